@@ -1,0 +1,1 @@
+//! Build-time instrumentation for JVM bytecode.
