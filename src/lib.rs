@@ -1,1 +1,5 @@
 //! Build-time instrumentation for JVM bytecode.
+
+mod error;
+
+pub use error::{Error, ErrorKind, Result};
