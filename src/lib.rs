@@ -1,5 +1,8 @@
 //! Build-time instrumentation for JVM bytecode.
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod error;
 
 pub use error::{Error, ErrorKind, Result};

@@ -1,0 +1,69 @@
+//! The command line: one file per subcommand, and the only layer that prints.
+
+mod console;
+mod options;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::{Error, ErrorKind, Result};
+use console::{Console, Verbosity};
+
+/// Build-time instrumentation for JVM bytecode, driven by a few lines of TOML.
+#[derive(Parser)]
+#[command(name = "classweave", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Use N threads [default: one per core]
+    #[arg(short, long, value_name = "N", global = true, help_heading = "General")]
+    jobs: Option<NonZeroUsize>,
+
+    /// Print only results and errors
+    #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "General")]
+    quiet: bool,
+
+    /// Print more, such as every skipped member
+    #[arg(short, long, global = true, help_heading = "General")]
+    verbose: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn execute(self, console: &Console) -> Result<Status> {
+        match self {}
+    }
+}
+
+/// How a command ended that has already said all there is to say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done,
+    /// The work failed, or a check found something.
+    Failed,
+}
+
+/// Runs the process's command line and gives its exit status.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new(Verbosity::from_flags(cli.quiet, cli.verbose));
+    match use_threads(cli.jobs).and_then(|()| cli.command.execute(&console)) {
+        Ok(Status::Done) => ExitCode::SUCCESS,
+        Ok(Status::Failed) => ExitCode::FAILURE,
+        Err(error) => {
+            console.error(&error);
+            if error.kind() == ErrorKind::Usage { ExitCode::from(2) } else { ExitCode::FAILURE }
+        }
+    }
+}
+
+fn use_threads(jobs: Option<NonZeroUsize>) -> Result<()> {
+    let Some(jobs) = jobs else { return Ok(()) };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.get());
+    pool.build_global().map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start {jobs} threads: {cause}")))
+}

@@ -1,0 +1,40 @@
+//! Options that several subcommands share.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::Args;
+
+/// Which rules apply.
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleArgs {
+    /// A rule file; may be repeated
+    #[arg(short, long = "rules", value_name = "FILE", default_value = "classweave.toml")]
+    pub rules: Vec<PathBuf>,
+
+    /// Apply the rules whose `variants` list this name; may be repeated
+    #[arg(long = "variant", value_name = "NAME")]
+    pub variants: Vec<String>,
+
+    /// Leave out `log` and `time`, except in rules that say `production = true`
+    #[arg(long)]
+    pub production: bool,
+}
+
+/// Where classes that are not inputs are found.
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Other classes")]
+pub struct ClassPathArgs {
+    /// Classes to consult and not to change, written as for `java -cp`; may be repeated
+    #[arg(long, value_name = "PATHS", visible_alias = "class-path")]
+    pub classpath: Vec<OsString>,
+
+    /// The JDK that holds the platform classes [default: JAVA_HOME, then the `java` on PATH]
+    #[arg(long, value_name = "HOME")]
+    pub jdk: Option<PathBuf>,
+
+    /// Platform classes to use instead of a JDK's, such as android.jar
+    #[arg(long, value_name = "PATHS", conflicts_with = "jdk")]
+    pub boot_classpath: Vec<OsString>,
+}
