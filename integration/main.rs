@@ -1,1 +1,5 @@
 //! Tests that run the binary and judge its output on a real JVM.
+
+pub mod support;
+
+mod baseline;

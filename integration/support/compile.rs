@@ -1,0 +1,129 @@
+//! Compiling Java and Kotlin once: results are kept on disk under a hash of all that went in.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use super::files::write_file;
+use super::{Entries, Jdk, Process, class_path, entries, project_path, tool};
+
+/// The folder that `make` fills, made only if no earlier run had this key. Callers must not change it.
+pub fn cached(key: impl AsRef<[u8]>, make: impl FnOnce(&Path)) -> PathBuf {
+    let root = tool("cache").join("compiled");
+    let folder = root.join(&blake3::hash(key.as_ref()).to_hex()[..24]);
+    fs::create_dir_all(&root).unwrap();
+    let turn = File::create(folder.with_extension("lock")).unwrap();
+    turn.lock().unwrap();
+    if !folder.exists() {
+        let partial = tempfile::tempdir_in(&root).unwrap();
+        make(partial.path());
+        fs::rename(partial.keep(), &folder).unwrap();
+    }
+    folder
+}
+
+/// The classes of Java 17 sources, given as file names and texts.
+#[track_caller]
+pub fn java(sources: &[(&str, &str)]) -> PathBuf {
+    sources.iter().fold(Compiler::java(Jdk::V17), |compiler, (name, text)| compiler.source(name, text)).compile()
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Language {
+    Java(Jdk),
+    Kotlin,
+}
+
+#[must_use]
+pub struct Compiler {
+    language: Language,
+    sources: Entries,
+    libraries: Vec<PathBuf>,
+    options: Vec<String>,
+}
+
+impl Compiler {
+    /// That JDK's `javac`, with debug information.
+    pub fn java(jdk: Jdk) -> Self {
+        Self::new(Language::Java(jdk))
+    }
+
+    /// `kotlinc`, which takes many seconds: put all that a test module needs in one call.
+    pub fn kotlin() -> Self {
+        Self::new(Language::Kotlin)
+    }
+
+    fn new(language: Language) -> Self {
+        Self { language, sources: Entries::new(), libraries: Vec::new(), options: Vec::new() }
+    }
+
+    pub fn source(mut self, name: &str, text: &str) -> Self {
+        self.sources.insert(name.to_owned(), text.into());
+        self
+    }
+
+    /// Adds a file of this repository, or the sources in a folder of it. Warnings then become errors.
+    pub fn project_sources(mut self, relative: &str) -> Self {
+        let path = project_path(relative);
+        if path.is_dir() {
+            let is_source = |name: &str| name.ends_with(".java") || name.ends_with(".kt");
+            self.sources.extend(entries(path).into_iter().filter(|(name, _)| is_source(name)));
+        } else {
+            self.sources.insert(path.file_name().unwrap().display().to_string(), fs::read(path).unwrap());
+        }
+        match self.language {
+            Language::Java(_) => self.options("-Xlint:all,-path -Werror"),
+            Language::Kotlin => self,
+        }
+    }
+
+    pub fn libraries(mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
+        self.libraries.extend(paths.into_iter().map(|path| path.as_ref().to_owned()));
+        self
+    }
+
+    /// Adds each word as an option. `-g:none` turns debug information off.
+    pub fn options(mut self, words: &str) -> Self {
+        self.options.extend(words.split_whitespace().map(str::to_owned));
+        self
+    }
+
+    /// The folder of classes, which is shared: copy it before changing it.
+    #[track_caller]
+    pub fn compile(self) -> PathBuf {
+        cached(self.key().as_bytes(), |classes| {
+            let sources = tempfile::tempdir().unwrap();
+            for (name, text) in &self.sources {
+                write_file(&sources.path().join(name), text);
+            }
+            let mut compiler = self.program().current_dir(&sources).args(&self.options).arg("-d").arg(classes);
+            if !self.libraries.is_empty() {
+                compiler = compiler.arg("-cp").arg(class_path(&self.libraries));
+            }
+            compiler.args(self.sources.keys()).succeeds();
+        })
+    }
+
+    fn program(&self) -> Process {
+        match self.language {
+            Language::Java(jdk) => {
+                let debug = !self.options.iter().any(|option| option.starts_with("-g"));
+                jdk.tool("javac").words("-encoding UTF-8").args(debug.then_some("-g"))
+            }
+            Language::Kotlin => Process::new(tool("kotlin-2.3.20").join("bin/kotlinc"))
+                .env("JAVA_HOME", Jdk::V17.home())
+                .env("JAVA_OPTS", "-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"),
+        }
+    }
+
+    fn key(&self) -> blake3::Hash {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(format!("{:?} {:?}", self.program().into_command(), self.options).as_bytes());
+        let library_files = self.libraries.iter().flat_map(|path| {
+            if path.is_dir() { entries(path) } else { Entries::from([(String::new(), fs::read(path).unwrap())]) }
+        });
+        for (name, bytes) in self.sources.clone().into_iter().chain(library_files) {
+            hasher.update(format!("{name:?} {}", bytes.len()).as_bytes()).update(&bytes);
+        }
+        hasher.finalize()
+    }
+}

@@ -1,0 +1,19 @@
+//! What the tests share: tools, compilers, a scratch folder, and readers for what classweave writes.
+
+mod cases;
+mod compile;
+mod files;
+mod json;
+mod link_check;
+mod process;
+mod sandbox;
+mod tools;
+
+pub use cases::Case;
+pub use compile::{Compiler, cached, java};
+pub use files::{Entries, entries, write_jar};
+pub use json::{Profile, ProfiledMethod, read_json};
+pub use link_check::link_check;
+pub use process::{Output, Process};
+pub use sandbox::Sandbox;
+pub use tools::{Jdk, asm, class_path, corpus, corpus_jar, kotlin_library, maven_jar, maven_jars, project_path, tool};
