@@ -4,5 +4,6 @@
 #[doc(hidden)]
 pub mod cli;
 mod error;
+mod store;
 
 pub use error::{Error, ErrorKind, Result};

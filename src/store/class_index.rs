@@ -1,0 +1,159 @@
+//! Finding class files by name among inputs or on a class path.
+
+use std::ffi::OsString;
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+
+use foldhash::fast::FixedState;
+
+use super::archive::Archive;
+use super::blob::Blob;
+use super::discover::{InputFile, discover};
+use super::kind::{Kind, has_extension};
+use super::manifest::{MANIFEST, Manifest};
+use crate::{Error, Result};
+
+enum Holder {
+    File(InputFile),
+    Archive(Archive),
+    /// On a class path, where a class can only be at the path that its name gives.
+    Directory(PathBuf),
+}
+
+/// Classes by their file's name alone, since an input may keep them under any prefix, such as `BOOT-INF/classes/`.
+#[derive(Default)]
+pub struct ClassIndex {
+    holders: Vec<Holder>,
+    /// The hash of a file name, then its holder and entry. Sorted.
+    names: Vec<(u32, u32, u32)>,
+    directories: Vec<u32>,
+}
+
+impl ClassIndex {
+    /// `excluded` is as for [`discover`].
+    pub fn of_inputs(inputs: &[PathBuf], excluded: &[PathBuf]) -> Result<Self> {
+        let mut index = Self::default();
+        for file in discover(inputs, excluded)?.files {
+            if file.kind == Kind::Archive {
+                index.add_archive(open(&file.path)?, true)?;
+            } else if file.kind == Kind::Class {
+                index.names.push((file_name_hash(file.relative.as_bytes()), index.holders.len() as u32, 0));
+                index.holders.push(Holder::File(file));
+            }
+        }
+        index.names.sort_unstable();
+        Ok(index)
+    }
+
+    /// As `java` does, this ignores paths that do not exist and follows each jar's `Class-Path`.
+    pub fn of_class_path(class_path: &[OsString]) -> Result<Self> {
+        let mut index = Self::default();
+        let mut seen = foldhash::HashSet::default();
+        let mut waiting: Vec<PathBuf> = expand_class_path(class_path).into_iter().rev().collect();
+        while let Some(path) = waiting.pop() {
+            if !path.canonicalize().is_ok_and(|canonical| seen.insert(canonical)) {
+                continue;
+            }
+            if path.is_dir() {
+                index.directories.push(index.holders.len() as u32);
+                index.holders.push(Holder::Directory(path));
+            } else if path.is_file() {
+                let archive = match open(&path) {
+                    // Build tools put POM files and native libraries on class paths too.
+                    Err(_) if Kind::of(path.as_os_str().as_encoded_bytes()) != Kind::Archive => continue,
+                    other => other?,
+                };
+                if let Some(manifest) = archive.find(MANIFEST) {
+                    let named = Manifest::parse(&manifest.read()?).class_path();
+                    waiting.extend(named.iter().rev().map(|url| path.with_file_name(url.trim_start_matches("file:"))));
+                }
+                index.add_archive(archive, !has_extension(path.as_os_str().as_encoded_bytes(), "jar"))?;
+            }
+        }
+        index.names.sort_unstable();
+        Ok(index)
+    }
+
+    fn add_archive(&mut self, archive: Archive, with_nested: bool) -> Result<()> {
+        let (holder, mut nested) = (self.holders.len() as u32, Vec::new());
+        for (position, entry) in archive.entries().enumerate() {
+            match entry.kind() {
+                Kind::Class => self.names.push((file_name_hash(entry.name()), holder, position as u32)),
+                Kind::Archive if with_nested => nested.extend(archive.nested(entry)?),
+                _ => {}
+            }
+        }
+        self.holders.push(Holder::Archive(archive));
+        nested.into_iter().try_for_each(|archive| self.add_archive(archive, true))
+    }
+
+    /// The first class file for the internal name `name` that `is_it`. Within one archive, a class at the root
+    /// comes before its versions under `META-INF/versions/`.
+    pub fn find(&self, name: &str, is_it: impl Fn(&[u8]) -> bool) -> Result<Option<Vec<u8>>> {
+        let path = format!("{name}.class");
+        let hash = file_name_hash(path.as_bytes());
+        let alike = self.names[self.names.partition_point(|named| named.0 < hash)..].iter();
+        let indexed = alike.take_while(|named| named.0 == hash).map(|&(_, holder, entry)| (holder, entry));
+        let mut candidates: Vec<(u32, usize, u32)> = indexed
+            .chain(self.directories.iter().map(|&holder| (holder, 0)))
+            .filter_map(|(holder, entry)| Some((holder, self.prefix_length(holder, entry, &path)?, entry)))
+            .collect();
+        candidates.sort_unstable();
+        for (holder, _, entry) in candidates {
+            let bytes = match &self.holders[holder as usize] {
+                Holder::File(file) => Some(file.read()?),
+                Holder::Archive(archive) => Some(archive.entry(entry as usize).read()?),
+                Holder::Directory(directory) => read_if_present(directory, &path)?,
+            };
+            if let Some(bytes) = bytes.filter(|bytes| is_it(bytes)) {
+                return Ok(Some(bytes));
+            }
+        }
+        Ok(None)
+    }
+
+    /// How much of a candidate's path precedes `path`, if it could be that class.
+    fn prefix_length(&self, holder: u32, entry: u32, path: &str) -> Option<usize> {
+        match &self.holders[holder as usize] {
+            Holder::Archive(archive) => {
+                archive.entry(entry as usize).name().strip_suffix(path.as_bytes()).map(<[u8]>::len)
+            }
+            // The input may be a lone class file, or a directory somewhere within a class tree.
+            Holder::File(file) => (file.relative.ends_with(path) || path.ends_with(&file.relative)).then_some(0),
+            Holder::Directory(_) => Some(0),
+        }
+    }
+}
+
+/// The paths of class paths written as for `java -cp`, with each `dir/*` replaced by the jars in that directory.
+pub fn expand_class_path(class_path: &[OsString]) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for path in class_path.iter().flat_map(std::env::split_paths).filter(|path| !path.as_os_str().is_empty()) {
+        if path.ends_with("*") {
+            let found = path.with_file_name(".").read_dir().into_iter().flatten().flatten();
+            let mut jars: Vec<PathBuf> = found.map(|entry| path.with_file_name(entry.file_name())).collect();
+            jars.retain(|jar| has_extension(jar.as_os_str().as_encoded_bytes(), "jar"));
+            jars.sort();
+            paths.extend(jars);
+        } else {
+            paths.push(path);
+        }
+    }
+    paths
+}
+
+fn open(path: &Path) -> Result<Archive> {
+    Archive::new(Blob::unopened(path).map_err(|cause| Error::io(path, cause))?, path.display().to_string())
+}
+
+fn read_if_present(directory: &Path, relative: &str) -> Result<Option<Vec<u8>>> {
+    let path = directory.join(relative);
+    if !super::is_enclosed(relative) || !path.is_file() {
+        return Ok(None);
+    }
+    std::fs::read(&path).map(Some).map_err(|cause| Error::io(&path, cause))
+}
+
+fn file_name_hash(path: &[u8]) -> u32 {
+    FixedState::default().hash_one(path.rsplit(|&byte| byte == b'/').next()) as u32
+}

@@ -1,0 +1,27 @@
+//! Bytes on disk: inputs, archives, class paths and outputs.
+
+mod archive;
+mod atomic;
+mod blob;
+mod class_index;
+mod deflate;
+mod discover;
+mod entry;
+mod header;
+mod kind;
+mod limits;
+pub mod manifest;
+mod visit;
+mod writer;
+
+pub use archive::Archive;
+pub use atomic::write_atomically;
+pub use blob::Blob;
+pub use class_index::{ClassIndex, expand_class_path};
+pub use deflate::Packing;
+pub use discover::{DEFAULT_CACHE, InputFile, LEDGER, Listing, STAGING, discover};
+pub use entry::{Entry, Packed, Span, runs};
+pub use header::Record;
+pub use kind::{Kind, has_extension, is_enclosed, split_path};
+pub use visit::{Origin, visit_classes};
+pub use writer::{ArchiveWriter, Batch};
