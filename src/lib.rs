@@ -4,6 +4,7 @@
 #[doc(hidden)]
 pub mod cli;
 mod error;
+pub mod runtime;
 mod store;
 
 pub use error::{Error, ErrorKind, Result};

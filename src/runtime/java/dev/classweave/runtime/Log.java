@@ -1,0 +1,215 @@
+package dev.classweave.runtime;
+
+/**
+ * The {@code log} probe. Only woven code calls it.
+ *
+ * <p>An instance is a line being put together. It is null when probes are off, and every step passes that on, so
+ * woven code needs no branch and boxes nothing. A failure here costs the line and never reaches the program.
+ */
+public final class Log {
+    /** The bits of the flags that hold one of the constants of {@link Sinks}. */
+    static final int SINK = 7;
+    static final int TO_STRING = 8;
+    static final int SHOW_SECRETS = 16;
+    static final int HIDE_RESULT = 32;
+    /** The result says nothing: Kotlin's {@code Unit}. */
+    static final int NO_RESULT = 64;
+
+    private final Recorder recorder;
+    private final String owner;
+    private final int flags;
+    private final StringBuilder text = new StringBuilder();
+    /** What goes before the next value. */
+    private String separator = "";
+    private String ending = "";
+
+    private Log(Recorder recorder, String owner, int flags) {
+        this.recorder = recorder;
+        this.owner = owner;
+        this.flags = flags;
+    }
+
+    /** Prints a fixed line. */
+    public static void message(String owner, String message, int flags) {
+        print(begin(owner, message, null, flags));
+    }
+
+    /** Prints an entry line with no values. */
+    public static void enter(String owner, String name, int flags) {
+        print(begin(owner, name, "--> ", flags));
+    }
+
+    /** Begins an entry line, for the {@code arg} methods and then {@link #print}. */
+    public static Log call(String owner, String name, int flags) {
+        Log line = add(begin(owner, name, "--> ", flags), "(");
+        if (line != null) line.ending = ")";
+        return line;
+    }
+
+    /** Adds an argument. */
+    public static Log arg(Log line, String name, boolean value) {
+        return line == null ? null : add(line, name, value, false);
+    }
+
+    /** Adds an argument. */
+    public static Log arg(Log line, String name, char value) {
+        return line == null ? null : add(line, name, value, false);
+    }
+
+    /** Adds an argument of any integer type. */
+    public static Log arg(Log line, String name, long value) {
+        return line == null ? null : add(line, name, value, false);
+    }
+
+    /** Adds an argument. */
+    public static Log arg(Log line, String name, float value) {
+        return line == null ? null : add(line, name, value, false);
+    }
+
+    /** Adds an argument. */
+    public static Log arg(Log line, String name, double value) {
+        return line == null ? null : add(line, name, value, false);
+    }
+
+    /** Adds an argument. */
+    public static Log arg(Log line, String name, Object value) {
+        return add(line, name, value, false);
+    }
+
+    /** Adds an argument whose real name is unknown, so that any text in it may be a secret. */
+    public static Log unnamed(Log line, String name, Object value) {
+        return add(line, name, value, true);
+    }
+
+    /** Adds an argument without its value. */
+    public static Log hidden(Log line, String name) {
+        return add(label(line, name), Values.HIDDEN);
+    }
+
+    /** Prints the exit line of a method with no result, or with a hidden one. */
+    public static void returned(String owner, String name, int flags) {
+        Log line = begin(owner, name, "<-- ", flags);
+        print((flags & HIDE_RESULT) == 0 ? line : add(line, " = " + Values.HIDDEN));
+    }
+
+    /** Prints an exit line. */
+    public static void returned(boolean value, String owner, String name, int flags) {
+        print(arg(result(owner, name, flags), null, value));
+    }
+
+    /** Prints an exit line. */
+    public static void returned(char value, String owner, String name, int flags) {
+        print(arg(result(owner, name, flags), null, value));
+    }
+
+    /** Prints an exit line, for any integer type. */
+    public static void returned(long value, String owner, String name, int flags) {
+        print(arg(result(owner, name, flags), null, value));
+    }
+
+    /** Prints an exit line. */
+    public static void returned(float value, String owner, String name, int flags) {
+        print(arg(result(owner, name, flags), null, value));
+    }
+
+    /** Prints an exit line. */
+    public static void returned(double value, String owner, String name, int flags) {
+        print(arg(result(owner, name, flags), null, value));
+    }
+
+    /** Prints an exit line. */
+    public static void returned(Object value, String owner, String name, int flags) {
+        print(arg(result(owner, name, flags), null, value));
+    }
+
+    /** Prints the type of an exception. Its message would take application code, and may hold a secret. */
+    public static void threw(Throwable thrown, String owner, String name, int flags) {
+        try {
+            Log line = begin(owner, name, "<-- ", flags);
+            if (line != null) print(add(add(line, " threw "), thrown.getClass().getName()));
+        } catch (VirtualMachineError exhausted) {
+            // The program's own exception must be the one that goes on.
+        }
+    }
+
+    static void slow(String owner, String name, String descriptor, long nanos) {
+        Log line = begin(owner, null, "slow call ", Sinks.DEFAULT);
+        print(add(line, Text.method(owner, name, descriptor) + " took " + Text.duration(nanos)));
+    }
+
+    /** Ends a line and sends it to its sink. */
+    public static void print(Log line) {
+        if (line == null) return;
+        line.recorder.busy = true;
+        try {
+            Sinks.print(line.recorder, line.flags & SINK, line.owner, line.text.append(line.ending).toString());
+        } catch (Throwable failure) {
+            // There is nowhere left to report it.
+        } finally {
+            line.recorder.busy = false;
+        }
+    }
+
+    private static Log result(String owner, String name, int flags) {
+        return add(begin(owner, name, "<-- ", flags), " = ");
+    }
+
+    /** With no arrow, the name is the whole line. */
+    private static Log begin(String owner, String name, String arrow, int flags) {
+        if (Settings.state == Settings.OFF) return null;
+        try {
+            Recorder recorder = Recorder.active();
+            if (recorder == null) return null;
+            Log line = new Log(recorder, owner, flags);
+            if (arrow == null) return add(line, name);
+            Text.escape(line.text.append('['), threadName(recorder), false);
+            line.text.append("] ").append(arrow);
+            if (name != null) line.text.append(Text.member(owner, name));
+            return line;
+        } catch (Throwable failure) {
+            return null;
+        }
+    }
+
+    /** Virtual threads have no name by default. */
+    private static String threadName(Recorder recorder) {
+        String name = recorder.thread.getName();
+        if (!name.isEmpty()) return name;
+        recorder.busy = true;
+        try {
+            return "#" + recorder.thread.getId();
+        } finally {
+            recorder.busy = false;
+        }
+    }
+
+    private static Log add(Log line, String text) {
+        if (line == null) return null;
+        try {
+            Text.escape(line.text, text, false);
+            return line;
+        } catch (VirtualMachineError exhausted) {
+            return null;
+        }
+    }
+
+    private static Log label(Log line, String name) {
+        if (line == null || name == null) return line;
+        String separator = line.separator;
+        line.separator = ", ";
+        return add(add(add(line, separator), name), "=");
+    }
+
+    private static Log add(Log line, String name, Object value, boolean hidesText) {
+        if (label(line, name) == null) return null;
+        line.recorder.busy = true;
+        try {
+            Values.append(line.text, value, line.flags, hidesText);
+            return line;
+        } catch (Throwable failure) {
+            return null;
+        } finally {
+            line.recorder.busy = false;
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.classweave.runtime;
+
+/**
+ * One method on one stack of one thread, and the token that woven code holds while it runs.
+ * Recursion makes a new node at each level, so a node is open at most once and can hold its own start time.
+ */
+final class Node {
+    /** Calls below this depth are counted and not timed, which bounds the memory that recursion takes. */
+    static final int MAX_DEPTH = 2048;
+
+    final Recorder recorder;
+    final Node parent;
+    final String owner;
+    final String name;
+    final String descriptor;
+    final int hash;
+    final int depth;
+
+    /** The position in the recorder's table. */
+    int slot;
+    Node firstChild;
+    Node nextSibling;
+
+    long calls;
+    long nanos;
+    long maxNanos;
+    /** The start-to-finish time of suspend calls, for which {@link #nanos} is the running time. */
+    long wallNanos;
+    boolean suspends;
+
+    boolean open;
+    long start;
+    /** Whether the open call is on the timeline. */
+    boolean traced;
+    /** The suspend call that is running here now. */
+    TimedSuspension suspension;
+
+    Node(Recorder recorder, Node parent, String owner, String name, String descriptor, int hash) {
+        this.recorder = recorder;
+        this.parent = parent;
+        this.owner = owner;
+        this.name = name;
+        this.descriptor = descriptor;
+        this.hash = hash;
+        this.depth = parent == null ? 0 : parent.depth + 1;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.classweave.runtime;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+
+/** A profile as JSON, and as the table that is printed at exit. */
+final class ProfileText implements Comparator<Profile.Method> {
+    private static final int TABLE_ROWS = 30;
+
+    private final Profile profile;
+    private final List<Profile.Method> methods;
+
+    ProfileText(Profile profile) {
+        this.profile = profile;
+        this.methods = new ArrayList<>(profile.methods.keySet());
+        Collections.sort(methods, this);
+    }
+
+    /** The method that spent longest in its own code comes first. */
+    @Override
+    public int compare(Profile.Method a, Profile.Method b) {
+        return Long.compare(b.selfNanos, a.selfNanos);
+    }
+
+    void writeJson(Writer out) throws IOException {
+        out.write("{\"version\": 1,\n\"methods\": [");
+        int count = 0;
+        for (Profile.Method method : methods) {
+            method.index = count;
+            out.write((count++ == 0 ? "\n" : ",\n") + "{\"method\": " + Text.json(label(method)));
+            out.write(", \"calls\": " + method.calls + ", \"total_ns\": " + natural(method.totalNanos()));
+            out.write(", \"self_ns\": " + natural(method.selfNanos) + ", \"max_ns\": " + method.maxNanos);
+            out.write(method.suspends ? ", \"running_ns\": " + natural(method.runningNanos) + "}" : "}");
+        }
+        out.write("\n],\n\"stacks\": [");
+        count = 0;
+        for (Profile.Stack stack : profile.stacks) {
+            stack.index = count;
+            out.write((count++ == 0 ? "\n[" : ",\n[") + (stack.parent == null ? null : stack.parent.index));
+            out.write("," + stack.method.index + "," + natural(stack.totalNanos) + "," + natural(stack.selfNanos) + "]");
+        }
+        out.write("\n],\n\"dropped\": {\"stacks\": " + profile.droppedStacks);
+        out.write(", \"deep_calls\": " + profile.deepCalls + ", \"lost_calls\": " + profile.lostCalls + "}}\n");
+    }
+
+    /** Empty if nothing was timed. */
+    List<String> table() {
+        List<String> lines = new ArrayList<>();
+        if (methods.isEmpty()) return lines;
+        List<Profile.Method> shown = methods.subList(0, Math.min(TABLE_ROWS, methods.size()));
+        boolean suspends = false;
+        for (Profile.Method method : shown) suspends |= method.suspends;
+        String row = suspends ? "%11s %10s %10s %10s %10s  %s" : "%11s %10s %4$10s %5$10s  %6$s";
+        lines.add("classweave: timed methods, by self time");
+        lines.add(String.format(Locale.ROOT, row, "calls", "total", "running", "self", "longest", "method"));
+        for (Profile.Method method : shown) {
+            String running = method.suspends ? duration(method.runningNanos) : "";
+            lines.add(String.format(Locale.ROOT, row, method.calls, duration(method.totalNanos()), running,
+                    duration(method.selfNanos), duration(method.maxNanos), label(method)));
+        }
+        int rest = methods.size() - shown.size();
+        if (rest > 0) lines.add("... and " + rest + " more: -Dclassweave.profile=FILE writes them all");
+        if (profile.deepCalls > 0) {
+            lines.add(profile.deepCalls + " calls more than " + Node.MAX_DEPTH + " deep were counted and not timed");
+        }
+        if (profile.lostCalls > 0) lines.add(profile.lostCalls + " calls were not counted, for lack of memory");
+        return lines;
+    }
+
+    private static String label(Profile.Method method) {
+        return Text.method(method.owner, method.name, method.descriptor);
+    }
+
+    private static String duration(long nanos) {
+        return Text.duration(natural(nanos));
+    }
+
+    /** A thread that is read as it runs can show a callee a little ahead of its caller. */
+    private static long natural(long nanos) {
+        return Math.max(0, nanos);
+    }
+}

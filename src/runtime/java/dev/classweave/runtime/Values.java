@@ -1,0 +1,153 @@
+package dev.classweave.runtime;
+
+import java.lang.reflect.Array;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * Renders one logged value within fixed bounds. Unless told to call {@code toString}, it looks only into JDK types
+ * that are known to call no application code.
+ */
+final class Values {
+    static final String HIDDEN = "<hidden>";
+
+    private static final int MAX_TEXT = 200;
+    private static final int MAX_ELEMENTS = 10;
+    private static final int MAX_DEPTH = 3;
+    /** Once a value is this long, its remaining elements are left out. */
+    private static final int MAX_LENGTH = 500;
+    private static final int MAX_NUMBER_BITS = 512;
+
+    /** Containers that hold their elements themselves. A view or a wrapper may stand on application code. */
+    private static final String PLAIN_CONTAINERS = " ArrayList LinkedList ArrayDeque Arrays$ArrayList HashSet"
+            + " LinkedHashSet HashMap LinkedHashMap TreeMap concurrent.ConcurrentHashMap"
+            + " concurrent.CopyOnWriteArrayList Collections$EmptyList Collections$EmptySet Collections$EmptyMap"
+            + " Collections$SingletonList Collections$SingletonSet Collections$SingletonMap"
+            + " ImmutableCollections$List12 ImmutableCollections$ListN ImmutableCollections$Set12"
+            + " ImmutableCollections$SetN ImmutableCollections$Map1 ImmutableCollections$MapN ";
+    private static final String PLAIN_VALUES = " lang.Boolean lang.Byte lang.Short lang.Integer lang.Long lang.Float"
+            + " lang.Double util.UUID util.Locale io.File time.Duration time.Instant time.LocalDate time.LocalTime"
+            + " time.LocalDateTime time.OffsetDateTime time.ZonedDateTime time.Period ";
+
+    private final StringBuilder out;
+    private final int limit;
+    private final boolean callsToString;
+    private final boolean hidesSecrets;
+    private final boolean hidesText;
+
+    private Values(StringBuilder out, int flags, boolean hidesText) {
+        this.out = out;
+        this.limit = out.length() + MAX_LENGTH;
+        this.callsToString = (flags & Log.TO_STRING) != 0;
+        this.hidesSecrets = (flags & Log.SHOW_SECRETS) == 0;
+        this.hidesText = hidesText;
+    }
+
+    static void append(StringBuilder out, Object value, int flags, boolean hidesText) {
+        new Values(out, flags, hidesText).value(value, 0);
+    }
+
+    private void value(Object value, int depth) {
+        if (value == null) {
+            out.append("null");
+            return;
+        }
+        int start = out.length();
+        try {
+            render(value, depth);
+        } catch (Throwable failure) {
+            // A toString that throws or overflows, or a collection that another thread is changing.
+            out.setLength(start);
+            identity(value);
+            out.append(" <threw ").append(failure.getClass().getName()).append('>');
+            if (failure instanceof InterruptedException) Thread.currentThread().interrupt();
+        }
+    }
+
+    private void render(Object value, int depth) {
+        Class<?> type = value.getClass();
+        boolean opensUp = callsToString || isListed(type, "java.util.", PLAIN_CONTAINERS);
+        if (hidesText && (value instanceof CharSequence || value instanceof char[] || value instanceof byte[])) {
+            out.append(HIDDEN);
+        } else if (value instanceof String || value instanceof StringBuilder) {
+            text((CharSequence) value, "\"");
+        } else if (value instanceof Character) {
+            text(value.toString(), "'");
+        } else if (value instanceof Class) {
+            text(((Class<?>) value).getName() + ".class", "");
+        } else if (value instanceof Enum && !callsToString) {
+            text(((Enum<?>) value).name(), "");
+        } else if (type.isArray()) {
+            elements(value, null, Array.getLength(value), "[]", depth);
+        } else if (value instanceof Collection && opensUp) {
+            Collection<?> collection = (Collection<?>) value;
+            elements(value, collection.iterator(), collection.size(), "[]", depth);
+        } else if (value instanceof Map && opensUp) {
+            Map<?, ?> map = (Map<?, ?>) value;
+            elements(value, map.entrySet().iterator(), map.size(), "{}", depth);
+        } else if (callsToString || isListed(type, "java.", PLAIN_VALUES) || isShortNumber(value)) {
+            text(String.valueOf(value.toString()), "");
+        } else {
+            identity(value);
+        }
+    }
+
+    private static boolean isListed(Class<?> type, String prefix, String list) {
+        String name = type.getName();
+        return name.startsWith(prefix) && list.contains(" " + name.substring(prefix.length()) + " ");
+    }
+
+    private static boolean isShortNumber(Object value) {
+        Object digits = value.getClass() == BigDecimal.class ? ((BigDecimal) value).unscaledValue() : value;
+        return digits.getClass() == BigInteger.class && ((BigInteger) digits).bitLength() <= MAX_NUMBER_BITS;
+    }
+
+    private void identity(Object value) {
+        Text.escape(out, value.getClass().getName(), false);
+        out.append('@').append(Integer.toHexString(System.identityHashCode(value)));
+    }
+
+    private void text(CharSequence text, String quote) {
+        int length = text.length();
+        int shown = length <= MAX_TEXT ? length : MAX_TEXT - (Character.isLowSurrogate(text.charAt(MAX_TEXT)) ? 1 : 0);
+        Text.escape(out.append(quote), text.subSequence(0, shown).toString(), quote.equals("\""));
+        out.append(quote);
+        if (shown < length) out.append("... (").append(length).append(" chars)");
+    }
+
+    /** Without an iterator, the container is an array. */
+    private void elements(Object container, Iterator<?> each, int size, String brackets, int depth) {
+        out.append(brackets.charAt(0));
+        int shown = 0;
+        for (; shown < size && shown < MAX_ELEMENTS && depth < MAX_DEPTH && out.length() < limit; shown++) {
+            if (shown > 0) out.append(", ");
+            Object element = each == null ? Array.get(container, shown) : each.next();
+            if (brackets.equals("{}")) entry((Map.Entry<?, ?>) element, depth + 1);
+            else value(element, depth + 1);
+        }
+        if (shown < size) out.append(shown > 0 ? ", ... " : "... ").append(size - shown).append(" more");
+        out.append(brackets.charAt(1));
+    }
+
+    private void entry(Map.Entry<?, ?> entry, int depth) {
+        Object key = entry.getKey();
+        value(key, depth);
+        out.append('=');
+        if (hidesSecrets && key instanceof String && namesSecret((String) key)) out.append(HIDDEN);
+        else value(entry.getValue(), depth);
+    }
+
+    /** The words that hide a parameter when a class is woven, and the header that carries a credential. */
+    private static boolean namesSecret(String key) {
+        String name = key.substring(0, Math.min(key.length(), MAX_TEXT)).toLowerCase(Locale.ROOT);
+        name = name.replace("_", "").replace("-", "").replace(".", "");
+        for (String word : "password passwd secret token credential apikey authorization".split(" ")) {
+            if (name.contains(word)) return true;
+        }
+        return false;
+    }
+}
