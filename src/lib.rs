@@ -6,5 +6,8 @@ pub mod cli;
 mod error;
 pub mod runtime;
 mod store;
+mod classfile;
+mod error;
+mod hierarchy;
 
 pub use error::{Error, ErrorKind, Result};

@@ -1,0 +1,160 @@
+//! The questions that the work on one class asks, recorded so that a cached result can be checked later.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use super::resolver::{Depth, Digest};
+use super::{Answer, Declared, Header, Hierarchy, Members};
+use crate::Result;
+use crate::classfile::Flags;
+
+const OBJECT: &[u8] = b"java/lang/Object";
+
+/// One class's window on the hierarchy.
+pub struct Lookup<'h> {
+    hierarchy: &'h Hierarchy<'h>,
+    answers: RefCell<Vec<Answer>>,
+}
+
+/// An answer that a missing class can leave open.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Truth {
+    Yes,
+    No,
+    /// It depends on the class with this internal name, which cannot be found.
+    Unknown(Box<[u8]>),
+}
+
+/// Where a reference to a field or method leads.
+#[derive(Clone, Debug)]
+pub enum Resolved {
+    Found {
+        owner: Arc<Header>,
+        access: Flags,
+    },
+    Absent,
+    /// It depends on the class with this internal name, which cannot be found.
+    Unknown(Box<[u8]>),
+}
+
+/// A supertype, or the name of one that cannot be found.
+pub type Supertype = std::result::Result<Arc<Header>, Box<[u8]>>;
+
+impl<'s> Hierarchy<'s> {
+    pub fn lookup(&self) -> Lookup<'_> {
+        Lookup { hierarchy: self, answers: RefCell::default() }
+    }
+}
+
+impl Lookup<'_> {
+    pub fn header(&self, name: &[u8]) -> Result<Option<Arc<Header>>> {
+        Ok(self.record(name, Depth::Header, self.hierarchy.header(name)?))
+    }
+
+    pub fn members(&self, name: &[u8]) -> Result<Option<Arc<Members>>> {
+        Ok(self.record(name, Depth::Members, self.hierarchy.members(name)?))
+    }
+
+    /// The whole class file. Any change to it makes the asking class stale, so prefer `header` and `members`.
+    pub fn class(&self, name: &[u8]) -> Result<Option<Arc<[u8]>>> {
+        Ok(self.record(name, Depth::Bytes, self.hierarchy.bytes(name)?))
+    }
+
+    /// Every distinct answer given, in a fixed order.
+    pub fn into_answers(self) -> Vec<Answer> {
+        self.answers.into_inner()
+    }
+
+    fn record<T: ?Sized>(&self, name: &[u8], depth: Depth, found: Option<(Arc<T>, Digest)>) -> Option<Arc<T>> {
+        let mut answers = self.answers.borrow_mut();
+        if let Err(at) = answers.binary_search_by(|answer| (&*answer.class, answer.depth).cmp(&(name, depth))) {
+            answers.insert(at, Answer { class: name.into(), depth, digest: found.as_ref().map(|(_, digest)| *digest) });
+        }
+        found.map(|(part, _)| part)
+    }
+
+    /// The class and all its supertypes, each once: first the superclasses from the nearest, then the interfaces.
+    pub fn supertypes(&self, name: &[u8]) -> Result<Vec<Supertype>> {
+        let mut found: Vec<Supertype> = Vec::new();
+        let add = |found: &mut Vec<Supertype>, name: &[u8]| -> Result<bool> {
+            let is_new =
+                found.iter().all(|seen| name != &**seen.as_ref().map_or_else(|missing| missing, |header| &header.name));
+            if is_new {
+                found.push(self.header(name)?.ok_or_else(|| name.into()));
+            }
+            Ok(is_new)
+        };
+        add(&mut found, name)?;
+        while let Some(Ok(header)) = found.last().cloned()
+            && let Some(parent) = &header.super_name
+            && add(&mut found, parent)?
+        {}
+        let mut next = 0;
+        while let Some(supertype) = found.get(next).cloned() {
+            for interface in supertype.iter().flat_map(|header| &header.interfaces) {
+                add(&mut found, interface)?;
+            }
+            next += 1;
+        }
+        Ok(found)
+    }
+
+    /// Whether the class `name` is `ancestor`, extends it or implements it.
+    pub fn is_subtype(&self, name: &[u8], ancestor: &[u8]) -> Result<Truth> {
+        if name == ancestor || ancestor == OBJECT {
+            return Ok(Truth::Yes);
+        }
+        let mut truth = Truth::No;
+        for supertype in self.supertypes(name)? {
+            match supertype {
+                Ok(header) if *header.name == *ancestor => return Ok(Truth::Yes),
+                Err(missing) if *missing == *ancestor => return Ok(Truth::Yes),
+                Err(missing) if truth == Truth::No && *missing != *OBJECT => truth = Truth::Unknown(missing),
+                _ => {}
+            }
+        }
+        Ok(truth)
+    }
+
+    /// The method that a reference leads to (JVMS 5.4.3.3): a superclass's before an interface's.
+    pub fn resolve_method(&self, owner: &[u8], name: &[u8], descriptor: &[u8]) -> Result<Resolved> {
+        let owner = if owner.starts_with(b"[") { OBJECT } else { owner };
+        self.resolve(owner, |header, members| {
+            let is_inherited =
+                |method: &&Declared| !header.is_interface() || !method.access.has(Flags::STATIC | Flags::PRIVATE);
+            let method = find(&members.methods, name, descriptor);
+            method.filter(|method| *header.name == *owner || is_inherited(method)).map(|method| method.access)
+        })
+    }
+
+    /// The field that a reference leads to (JVMS 5.4.3.2).
+    pub fn resolve_field(&self, owner: &[u8], name: &[u8], descriptor: &[u8]) -> Result<Resolved> {
+        self.resolve(owner, |_, members| find(&members.fields, name, descriptor).map(|field| field.access))
+    }
+
+    fn resolve(&self, owner: &[u8], declared: impl Fn(&Header, &Members) -> Option<Flags>) -> Result<Resolved> {
+        let declared_in = |header: Arc<Header>| -> Result<Option<Resolved>> {
+            let access = self.members(&header.name)?.and_then(|members| declared(&header, &members));
+            Ok(access.map(|access| Resolved::Found { owner: header, access }))
+        };
+        // Most references name the declaring class, and then its supertypes need not be read.
+        if let Some(found) = self.header(owner)?.map(declared_in).transpose()?.flatten() {
+            return Ok(found);
+        }
+        for supertype in self.supertypes(owner)? {
+            match supertype.map(declared_in) {
+                Ok(found) => {
+                    if let Some(found) = found? {
+                        return Ok(found);
+                    }
+                }
+                Err(missing) => return Ok(Resolved::Unknown(missing)),
+            }
+        }
+        Ok(Resolved::Absent)
+    }
+}
+
+fn find<'m>(members: &'m [Declared], name: &[u8], descriptor: &[u8]) -> Option<&'m Declared> {
+    members.iter().find(|member| *member.name == *name && *member.descriptor == *descriptor)
+}

@@ -1,0 +1,9 @@
+//! Questions about other classes, answered from their bytes. No class is ever loaded.
+
+mod lookup;
+mod outline;
+mod resolver;
+
+pub use lookup::{Lookup, Resolved, Truth};
+pub use outline::{Declared, Header, Members};
+pub use resolver::{Answer, ClassSource, Hierarchy};

@@ -1,0 +1,79 @@
+//! The parts of a class that other classes depend on, owned so that they outlive its bytes.
+
+use crate::classfile::{ClassView, Flags, Member};
+
+/// A class's place in the hierarchy.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Header {
+    pub name: Box<[u8]>,
+    pub access: Flags,
+    pub super_name: Option<Box<[u8]>>,
+    pub interfaces: Vec<Box<[u8]>>,
+}
+
+/// The fields and methods that a class declares.
+#[derive(Debug)]
+pub struct Members {
+    pub fields: Vec<Declared>,
+    pub methods: Vec<Declared>,
+}
+
+/// A field or method, without its code or attributes.
+#[derive(Debug)]
+pub struct Declared {
+    pub access: Flags,
+    pub name: Box<[u8]>,
+    pub descriptor: Box<[u8]>,
+}
+
+impl Header {
+    pub fn of(class: &ClassView<'_>) -> Self {
+        let interfaces = class.interface_names().map(Box::from).collect();
+        Self { name: class.name.into(), access: class.access, super_name: class.super_name.map(Box::from), interfaces }
+    }
+
+    pub fn is_interface(&self) -> bool {
+        self.access.has(Flags::INTERFACE)
+    }
+
+    /// The superclass, then the direct superinterfaces.
+    pub fn parents(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
+        self.super_name.iter().chain(&self.interfaces).map(|name| &**name)
+    }
+
+    pub(super) fn digest(&self) -> blake3::Hash {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(&self.access.0.to_be_bytes());
+        self.parents().for_each(|name| hash_name(&mut hasher, name));
+        hasher.finalize()
+    }
+}
+
+impl Members {
+    pub(super) fn of(class: &ClassView<'_>) -> Self {
+        let declared = |member: &Member<'_>| Declared {
+            access: member.access,
+            name: member.name.into(),
+            descriptor: member.descriptor.into(),
+        };
+        Self {
+            fields: class.fields.iter().map(declared).collect(),
+            methods: class.methods.iter().map(declared).collect(),
+        }
+    }
+
+    pub(super) fn digest(&self) -> blake3::Hash {
+        let mut hasher = blake3::Hasher::new();
+        for member in self.fields.iter().chain(&self.methods) {
+            hasher.update(&member.access.0.to_be_bytes());
+            hash_name(&mut hasher, &member.name);
+            hash_name(&mut hasher, &member.descriptor);
+        }
+        hasher.finalize()
+    }
+}
+
+/// Modified UTF-8 holds no zero byte, so one ends a name unambiguously.
+fn hash_name(hasher: &mut blake3::Hasher, name: &[u8]) {
+    hasher.update(name).update(&[0]);
+}

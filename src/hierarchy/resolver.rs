@@ -1,0 +1,121 @@
+//! Finding classes by name: lazy, and shared between threads.
+
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Header, Members};
+use crate::Result;
+use crate::classfile::{ClassView, mutf8};
+
+/// A place where classes can be found: the inputs, a class path or a JDK.
+pub trait ClassSource: Send + Sync {
+    /// The bytes of the class with this internal name.
+    fn find(&self, name: &[u8]) -> Result<Option<Vec<u8>>>;
+}
+
+/// All the classes that a run can see. Earlier sources win.
+pub struct Hierarchy<'s> {
+    sources: Vec<Box<dyn ClassSource + 's>>,
+    records: RwLock<HashMap<Box<[u8]>, Arc<Record>>>,
+}
+
+/// What has been read of one class. Each part is read when it is first asked for.
+#[derive(Default)]
+pub(super) struct Record {
+    header: Part<Header>,
+    members: Part<Members>,
+    bytes: Part<[u8]>,
+}
+
+/// A part of a class and its digest; `None` if the class is nowhere.
+type Part<T> = OnceLock<Result<Option<(Arc<T>, Digest)>>>;
+pub(super) type Digest = [u8; 16];
+
+/// How much of a class a question depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Depth {
+    Header,
+    Members,
+    Bytes,
+}
+
+/// One thing that the work on a class learned about another class. A cached result is good while all of its answers hold.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Answer {
+    pub class: Box<[u8]>,
+    pub depth: Depth,
+    /// `None` if the class was not found.
+    pub digest: Option<Digest>,
+}
+
+impl<'s> Hierarchy<'s> {
+    pub fn new(sources: Vec<Box<dyn ClassSource + 's>>) -> Self {
+        Self { sources, records: RwLock::default() }
+    }
+
+    /// Whether asking again would give the same answer.
+    pub fn still_holds(&self, answer: &Answer) -> bool {
+        let now = match answer.depth {
+            Depth::Header => self.header(&answer.class).map(|found| found.map(|(_, digest)| digest)),
+            Depth::Members => self.members(&answer.class).map(|found| found.map(|(_, digest)| digest)),
+            Depth::Bytes => self.bytes(&answer.class).map(|found| found.map(|(_, digest)| digest)),
+        };
+        now.is_ok_and(|digest| digest == answer.digest)
+    }
+
+    pub(super) fn header(&self, name: &[u8]) -> Result<Option<(Arc<Header>, Digest)>> {
+        self.part(
+            name,
+            |record| &record.header,
+            |class| {
+                let header = Header::of(class);
+                (header.digest(), Arc::new(header))
+            },
+        )
+    }
+
+    pub(super) fn members(&self, name: &[u8]) -> Result<Option<(Arc<Members>, Digest)>> {
+        self.part(
+            name,
+            |record| &record.members,
+            |class| {
+                let members = Members::of(class);
+                (members.digest(), Arc::new(members))
+            },
+        )
+    }
+
+    pub(super) fn bytes(&self, name: &[u8]) -> Result<Option<(Arc<[u8]>, Digest)>> {
+        self.part(name, |record| &record.bytes, |class| (blake3::hash(class.bytes), class.bytes.into()))
+    }
+
+    fn part<T: ?Sized>(
+        &self,
+        name: &[u8],
+        select: impl Fn(&Record) -> &Part<T>,
+        extract: impl Fn(&ClassView<'_>) -> (blake3::Hash, Arc<T>),
+    ) -> Result<Option<(Arc<T>, Digest)>> {
+        let read = || {
+            for source in &self.sources {
+                let Some(bytes) = source.find(name)? else { continue };
+                let class = ClassView::parse(&bytes).map_err(|error| error.in_member(mutf8::dotted(name)))?;
+                // A file system that ignores case can give another class than the one asked for.
+                if class.name == name {
+                    let (hash, part) = extract(&class);
+                    return Ok(Some((part, std::array::from_fn(|i| hash.as_bytes()[i]))));
+                }
+            }
+            Ok(None)
+        };
+        select(&self.record(name)).get_or_init(read).clone()
+    }
+
+    fn record(&self, name: &[u8]) -> Arc<Record> {
+        if let Some(record) = self.records.read().unwrap_or_else(PoisonError::into_inner).get(name) {
+            return Arc::clone(record);
+        }
+        Arc::clone(self.records.write().unwrap_or_else(PoisonError::into_inner).entry(name.into()).or_default())
+    }
+}
