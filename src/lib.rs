@@ -3,7 +3,8 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod error;
+#[cfg(feature = "cli")]
+mod profile;
 pub mod runtime;
 mod store;
 mod classfile;

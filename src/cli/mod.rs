@@ -2,6 +2,7 @@
 
 mod console;
 mod options;
+mod report;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -32,11 +33,16 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Show a timing profile as a table, a flame graph or folded stacks
+    Report(report::Args),
+}
 
 impl Command {
     fn execute(self, console: &Console) -> Result<Status> {
-        match self {}
+        match self {
+            Self::Report(args) => report::execute(args, console),
+        }
     }
 }
 

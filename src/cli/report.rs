@@ -1,0 +1,88 @@
+//! `classweave report`: show timing profiles.
+
+use std::path::{Path, PathBuf};
+
+use super::{Console, Status};
+use crate::profile::{Column, Profile, View};
+use crate::store::{has_extension, write_atomically};
+use crate::{Error, ErrorKind, Result};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files written by -Dclassweave.profile=FILE, or folders of them; several are added up
+    #[arg(required = true, value_name = "PROFILE")]
+    profiles: Vec<PathBuf>,
+
+    /// Write a self-contained page with a flame graph and a table
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    /// Write folded stacks, for other flame graph tools
+    #[arg(long, value_name = "FILE")]
+    folded: Option<PathBuf>,
+
+    /// Sort the table by this column
+    #[arg(long, value_name = "COLUMN", default_value = "self", ignore_case = true)]
+    sort: Column,
+
+    /// List only methods whose name contains this text
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+
+    /// List the first N methods, or all for 0
+    #[arg(long, value_name = "N", default_value_t = 30)]
+    top: usize,
+}
+
+pub fn execute(args: Args, console: &Console) -> Result<Status> {
+    let mut files = Vec::new();
+    for path in &args.profiles {
+        files.extend(profiles_at(path)?);
+    }
+    let mut profile = Profile::default();
+    for file in &files {
+        refuse_overwriting(file, args.html.iter().chain(&args.folded))?;
+        profile.add_file(file)?;
+    }
+    let write = |path: &Path, text: String| {
+        write_atomically(path, text.as_bytes()).map(|()| console.status(format_args!("wrote {}", path.display())))
+    };
+    if let Some(path) = &args.html {
+        write(path, profile.page(&title(&files)))?;
+    }
+    if let Some(path) = &args.folded {
+        write(path, profile.folded())?;
+    }
+    let top = if args.top == 0 { usize::MAX } else { args.top };
+    console.print(profile.table(View { sort: args.sort, filter: args.filter.as_deref().unwrap_or_default(), top }))?;
+    Ok(Status::Done)
+}
+
+fn profiles_at(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let listing = path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = listing.map_err(|cause| Error::io(path, cause))?;
+    files.retain(|file| has_extension(file.as_os_str().as_encoded_bytes(), "json"));
+    files.sort();
+    if files.is_empty() {
+        return Err(Error::new(ErrorKind::Io, "the folder holds no .json file").in_file(path.display()));
+    }
+    Ok(files)
+}
+
+fn refuse_overwriting<'a>(profile: &Path, mut outputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+    let Ok(real) = profile.canonicalize() else { return Ok(()) };
+    if outputs.any(|output| output.canonicalize().is_ok_and(|output| output == real)) {
+        return Err(Error::new(ErrorKind::Usage, "an output would overwrite this profile").in_file(profile.display()));
+    }
+    Ok(())
+}
+
+fn title(files: &[PathBuf]) -> String {
+    match files {
+        [file] => file.file_name().unwrap_or_default().display().to_string(),
+        _ => format!("{} profiles", files.len()),
+    }
+}

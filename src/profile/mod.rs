@@ -1,0 +1,191 @@
+//! Timing profiles as the runtime writes them: reading, merging and showing them.
+
+mod flame;
+mod page;
+mod table;
+
+use std::path::Path;
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+pub use table::{Column, View};
+
+/// The format version that this release reads.
+const VERSION: u64 = 1;
+
+/// Twice the depth to which the runtime records.
+const MAX_DEPTH: usize = 4096;
+
+/// What one or more runs of a timed program recorded.
+#[derive(Debug, Default)]
+pub struct Profile {
+    methods: Vec<Method>,
+    /// Parents come before their children.
+    stacks: Vec<Stack>,
+    dropped: Dropped,
+    method_index: HashMap<String, usize>,
+    stack_index: HashMap<(Option<usize>, usize), usize>,
+}
+
+#[derive(Debug, Default, Deserialize, Serialize)]
+struct Method {
+    #[serde(rename = "method")]
+    name: String,
+    calls: u64,
+    total_ns: u64,
+    self_ns: u64,
+    max_ns: u64,
+    /// Only a suspend function has a running time beside its total.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    running_ns: Option<u64>,
+}
+
+/// One method on one stack. In JSON it is an array of these fields.
+#[derive(Clone, Copy, Debug, Deserialize)]
+struct Stack {
+    parent: Option<usize>,
+    method: usize,
+    total_ns: u64,
+    self_ns: u64,
+}
+
+/// What the runtime left out to stay within its memory.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default)]
+struct Dropped {
+    stacks: u64,
+    deep_calls: u64,
+    lost_calls: u64,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `version` and `methods`")]
+struct Header {
+    version: u64,
+}
+
+#[derive(Deserialize)]
+struct File {
+    methods: Vec<Method>,
+    stacks: Option<Vec<Stack>>,
+    #[serde(default)]
+    dropped: Dropped,
+}
+
+impl Profile {
+    /// Adds the profile in a file to this one.
+    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+        let text = std::fs::read_to_string(path).map_err(|cause| Error::io(path, cause))?;
+        self.add_json(&text).map_err(|error| error.in_file(path.display()))
+    }
+
+    fn add_json(&mut self, text: &str) -> Result<()> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let not_a_profile = |cause| Error::malformed(format!("not a classweave profile: {cause}"));
+        let Header { version } = serde_json::from_str(text).map_err(not_a_profile)?;
+        if version != VERSION {
+            return Err(Error::malformed(format!(
+                "the profile has version {version}; this classweave reads {VERSION}"
+            )));
+        }
+        let File { methods, stacks, dropped } = serde_json::from_str(text).map_err(not_a_profile)?;
+        let stacks = stacks.unwrap_or_else(|| methods.iter().enumerate().map(Stack::alone).collect());
+        check(&stacks, methods.len())?;
+
+        let methods: Vec<_> = methods.into_iter().map(|method| self.add_method(method)).collect();
+        let mut merged = Vec::with_capacity(stacks.len());
+        for stack in stacks {
+            let parent = stack.parent.map(|parent| merged[parent]);
+            merged.push(self.add_stack(Stack { parent, method: methods[stack.method], ..stack }));
+        }
+        add(&mut self.dropped.stacks, dropped.stacks);
+        add(&mut self.dropped.deep_calls, dropped.deep_calls);
+        add(&mut self.dropped.lost_calls, dropped.lost_calls);
+        Ok(())
+    }
+
+    fn add_method(&mut self, method: Method) -> usize {
+        let name = printable(&method.name);
+        let index = *self.method_index.entry(name.clone()).or_insert(self.methods.len());
+        if index == self.methods.len() {
+            self.methods.push(Method { name, ..Method::default() });
+        }
+        let sum = &mut self.methods[index];
+        add(&mut sum.calls, method.calls);
+        add(&mut sum.total_ns, method.total_ns);
+        add(&mut sum.self_ns, method.self_ns);
+        sum.max_ns = sum.max_ns.max(method.max_ns);
+        if let Some(running) = method.running_ns {
+            add(sum.running_ns.get_or_insert(0), running);
+        }
+        index
+    }
+
+    fn add_stack(&mut self, stack: Stack) -> usize {
+        let index = *self.stack_index.entry((stack.parent, stack.method)).or_insert(self.stacks.len());
+        if let Some(sum) = self.stacks.get_mut(index) {
+            add(&mut sum.total_ns, stack.total_ns);
+            add(&mut sum.self_ns, stack.self_ns);
+        } else {
+            self.stacks.push(stack);
+        }
+        index
+    }
+
+    /// A sentence for each kind of thing that the runtime left out.
+    fn omissions(&self) -> Vec<String> {
+        let Dropped { stacks, deep_calls, lost_calls } = self.dropped;
+        let kinds = [
+            (stacks, "short stacks were folded into their callers in the flame graph; the table has their calls"),
+            (deep_calls, "calls lay too deep to be timed; they are counted, and their time is their callers'"),
+            (lost_calls, "calls were not counted, for lack of memory"),
+        ];
+        kinds.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}.")).collect()
+    }
+}
+
+impl Stack {
+    /// Stands in for a method in a profile that has no stacks.
+    fn alone((index, method): (usize, &Method)) -> Self {
+        Self { parent: None, method: index, total_ns: method.self_ns, self_ns: method.self_ns }
+    }
+}
+
+fn check(stacks: &[Stack], methods: usize) -> Result<()> {
+    let mut depths: Vec<usize> = Vec::with_capacity(stacks.len());
+    for (index, stack) in stacks.iter().enumerate() {
+        if stack.method >= methods {
+            return Err(Error::malformed(format!("stack {index} names method {}, of {methods}", stack.method)));
+        }
+        let Some(above) = stack.parent.map_or(Some(&0), |parent| depths.get(parent)).copied() else {
+            return Err(Error::malformed(format!("stack {index} does not come after its parent")));
+        };
+        if above == MAX_DEPTH {
+            return Err(Error::limit(format!("stack {index} is more than {MAX_DEPTH} deep")));
+        }
+        depths.push(above + 1);
+    }
+    Ok(())
+}
+
+fn add(sum: &mut u64, more: u64) {
+    *sum = sum.saturating_add(more);
+}
+
+/// Escapes what would end a line, steer a terminal or divide a folded stack. No JVM name has a semicolon.
+fn printable(name: &str) -> String {
+    let mut shown = String::with_capacity(name.len());
+    for character in name.chars() {
+        if character.is_control() || character == ';' {
+            shown.push_str(&format!("\\u{:04x}", u32::from(character)));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,101 @@
+//! The methods of a profile as a table for the terminal.
+
+use std::cmp::Reverse;
+use std::fmt::Write;
+
+use super::{Method, Profile};
+
+/// What a table can be sorted by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Column {
+    /// Time in the method and in untimed code that it calls
+    #[value(name = "self")]
+    Own,
+    /// Time from entry to exit
+    Total,
+    /// Number of calls
+    Calls,
+    /// The longest single call
+    #[value(alias = "max")]
+    Longest,
+    /// The method's name, from A to Z
+    #[value(alias = "name")]
+    Method,
+}
+
+/// Which rows a table shows.
+#[derive(Clone, Copy, Debug)]
+pub struct View<'a> {
+    pub sort: Column,
+    /// Text that a method's name must contain, in any letter case.
+    pub filter: &'a str,
+    pub top: usize,
+}
+
+impl Profile {
+    /// The table, followed by a line on anything that it or the runtime left out.
+    pub fn table(&self, view: View<'_>) -> String {
+        let rows = self.rows(view);
+        let shown = &rows[..rows.len().min(view.top)];
+        let mut lines = match (self.methods.len(), rows.len()) {
+            (0, _) => vec!["No timed method was called.".to_owned()],
+            (all, 0) => vec![format!("None of the {all} methods has {:?} in its name.", view.filter)],
+            _ => self.lines(shown),
+        };
+        if rows.len() > shown.len() {
+            lines.push(format!("... and {} more (--top 0 shows all)", rows.len() - shown.len()));
+        }
+        lines.extend(self.omissions());
+        lines.join("\n") + "\n"
+    }
+
+    fn rows(&self, view: View<'_>) -> Vec<&Method> {
+        let filter = view.filter.to_lowercase();
+        let mut rows: Vec<_> = self.methods.iter().filter(|row| row.name.to_lowercase().contains(&filter)).collect();
+        rows.sort_by_key(|row| {
+            let figure = match view.sort {
+                Column::Own => row.self_ns,
+                Column::Total => row.total_ns,
+                Column::Calls => row.calls,
+                Column::Longest => row.max_ns,
+                Column::Method => 0,
+            };
+            (Reverse(figure), &row.name)
+        });
+        rows
+    }
+
+    fn lines(&self, rows: &[&Method]) -> Vec<String> {
+        let all: f64 = self.methods.iter().map(|method| method.self_ns as f64).sum();
+        let suspends = rows.iter().any(|row| row.running_ns.is_some());
+        let line = |[calls, total, running, own, share, longest, name]: [&str; 7]| {
+            let mut line = format!("{calls:>11} {total:>10}");
+            if suspends {
+                let _ = write!(line, " {running:>10}");
+            }
+            format!("{line} {own:>10} {share:>6} {longest:>10}  {name}")
+        };
+        let rows = rows.iter().map(|row| {
+            line([
+                &row.calls.to_string(),
+                &duration(row.total_ns),
+                &row.running_ns.map(duration).unwrap_or_default(),
+                &duration(row.self_ns),
+                &format!("{:.1}%", 100.0 * row.self_ns as f64 / all.max(1.0)),
+                &duration(row.max_ns),
+                &row.name,
+            ])
+        });
+        [line(["calls", "total", "running", "self", "share", "longest", "method"])].into_iter().chain(rows).collect()
+    }
+}
+
+/// As the runtime prints it.
+fn duration(nanos: u64) -> String {
+    match nanos {
+        0..1_000 => format!("{nanos} ns"),
+        1_000..1_000_000 => format!("{}.{} us", nanos / 1_000, nanos / 100 % 10),
+        1_000_000..1_000_000_000 => format!("{}.{} ms", nanos / 1_000_000, nanos / 100_000 % 10),
+        _ => format!("{}.{:02} s", nanos / 1_000_000_000, nanos / 10_000_000 % 100),
+    }
+}

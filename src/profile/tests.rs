@@ -1,0 +1,78 @@
+use super::*;
+
+const SHOP: &str = r#"{"version": 1, "methods": [
+    {"method": "app.Shop::checkout(int)", "calls": 2, "total_ns": 5000000, "self_ns": 1000000, "max_ns": 3000000},
+    {"method": "app.Tax::rate()", "calls": 9, "total_ns": 4000000, "self_ns": 4000000, "max_ns": 999}],
+    "stacks": [[null, 0, 5000000, 1000000], [0, 1, 3000000, 3000000]], "dropped": {"stacks": 1}}"#;
+
+const ALL: View<'static> = View { sort: Column::Own, filter: "", top: usize::MAX };
+
+fn read(texts: &[&str]) -> Result<Profile> {
+    let mut profile = Profile::default();
+    texts.iter().try_for_each(|text| profile.add_json(text))?;
+    Ok(profile)
+}
+
+fn names(table: &str) -> Vec<&str> {
+    table.lines().filter(|line| line.contains("::")).filter_map(|line| line.rsplit("  ").next()).collect()
+}
+
+#[test]
+fn the_table_shows_each_figure_and_what_was_dropped() {
+    let expected = "      calls      total       self  share    longest  method
+          9     4.0 ms     4.0 ms  80.0%     999 ns  app.Tax::rate()
+          2     5.0 ms     1.0 ms  20.0%     3.0 ms  app.Shop::checkout(int)
+1 short stacks were folded into their callers in the flame graph; the table has their calls.
+";
+    assert_eq!(read(&[SHOP]).unwrap().table(ALL), expected);
+}
+
+#[test]
+fn a_view_sorts_filters_and_cuts() {
+    let profile = read(&[SHOP]).unwrap();
+    let (shop, tax) = ("app.Shop::checkout(int)", "app.Tax::rate()");
+    for (sort, first) in [(Column::Total, shop), (Column::Calls, tax), (Column::Longest, shop), (Column::Method, shop)]
+    {
+        let table = profile.table(View { sort, top: 1, ..ALL });
+        assert_eq!(names(&table), [first]);
+        assert!(table.contains("and 1 more"));
+    }
+    assert_eq!(names(&profile.table(View { filter: "SHOP", ..ALL })), [shop]);
+    assert!(profile.table(View { filter: "cart", ..ALL }).starts_with("None of the 2 methods"));
+}
+
+#[test]
+fn profiles_add_up_and_dropped_time_keeps_its_place() {
+    let expected = "app.Shop::checkout(int) 2000000
+app.Shop::checkout(int);[short stacks] 2000000
+app.Shop::checkout(int);app.Tax::rate() 6000000
+";
+    let profile = read(&[SHOP, &format!("\u{feff}{SHOP}")]).unwrap();
+    assert_eq!(profile.folded(), expected);
+    assert_eq!((profile.methods[1].calls, profile.methods[1].max_ns), (18, 999));
+}
+
+#[test]
+fn names_stay_text() {
+    let text = r#"{"version": 1, "methods": [
+        {"method": "a;\n\u001b</script>{data}", "calls": 1, "total_ns": 1, "self_ns": 1, "max_ns": 1}]}"#;
+    let profile = read(&[text]).unwrap();
+    assert_eq!(profile.folded(), "a\\u003b\\u000a\\u001b</script>{data} 1\n");
+    assert_eq!(profile.page("</script>").matches("</script>").count(), 2);
+}
+
+#[test]
+fn a_wrong_file_is_refused_with_its_cause() {
+    let chain: String = (0..MAX_DEPTH).map(|parent| format!(", [{parent}, 0, 1, 1]")).collect();
+    for (text, cause) in [
+        (SHOP[..80].to_owned(), "EOF while parsing"),
+        (r#"{"traceEvents": []}"#.to_owned(), "not a classweave profile: missing field `version`"),
+        (r#"{"version": 2}"#.to_owned(), "has version 2"),
+        (SHOP.replace("[0, 1,", "[1, 1,"), "stack 1 does not come after its parent"),
+        (SHOP.replace("[0, 1,", "[0, 2,"), "stack 1 names method 2"),
+        (SHOP.replace(", [0, 1, 3000000, 3000000]", &chain), "more than 4096 deep"),
+    ] {
+        let message = read(&[&text]).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
