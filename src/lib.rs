@@ -5,6 +5,9 @@
 pub mod cli;
 #[cfg(feature = "cli")]
 mod profile;
+mod code;
+mod edit;
+mod error;
 pub mod runtime;
 mod store;
 mod classfile;

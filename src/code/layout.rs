@@ -1,0 +1,212 @@
+//! Gives each label an offset and encodes the instructions.
+//!
+//! Every jump starts short. One that cannot reach is marked far and the code is laid out again, until all fit.
+
+use super::{Body, Item};
+use crate::classfile::code::MAX_CODE_LENGTH;
+use crate::classfile::decode::switch_padding;
+use crate::classfile::{Instruction, Label, Put, Switch, op};
+use crate::{Error, Result};
+
+const UNPLACED: u32 = u32::MAX;
+
+/// Where the labels of a body ended up.
+pub(super) struct Layout {
+    offsets: Vec<u32>,
+    /// The size of the code.
+    pub length: u16,
+    /// The offsets just after each widened conditional jump, which have become jump targets.
+    pub new_targets: Vec<u16>,
+}
+
+/// A jump distance that is written once its target is placed.
+struct Fixup {
+    item: usize,
+    /// The offset of the instruction, which the distance is counted from.
+    from: usize,
+    /// The offset of the distance itself.
+    at: usize,
+    is_wide: bool,
+    target: Label,
+}
+
+impl Layout {
+    /// Appends the encoded instructions of `body` to `out`.
+    pub fn write(body: &Body<'_>, out: &mut Vec<u8>) -> Result<Self> {
+        let base = out.len();
+        let mut far = Vec::new();
+        loop {
+            let mut writer = Writer { out, base, fixups: Vec::new(), new_targets: Vec::new() };
+            let offsets = writer.items(body, &far)?;
+            let Writer { fixups, new_targets, .. } = writer;
+            let length = out.len() - base;
+            if length > MAX_CODE_LENGTH {
+                return Err(Error::limit(format!("the code would be {length} bytes long, and the JVM allows 65,535")));
+            }
+            let layout = Self { offsets, length: length as u16, new_targets };
+            let too_far = layout.fix(&mut out[base..], &fixups)?;
+            if too_far.is_empty() {
+                return Ok(layout);
+            }
+            far.extend(too_far);
+            far.sort_unstable();
+            out.truncate(base);
+        }
+    }
+
+    /// The offset of `label`, if it is among the items.
+    #[inline]
+    pub fn offset(&self, label: Label) -> Option<u16> {
+        u16::try_from(*self.offsets.get(label.0 as usize)?).ok()
+    }
+
+    /// The offset of `label`, if an instruction follows it.
+    #[inline]
+    pub fn instruction(&self, label: Label) -> Option<u16> {
+        self.offset(label).filter(|&offset| offset < self.length)
+    }
+
+    /// Writes the distances, and returns the items whose jumps do not reach.
+    fn fix(&self, code: &mut [u8], fixups: &[Fixup]) -> Result<Vec<usize>> {
+        let mut too_far = Vec::new();
+        for fixup in fixups {
+            let target = self.instruction(fixup.target).ok_or_else(|| Error::malformed("a jump leads to no instruction"))?;
+            let distance = i32::from(target) - fixup.from as i32;
+            match i16::try_from(distance) {
+                _ if fixup.is_wide => code[fixup.at..][..4].copy_from_slice(&distance.to_be_bytes()),
+                Ok(short) => code[fixup.at..][..2].copy_from_slice(&short.to_be_bytes()),
+                Err(_) => too_far.push(fixup.item),
+            }
+        }
+        Ok(too_far)
+    }
+}
+
+struct Writer<'o> {
+    out: &'o mut Vec<u8>,
+    base: usize,
+    fixups: Vec<Fixup>,
+    new_targets: Vec<u16>,
+}
+
+impl Writer<'_> {
+    fn offset(&self) -> usize {
+        self.out.len() - self.base
+    }
+
+    fn items(&mut self, body: &Body<'_>, far: &[usize]) -> Result<Vec<u32>> {
+        let mut offsets = vec![UNPLACED; body.label_count as usize];
+        for (position, item) in body.items.iter().enumerate() {
+            let here = self.offset() as u32;
+            match item {
+                Item::Label(label) => {
+                    *offsets.get_mut(label.0 as usize).ok_or_else(|| Error::malformed("a label is of another method"))? = here;
+                }
+                Item::Verbatim(range) => {
+                    self.out.extend_from_slice(body.verbatim(range)?);
+                    let labels = &mut offsets[range.start as usize..range.end as usize];
+                    labels.iter_mut().zip(here..).for_each(|(label, offset)| *label = offset);
+                }
+                Item::Instruction(Instruction::Jump(opcode, target)) => {
+                    self.jump(position, *opcode, *target, far.binary_search(&position).is_ok());
+                }
+                Item::Instruction(Instruction::Switch(switch)) => self.switch(position, switch),
+                Item::Instruction(instruction) => encode(instruction, self.out),
+            }
+        }
+        Ok(offsets)
+    }
+
+    fn jump(&mut self, item: usize, opcode: u8, target: Label, is_far: bool) {
+        if is_far && opcode != op::GOTO && opcode != op::JSR {
+            // There is no far conditional jump: its inverse hops over a `goto_w`, 3 + 5 bytes on.
+            self.out.extend_from_slice(&[op::inverse(opcode), 0, 8]);
+            self.new_targets.push((self.offset() + 5) as u16);
+        }
+        let from = self.offset();
+        self.out.push(match opcode {
+            _ if !is_far => opcode,
+            op::JSR => op::JSR_W,
+            _ => op::GOTO_W,
+        });
+        self.distance(item, from, target, is_far);
+    }
+
+    fn switch(&mut self, item: usize, switch: &Switch) {
+        let from = self.offset();
+        let keys = switch.cases.first().zip(switch.cases.last()).map(|(first, last)| (first.0, last.0));
+        let is_dense = |&(first, last): &(i32, i32)| i64::from(last) - i64::from(first) + 1 == switch.cases.len() as i64;
+        let table = keys.filter(|keys| switch.is_table && is_dense(keys));
+        self.out.push(if table.is_some() { op::TABLESWITCH } else { op::LOOKUPSWITCH });
+        self.out.extend_from_slice(&[0; 3][..switch_padding(from)]);
+        self.distance(item, from, switch.default, true);
+        match table {
+            Some((first, last)) => [first, last].into_iter().for_each(|key| self.out.put_u32(key as u32)),
+            None => self.out.put_u32(switch.cases.len() as u32),
+        }
+        for &(key, target) in &switch.cases {
+            if table.is_none() {
+                self.out.put_u32(key as u32);
+            }
+            self.distance(item, from, target, true);
+        }
+    }
+
+    fn distance(&mut self, item: usize, from: usize, target: Label, is_wide: bool) {
+        self.fixups.push(Fixup { item, from, at: self.offset(), is_wide, target });
+        if is_wide { self.out.put_u32(0) } else { self.out.put_u16(0) }
+    }
+}
+
+/// Appends the shortest encoding of an instruction that does not jump.
+#[inline]
+fn encode(instruction: &Instruction, out: &mut Vec<u8>) {
+    let with_word = |out: &mut Vec<u8>, opcode: u8, word: u16| {
+        let [high, low] = word.to_be_bytes();
+        out.extend_from_slice(&[opcode, high, low]);
+    };
+    match *instruction {
+        Instruction::Simple(opcode) => out.push(opcode),
+        Instruction::Push(value @ -128..=127) => out.extend_from_slice(&[op::BIPUSH, value as u8]),
+        Instruction::Push(value) => with_word(out, op::SIPUSH, value as u16),
+        Instruction::Constant(index) if index.0 < 256 => out.extend_from_slice(&[op::LDC, index.0 as u8]),
+        Instruction::Constant(index) => with_word(out, op::LDC_W, index.0),
+        Instruction::WideConstant(index) => with_word(out, op::LDC2_W, index.0),
+        Instruction::Local(opcode @ op::ILOAD..=op::ALOAD, slot @ 0..4) => {
+            out.push(op::ILOAD_0 + 4 * (opcode - op::ILOAD) + slot as u8);
+        }
+        Instruction::Local(opcode @ op::ISTORE..=op::ASTORE, slot @ 0..4) => {
+            out.push(op::ISTORE_0 + 4 * (opcode - op::ISTORE) + slot as u8);
+        }
+        Instruction::Local(opcode, slot @ 0..256) => out.extend_from_slice(&[opcode, slot as u8]),
+        Instruction::Local(opcode, slot) => {
+            out.push(op::WIDE);
+            with_word(out, opcode, slot);
+        }
+        Instruction::Increment(slot @ 0..256, amount @ -128..=127) => {
+            out.extend_from_slice(&[op::IINC, slot as u8, amount as u8]);
+        }
+        Instruction::Increment(slot, amount) => {
+            out.push(op::WIDE);
+            with_word(out, op::IINC, slot);
+            out.put_u16(amount as u16);
+        }
+        Instruction::Field(opcode, index) | Instruction::Invoke(opcode, index) | Instruction::Type(opcode, index) => {
+            with_word(out, opcode, index.0);
+        }
+        Instruction::InvokeInterface(method, slots) => {
+            with_word(out, op::INVOKEINTERFACE, method.0);
+            out.extend_from_slice(&[slots, 0]);
+        }
+        Instruction::InvokeDynamic(call_site) => {
+            with_word(out, op::INVOKEDYNAMIC, call_site.0);
+            out.put_u16(0);
+        }
+        Instruction::NewArray(element) => out.extend_from_slice(&[op::NEWARRAY, element]),
+        Instruction::MultiNewArray(class, dimensions) => {
+            with_word(out, op::MULTIANEWARRAY, class.0);
+            out.push(dimensions);
+        }
+        Instruction::Jump(..) | Instruction::Switch(_) => unreachable!("jumps are encoded with their fixups"),
+    }
+}

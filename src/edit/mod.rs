@@ -1,0 +1,12 @@
+//! Editing a class. What is not touched is copied as bytes.
+
+mod advice;
+mod attributes;
+mod class;
+mod constructor;
+mod enclose;
+mod serial;
+
+pub use advice::{Advice, MethodEdit};
+pub use attributes::AttributeList;
+pub use class::{ClassEdit, MemberEdit};
