@@ -1,5 +1,6 @@
 //! Build-time instrumentation for JVM bytecode.
 
+mod classfile;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -8,10 +9,8 @@ mod profile;
 mod code;
 mod edit;
 mod error;
+mod hierarchy;
 pub mod runtime;
 mod store;
-mod classfile;
-mod error;
-mod hierarchy;
 
 pub use error::{Error, ErrorKind, Result};

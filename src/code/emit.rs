@@ -31,7 +31,8 @@ pub fn put_attribute(out: &mut Vec<u8>, name: Index, write: impl FnOnce(&mut Vec
 fn put_counted(out: &mut Vec<u8>, what: &str, write: impl FnOnce(&mut Vec<u8>) -> Result<usize>) -> Result<()> {
     let at = out.len();
     out.put_u16(0);
-    let count = u16::try_from(write(out)?).map_err(|_| Error::limit(format!("there would be more than 65,535 {what}")))?;
+    let count =
+        u16::try_from(write(out)?).map_err(|_| Error::limit(format!("there would be more than 65,535 {what}")))?;
     out[at..at + 2].copy_from_slice(&count.to_be_bytes());
     Ok(())
 }
@@ -99,7 +100,8 @@ impl<'b> Emitter<'b> {
     /// The frames by offset. Where removed code left two at one offset, the later one describes what follows.
     fn ordered_frames(&self) -> Vec<&'b Frame> {
         let offset = |frame: &Frame| self.layout.instruction(frame.at);
-        let mut frames: Vec<&Frame> = self.body.frames.iter().flatten().filter(|frame| offset(frame).is_some()).collect();
+        let mut frames: Vec<&Frame> =
+            self.body.frames.iter().flatten().filter(|frame| offset(frame).is_some()).collect();
         if !frames.is_sorted_by(|earlier, later| offset(earlier) < offset(later)) {
             frames.reverse();
             frames.sort_by_key(|frame| offset(frame));
@@ -113,8 +115,10 @@ impl<'b> Emitter<'b> {
             return Vec::new();
         }
         let inserted = self.body.unframed.iter().filter_map(|&label| self.layout.instruction(label));
-        let lacks_frame = |&at: &u16| frames.binary_search_by_key(&Some(at), |frame| self.layout.offset(frame.at)).is_err();
-        let mut offsets: Vec<u16> = inserted.chain(self.layout.new_targets.iter().copied()).filter(lacks_frame).collect();
+        let lacks_frame =
+            |&at: &u16| frames.binary_search_by_key(&Some(at), |frame| self.layout.offset(frame.at)).is_err();
+        let mut offsets: Vec<u16> =
+            inserted.chain(self.layout.new_targets.iter().copied()).filter(lacks_frame).collect();
         offsets.sort_unstable();
         offsets.dedup();
         offsets
@@ -128,16 +132,21 @@ impl<'b> Emitter<'b> {
             if is_wanted { put_attribute(out, pool.add_attribute_name(name), write) } else { Ok(()) }
         };
         attribute(!body.lines.is_empty(), "LineNumberTable", &|out| self.lines(out))?;
-        for (name, table) in [("LocalVariableTable", &body.variables), ("LocalVariableTypeTable", &body.generic_variables)] {
+        for (name, table) in
+            [("LocalVariableTable", &body.variables), ("LocalVariableTypeTable", &body.generic_variables)]
+        {
             attribute(!table.is_empty(), name, &|out| self.variables(out, table))?;
         }
         attribute(!frames.is_empty(), "StackMapTable", &|out| {
             write_frames(out, frames.iter().copied(), None, |label| self.layout.instruction(label))
         })?;
-        for (name, is_visible) in [("RuntimeVisibleTypeAnnotations", true), ("RuntimeInvisibleTypeAnnotations", false)] {
+        for (name, is_visible) in [("RuntimeVisibleTypeAnnotations", true), ("RuntimeInvisibleTypeAnnotations", false)]
+        {
             let table = body.annotations.iter().filter(|annotation| annotation.is_visible == is_visible);
             attribute(table.clone().next().is_some(), name, &|out| {
-                put_counted(out, "annotations", |out| Ok(table.clone().filter_map(|it| self.annotation(out, it)).count()))
+                put_counted(out, "annotations", |out| {
+                    Ok(table.clone().filter_map(|it| self.annotation(out, it)).count())
+                })
             })?;
         }
         Ok(count)

@@ -70,7 +70,8 @@ impl Layout {
     fn fix(&self, code: &mut [u8], fixups: &[Fixup]) -> Result<Vec<usize>> {
         let mut too_far = Vec::new();
         for fixup in fixups {
-            let target = self.instruction(fixup.target).ok_or_else(|| Error::malformed("a jump leads to no instruction"))?;
+            let target =
+                self.instruction(fixup.target).ok_or_else(|| Error::malformed("a jump leads to no instruction"))?;
             let distance = i32::from(target) - fixup.from as i32;
             match i16::try_from(distance) {
                 _ if fixup.is_wide => code[fixup.at..][..4].copy_from_slice(&distance.to_be_bytes()),
@@ -100,7 +101,9 @@ impl Writer<'_> {
             let here = self.offset() as u32;
             match item {
                 Item::Label(label) => {
-                    *offsets.get_mut(label.0 as usize).ok_or_else(|| Error::malformed("a label is of another method"))? = here;
+                    *offsets
+                        .get_mut(label.0 as usize)
+                        .ok_or_else(|| Error::malformed("a label is of another method"))? = here;
                 }
                 Item::Verbatim(range) => {
                     self.out.extend_from_slice(body.verbatim(range)?);
@@ -135,7 +138,8 @@ impl Writer<'_> {
     fn switch(&mut self, item: usize, switch: &Switch) {
         let from = self.offset();
         let keys = switch.cases.first().zip(switch.cases.last()).map(|(first, last)| (first.0, last.0));
-        let is_dense = |&(first, last): &(i32, i32)| i64::from(last) - i64::from(first) + 1 == switch.cases.len() as i64;
+        let is_dense =
+            |&(first, last): &(i32, i32)| i64::from(last) - i64::from(first) + 1 == switch.cases.len() as i64;
         let table = keys.filter(|keys| switch.is_table && is_dense(keys));
         self.out.push(if table.is_some() { op::TABLESWITCH } else { op::LOOKUPSWITCH });
         self.out.extend_from_slice(&[0; 3][..switch_padding(from)]);

@@ -94,7 +94,8 @@ impl<'a> PoolBuilder<'a> {
     pub fn add_class(&mut self, name: &[u8]) -> Index {
         // Past this many classes, a scan for each costs more than a repeated entry.
         const MOST_SCANNED: usize = 512;
-        let originals = self.original_classes.get_or_insert_with(|| self.original.classes().take(MOST_SCANNED).collect());
+        let originals =
+            self.original_classes.get_or_insert_with(|| self.original.classes().take(MOST_SCANNED).collect());
         if let Some(&(index, _)) = originals.iter().find(|(_, original)| *original == name) {
             return index;
         }

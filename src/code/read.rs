@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 
 use super::{Body, CodeAnnotation, Item, PoolBuilder, initial_locals};
-use crate::classfile::annotation::{TypeAnnotation, TypeTarget};
-use crate::classfile::{Attribute, Code, Constants, Cursor, Index, Instruction, Label, MethodType, code, decode, op, stack_map};
 use crate::Result;
+use crate::classfile::annotation::{TypeAnnotation, TypeTarget};
+use crate::classfile::{
+    Attribute, Code, Constants, Cursor, Index, Instruction, Label, MethodType, code, decode, op, stack_map,
+};
 
 /// What a method's code depends on besides its own bytes.
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +65,12 @@ impl<'a> Body<'a> {
         Ok(body)
     }
 
-    fn read_attribute(&mut self, attribute: Attribute<'_>, head: &MethodHead, pool: &mut PoolBuilder<'_>) -> Result<()> {
+    fn read_attribute(
+        &mut self,
+        attribute: Attribute<'_>,
+        head: &MethodHead,
+        pool: &mut PoolBuilder<'_>,
+    ) -> Result<()> {
         let data = attribute.data;
         match pool.utf8(attribute.name)? {
             b"LineNumberTable" => self.lines.extend(code::lines(data)?),

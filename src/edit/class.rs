@@ -48,7 +48,12 @@ pub struct MemberEdit<'a> {
 impl<'a> MemberEdit<'a> {
     /// A member with no attributes. The name and descriptor are modified UTF-8.
     pub fn new(pool: &mut PoolBuilder<'_>, access: Flags, name: &[u8], descriptor: &[u8]) -> Self {
-        Self { access, name: pool.add_utf8(name), descriptor: pool.add_utf8(descriptor), attributes: AttributeList::default() }
+        Self {
+            access,
+            name: pool.add_utf8(name),
+            descriptor: pool.add_utf8(descriptor),
+            attributes: AttributeList::default(),
+        }
     }
 
     fn of(member: &Member<'a>) -> Self {
@@ -129,7 +134,8 @@ impl<'a> ClassEdit<'a> {
     /// The class file. It fails if the edits have passed a limit of the format.
     pub fn write(&self) -> Result<Vec<u8>> {
         let members = self.fields.iter().chain(&self.methods).map(|member| 6 + member.attributes.size()).sum::<usize>();
-        let mut out = Vec::with_capacity(20 + self.pool.size() + 2 * self.interfaces.len() + members + self.attributes.size());
+        let mut out =
+            Vec::with_capacity(20 + self.pool.size() + 2 * self.interfaces.len() + members + self.attributes.size());
         out.extend_from_slice(&MAGIC);
         out.put_u16(self.version.minor);
         out.put_u16(self.version.major);

@@ -43,7 +43,9 @@ impl Prologue {
         walk.follow(0, State { locals: vec![0], stack: Vec::new() })?;
         walk.finish_pending()?;
         // Unreachable code is verified too, against its frames.
-        for frame in body.frames.iter().flatten().filter(|frame| frame.locals.contains(&VerificationType::UninitializedThis)) {
+        for frame in
+            body.frames.iter().flatten().filter(|frame| frame.locals.contains(&VerificationType::UninitializedThis))
+        {
             walk.queue(frame.at, State::of(frame))?;
             walk.finish_pending()?;
         }

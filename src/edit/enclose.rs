@@ -13,19 +13,33 @@ use crate::classfile::{Frame, Handler, Index, Instruction, Label, VerificationTy
 use crate::code::{Body, Hole, Item, Local, MethodHead, PoolBuilder, Snippet};
 use crate::{Error, Result};
 
-pub(super) fn enclose(body: &mut Body<'_>, head: &MethodHead, layers: &[Layer], pool: &mut PoolBuilder<'_>) -> Result<()> {
+pub(super) fn enclose(
+    body: &mut Body<'_>,
+    head: &MethodHead,
+    layers: &[Layer],
+    pool: &mut PoolBuilder<'_>,
+) -> Result<()> {
     let prologue = if head.calls_super { Some(Prologue::find(body, pool)?) } else { None };
     for frame in body.frames.iter_mut().flatten() {
         add_locals(&mut frame.locals, layers)?;
     }
-    let added = layers.iter().map(|layer| layer.entry.items().len() + layer.on_return.items().len() + 16).sum::<usize>();
+    let added =
+        layers.iter().map(|layer| layer.entry.items().len() + layer.on_return.items().len() + 16).sum::<usize>();
     let room = Vec::with_capacity(body.items.len() + added);
     let own_items = std::mem::replace(&mut body.items, room);
     let (start, end) = (body.new_label(), body.new_label());
     keep_at_start(body, own_items.first(), start);
     body.items.push(Item::Label(start));
 
-    let mut pass = Pass { own_rows: body.handlers.len(), own_stack: body.max_stack, body, layers, zone: Zone::Own, zone_start: start, covering: 0 };
+    let mut pass = Pass {
+        own_rows: body.handlers.len(),
+        own_stack: body.max_stack,
+        body,
+        layers,
+        zone: Zone::Own,
+        zone_start: start,
+        covering: 0,
+    };
     match prologue {
         Some(prologue) => pass.constructor(own_items, &prologue, pool)?,
         None => pass.method(own_items),
@@ -146,7 +160,9 @@ impl Pass<'_, '_> {
 
     /// The rows of the exception table that do not cover `zone`.
     fn rows_outside(&self, zone: Zone) -> Range<usize> {
-        let rows_through = |depth: usize| self.own_rows + self.layers[depth..].iter().map(|layer| handlers(layer).count()).sum::<usize>();
+        let rows_through = |depth: usize| {
+            self.own_rows + self.layers[depth..].iter().map(|layer| handlers(layer).count()).sum::<usize>()
+        };
         match zone {
             Zone::Own => 0..0,
             Zone::Prologue => self.own_rows..rows_through(0),
@@ -199,7 +215,8 @@ fn early_values(layer: &Layer, pool: &mut PoolBuilder<'_>) -> Snippet {
 fn add_locals(locals: &mut Vec<VerificationType>, layers: &[Layer]) -> Result<()> {
     let mut used: usize = locals.iter().map(|local| usize::from(local.kind().slots())).sum();
     for &(slot, holds) in layers.iter().flat_map(|layer| &layer.locals) {
-        let gap = usize::from(slot).checked_sub(used).ok_or_else(|| Error::limit("the method has no free local slot"))?;
+        let gap =
+            usize::from(slot).checked_sub(used).ok_or_else(|| Error::limit("the method has no free local slot"))?;
         locals.resize(locals.len() + gap, VerificationType::Top);
         locals.push(holds);
         used += gap + usize::from(holds.kind().slots());

@@ -12,7 +12,8 @@ const FIELD: &[u8] = b"serialVersionUID";
 impl ClassEdit<'_> {
     /// Declares the id that `original` has by default, if this class would otherwise get another.
     pub(crate) fn keep_serial_id(&mut self, original: &ClassEdit<'_>, lookup: &Lookup<'_>) -> Result<()> {
-        let declares_id = |class: &ClassEdit<'_>| class.id_field().is_some_and(|flags| flags.only(CONSTANT) == CONSTANT);
+        let declares_id =
+            |class: &ClassEdit<'_>| class.id_field().is_some_and(|flags| flags.only(CONSTANT) == CONSTANT);
         if declares_id(original) && self.id_field().is_some() && !declares_id(self) {
             return Err(Error::refused("serialVersionUID must stay static and final, or stored objects will not load"));
         }
@@ -24,7 +25,9 @@ impl ClassEdit<'_> {
             return Ok(());
         }
         if self.id_field().is_some() {
-            return Err(Error::refused("the serial id would change, and a field called serialVersionUID is in the way"));
+            return Err(Error::refused(
+                "the serial id would change, and a field called serialVersionUID is in the way",
+            ));
         }
         let digest = sha1_smol::Sha1::from(shape).digest().bytes();
         let id = self.pool.add(Constant::Long(i64::from_le_bytes(std::array::from_fn(|i| digest[i]))));
@@ -35,12 +38,16 @@ impl ClassEdit<'_> {
     }
 
     fn id_field(&self) -> Option<Flags> {
-        self.fields.iter().find(|field| self.pool.utf8(field.name).is_ok_and(|name| name == FIELD)).map(|field| field.access)
+        self.fields
+            .iter()
+            .find(|field| self.pool.utf8(field.name).is_ok_and(|name| name == FIELD))
+            .map(|field| field.access)
     }
 
     /// Enums and records have the id 0, and no instance has an interface as its class.
     fn has_fixed_id(&self) -> Result<bool> {
-        let is_record = self.super_class.some().map(|class| self.pool.class_name(class)).transpose()? == Some(b"java/lang/Record");
+        let is_record =
+            self.super_class.some().map(|class| self.pool.class_name(class)).transpose()? == Some(b"java/lang/Record");
         Ok(is_record || self.access.has(Flags::ENUM | Flags::INTERFACE))
     }
 
@@ -58,8 +65,11 @@ impl ClassEdit<'_> {
     fn shape(&self) -> Result<Vec<u8>> {
         let mut out = Vec::new();
         put_dotted(&mut out, self.name()?);
-        out.put_u32(self.source_flags()?.only(Flags::PUBLIC | Flags::FINAL | Flags::INTERFACE | Flags::ABSTRACT).0.into());
-        let mut interfaces = self.interfaces.iter().map(|&index| self.pool.class_name(index)).collect::<Result<Vec<_>>>()?;
+        out.put_u32(
+            self.source_flags()?.only(Flags::PUBLIC | Flags::FINAL | Flags::INTERFACE | Flags::ABSTRACT).0.into(),
+        );
+        let mut interfaces =
+            self.interfaces.iter().map(|&index| self.pool.class_name(index)).collect::<Result<Vec<_>>>()?;
         interfaces.sort_unstable();
         interfaces.into_iter().for_each(|name| put_dotted(&mut out, name));
 
@@ -74,7 +84,8 @@ impl ClassEdit<'_> {
         }
         let mut methods = self.named(&self.methods)?;
         methods.sort_by_key(|&(name, descriptor, _)| (name != b"<clinit>", name != b"<init>", name, descriptor));
-        let counted = Flags::VISIBILITY | CONSTANT | Flags::SYNCHRONIZED | Flags::NATIVE | Flags::ABSTRACT | Flags::STRICT;
+        let counted =
+            Flags::VISIBILITY | CONSTANT | Flags::SYNCHRONIZED | Flags::NATIVE | Flags::ABSTRACT | Flags::STRICT;
         for (name, descriptor, access) in methods {
             let access = if name == b"<clinit>" { Flags::STATIC } else { access.only(counted) };
             if !access.has(Flags::PRIVATE) {
