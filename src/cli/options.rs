@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::hierarchy::ClassPath;
+
 /// Which rules apply.
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Rules")]
@@ -37,4 +39,10 @@ pub struct ClassPathArgs {
     /// Platform classes to use instead of a JDK's, such as android.jar
     #[arg(long, value_name = "PATHS", conflicts_with = "jdk")]
     pub boot_classpath: Vec<OsString>,
+}
+
+impl From<ClassPathArgs> for ClassPath {
+    fn from(ClassPathArgs { classpath, jdk, boot_classpath }: ClassPathArgs) -> Self {
+        Self { classpath, jdk, boot_classpath }
+    }
 }

@@ -1,9 +1,11 @@
 //! Questions about other classes, answered from their bytes. No class is ever loaded.
 
+mod classpath;
 mod lookup;
 mod outline;
 mod resolver;
 
+pub use classpath::ClassPath;
 pub use lookup::{Lookup, Resolved, Truth};
 pub use outline::{Declared, Header, Members};
 pub use resolver::{Answer, ClassSource, Hierarchy};

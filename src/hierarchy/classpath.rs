@@ -1,0 +1,49 @@
+//! The order in which a run looks for a class: the inputs, the class path, then the platform.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use super::{ClassSource, Hierarchy};
+use crate::Result;
+use crate::classfile::{ClassView, mutf8};
+use crate::store::ClassIndex;
+
+/// The classes that are consulted and never changed. Nothing is opened until a class is asked for.
+#[derive(Clone, Debug, Default)]
+pub struct ClassPath {
+    /// Each is written as for `java -cp`.
+    pub classpath: Vec<OsString>,
+    /// The JDK with the platform classes. By default `JAVA_HOME`, then the `java` on `PATH`.
+    pub jdk: Option<PathBuf>,
+    /// If not empty, the platform classes instead of a JDK's.
+    pub boot_classpath: Vec<OsString>,
+}
+
+impl ClassPath {
+    /// A hierarchy over `inputs` and these classes.
+    pub fn hierarchy<'s>(&'s self, inputs: &'s [PathBuf]) -> Hierarchy<'s> {
+        self.hierarchy_without(inputs, &[])
+    }
+
+    /// `excluded` holds canonical paths that are no part of the inputs, such as the output.
+    pub(crate) fn hierarchy_without<'s>(&'s self, inputs: &'s [PathBuf], excluded: &'s [PathBuf]) -> Hierarchy<'s> {
+        Hierarchy::new(vec![
+            lazily(move || ClassIndex::of_inputs(inputs, excluded)),
+            lazily(|| ClassIndex::of_class_path(&self.classpath)),
+            lazily(|| ClassIndex::of_class_path(&self.boot_classpath)),
+        ])
+    }
+}
+
+fn lazily<'s>(index: impl FnOnce() -> Result<ClassIndex> + Send + 's) -> Box<dyn ClassSource + 's> {
+    Box::new(LazyLock::new(index))
+}
+
+impl<F: FnOnce() -> Result<ClassIndex> + Send> ClassSource for LazyLock<Result<ClassIndex>, F> {
+    fn find(&self, name: &[u8]) -> Result<Option<Vec<u8>>> {
+        // A damaged class is handed on, so that the hierarchy reports it instead of taking it for missing.
+        let is_it = |bytes: &[u8]| ClassView::parse(bytes).map_or(true, |class| class.name == name);
+        self.as_ref().map_err(Clone::clone)?.find(&mutf8::text(name), is_it)
+    }
+}

@@ -1,0 +1,133 @@
+//! Putting staged files in place without touching anything that classweave did not write.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::discover::LEDGER;
+use super::kind::{Kind, is_enclosed};
+use super::ledger;
+use super::output::{Output, Product};
+use crate::{Error, Result};
+
+impl Output {
+    /// Renames each staged file into place and deletes the outputs of earlier runs that are no longer wanted.
+    /// `inputs` are paths within the output, which must stay as they are.
+    ///
+    /// New paths are listed before they appear and old ones until they are gone, so that the next run can pick up
+    /// wherever this one is killed.
+    pub fn commit(&self, products: &[&Product], inputs: &[PathBuf]) -> Result<()> {
+        let Some(old) = &self.ledger else { return products.iter().try_for_each(|product| self.install(product)) };
+        let new: BTreeSet<&str> = products.iter().map(|product| product.target.as_str()).collect();
+        let stale: Vec<&str> = old.iter().map(String::as_str).filter(|path| !new.contains(path)).collect();
+        let is_absent = |product: &Product| product.target.ends_with('/') && !self.path(&product.target).is_dir();
+        let fresh: Vec<&Product> =
+            products.iter().copied().filter(|product| product.staged.is_some() || is_absent(product)).collect();
+        let touched = || fresh.iter().map(|product| product.target.as_str()).chain(stale.iter().copied());
+        touched().try_for_each(|path| self.check_is_not_input(path, inputs))?;
+        touched()
+            .flat_map(parents)
+            .collect::<BTreeSet<_>>()
+            .iter()
+            .try_for_each(|path| self.check_parent(path, old))?;
+        fresh.iter().try_for_each(|product| self.check_is_free(&product.target, old, &stale))?;
+
+        if new.len() + stale.len() > old.len() || !self.path(LEDGER).exists() {
+            self.write_ledger(&new.iter().chain(&stale).copied().collect())?;
+        }
+        stale.iter().rev().try_for_each(|path| self.delete(path, &new))?;
+        for directory in fresh.iter().flat_map(|product| parents(&product.target)).collect::<BTreeSet<_>>() {
+            fs::create_dir_all(self.path(directory)).map_err(|cause| Error::io(self.path(directory), cause))?;
+        }
+        fresh.iter().try_for_each(|product| self.install(product))?;
+        if stale.is_empty() { Ok(()) } else { self.write_ledger(&new) }
+    }
+
+    /// Classes and archives in the output directory that classweave did not write, and that a JVM might load.
+    pub fn strays(&self, is_product: impl Fn(&str) -> bool, inputs: &[PathBuf]) -> Vec<PathBuf> {
+        let Some(ledger) = &self.ledger else { return Vec::new() };
+        let is_stray = |entry: &walkdir::DirEntry| {
+            let path = entry.relative_path().to_string_lossy();
+            let path = if cfg!(windows) { path.replace('\\', "/").into() } else { path };
+            let is_code = matches!(Kind::of(path.as_bytes()), Kind::Class | Kind::Archive);
+            is_code && !entry.file_type().is_dir() && !is_product(&path) && !ledger.contains(&*path)
+        };
+        let walk = WalkDir::new(&self.root).min_depth(1).into_iter();
+        let walk =
+            walk.filter_entry(|entry| !entry.is_hidden() && inputs.iter().all(|path| path != entry.relative_path()));
+        let mut strays: Vec<PathBuf> = walk.flatten().filter(is_stray).map(walkdir::DirEntry::into_path).collect();
+        strays.sort();
+        strays
+    }
+
+    fn check_is_not_input(&self, path: &str, inputs: &[PathBuf]) -> Result<()> {
+        if !is_enclosed(path) {
+            return Err(self.refusal(path, "this path leads out of the output"));
+        }
+        if inputs.iter().any(|input| Path::new(path).starts_with(input)) {
+            return Err(self.refusal(path, "the output would overwrite an input; choose another output"));
+        }
+        Ok(())
+    }
+
+    fn check_parent(&self, directory: &str, ledger: &BTreeSet<String>) -> Result<()> {
+        match self.path(directory).symlink_metadata() {
+            Ok(found) if found.is_symlink() => Err(self.refusal(directory, "this link leads out of the output")),
+            Ok(found) if !found.is_dir() && !ledger.contains(directory) => Err(self.foreign(directory)),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_is_free(&self, target: &str, ledger: &BTreeSet<String>, stale: &[&str]) -> Result<()> {
+        let Ok(found) = self.path(target).symlink_metadata() else { return Ok(()) };
+        let is_ours = if found.is_dir() {
+            stale.iter().any(|path| path.strip_prefix(target).is_some_and(|rest| rest.starts_with('/')))
+        } else {
+            ledger.contains(target)
+                || self.staging.ignores_case() && stale.iter().any(|path| path.to_lowercase() == target.to_lowercase())
+        };
+        if is_ours { Ok(()) } else { Err(self.foreign(target)) }
+    }
+
+    fn foreign(&self, path: &str) -> Error {
+        self.refusal(path, "this is in the way and classweave did not write it; move it, or choose another output")
+    }
+
+    fn refusal(&self, path: &str, cause: &str) -> Error {
+        Error::refused(cause).in_file(self.path(path).display())
+    }
+
+    fn install(&self, product: &Product) -> Result<()> {
+        let path = self.path(&product.target);
+        product
+            .staged
+            .as_ref()
+            .map_or(Ok(()), |staged| fs::rename(staged, &path).map_err(|cause| Error::io(&path, cause)))
+    }
+
+    /// Also removes the directories that this leaves empty.
+    fn delete(&self, stale: &str, wanted: &BTreeSet<&str>) -> Result<()> {
+        let path = self.path(stale);
+        if path.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
+            fs::remove_file(&path).map_err(|cause| Error::io(&path, cause))?;
+        }
+        for directory in parents(stale).rev().take_while(|directory| !wanted.contains(&*format!("{directory}/"))) {
+            if fs::remove_dir(self.path(directory)).is_err_and(|cause| cause.kind() != io::ErrorKind::NotFound) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_ledger(&self, paths: &BTreeSet<&str>) -> Result<()> {
+        self.install(&self.stage_bytes(LEDGER.to_owned(), ledger::render(paths.iter().copied()).as_bytes(), None)?)
+    }
+}
+
+/// For `a/b/c` and for `a/b/`: `a`, then `a/b`.
+pub fn parents(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[..slash])
+}

@@ -1,0 +1,130 @@
+//! A run's output: files are staged one by one, and put in place together.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::discover::{LEDGER, STAGING};
+use super::ledger;
+use super::seal::Stamp;
+use super::staging::Staging;
+use crate::{Error, Result};
+
+/// A file that the output is to hold.
+pub struct Product {
+    /// The path within the output's directory, written with `/`. An empty directory's ends in `/`.
+    pub target: String,
+    /// `None` if the file that is there already has the right content.
+    pub staged: Option<PathBuf>,
+}
+
+pub struct Output {
+    // Dropped first, so that `created` can then be empty.
+    pub staging: Staging,
+    _created: CreatedDirectories,
+    pub(super) root: PathBuf,
+    /// What earlier runs wrote. `None` if the output is one archive, and the directory is not ours to keep.
+    pub(super) ledger: Option<BTreeSet<String>>,
+}
+
+impl Output {
+    /// Calls `on_wait` and waits if another run is writing the same output.
+    pub fn directory(root: &Path, on_wait: &dyn Fn()) -> Result<Self> {
+        let mut output = Self::new(root, STAGING.to_owned(), on_wait)?;
+        output.ledger = Some(ledger::read(&root.join(LEDGER))?);
+        Ok(output)
+    }
+
+    /// The archive `name` in the directory `root`.
+    pub fn archive(root: &Path, name: &str, on_wait: &dyn Fn()) -> Result<Self> {
+        Self::new(root, format!(".{name}{STAGING}"), on_wait)
+    }
+
+    fn new(root: &Path, staging: String, on_wait: &dyn Fn()) -> Result<Self> {
+        let _created = CreatedDirectories(root.ancestors().take_while(|path| !path.exists()).map(Into::into).collect());
+        let staging = Staging::acquire(root.join(staging), on_wait)?;
+        Ok(Self { staging, _created, root: root.to_owned(), ledger: None })
+    }
+
+    pub fn path(&self, target: &str) -> PathBuf {
+        self.root.join(target)
+    }
+
+    /// Stages `bytes`. `mode` holds Unix permissions, and `None` gives those of any new file.
+    pub fn stage_bytes(&self, target: String, bytes: &[u8], mode: Option<u32>) -> Result<Product> {
+        self.stage(target, bytes.len() as u64, mode, || Ok(bytes), |staged| fs::write(staged, bytes))
+    }
+
+    /// Stages a copy, by the cheapest means that the system has. It is never a link: writing to it must not reach
+    /// the input.
+    pub fn stage_copy(&self, target: String, source: &Path, stamp: &Stamp) -> Result<Product> {
+        self.stage(target, stamp.size, stamp.mode, || File::open(source), |staged| fs::copy(source, staged).map(drop))
+    }
+
+    /// Stages a file that was written at a [`Staging::fresh_path`].
+    pub fn stage_file(&self, target: String, written: &Path, mode: Option<u32>) -> Result<Product> {
+        let size = Stamp::of(written)?.size;
+        self.stage(target, size, mode, || File::open(written), |staged| fs::rename(written, staged))
+    }
+
+    fn stage<R: Read>(
+        &self,
+        target: String,
+        size: u64,
+        mode: Option<u32>,
+        content: impl FnOnce() -> io::Result<R>,
+        write: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> Result<Product> {
+        let (path, mode) = (self.path(&target), mode.map(|mode| mode | 0o600));
+        let is_alike = self.ledger.as_ref().is_none_or(|ledger| ledger.contains(&target))
+            && path.symlink_metadata().is_ok_and(|old| {
+                old.is_file() && old.len() == size && (mode.is_none() || mode == Stamp::from(&old).mode)
+            });
+        if is_alike && content().and_then(|new| same_content(new, File::open(&path)?, size)).unwrap_or(false) {
+            return Ok(Product { target, staged: None });
+        }
+        let staged = self.staging.fresh_path();
+        write(&staged).and_then(|()| set_mode(&staged, mode)).map_err(|cause| Error::io(&path, cause))?;
+        Ok(Product { target, staged: Some(staged) })
+    }
+}
+
+/// Whether the first `size` bytes of both are equal.
+pub fn same_content(mut one: impl Read, mut other: impl Read, mut size: u64) -> io::Result<bool> {
+    let step = size.min(1 << 16) as usize;
+    let (mut these, mut those) = (vec![0; step], vec![0; step]);
+    while size > 0 {
+        let count = size.min(step as u64) as usize;
+        one.read_exact(&mut these[..count])?;
+        other.read_exact(&mut those[..count])?;
+        if these != those {
+            return Ok(false);
+        }
+        size -= count as u64;
+    }
+    Ok(true)
+}
+
+#[cfg(unix)]
+fn set_mode(path: &Path, mode: Option<u32>) -> io::Result<()> {
+    mode.map_or(Ok(()), |mode| fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode)))
+}
+
+/// A read-only copy could not be replaced by the next run.
+#[cfg(not(unix))]
+fn set_mode(path: &Path, _: Option<u32>) -> io::Result<()> {
+    let mut permissions = path.metadata()?.permissions();
+    permissions.set_readonly(false);
+    fs::set_permissions(path, permissions)
+}
+
+/// Innermost first. A run that fails takes them away again.
+struct CreatedDirectories(Vec<PathBuf>);
+
+impl Drop for CreatedDirectories {
+    fn drop(&mut self) {
+        // This fails, as it should, on the first that holds something.
+        let _ = self.0.iter().try_for_each(fs::remove_dir);
+    }
+}

@@ -1,0 +1,107 @@
+//! The directory in which outputs are finished before they replace the old ones. Holding it is a run's turn.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use same_file::Handle;
+
+use super::seal::{Moment, Stamp};
+use crate::{Error, Result};
+
+const LOCK: &str = "lock";
+
+/// Removed when dropped. What a killed run leaves is cleared by the next.
+pub struct Staging {
+    directory: PathBuf,
+    lock: Handle,
+    files: AtomicU64,
+}
+
+impl Staging {
+    /// Calls `on_wait` and waits if another run holds `directory`.
+    pub fn acquire(directory: PathBuf, on_wait: &dyn Fn()) -> Result<Self> {
+        let acquire = || loop {
+            if let Some(lock) = take_lock(&directory, on_wait)? {
+                return clear(&directory).map(|()| lock);
+            }
+        };
+        let lock = acquire().map_err(|cause| Error::io(&directory, cause))?;
+        Ok(Self { directory, lock, files: AtomicU64::new(0) })
+    }
+
+    /// A path that nothing has used yet.
+    pub fn fresh_path(&self) -> PathBuf {
+        self.directory.join(self.files.fetch_add(1, Ordering::Relaxed).to_string())
+    }
+
+    pub fn ignores_case(&self) -> bool {
+        self.directory.join(LOCK.to_uppercase()).exists()
+    }
+
+    /// The time by the file system's own clock, which lags the system's.
+    pub fn now(&self) -> Option<Moment> {
+        let mut file = self.lock.as_file();
+        file.rewind().and_then(|()| file.write_all(b"\n")).ok()?;
+        Stamp::from(&file.metadata().ok()?).changed
+    }
+
+    /// Like [`Staging::now`], but waits a clock tick for `stamp` to settle, which costs less than hashing its file.
+    pub fn now_after(&self, stamp: &Stamp) -> Option<Moment> {
+        for _ in 0..20 {
+            let now = self.now()?;
+            if stamp.is_settled(Some(now)) {
+                return Some(now);
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        self.now()
+    }
+}
+
+impl Drop for Staging {
+    fn drop(&mut self) {
+        // Whatever cannot be removed now is removed by the next run.
+        let _ = clear(&self.directory);
+        let _ = fs::remove_file(self.directory.join(LOCK));
+        let _ = fs::remove_dir(&self.directory);
+    }
+}
+
+/// Gives `None` if the run before removed the lock meanwhile, so that holding it means nothing.
+fn take_lock(directory: &Path, on_wait: &dyn Fn()) -> io::Result<Option<Handle>> {
+    if directory.is_symlink() {
+        return Err(io::Error::other("a link is in the way of classweave's working directory"));
+    }
+    fs::create_dir_all(directory)?;
+    let path = directory.join(LOCK);
+    let file = match File::options().read(true).write(true).create(true).truncate(false).open(&path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound && !path.is_symlink() => return Ok(None),
+        other => other?,
+    };
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => {
+            on_wait();
+            file.lock()?;
+        }
+        Err(TryLockError::Error(cause)) => return Err(cause),
+    }
+    let held = Handle::from_file(file)?;
+    match Handle::from_path(&path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        named => Ok((named? == held).then_some(held)),
+    }
+}
+
+fn clear(directory: &Path) -> io::Result<()> {
+    for entry in directory.read_dir()? {
+        let entry = entry?;
+        if entry.file_name() != LOCK {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
