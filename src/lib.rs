@@ -11,6 +11,7 @@ mod edit;
 mod error;
 mod hierarchy;
 pub mod runtime;
+pub mod select;
 mod store;
 
 pub use error::{Error, ErrorKind, Result};

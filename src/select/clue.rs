@@ -1,0 +1,86 @@
+//! What can be told about a query's matches without reading a class.
+
+use super::glob::Glob;
+use super::selector::Test;
+use super::{Query, Selector, Target};
+
+/// Text that a class must show for a selector to match in it. Empty text is no clue: every class shows it.
+pub(super) enum Clue {
+    NameStart(Vec<u8>),
+    NameEnd(Vec<u8>),
+    /// The start of a text in its constant pool.
+    PoolText(Vec<u8>),
+}
+
+impl Query {
+    /// Whether anything can match in a class of this internal name. It errs towards yes.
+    pub fn may_match_class(&self, name: &[u8]) -> bool {
+        let may_match = |(target, selector): &(Target, Selector)| match target {
+            _ if target.is_use_site() => self.may_hold_uses(name),
+            _ if selector.subtypes || selector.owner.matches(name) => true,
+            Target::Method => name.strip_suffix(b"$Companion").is_some_and(|outer| selector.owner.matches(outer)),
+            _ => false,
+        };
+        self.targets.iter().any(may_match) && !self.except.iter().any(|region| region.covers_all_of(name))
+    }
+
+    pub(super) fn may_hold_uses(&self, class: &[u8]) -> bool {
+        self.within.is_empty() || self.within.iter().any(|region| region.may_cover(class))
+    }
+
+    /// A class in which the query matches shows at least one of these.
+    pub(super) fn clues(&self) -> Vec<Clue> {
+        let clues = |(target, selector): &(Target, Selector)| {
+            let found =
+                if target.is_use_site() { self.use_clues(*target, selector) } else { definition_clues(selector) };
+            found.unwrap_or_else(|| vec![Clue::NameStart(Vec::new())])
+        };
+        self.targets.iter().flat_map(clues).collect()
+    }
+
+    fn use_clues(&self, target: Target, selector: &Selector) -> Option<Vec<Clue>> {
+        let regions: Option<Vec<_>> = self.within.iter().map(|region| starts(named_owner(region)?)).collect();
+        let by_region = regions.filter(|regions| !regions.is_empty());
+        let by_region = || Some(by_region?.into_iter().flatten().map(Clue::NameStart).collect());
+        let text =
+            if target == Target::New { named_owner(selector) } else { selector.member.as_ref().map(|it| &it.name) };
+        text.and_then(pool_texts).or_else(by_region)
+    }
+}
+
+fn definition_clues(selector: &Selector) -> Option<Vec<Clue>> {
+    // A subtype may inherit the method, and then holds nothing of the selector.
+    let owner = named_owner(selector)?;
+    let by_name = || {
+        let mut clues = Vec::new();
+        for (start, end) in owner.fixed_ends() {
+            if start.len() >= end.len() {
+                clues.push(Clue::NameStart(start));
+            } else {
+                clues.extend([[&end, &b"$Companion"[..]].concat(), end].map(Clue::NameEnd));
+            }
+        }
+        Some(clues)
+    };
+    let by_member = || pool_texts(&selector.member.as_ref()?.name);
+    let by_annotation = || {
+        selector.conditions.iter().filter(|condition| condition.wanted).find_map(|condition| {
+            let Test::Annotation(name) = &condition.test else { return None };
+            Some(starts(name)?.iter().map(|start| Clue::PoolText([b"L", &start[..]].concat())).collect())
+        })
+    };
+    if starts(owner).is_some() { by_name() } else { by_member().or_else(by_annotation).or_else(by_name) }
+}
+
+fn named_owner(selector: &Selector) -> Option<&Glob> {
+    (!selector.subtypes).then_some(&selector.owner)
+}
+
+/// The fixed start of each alternative, if each has one.
+fn starts(pattern: &Glob) -> Option<Vec<Vec<u8>>> {
+    pattern.fixed_ends().map(|(start, _)| (!start.is_empty()).then_some(start)).collect()
+}
+
+fn pool_texts(pattern: &Glob) -> Option<Vec<Clue>> {
+    Some(starts(pattern)?.into_iter().map(Clue::PoolText).collect())
+}

@@ -1,0 +1,85 @@
+//! A query's filters, applied to one thing that its targets match.
+
+use super::reference::Use;
+use super::region::any_covers;
+use super::{DefaultStubs, Item, Query, Selector, SiteForm, Subject, Target, body};
+use crate::Result;
+use crate::hierarchy::Truth;
+
+/// The filter that leaves something out.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Exclusion<'q> {
+    Except(&'q Selector),
+    In,
+    Calls,
+    Has,
+    Trivial,
+}
+
+/// Left out; or let through, unless a class that cannot be found would say otherwise.
+pub(super) type Verdict<'q> = std::result::Result<Option<Box<[u8]>>, Exclusion<'q>>;
+
+pub(super) struct Filters<'s> {
+    query: &'s Query,
+    subject: &'s Subject<'s>,
+    /// The class's uses of what `calls` names, once they are needed.
+    calls: Option<Vec<Use>>,
+}
+
+impl<'s> Filters<'s> {
+    pub fn new(query: &'s Query, subject: &'s Subject<'s>) -> Self {
+        Self { query, subject, calls: None }
+    }
+
+    /// Judges what lies at `place` in the source and runs the code of `body`.
+    pub fn judge(&mut self, place: Item, body: Option<Item>, is_use: bool) -> Result<Verdict<'s>> {
+        let Query { except, within, calls, has, skips_trivial, .. } = self.query;
+        let (subject, class) = (self.subject, self.subject.class);
+        let mut missing = None;
+        let mut is_settled_as = |truth: Truth, answer: Truth| match truth {
+            Truth::Unknown(class) => {
+                missing = Some(class);
+                false
+            }
+            _ => truth == answer,
+        };
+        for region in except {
+            if is_settled_as(region.covers(subject, place)?, Truth::Yes) {
+                return Ok(Err(Exclusion::Except(region)));
+            }
+        }
+        if is_use && !within.is_empty() && is_settled_as(any_covers(within, subject, place)?, Truth::No) {
+            return Ok(Err(Exclusion::In));
+        }
+        if !skips_trivial && has.is_empty() && calls.is_empty() {
+            return Ok(Ok(missing));
+        }
+        let code = if let Some(Item::Method(method)) = body { subject.implementation(method) } else { None };
+        let method = code.map(|index| &class.methods[index]);
+        Ok(if *skips_trivial && method.map_or(Ok(false), |method| body::is_trivial(class, method))? {
+            Err(Exclusion::Trivial)
+        } else if !has.is_empty() && !method.map_or(Ok(false), |method| body::has_any(has, class, method))? {
+            Err(Exclusion::Has)
+        } else if !calls.is_empty() && is_settled_as(self.makes_call(code)?, Truth::No) {
+            Err(Exclusion::Calls)
+        } else {
+            Ok(missing)
+        })
+    }
+
+    fn makes_call(&mut self, method: Option<usize>) -> Result<Truth> {
+        if self.calls.is_none() {
+            let mut calls = Vec::new();
+            for selector in &self.query.calls {
+                for target in [Target::Call, Target::New] {
+                    calls.extend(selector.uses(target, self.subject, DefaultStubs::Same)?);
+                }
+            }
+            calls.retain(|call| call.site.form != SiteForm::SuperConstructor);
+            self.calls = Some(calls);
+        }
+        let truths =
+            self.calls.iter().flatten().filter(|call| Some(call.site.method) == method).map(|call| &call.truth);
+        Ok(truths.max_by_key(|truth| **truth == Truth::Yes).cloned().unwrap_or(Truth::No))
+    }
+}

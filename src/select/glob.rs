@@ -1,0 +1,209 @@
+//! Wildcard patterns over the modified UTF-8 bytes of class and member names.
+
+/// The most alternatives that the braces of one pattern may spell.
+const MAX_ALTERNATIVES: usize = 4096;
+/// The most tokens from a pattern's first wildcard to its last: each is one bit of the matcher's state.
+const MAX_WILD_TOKENS: usize = u128::BITS as usize - 1;
+
+/// One element of a pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Token {
+    Byte(u8),
+    /// A dot, which leads into a package or into a nested class.
+    Dot,
+    /// `*`: any text within one package.
+    Star,
+    /// `**`: any text.
+    Everything,
+}
+
+impl Token {
+    fn is_wild(self) -> bool {
+        matches!(self, Self::Star | Self::Everything)
+    }
+
+    fn accepts(self, byte: u8) -> bool {
+        match self {
+            Self::Byte(own) => own == byte,
+            Self::Dot => byte == b'/' || byte == b'$',
+            Self::Star => byte != b'/',
+            Self::Everything => true,
+        }
+    }
+
+    fn as_byte(self) -> u8 {
+        if let Self::Byte(byte) = self { byte } else { b'/' }
+    }
+}
+
+/// A pattern, with its braces multiplied out.
+#[derive(Clone, Debug)]
+pub(super) struct Glob(Vec<Alternative>);
+
+impl Glob {
+    pub fn new(spellings: Vec<Vec<Token>>) -> Result<Self, String> {
+        let mut alternatives = Vec::new();
+        for tokens in spellings {
+            for tokens in with_optional_packages(&tokens)? {
+                alternatives.push(Alternative::new(&tokens)?);
+            }
+            check_count(alternatives.len())?;
+        }
+        Ok(Self(alternatives))
+    }
+
+    /// The pattern that matches these bytes and nothing else.
+    pub fn exact(name: &[u8]) -> Self {
+        let head = name.iter().copied().map(Token::Byte).collect();
+        Self(vec![Alternative { head, wild: Vec::new(), tail: Vec::new() }])
+    }
+
+    pub fn everything() -> Self {
+        Self(vec![Alternative { head: Vec::new(), wild: vec![Token::Everything], tail: Vec::new() }])
+    }
+
+    pub fn matches(&self, name: &[u8]) -> bool {
+        self.0.iter().any(|alternative| alternative.matches(name))
+    }
+
+    /// Whether the name is spelled out, and not just reached by a wildcard.
+    pub fn spells(&self, name: &[u8]) -> bool {
+        self.0.iter().any(|alternative| alternative.wild.is_empty() && alternative.matches(name))
+    }
+
+    pub fn has_wildcard(&self) -> bool {
+        self.0.iter().any(|alternative| !alternative.wild.is_empty())
+    }
+
+    /// For each alternative, the fixed text that a match starts with and the text it ends with. A dot gives `/`.
+    pub fn fixed_ends(&self) -> impl Iterator<Item = (Vec<u8>, Vec<u8>)> {
+        let bytes = |tokens: &[Token]| tokens.iter().map(|token| token.as_byte()).collect();
+        self.0.iter().map(move |alternative| (bytes(&alternative.head), bytes(&alternative.tail)))
+    }
+}
+
+/// Every way to follow one of `starts` with one of `ends`.
+pub(super) fn concatenations(starts: &[Vec<Token>], ends: &[Vec<Token>]) -> Result<Vec<Vec<Token>>, String> {
+    check_count(starts.len() * ends.len())?;
+    Ok(starts.iter().flat_map(|start| ends.iter().map(move |end| [&start[..], end].concat())).collect())
+}
+
+fn check_count(alternatives: usize) -> Result<(), String> {
+    if alternatives > MAX_ALTERNATIVES {
+        return Err(format!("this pattern has more than {MAX_ALTERNATIVES} alternatives"));
+    }
+    Ok(())
+}
+
+/// Spells a whole `**.` segment both with and without it, so that `app.**.Repo` covers `app.Repo`.
+fn with_optional_packages(tokens: &[Token]) -> Result<Vec<Vec<Token>>, String> {
+    let mut spellings = vec![Vec::new()];
+    for segment in tokens.split_inclusive(|token| matches!(token, Token::Dot | Token::Byte(b'/'))) {
+        if matches!(segment, [Token::Everything, Token::Dot | Token::Byte(b'/')]) {
+            spellings = concatenations(&spellings, &[segment.to_vec(), Vec::new()])?;
+        } else {
+            spellings.iter_mut().for_each(|spelling| spelling.extend(segment));
+        }
+    }
+    Ok(spellings)
+}
+
+/// Fixed text, then everything from the first wildcard to the last, then fixed text.
+#[derive(Clone, Debug)]
+struct Alternative {
+    head: Vec<Token>,
+    wild: Vec<Token>,
+    tail: Vec<Token>,
+}
+
+impl Alternative {
+    fn new(tokens: &[Token]) -> Result<Self, String> {
+        let start = tokens.iter().position(|token| token.is_wild()).unwrap_or(tokens.len());
+        let end = tokens.iter().rposition(|token| token.is_wild()).map_or(start, |last| last + 1);
+        if end - start > MAX_WILD_TOKENS {
+            return Err(format!("more than {MAX_WILD_TOKENS} characters lie between this pattern's wildcards"));
+        }
+        Ok(Self { head: tokens[..start].to_vec(), wild: tokens[start..end].to_vec(), tail: tokens[end..].to_vec() })
+    }
+
+    fn matches(&self, name: &[u8]) -> bool {
+        let Some((head, rest)) = name.split_at_checked(self.head.len()) else { return false };
+        let Some(middle_length) = rest.len().checked_sub(self.tail.len()) else { return false };
+        let (middle, tail) = rest.split_at(middle_length);
+        let fits = |tokens: &[Token], bytes: &[u8]| tokens.iter().zip(bytes).all(|(token, &byte)| token.accepts(byte));
+        let middle_fits = || match self.wild[..] {
+            [Token::Everything] => true,
+            [Token::Star] => !middle.contains(&b'/'),
+            _ => self.wild_matches(middle),
+        };
+        (!self.wild.is_empty() || middle.is_empty())
+            && fits(&self.head, head)
+            && fits(&self.tail, tail)
+            && middle_fits()
+    }
+
+    /// Follows every way of matching at once, one bit for each position in the pattern, so nothing backtracks.
+    fn wild_matches(&self, text: &[u8]) -> bool {
+        let mut positions = self.reach(0);
+        for &byte in text {
+            let mut pending = std::mem::take(&mut positions);
+            while pending != 0 {
+                let at = pending.trailing_zeros() as usize;
+                pending &= pending - 1;
+                if let Some(token) = self.wild.get(at).filter(|token| token.accepts(byte)) {
+                    positions |= self.reach(if token.is_wild() { at } else { at + 1 });
+                }
+            }
+        }
+        positions >> self.wild.len() != 0
+    }
+
+    /// A position and those after it that wildcards matching nothing lead to.
+    fn reach(&self, at: usize) -> u128 {
+        let skippable = self.wild[at..].iter().take_while(|token| token.is_wild()).count();
+        (u128::MAX >> (MAX_WILD_TOKENS - skippable)) << at
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn matches_by_backtracking(tokens: &[Token], text: &[u8]) -> bool {
+        let Some((token, rest)) = tokens.split_first() else { return text.is_empty() };
+        let accepted = text.first().is_some_and(|&byte| token.accepts(byte));
+        if token.is_wild() {
+            matches_by_backtracking(rest, text) || accepted && matches_by_backtracking(tokens, &text[1..])
+        } else {
+            accepted && matches_by_backtracking(rest, &text[1..])
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 2000,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn agrees_with_backtracking(
+            tokens in prop::collection::vec(
+                prop::sample::select(&[Token::Byte(b'a'), Token::Dot, Token::Star, Token::Everything][..]), 0..7),
+            text in prop::collection::vec(prop::sample::select(&b"aab/$"[..]), 0..8),
+        ) {
+            let alternative = Alternative::new(&tokens).unwrap();
+            prop_assert_eq!(alternative.matches(&text), matches_by_backtracking(&tokens, &text));
+        }
+    }
+
+    #[test]
+    fn the_longest_run_of_wildcards_matches_without_backtracking() {
+        let tokens: Vec<_> = [Token::Star, Token::Byte(b'a')].into_iter().cycle().take(MAX_WILD_TOKENS).collect();
+        let alternative = Alternative::new(&tokens).unwrap();
+        assert!(alternative.matches(&[b'a'; 200]));
+        assert!(!alternative.matches(&[b'a'; 62]));
+    }
+}

@@ -1,0 +1,43 @@
+//! Selectors, and what they pick out of a class: definitions, use sites and lambdas.
+
+mod body;
+mod clue;
+mod definition;
+mod describe;
+mod filter;
+mod glob;
+mod index;
+pub mod kotlin;
+mod lambda;
+mod modifier;
+mod near;
+mod parse;
+mod query;
+mod reference;
+mod region;
+mod role;
+mod scan;
+mod selector;
+mod signature;
+mod site;
+mod subject;
+mod subtype;
+mod target;
+
+pub use body::Feature;
+pub use definition::Item;
+pub use describe::{describe_class, describe_field, describe_method};
+pub use index::Index;
+pub use lambda::Lambda;
+pub use near::did_you_mean;
+pub use query::{Match, Query};
+pub use reference::DefaultStubs;
+pub use role::Role;
+pub use scan::SyntaxError;
+pub use selector::Selector;
+pub use site::{Site, SiteForm, SiteKind};
+pub use subject::Subject;
+pub use target::{Target, Targets};
+
+#[cfg(test)]
+mod tests;

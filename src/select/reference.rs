@@ -1,0 +1,159 @@
+//! Whether a selector matches a member that code refers to, perhaps through a class that only inherits it.
+
+use super::subtype::{Ancestry, OBJECT, certain, either, named_classes};
+use super::{Item, Selector, Site, SiteForm, SiteKind, Subject, Target, kotlin, lambda, site};
+use crate::Result;
+use crate::classfile::{Constant, Constants, Flags, Index, MemberRef};
+use crate::hierarchy::{Lookup, Resolved, Truth};
+
+/// A use that a selector matches, or might match but for a missing class.
+pub(super) struct Use {
+    pub site: Site,
+    pub truth: Truth,
+}
+
+/// Whether `f$default`, which Kotlin calls to fill in default arguments, counts as `f`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DefaultStubs {
+    /// It has another signature, so an action that works on the call's arguments cannot take it for `f`.
+    #[default]
+    Distinct,
+    /// It counts.
+    Same,
+}
+
+impl Selector {
+    /// The uses of this kind in the class. Its code is read only if the pool holds a member that matches.
+    pub(super) fn uses(&self, target: Target, subject: &Subject<'_>, stubs: DefaultStubs) -> Result<Vec<Use>> {
+        let class = subject.class;
+        let mut members: Vec<(Index, Truth)> = Vec::new();
+        for (index, constant) in class.pool.iter() {
+            let is_of_kind = match constant {
+                Constant::Field { .. } => matches!(target, Target::Read | Target::Write),
+                Constant::Method { .. } | Constant::InterfaceMethod { .. } => {
+                    target == if class.pool.signature(index)?.0 == b"<init>" { Target::New } else { Target::Call }
+                }
+                _ => false,
+            };
+            if is_of_kind {
+                let truth = self.matches_reference(subject, class.pool.member(index)?, stubs)?;
+                members.extend((truth != Truth::No).then_some((index, truth)));
+            }
+        }
+        if members.is_empty() {
+            return Ok(Vec::new());
+        }
+        let truth_of = |index: Index| members.binary_search_by_key(&index, |member| member.0).map(|at| &members[at].1);
+        let mut uses = Vec::new();
+        for mut site in site::find(class, |index| truth_of(index).is_ok())? {
+            let Ok(truth) = truth_of(site.reference).cloned() else { continue };
+            let is_other_access =
+                matches!((site.kind, target), (SiteKind::Read, Target::Write) | (SiteKind::Write, Target::Read));
+            // Where the subclass matches too, the making of the object has been counted at its `new`.
+            if is_other_access || site.form == SiteForm::SuperConstructor && self.matches_owner(subject)? == Truth::Yes
+            {
+                continue;
+            }
+            if let Resolved::Found { owner, .. } = resolve(subject.lookup, site.member(&class.pool)?)? {
+                site.declaring = Some(owner.name.clone());
+            }
+            uses.push(Use { site, truth });
+        }
+        Ok(uses)
+    }
+
+    fn matches_reference(&self, subject: &Subject<'_>, member: MemberRef<'_>, stubs: DefaultStubs) -> Result<Truth> {
+        let is_plain_match = self.matches_member(member.name, member.descriptor);
+        let may_be_mangled = !is_plain_match
+            && self
+                .member
+                .as_ref()
+                .is_some_and(|it| member.name.contains(&b'$') && it.matches_name(kotlin::stem(member.name)));
+        if !is_plain_match && !may_be_mangled || self.is_plumbing(subject, member) {
+            return Ok(Truth::No);
+        }
+        let owner = self.matches_referred_owner(subject.lookup, member)?;
+        if owner == Truth::No || is_plain_match && self.conditions.is_empty() {
+            return Ok(owner);
+        }
+        Ok(match self.matches_declaration(subject, member, stubs)? {
+            Truth::Yes => owner,
+            other => other,
+        })
+    }
+
+    /// Whether a wildcard has met a compiler's own call: to a lambda's body, or to an accessor that holds the real use.
+    fn is_plumbing(&self, subject: &Subject<'_>, member: MemberRef<'_>) -> bool {
+        let is_made = || {
+            member.name.starts_with(b"access$")
+                || kotlin::is_suspend_impl(member.name)
+                || lambda::own_body(subject.class, member).is_some()
+        };
+        member.name.contains(&b'$') && !self.spells_member(member.name) && !self.takes_forwarders() && is_made()
+    }
+
+    /// A member belongs to the class that the code names, to the one that declares it, and to those between.
+    fn matches_referred_owner(&self, lookup: &Lookup<'_>, member: MemberRef<'_>) -> Result<Truth> {
+        let owner = if member.owner.starts_with(b"[") { OBJECT } else { member.owner };
+        if self.owner.matches(owner) {
+            return Ok(Truth::Yes);
+        }
+        if self.subtypes {
+            return Ancestry::of(owner, lookup)?.includes(&self.owner, lookup);
+        }
+        if member.name == b"<init>" {
+            return Ok(Truth::No);
+        }
+        match resolve(lookup, member)? {
+            Resolved::Found { owner: declaring, .. } if *declaring.name == *owner => Ok(Truth::No),
+            Resolved::Found { owner: declaring, .. } => {
+                let ancestry = Ancestry::of(owner, lookup)?;
+                let mut named = ancestry.names().filter(|name| self.owner.matches(name));
+                named.try_fold(Truth::No, |truth, name| either(truth, || lookup.is_subtype(name, &declaring.name)))
+            }
+            Resolved::Absent => Ok(Truth::No),
+            Resolved::Unknown(_) if self.lacks(lookup, member)? => Ok(Truth::No),
+            Resolved::Unknown(_) => Ancestry::of(owner, lookup)?.includes(&self.owner, lookup),
+        }
+    }
+
+    /// Whether the classes that the selector names are known to have no such member to hand down.
+    fn lacks(&self, lookup: &Lookup<'_>, member: MemberRef<'_>) -> Result<bool> {
+        let Some(named) = named_classes(&self.owner, lookup)? else { return Ok(false) };
+        for class in named {
+            match resolve(lookup, MemberRef { owner: &class.name, ..member })? {
+                Resolved::Absent => {}
+                Resolved::Found { access, .. } if access.has(Flags::PRIVATE) => {}
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+
+    /// Annotations, modifiers and Kotlin's source names are found where the member is declared.
+    fn matches_declaration(&self, subject: &Subject<'_>, member: MemberRef<'_>, stubs: DefaultStubs) -> Result<Truth> {
+        let declaring = match resolve(subject.lookup, member)? {
+            Resolved::Found { owner, .. } => owner,
+            Resolved::Absent => return Ok(Truth::No),
+            Resolved::Unknown(missing) => return Ok(Truth::Unknown(missing)),
+        };
+        let fits = subject.visit(&declaring.name, |declaring| {
+            let item = match declaring.class.find_method(member.name, member.descriptor) {
+                Some(method) if stubs == DefaultStubs::Same => Some(Item::Method(declaring.host(method)?)),
+                Some(method) => Some(Item::Method(method)),
+                None => declaring.class.find_field(member.name, member.descriptor).map(Item::Field),
+            };
+            let Some(item) = item.filter(|&item| self.member_miss(declaring, item).is_none()) else { return Ok(false) };
+            Ok(self.condition_miss(declaring, item, true)?.is_none())
+        });
+        Ok(certain(fits? == Some(true)))
+    }
+}
+
+fn resolve(lookup: &Lookup<'_>, member: MemberRef<'_>) -> Result<Resolved> {
+    if member.descriptor.starts_with(b"(") {
+        lookup.resolve_method(member.owner, member.name, member.descriptor)
+    } else {
+        lookup.resolve_field(member.owner, member.name, member.descriptor)
+    }
+}

@@ -1,0 +1,148 @@
+//! A parsed selector, and what it can tell from names and descriptors alone.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::glob::Glob;
+use super::modifier::Modifier;
+use super::signature::{Parameter, TypePattern, parameters_match};
+use super::{SyntaxError, kotlin, parse};
+use crate::classfile::{FieldType, MethodType};
+
+/// A pattern for classes or members, such as `public app.**::find*(String, ..)`.
+#[derive(Clone, Debug)]
+pub struct Selector {
+    text: Box<str>,
+    pub(super) conditions: Vec<Condition>,
+    pub(super) owner: Glob,
+    /// Whether `+` follows the owner.
+    pub(super) subtypes: bool,
+    pub(super) member: Option<MemberPattern>,
+    /// Whether it sees the class file as the JVM does, with no regard for what the source said.
+    pub(super) is_raw: bool,
+}
+
+/// An annotation or modifier that must be present, or absent.
+#[derive(Clone, Debug)]
+pub(super) struct Condition {
+    pub test: Test,
+    pub wanted: bool,
+    pub text: Box<str>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Test {
+    Annotation(Glob),
+    Modifier(Modifier),
+}
+
+/// What follows `::`.
+#[derive(Clone, Debug)]
+pub(super) struct MemberPattern {
+    pub name: Glob,
+    pub parameters: Option<Vec<Parameter>>,
+    pub result: Option<TypePattern>,
+}
+
+impl Selector {
+    /// Reads a selector.
+    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
+        parse::selector(text)
+    }
+
+    pub(super) fn new(text: &str, conditions: Vec<Condition>) -> Self {
+        Self { text: text.into(), conditions, owner: Glob::everything(), subtypes: false, member: None, is_raw: false }
+    }
+
+    /// Selects by the JVM's names, as access files do: compiler-made members count, and Kotlin's source names do not.
+    #[must_use]
+    pub fn raw(self) -> Self {
+        Self { is_raw: true, ..self }
+    }
+
+    /// Whether the type part matches this internal name. `+`, annotations and modifiers play no part.
+    pub fn matches_class_name(&self, name: &[u8]) -> bool {
+        self.owner.matches(name)
+    }
+
+    /// Whether there is a `::` part.
+    pub fn has_member(&self) -> bool {
+        self.member.is_some()
+    }
+
+    /// Whether the `::` part, if any, matches a field or method of this name and descriptor.
+    pub fn matches_member(&self, name: &[u8], descriptor: &[u8]) -> bool {
+        self.member.as_ref().is_none_or(|member| {
+            (member.matches_name(name) || member.matches_name(kotlin::without_hash(name)))
+                && member.matches_type(descriptor)
+        })
+    }
+
+    /// Whether a modifier such as `synthetic` says that members made by a compiler are what it is about.
+    pub(super) fn mentions_compiler_made(&self) -> bool {
+        self.modifiers().any(|(modifier, _)| modifier.marks_compiler_made())
+    }
+
+    /// Whether it takes forwarders as it does other methods.
+    pub(super) fn takes_forwarders(&self) -> bool {
+        self.is_raw || self.modifiers().any(|(modifier, wanted)| wanted && modifier.marks_compiler_made())
+    }
+
+    pub(super) fn modifiers(&self) -> impl Iterator<Item = (Modifier, bool)> {
+        self.conditions.iter().filter_map(|condition| match condition.test {
+            Test::Modifier(modifier) => Some((modifier, condition.wanted)),
+            Test::Annotation(_) => None,
+        })
+    }
+
+    /// Whether the member's name is written out, with no wildcard.
+    pub(super) fn spells_member(&self, name: &[u8]) -> bool {
+        self.member.as_ref().is_some_and(|member| member.name.spells(name))
+    }
+}
+
+impl MemberPattern {
+    pub fn of_type(name: Glob, method_type: MethodType<'_>) -> Self {
+        let parameters = method_type.parameters().map(|parameter| Parameter::One(TypePattern::exact(parameter)));
+        Self { name, parameters: Some(parameters.collect()), result: Some(TypePattern::exact(method_type.result())) }
+    }
+
+    /// A wildcard leaves out `<init>` and `<clinit>`.
+    pub fn matches_name(&self, name: &[u8]) -> bool {
+        if name.starts_with(b"<") { self.name.spells(name) } else { self.name.matches(name) }
+    }
+
+    /// A suspend function matches with or without the continuation that its source does not show.
+    pub fn matches_type(&self, descriptor: &[u8]) -> bool {
+        if self.parameters.is_none() && self.result.is_none() {
+            return true;
+        }
+        let result_matches = |actual| self.result.as_ref().is_none_or(|result| result.matches(actual));
+        if !descriptor.starts_with(b"(") {
+            return self.parameters.is_none() && FieldType::parse(descriptor).is_ok_and(result_matches);
+        }
+        let Ok(method_type) = MethodType::parse(descriptor) else { return false };
+        let all = method_type.parameters();
+        result_matches(method_type.result())
+            && self.parameters.as_ref().is_none_or(|patterns| {
+                let names_continuation = matches!(patterns.last(), Some(Parameter::One(last)) if !last.is_any());
+                let is_suspend = kotlin::is_suspend(descriptor);
+                is_suspend && parameters_match(patterns, all.clone().take(all.clone().count() - 1))
+                    || (!is_suspend || names_continuation) && parameters_match(patterns, all)
+            })
+    }
+}
+
+impl FromStr for Selector {
+    type Err = SyntaxError;
+
+    fn from_str(text: &str) -> Result<Self, SyntaxError> {
+        Self::parse(text)
+    }
+}
+
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}

@@ -1,0 +1,100 @@
+//! A class that rules are matched against, with what is worked out about it once for all of them.
+
+use std::cell::OnceCell;
+
+use super::kotlin::Metadata;
+use super::subtype::Ancestry;
+use super::{Item, Lambda, describe_class, describe_field, describe_method, lambda};
+use crate::Result;
+use crate::classfile::annotation::{Annotation, annotations};
+use crate::classfile::{ClassView, Flags, Member};
+use crate::hierarchy::Lookup;
+
+/// One class under selection. Nothing is decoded or looked up until a selector asks.
+pub struct Subject<'a> {
+    /// The class.
+    pub class: &'a ClassView<'a>,
+    /// The file name of the input that holds it, which `from` filters on.
+    pub input: &'a str,
+    /// Its window on other classes.
+    pub lookup: &'a Lookup<'a>,
+    metadata: OnceCell<Option<Metadata>>,
+    class_annotations: OnceCell<Result<Vec<Annotation>>>,
+    ancestry: OnceCell<Result<Ancestry>>,
+    lambdas: OnceCell<Result<Vec<Lambda>>>,
+}
+
+impl<'a> Subject<'a> {
+    /// A class, with the file name of the input that holds it.
+    pub fn new(class: &'a ClassView<'a>, input: &'a str, lookup: &'a Lookup<'a>) -> Self {
+        Self {
+            class,
+            input,
+            lookup,
+            metadata: OnceCell::new(),
+            class_annotations: OnceCell::new(),
+            ancestry: OnceCell::new(),
+            lambdas: OnceCell::new(),
+        }
+    }
+
+    /// The class or one of its members, as a selector.
+    pub fn describe(&self, item: Item) -> String {
+        let ClassView { name, fields, methods, .. } = self.class;
+        match item {
+            Item::Class => describe_class(name),
+            Item::Field(index) => describe_field(name, fields[index].name),
+            Item::Method(index) => describe_method(name, methods[index].name, methods[index].descriptor),
+        }
+    }
+
+    /// Asks about another class; `None` if it cannot be found.
+    pub(super) fn visit<T>(&self, name: &[u8], ask: impl FnOnce(&Subject<'_>) -> Result<T>) -> Result<Option<T>> {
+        if name == self.class.name {
+            return ask(self).map(Some);
+        }
+        let Some(bytes) = self.lookup.class(name)? else { return Ok(None) };
+        ask(&Subject::new(&ClassView::parse(&bytes)?, self.input, self.lookup)).map(Some)
+    }
+
+    /// The class's flags as its source gave them, which for a nested class are in `InnerClasses`.
+    pub(super) fn source_flags(&self) -> Result<Flags> {
+        Ok(self.class.own_inner_class()?.map_or(self.class.access, |row| row.access))
+    }
+
+    /// Whether the member has an annotation whose internal name `is_wanted` accepts.
+    pub(super) fn is_annotated(&self, member: &Member<'_>, is_wanted: impl Fn(&[u8]) -> bool) -> Result<bool> {
+        Ok(self.any_named(&annotations(member.attributes, &self.class.pool)?, is_wanted))
+    }
+
+    pub(super) fn class_is_annotated(&self, is_wanted: impl Fn(&[u8]) -> bool) -> Result<bool> {
+        Ok(self.any_named(self.class_annotations()?, is_wanted))
+    }
+
+    fn any_named(&self, annotations: &[Annotation], is_wanted: impl Fn(&[u8]) -> bool) -> bool {
+        let mut descriptors = annotations.iter().map(|annotation| self.class.pool.utf8(annotation.descriptor));
+        descriptors.any(|descriptor| matches!(descriptor, Ok([b'L', name @ .., b';']) if is_wanted(name)))
+    }
+
+    fn class_annotations(&self) -> Result<&[Annotation]> {
+        remembered(&self.class_annotations, || annotations(self.class.attributes, &self.class.pool)).map(Vec::as_slice)
+    }
+
+    /// The JVM ignores annotations that are malformed, so a class with such is taken to have no metadata.
+    pub(super) fn metadata(&self) -> Option<&Metadata> {
+        self.metadata.get_or_init(|| Metadata::among(self.class_annotations().ok()?, &self.class.pool)).as_ref()
+    }
+
+    pub(super) fn ancestry(&self) -> Result<&Ancestry> {
+        remembered(&self.ancestry, || Ancestry::of_class(self.class, self.lookup))
+    }
+
+    /// Every lambda and method reference that the class's code makes.
+    pub(super) fn lambdas(&self) -> Result<&[Lambda]> {
+        remembered(&self.lambdas, || lambda::find_all(self.class)).map(Vec::as_slice)
+    }
+}
+
+fn remembered<T>(cell: &OnceCell<Result<T>>, work: impl FnOnce() -> Result<T>) -> Result<&T> {
+    cell.get_or_init(work).as_ref().map_err(Clone::clone)
+}
