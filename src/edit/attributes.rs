@@ -15,6 +15,10 @@ impl<'a> AttributeList<'a> {
         Self(attributes.map(|attribute| (attribute.name, Cow::Borrowed(attribute.data))).collect())
     }
 
+    pub(super) fn is_same_as(&self, original: Attributes<'_>) -> bool {
+        self.0.iter().map(|(name, data)| (*name, &**data)).eq(original.map(|attribute| (attribute.name, attribute.data)))
+    }
+
     fn position(&self, pool: &impl Constants, name: &str) -> Option<usize> {
         self.0.iter().position(|(index, _)| pool.utf8(*index).is_ok_and(|text| text == name.as_bytes()))
     }

@@ -56,6 +56,11 @@ impl<'a> MemberEdit<'a> {
         }
     }
 
+    pub(crate) fn is_same_as(&self, original: &Member<'_>) -> bool {
+        (self.access, self.name, self.descriptor) == (original.access, original.name_index, original.descriptor_index)
+            && self.attributes.is_same_as(original.attributes)
+    }
+
     fn of(member: &Member<'a>) -> Self {
         let attributes = AttributeList::of(member.attributes);
         Self { access: member.access, name: member.name_index, descriptor: member.descriptor_index, attributes }
@@ -91,6 +96,19 @@ impl<'a> ClassEdit<'a> {
     /// The class's internal name.
     pub fn name(&self) -> Result<&[u8]> {
         self.pool.class_name(self.this_class)
+    }
+
+    /// Whether nothing differs from `original` but constants that were added and never used.
+    pub(crate) fn is_same_as(&self, original: &ClassView<'_>) -> bool {
+        let same_members = |edited: &[MemberEdit<'_>], original: &[Member<'_>]| {
+            edited.len() == original.len() && edited.iter().zip(original).all(|(edited, original)| edited.is_same_as(original))
+        };
+        (self.version, self.access) == (original.version, original.access)
+            && (self.this_class, self.super_class) == (original.this_class, original.super_class)
+            && self.interfaces == original.interfaces
+            && same_members(&self.fields, &original.fields)
+            && same_members(&self.methods, &original.methods)
+            && self.attributes.is_same_as(original.attributes)
     }
 
     pub(crate) fn method_head(&self, method: usize) -> Result<MethodHead> {

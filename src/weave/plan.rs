@@ -1,0 +1,185 @@
+//! What the rules want done to one class. A method is decoded and encoded once, however many rules reach it.
+
+use std::collections::BTreeSet;
+
+use super::{Record, RuleBook, Severity, Tally};
+use crate::classfile::{ClassView, Constants, mutf8};
+use crate::code::PoolBuilder;
+use crate::edit::{Advice, ClassEdit, MethodEdit};
+use crate::hierarchy::Lookup;
+use crate::select::{Match, Subject, describe_class, describe_field, describe_method};
+use crate::{Error, Result};
+
+/// HotSpot interprets a method that is longer than this, however hot it gets.
+const HUGE_METHOD_LIMIT: usize = 8000;
+
+/// The state of one class's weaving, which actions add to.
+///
+/// Members keep their positions throughout: new ones are added at the end of `edit`, and removed ones are only marked.
+pub struct ClassPlan<'a> {
+    /// The class as it came. Rules match this.
+    pub class: &'a ClassView<'a>,
+    pub subject: &'a Subject<'a>,
+    pub lookup: &'a Lookup<'a>,
+    pub rules: &'a RuleBook,
+    /// The class as it will be, apart from the code that is open for editing.
+    pub edit: ClassEdit<'a>,
+    pub tally: Tally,
+    /// The number of the rule that is being applied.
+    pub rule: usize,
+    pub removals: Removals,
+    /// New classes, which the rules are applied to in their turn.
+    pub generated: Vec<Vec<u8>>,
+    pub(super) is_observing: bool,
+    /// Whether an action that may change members or flags has run.
+    pub(super) may_reshape: bool,
+    pub(super) unobserved: &'a Unobserved,
+    open: Vec<Option<Box<OpenMethod<'a>>>>,
+}
+
+/// What is to be left out, by position.
+#[derive(Debug, Default)]
+pub struct Removals {
+    pub class: bool,
+    pub fields: BTreeSet<usize>,
+    pub methods: BTreeSet<usize>,
+}
+
+/// Where an earlier try found no room for probes, with the reason. Other actions may still fit there.
+#[derive(Debug, Default)]
+pub(super) struct Unobserved {
+    pub class: Option<String>,
+    pub methods: Vec<(usize, String)>,
+}
+
+struct OpenMethod<'a> {
+    code: MethodEdit<'a>,
+    /// The first rule that edits it and fails closed.
+    required_by: Option<usize>,
+    is_observed: bool,
+}
+
+impl<'a> ClassPlan<'a> {
+    pub(super) fn new(
+        class: &'a ClassView<'a>,
+        subject: &'a Subject<'a>,
+        lookup: &'a Lookup<'a>,
+        rules: &'a RuleBook,
+        unobserved: &'a Unobserved,
+    ) -> Self {
+        let (tally, removals, generated, open) = Default::default();
+        let edit = ClassEdit::of(class);
+        Self { class, subject, lookup, rules, edit, tally, rule: 0, removals, generated, is_observing: false, may_reshape: false, unobserved, open }
+    }
+
+    /// Calls `weave` with the position of the code of each matched method. What it fails at is reported by name.
+    pub fn each_body(&mut self, matches: &[Match], mut weave: impl FnMut(&mut Self, usize) -> Result<()>) {
+        for matched in matches {
+            let &Match::Method(declared) = matched else { continue };
+            let Some(method) = self.subject.implementation(declared) else { continue };
+            if let Err(error) = self.check_room(method).and_then(|()| weave(self, method)) {
+                self.fail(self.describe_method(declared), &error);
+            }
+        }
+    }
+
+    fn check_room(&self, method: usize) -> Result<()> {
+        let of_method = || self.unobserved.methods.iter().find(|(full, _)| *full == method).map(|(_, reason)| reason);
+        of_method().filter(|_| self.is_observing).map_or(Ok(()), |reason| Err(Error::limit(reason)))
+    }
+
+    /// The code of the method at this position, open for editing, and the class's constants.
+    pub fn code(&mut self, method: usize) -> Result<(&mut MethodEdit<'a>, &mut PoolBuilder<'a>)> {
+        self.check_room(method)?;
+        if self.open.len() <= method {
+            self.open.resize_with(self.edit.methods.len(), || None);
+        }
+        let open = match &mut self.open[method] {
+            Some(open) => open,
+            closed => closed.insert(Box::new(OpenMethod { code: self.edit.code(method)?, required_by: None, is_observed: false })),
+        };
+        if self.is_observing {
+            open.is_observed = true;
+        } else {
+            open.required_by.get_or_insert(self.rule);
+        }
+        Ok((&mut open.code, &mut self.edit.pool))
+    }
+
+    /// Starts a layer of advice inside those of earlier rules; `None` if the method has had this action already.
+    pub fn advise(&mut self, method: usize, record: &Record) -> Result<Option<Advice<'_, 'a>>> {
+        if self.has_record(method, record) {
+            return Ok(None);
+        }
+        self.code(method)?;
+        self.add_record(method, record);
+        let (code, pool) = self.code(method)?;
+        Ok(Some(code.advise(pool)))
+    }
+
+    /// Whether the method has had this action, in this run or an earlier one.
+    pub fn has_record(&self, method: usize, record: &Record) -> bool {
+        let is_record = |name| self.edit.pool.utf8(name).is_ok_and(|name| name == record.attribute_name());
+        self.edit.methods[method].attributes.0.iter().any(|(name, data)| data.is_empty() && is_record(*name))
+    }
+
+    pub fn add_record(&mut self, method: usize, record: &Record) {
+        let name = self.edit.pool.add_utf8(record.attribute_name());
+        self.edit.methods[method].attributes.0.push((name, Default::default()));
+    }
+
+    /// Reports that the current action could not be applied to `target`: a warning if it observes, else an error.
+    pub fn fail(&mut self, target: String, cause: &Error) {
+        let severity = if self.is_observing { Severity::Skipped } else { Severity::Error };
+        self.note(severity, target, cause.to_string());
+    }
+
+    /// Adds a note on the current rule.
+    pub fn note(&mut self, severity: Severity, target: String, reason: impl Into<String>) {
+        self.tally.note(severity, target, Some(self.rule), reason);
+    }
+
+    pub fn describe_class(&self) -> String {
+        describe_class(self.class.name)
+    }
+
+    pub fn describe_field(&self, field: usize) -> String {
+        describe_field(self.class.name, self.edit.pool.utf8(self.edit.fields[field].name).unwrap_or_default())
+    }
+
+    pub fn describe_method(&self, method: usize) -> String {
+        let method = &self.edit.methods[method];
+        let [name, descriptor] = [method.name, method.descriptor].map(|text| self.edit.pool.utf8(text).unwrap_or_default());
+        describe_method(self.class.name, name, descriptor)
+    }
+
+    /// Encodes the open methods, and returns those whose probes do not fit, with the reasons.
+    pub(super) fn close_methods(&mut self) -> Vec<(usize, String)> {
+        let mut no_room = Vec::new();
+        for (method, open) in std::mem::take(&mut self.open).into_iter().enumerate() {
+            let Some(open) = open.filter(|_| !self.removals.methods.contains(&method)) else { continue };
+            let OpenMethod { code, required_by, is_observed } = *open;
+            match self.close(method, code) {
+                Ok(()) => {}
+                Err(error) if is_observed => no_room.push((method, error.to_string())),
+                Err(error) => self.tally.note(Severity::Error, self.describe_method(method), required_by, error.to_string()),
+            }
+        }
+        no_room
+    }
+
+    fn close(&mut self, method: usize, mut code: MethodEdit<'a>) -> Result<()> {
+        let (dropped, before) = (std::mem::take(&mut code.body.dropped_attributes), code.body.original_length());
+        let after = self.edit.set_code(method, code)?;
+        for name in dropped {
+            let name = mutf8::text(self.edit.pool.utf8(name)?);
+            let reason = format!("its code moved, so the attribute {name:?}, which may hold offsets, was dropped");
+            self.tally.note(Severity::Warning, self.describe_method(method), None, reason);
+        }
+        if (before..after).contains(&HUGE_METHOD_LIMIT) {
+            let reason = "it has grown past 8,000 bytes, and by default HotSpot does not compile such methods";
+            self.tally.note(Severity::Warning, self.describe_method(method), None, reason);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! The rules of a run, ready to be applied to any class from any thread.
+
+use super::class::{ClassJob, is_runtime_class};
+use super::{Change, Note, Outcome, Rule, RuleBook, Severity, Tally};
+use crate::classfile::view::MAGIC;
+use crate::classfile::{ClassView, Flags};
+use crate::hierarchy::Lookup;
+use crate::select::{Index, Subject};
+use crate::{Error, Result};
+
+/// How many times a generated class may lead to another.
+const MAX_GENERATIONS: usize = 8;
+
+/// The options that decide what becomes of a class.
+#[derive(Clone, Debug, Default)]
+pub struct WeaveOptions {
+    pub variants: Vec<String>,
+    /// Leaves out observing actions, except in rules that ask to stay.
+    pub production: bool,
+}
+
+/// Where a class file was found.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'s> {
+    /// The file name of the input that holds it.
+    pub input_name: &'s str,
+    /// Its path within that input.
+    pub entry_path: &'s str,
+}
+
+/// Applies rules to classes.
+pub struct Weaver {
+    rules: RuleBook,
+}
+
+impl Weaver {
+    /// Keeps the rules and actions that `options` leave in force.
+    pub fn new(mut rules: Vec<Rule>, options: &WeaveOptions) -> Self {
+        for rule in rules.iter_mut().filter(|rule| options.production && !rule.production) {
+            rule.actions.retain(|action| !action.observes());
+        }
+        let is_for_variant = |rule: &Rule| rule.variants.is_empty() || rule.variants.iter().any(|it| options.variants.contains(it));
+        rules.retain(|rule| is_for_variant(rule) && !rule.actions.is_empty());
+        Self { rules: RuleBook::new(rules) }
+    }
+
+    /// The rules in force. Tallies and notes number them in this order.
+    pub fn rules(&self) -> &[Rule] {
+        &self.rules.rules
+    }
+
+    /// Equal for two weavers only if they do the same to every class.
+    pub fn fingerprint(&self) -> [u8; 32] {
+        let mut hasher = blake3::Hasher::new();
+        for rule in self.rules() {
+            hasher.update(&rule.fingerprint).update(&rule.actions.len().to_le_bytes());
+        }
+        hasher.finalize().into()
+    }
+
+    /// If not, the class file at `source` can be copied without being read.
+    pub fn may_change(&self, source: Source<'_>) -> bool {
+        !self.rules.sweeps.is_empty() || self.rules.index.may_match_path(source.input_name, source.entry_path)
+    }
+
+    /// Applies the rules to one class file. What goes wrong is in the outcome's notes.
+    pub fn weave(&self, bytes: &[u8], source: Source<'_>, lookup: &Lookup<'_>) -> Outcome {
+        self.weave_generation(bytes, source, lookup, 0).unwrap_or_else(|cause| self.unreadable(bytes, source, &cause))
+    }
+
+    fn weave_generation(&self, bytes: &[u8], source: Source<'_>, lookup: &Lookup<'_>, generation: usize) -> Result<Outcome> {
+        let class = ClassView::parse(bytes)?;
+        if class.access.has(Flags::MODULE) || is_runtime_class(class.name) {
+            return Ok(Outcome { name: class.name.to_vec(), ..Outcome::default() });
+        }
+        let subject = Subject::new(&class, source.input_name, lookup);
+        let woven = ClassJob { class: &class, subject: &subject, lookup, rules: &self.rules }.run();
+        let mut outcome = woven.outcome;
+        outcome.tally.needs_runtime |= class.pool.classes().any(|(_, name)| is_runtime_class(name));
+        if generation == MAX_GENERATIONS && !woven.generated.is_empty() {
+            return Err(Error::limit(format!("generated classes lead to others more than {MAX_GENERATIONS} times over")));
+        }
+        for bytes in woven.generated {
+            let child = self.weave_generation(&bytes, source, lookup, generation + 1)?;
+            outcome.tally.merge(&child.tally);
+            let name = child.renamed.unwrap_or(child.name);
+            match child.change {
+                Change::Unchanged => outcome.generated.push((name, bytes)),
+                Change::Rewritten(bytes) => outcome.generated.push((name, bytes)),
+                Change::Removed => {}
+            }
+            outcome.generated.extend(child.generated);
+        }
+        Ok(outcome)
+    }
+
+    /// A damaged class is copied, unless a rule that fails closed might have matched it.
+    fn unreadable(&self, bytes: &[u8], source: Source<'_>, cause: &Error) -> Outcome {
+        let might_match = |rule: &Rule| {
+            !rule.only_observes() && Index::new([&rule.query]).may_match_path(source.input_name, source.entry_path)
+        };
+        let mut outcome = Outcome::default();
+        let (severity, rule, result) = match self.rules().iter().position(might_match).filter(|_| bytes.starts_with(&MAGIC)) {
+            Some(rule) => (Severity::Error, Some(rule), "the rule might match it"),
+            None => (Severity::Warning, None, "it is copied as it is"),
+        };
+        outcome.tally.note(severity, String::new(), rule, format!("{cause}; {result}"));
+        outcome
+    }
+
+    /// The notes on rules whose number of matches over the whole run, in `total`, is not what they should have.
+    pub fn judge(&self, total: &Tally) -> Vec<Note> {
+        let judge = |(number, rule): (usize, &Rule)| {
+            let (severity, reason) = match (total.matches_of(number), rule.expect) {
+                (found, Some(expected)) if found != expected => {
+                    (Severity::Error, format!("it has {found} matches, and `expect` is {expected}"))
+                }
+                (0, None) if !rule.optional && rule.only_observes() => (Severity::Warning, "it matches nothing".to_owned()),
+                (0, None) if !rule.optional => {
+                    (Severity::Error, "it matches nothing; if that is expected, add `optional = true`".to_owned())
+                }
+                _ => return None,
+            };
+            Some(Note { severity, target: String::new(), rule: Some(number), reason })
+        };
+        self.rules().iter().enumerate().filter_map(judge).collect()
+    }
+}
