@@ -42,8 +42,16 @@ fn lazily<'s>(index: impl FnOnce() -> Result<ClassIndex> + Send + 's) -> Box<dyn
 
 impl<F: FnOnce() -> Result<ClassIndex> + Send> ClassSource for LazyLock<Result<ClassIndex>, F> {
     fn find(&self, name: &[u8]) -> Result<Option<Vec<u8>>> {
-        // A damaged class is handed on, so that the hierarchy reports it instead of taking it for missing.
-        let is_it = |bytes: &[u8]| ClassView::parse(bytes).map_or(true, |class| class.name == name);
-        self.as_ref().map_err(Clone::clone)?.find(&mutf8::text(name), is_it)
+        Ok(search(self, name)?.map(|(bytes, _)| bytes))
     }
+
+    fn input_name(&self, name: &[u8]) -> Result<Option<String>> {
+        Ok(search(self, name)?.map(|(_, input_name)| input_name.to_owned()))
+    }
+}
+
+fn search<'i>(index: &'i Result<ClassIndex>, name: &[u8]) -> Result<Option<(Vec<u8>, &'i str)>> {
+    // A damaged class is handed on, so that the hierarchy reports it instead of taking it for missing.
+    let is_it = |bytes: &[u8]| ClassView::parse(bytes).map_or(true, |class| class.name == name);
+    index.as_ref().map_err(Clone::clone)?.find(&mutf8::text(name), is_it)
 }

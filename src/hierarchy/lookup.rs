@@ -60,6 +60,11 @@ impl Lookup<'_> {
         Ok(self.record(name, Depth::Bytes, self.hierarchy.bytes(name)?))
     }
 
+    /// The name of the input that holds the class; `None` if it is not among the inputs. It opens no JDK.
+    pub fn input_name(&self, name: &[u8]) -> Result<Option<Arc<str>>> {
+        Ok(self.record(name, Depth::InputName, self.hierarchy.input_name(name)?))
+    }
+
     /// Every distinct answer given, in a fixed order.
     pub fn into_answers(self) -> Vec<Answer> {
         self.answers.into_inner()

@@ -13,9 +13,14 @@ use crate::classfile::{ClassView, mutf8};
 pub trait ClassSource: Send + Sync {
     /// The bytes of the class with this internal name.
     fn find(&self, name: &[u8]) -> Result<Option<Vec<u8>>>;
+
+    /// The name of the input that holds the class. Only the source of the inputs is asked.
+    fn input_name(&self, _name: &[u8]) -> Result<Option<String>> {
+        Ok(None)
+    }
 }
 
-/// All the classes that a run can see. Earlier sources win.
+/// All the classes that a run can see. Earlier sources win, and the first is that of the inputs.
 pub struct Hierarchy<'s> {
     sources: Vec<Box<dyn ClassSource + 's>>,
     records: RwLock<HashMap<Box<[u8]>, Arc<Record>>>,
@@ -27,6 +32,7 @@ pub(super) struct Record {
     header: Part<Header>,
     members: Part<Members>,
     bytes: Part<[u8]>,
+    input_name: Part<str>,
 }
 
 /// A part of a class and its digest; `None` if the class is nowhere.
@@ -39,6 +45,7 @@ pub enum Depth {
     Header,
     Members,
     Bytes,
+    InputName,
 }
 
 /// One thing that the work on a class learned about another class. A cached result is good while all of its answers hold.
@@ -61,6 +68,7 @@ impl<'s> Hierarchy<'s> {
             Depth::Header => self.header(&answer.class).map(|found| found.map(|(_, digest)| digest)),
             Depth::Members => self.members(&answer.class).map(|found| found.map(|(_, digest)| digest)),
             Depth::Bytes => self.bytes(&answer.class).map(|found| found.map(|(_, digest)| digest)),
+            Depth::InputName => self.input_name(&answer.class).map(|found| found.map(|(_, digest)| digest)),
         };
         now.is_ok_and(|digest| digest == answer.digest)
     }
@@ -91,6 +99,14 @@ impl<'s> Hierarchy<'s> {
         self.part(name, |record| &record.bytes, |class| (blake3::hash(class.bytes), class.bytes.into()))
     }
 
+    pub(super) fn input_name(&self, name: &[u8]) -> Result<Option<(Arc<str>, Digest)>> {
+        let read = || {
+            let found = self.sources.first().map_or(Ok(None), |inputs| inputs.input_name(name))?;
+            Ok(found.map(|input| (input.as_str().into(), shortened(blake3::hash(input.as_bytes())))))
+        };
+        self.record(name).input_name.get_or_init(read).clone()
+    }
+
     fn part<T: ?Sized>(
         &self,
         name: &[u8],
@@ -104,7 +120,7 @@ impl<'s> Hierarchy<'s> {
                 // A file system that ignores case can give another class than the one asked for.
                 if class.name == name {
                     let (hash, part) = extract(&class);
-                    return Ok(Some((part, std::array::from_fn(|i| hash.as_bytes()[i]))));
+                    return Ok(Some((part, shortened(hash))));
                 }
             }
             Ok(None)
@@ -118,4 +134,8 @@ impl<'s> Hierarchy<'s> {
         }
         Arc::clone(self.records.write().unwrap_or_else(PoisonError::into_inner).entry(name.into()).or_default())
     }
+}
+
+fn shortened(hash: blake3::Hash) -> Digest {
+    std::array::from_fn(|i| hash.as_bytes()[i])
 }

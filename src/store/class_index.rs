@@ -9,13 +9,14 @@ use foldhash::fast::FixedState;
 use super::archive::Archive;
 use super::blob::Blob;
 use super::discover::{InputFile, discover};
-use super::kind::{Kind, has_extension};
+use super::kind::{Kind, has_extension, split_path};
 use super::manifest::{MANIFEST, Manifest};
 use crate::{Error, Result};
 
 enum Holder {
     File(InputFile),
-    Archive(Archive),
+    /// With the name that a rule's `from` is matched against.
+    Archive(Archive, String),
     /// On a class path, where a class can only be at the path that its name gives.
     Directory(PathBuf),
 }
@@ -35,7 +36,7 @@ impl ClassIndex {
         let mut index = Self::default();
         for file in discover(inputs, excluded)?.files {
             if file.kind == Kind::Archive {
-                index.add_archive(open(&file.path)?, true)?;
+                index.add_archive(open(&file.path)?, file.input_name().into(), true)?;
             } else if file.kind == Kind::Class {
                 index.names.push((file_name_hash(file.relative.as_bytes()), index.holders.len() as u32, 0));
                 index.holders.push(Holder::File(file));
@@ -67,29 +68,29 @@ impl ClassIndex {
                     let named = Manifest::parse(&manifest.read()?).class_path();
                     waiting.extend(named.iter().rev().map(|url| path.with_file_name(url.trim_start_matches("file:"))));
                 }
-                index.add_archive(archive, !has_extension(path.as_os_str().as_encoded_bytes(), "jar"))?;
+                index.add_archive(archive, String::new(), !has_extension(path.as_os_str().as_encoded_bytes(), "jar"))?;
             }
         }
         index.names.sort_unstable();
         Ok(index)
     }
 
-    fn add_archive(&mut self, archive: Archive, with_nested: bool) -> Result<()> {
+    fn add_archive(&mut self, archive: Archive, input_name: String, with_nested: bool) -> Result<()> {
         let (holder, mut nested) = (self.holders.len() as u32, Vec::new());
         for (position, entry) in archive.entries().enumerate() {
             match entry.kind() {
                 Kind::Class => self.names.push((file_name_hash(entry.name()), holder, position as u32)),
-                Kind::Archive if with_nested => nested.extend(archive.nested(entry)?),
+                Kind::Archive if with_nested => nested.extend(archive.nested(entry)?.map(|inner| (inner, split_path(&entry.path()).1.to_owned()))),
                 _ => {}
             }
         }
-        self.holders.push(Holder::Archive(archive));
-        nested.into_iter().try_for_each(|archive| self.add_archive(archive, true))
+        self.holders.push(Holder::Archive(archive, input_name));
+        nested.into_iter().try_for_each(|(archive, name)| self.add_archive(archive, name, true))
     }
 
     /// The first class file for the internal name `name` that `is_it`. Within one archive, a class at the root
-    /// comes before its versions under `META-INF/versions/`.
-    pub fn find(&self, name: &str, is_it: impl Fn(&[u8]) -> bool) -> Result<Option<Vec<u8>>> {
+    /// comes before its versions under `META-INF/versions/`. With it comes the name of the input that holds it.
+    pub fn find(&self, name: &str, is_it: impl Fn(&[u8]) -> bool) -> Result<Option<(Vec<u8>, &str)>> {
         let path = format!("{name}.class");
         let hash = file_name_hash(path.as_bytes());
         let alike = self.names[self.names.partition_point(|named| named.0 < hash)..].iter();
@@ -100,13 +101,13 @@ impl ClassIndex {
             .collect();
         candidates.sort_unstable();
         for (holder, _, entry) in candidates {
-            let bytes = match &self.holders[holder as usize] {
-                Holder::File(file) => Some(file.read()?),
-                Holder::Archive(archive) => Some(archive.entry(entry as usize).read()?),
-                Holder::Directory(directory) => read_if_present(directory, &path)?,
+            let (bytes, input_name) = match &self.holders[holder as usize] {
+                Holder::File(file) => (Some(file.read()?), file.input_name()),
+                Holder::Archive(archive, name) => (Some(archive.entry(entry as usize).read()?), name.as_str()),
+                Holder::Directory(directory) => (read_if_present(directory, &path)?, ""),
             };
             if let Some(bytes) = bytes.filter(|bytes| is_it(bytes)) {
-                return Ok(Some(bytes));
+                return Ok(Some((bytes, input_name)));
             }
         }
         Ok(None)
@@ -115,7 +116,7 @@ impl ClassIndex {
     /// How much of a candidate's path precedes `path`, if it could be that class.
     fn prefix_length(&self, holder: u32, entry: u32, path: &str) -> Option<usize> {
         match &self.holders[holder as usize] {
-            Holder::Archive(archive) => {
+            Holder::Archive(archive, _) => {
                 archive.entry(entry as usize).name().strip_suffix(path.as_bytes()).map(<[u8]>::len)
             }
             // The input may be a lone class file, or a directory somewhere within a class tree.

@@ -74,7 +74,7 @@ impl ClassJob<'_> {
     fn counts(&self, number: usize, matched: &Match, tally: &mut Tally) -> bool {
         let rule = &self.rules.rules[number];
         let (severity, target, reason) = match matched {
-            Match::Skipped { target, reason } => (Severity::LeftOut, target.clone(), reason.clone()),
+            Match::Skipped { target, reason } => (rule.failure(), target.clone(), reason.clone()),
             Match::Unknown { target, missing } => {
                 let reason = format!("cannot tell whether it matches: {missing} is not among the inputs or on the class path");
                 (rule.failure(), target.clone(), reason)

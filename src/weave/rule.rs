@@ -134,7 +134,8 @@ impl RuleBook {
         if !self.may_reach::<A>(class_name) {
             return Ok(None);
         }
-        let Some((input_name, bytes)) = lookup.input_class(class_name)? else { return Ok(None) };
+        let Some(input_name) = lookup.input_name(class_name)? else { return Ok(None) };
+        let Some(bytes) = lookup.class(class_name)? else { return Ok(None) };
         let class = ClassView::parse(&bytes)?;
         let selections = self.select::<A>(&Subject::new(&class, &input_name, lookup), &class)?;
         (!selections.is_empty()).then(|| inspect(&class, &selections)).transpose()
