@@ -4,14 +4,15 @@ mod classfile;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "cli")]
-mod profile;
 mod code;
 mod edit;
 mod error;
 mod hierarchy;
+#[cfg(feature = "cli")]
+mod profile;
 pub mod runtime;
 pub mod select;
 mod store;
 
 pub use error::{Error, ErrorKind, Result};
+mod weave;

@@ -16,7 +16,10 @@ impl<'a> AttributeList<'a> {
     }
 
     pub(super) fn is_same_as(&self, original: Attributes<'_>) -> bool {
-        self.0.iter().map(|(name, data)| (*name, &**data)).eq(original.map(|attribute| (attribute.name, attribute.data)))
+        self.0
+            .iter()
+            .map(|(name, data)| (*name, &**data))
+            .eq(original.map(|attribute| (attribute.name, attribute.data)))
     }
 
     fn position(&self, pool: &impl Constants, name: &str) -> Option<usize> {

@@ -101,7 +101,8 @@ impl<'a> ClassEdit<'a> {
     /// Whether nothing differs from `original` but constants that were added and never used.
     pub(crate) fn is_same_as(&self, original: &ClassView<'_>) -> bool {
         let same_members = |edited: &[MemberEdit<'_>], original: &[Member<'_>]| {
-            edited.len() == original.len() && edited.iter().zip(original).all(|(edited, original)| edited.is_same_as(original))
+            edited.len() == original.len()
+                && edited.iter().zip(original).all(|(edited, original)| edited.is_same_as(original))
         };
         (self.version, self.access) == (original.version, original.access)
             && (self.this_class, self.super_class) == (original.this_class, original.super_class)

@@ -4,6 +4,7 @@ use globset::GlobSet;
 
 use super::definition::Miss;
 use super::filter::Filters;
+use super::selector::{Condition, Test};
 use super::{
     DefaultStubs, Feature, Item, Lambda, Selector, Site, Subject, Target, Targets, describe_class, describe_method,
 };
@@ -80,6 +81,16 @@ impl Query {
     /// The kinds of target that it has.
     pub fn kinds(&self) -> Targets {
         self.targets.iter().map(|&(target, _)| Targets::from(target)).collect()
+    }
+
+    /// Whether it takes members wholesale, rather than by their own name or annotation.
+    pub fn is_sweeping(&self) -> bool {
+        self.targets.iter().all(|(_, selector)| {
+            let is_annotation =
+                |condition: &Condition| condition.wanted && matches!(condition.test, Test::Annotation(_));
+            selector.member.as_ref().is_none_or(|member| member.name.has_wildcard())
+                && !selector.conditions.iter().any(is_annotation)
+        })
     }
 
     /// Whether the `from` filter lets an input through.

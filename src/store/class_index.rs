@@ -68,7 +68,11 @@ impl ClassIndex {
                     let named = Manifest::parse(&manifest.read()?).class_path();
                     waiting.extend(named.iter().rev().map(|url| path.with_file_name(url.trim_start_matches("file:"))));
                 }
-                index.add_archive(archive, String::new(), !has_extension(path.as_os_str().as_encoded_bytes(), "jar"))?;
+                index.add_archive(
+                    archive,
+                    String::new(),
+                    !has_extension(path.as_os_str().as_encoded_bytes(), "jar"),
+                )?;
             }
         }
         index.names.sort_unstable();
@@ -80,7 +84,9 @@ impl ClassIndex {
         for (position, entry) in archive.entries().enumerate() {
             match entry.kind() {
                 Kind::Class => self.names.push((file_name_hash(entry.name()), holder, position as u32)),
-                Kind::Archive if with_nested => nested.extend(archive.nested(entry)?.map(|inner| (inner, split_path(&entry.path()).1.to_owned()))),
+                Kind::Archive if with_nested => {
+                    nested.extend(archive.nested(entry)?.map(|inner| (inner, split_path(&entry.path()).1.to_owned())))
+                }
                 _ => {}
             }
         }

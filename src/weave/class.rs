@@ -40,7 +40,8 @@ impl ClassJob<'_> {
             match written {
                 Err(error) if was_observed => unobserved.class = Some(error.to_string()),
                 Err(error) => {
-                    let rule = selections.iter().map(|(rule, _)| *rule).find(|&rule| !self.rules.rules[rule].only_observes());
+                    let rule =
+                        selections.iter().map(|(rule, _)| *rule).find(|&rule| !self.rules.rules[rule].only_observes());
                     tally.note(Severity::Error, describe_class(self.class.name), rule, error.to_string());
                     break (Change::Unchanged, tally, generated);
                 }
@@ -60,7 +61,12 @@ impl ClassJob<'_> {
         let selections = candidates.into_iter().filter_map(|rule| {
             let mut matches = Vec::with_capacity(self.class.methods.len());
             if let Err(error) = self.rules.rules[rule].query.select(self.subject, &mut matches) {
-                tally.note(self.rules.rules[rule].failure(), describe_class(self.class.name), Some(rule), error.to_string());
+                tally.note(
+                    self.rules.rules[rule].failure(),
+                    describe_class(self.class.name),
+                    Some(rule),
+                    error.to_string(),
+                );
                 return None;
             }
             matches.retain(|matched| self.counts(rule, matched, tally));
@@ -76,15 +82,19 @@ impl ClassJob<'_> {
         let (severity, target, reason) = match matched {
             Match::Skipped { target, reason } => (rule.failure(), target.clone(), reason.clone()),
             Match::Unknown { target, missing } => {
-                let reason = format!("cannot tell whether it matches: {missing} is not among the inputs or on the class path");
+                let reason =
+                    format!("cannot tell whether it matches: {missing} is not among the inputs or on the class path");
                 (rule.failure(), target.clone(), reason)
             }
             _ if !rule.actions.iter().any(|action| action.inserts_code()) => return true,
-            _ if self.rules.is_hook_class(self.class.name) => return rule.actions.iter().any(|action| !action.inserts_code()),
+            _ if self.rules.is_hook_class(self.class.name) => {
+                return rule.actions.iter().any(|action| !action.inserts_code());
+            }
             &Match::Method(method) if self.subject.is_inline(method) => {
                 let method = &self.class.methods[method];
                 let severity = if rule.query.is_sweeping() { Severity::LeftOut } else { rule.failure() };
-                let reason = "it is a Kotlin inline function: callers hold copies of it, and would copy inserted code too";
+                let reason =
+                    "it is a Kotlin inline function: callers hold copies of it, and would copy inserted code too";
                 (severity, describe_method(self.class.name, method.name, method.descriptor), reason.to_owned())
             }
             &Match::Method(method) if self.subject.implementation(method).is_none() => {
@@ -100,7 +110,9 @@ impl ClassJob<'_> {
     fn apply(&self, plan: &mut ClassPlan<'_>, selections: &[(usize, Vec<Match>)]) -> bool {
         let (is_hook_class, mut was_observed) = (self.rules.is_hook_class(self.class.name), false);
         for (rule, matches) in selections {
-            for action in self.rules.rules[*rule].actions.iter().filter(|action| !(is_hook_class && action.inserts_code())) {
+            for action in
+                self.rules.rules[*rule].actions.iter().filter(|action| !(is_hook_class && action.inserts_code()))
+            {
                 (plan.rule, plan.is_observing) = (*rule, action.observes());
                 if let Some(reason) = plan.unobserved.class.as_ref().filter(|_| action.observes()) {
                     plan.note(Severity::Skipped, plan.describe_class(), reason);
@@ -131,7 +143,8 @@ impl ClassJob<'_> {
             return Ok(Change::Removed);
         }
         let pairs = self.class.methods.iter().zip(&plan.edit.methods).enumerate();
-        let changed = pairs.filter(|(at, (old, new))| plan.removals.methods.contains(at) || !new.is_same_as(old)).count();
+        let changed =
+            pairs.filter(|(at, (old, new))| plan.removals.methods.contains(at) || !new.is_same_as(old)).count();
         let remove = |members: &mut Vec<MemberEdit<'_>>, &position: &usize| drop(members.remove(position));
         plan.removals.fields.iter().rev().for_each(|position| remove(&mut plan.edit.fields, position));
         plan.removals.methods.iter().rev().for_each(|position| remove(&mut plan.edit.methods, position));

@@ -69,7 +69,21 @@ impl<'a> ClassPlan<'a> {
     ) -> Self {
         let (tally, removals, generated, open) = Default::default();
         let edit = ClassEdit::of(class);
-        Self { class, subject, lookup, rules, edit, tally, rule: 0, removals, generated, is_observing: false, may_reshape: false, unobserved, open }
+        Self {
+            class,
+            subject,
+            lookup,
+            rules,
+            edit,
+            tally,
+            rule: 0,
+            removals,
+            generated,
+            is_observing: false,
+            may_reshape: false,
+            unobserved,
+            open,
+        }
     }
 
     /// Calls `weave` with the position of the code of each matched method. What it fails at is reported by name.
@@ -96,7 +110,11 @@ impl<'a> ClassPlan<'a> {
         }
         let open = match &mut self.open[method] {
             Some(open) => open,
-            closed => closed.insert(Box::new(OpenMethod { code: self.edit.code(method)?, required_by: None, is_observed: false })),
+            closed => closed.insert(Box::new(OpenMethod {
+                code: self.edit.code(method)?,
+                required_by: None,
+                is_observed: false,
+            })),
         };
         if self.is_observing {
             open.is_observed = true;
@@ -149,7 +167,8 @@ impl<'a> ClassPlan<'a> {
 
     pub fn describe_method(&self, method: usize) -> String {
         let method = &self.edit.methods[method];
-        let [name, descriptor] = [method.name, method.descriptor].map(|text| self.edit.pool.utf8(text).unwrap_or_default());
+        let [name, descriptor] =
+            [method.name, method.descriptor].map(|text| self.edit.pool.utf8(text).unwrap_or_default());
         describe_method(self.class.name, name, descriptor)
     }
 
@@ -162,7 +181,9 @@ impl<'a> ClassPlan<'a> {
             match self.close(method, code) {
                 Ok(()) => {}
                 Err(error) if is_observed => no_room.push((method, error.to_string())),
-                Err(error) => self.tally.note(Severity::Error, self.describe_method(method), required_by, error.to_string()),
+                Err(error) => {
+                    self.tally.note(Severity::Error, self.describe_method(method), required_by, error.to_string())
+                }
             }
         }
         no_room

@@ -39,7 +39,8 @@ impl Weaver {
         for rule in rules.iter_mut().filter(|rule| options.production && !rule.production) {
             rule.actions.retain(|action| !action.observes());
         }
-        let is_for_variant = |rule: &Rule| rule.variants.is_empty() || rule.variants.iter().any(|it| options.variants.contains(it));
+        let is_for_variant =
+            |rule: &Rule| rule.variants.is_empty() || rule.variants.iter().any(|it| options.variants.contains(it));
         rules.retain(|rule| is_for_variant(rule) && !rule.actions.is_empty());
         Self { rules: RuleBook::new(rules) }
     }
@@ -68,7 +69,13 @@ impl Weaver {
         self.weave_generation(bytes, source, lookup, 0).unwrap_or_else(|cause| self.unreadable(bytes, source, &cause))
     }
 
-    fn weave_generation(&self, bytes: &[u8], source: Source<'_>, lookup: &Lookup<'_>, generation: usize) -> Result<Outcome> {
+    fn weave_generation(
+        &self,
+        bytes: &[u8],
+        source: Source<'_>,
+        lookup: &Lookup<'_>,
+        generation: usize,
+    ) -> Result<Outcome> {
         let class = ClassView::parse(bytes)?;
         if class.access.has(Flags::MODULE) || is_runtime_class(class.name) {
             return Ok(Outcome { name: class.name.to_vec(), ..Outcome::default() });
@@ -78,7 +85,9 @@ impl Weaver {
         let mut outcome = woven.outcome;
         outcome.tally.needs_runtime |= class.pool.classes().any(|(_, name)| is_runtime_class(name));
         if generation == MAX_GENERATIONS && !woven.generated.is_empty() {
-            return Err(Error::limit(format!("generated classes lead to others more than {MAX_GENERATIONS} times over")));
+            return Err(Error::limit(format!(
+                "generated classes lead to others more than {MAX_GENERATIONS} times over"
+            )));
         }
         for bytes in woven.generated {
             let child = self.weave_generation(&bytes, source, lookup, generation + 1)?;
@@ -100,10 +109,11 @@ impl Weaver {
             !rule.only_observes() && Index::new([&rule.query]).may_match_path(source.input_name, source.entry_path)
         };
         let mut outcome = Outcome::default();
-        let (severity, rule, result) = match self.rules().iter().position(might_match).filter(|_| bytes.starts_with(&MAGIC)) {
-            Some(rule) => (Severity::Error, Some(rule), "the rule might match it"),
-            None => (Severity::Warning, None, "it is copied as it is"),
-        };
+        let (severity, rule, result) =
+            match self.rules().iter().position(might_match).filter(|_| bytes.starts_with(&MAGIC)) {
+                Some(rule) => (Severity::Error, Some(rule), "the rule might match it"),
+                None => (Severity::Warning, None, "it is copied as it is"),
+            };
         outcome.tally.note(severity, String::new(), rule, format!("{cause}; {result}"));
         outcome
     }
@@ -115,7 +125,9 @@ impl Weaver {
                 (found, Some(expected)) if found != expected => {
                     (Severity::Error, format!("it has {found} matches, and `expect` is {expected}"))
                 }
-                (0, None) if !rule.optional && rule.only_observes() => (Severity::Warning, "it matches nothing".to_owned()),
+                (0, None) if !rule.optional && rule.only_observes() => {
+                    (Severity::Warning, "it matches nothing".to_owned())
+                }
                 (0, None) if !rule.optional => {
                     (Severity::Error, "it matches nothing; if that is expected, add `optional = true`".to_owned())
                 }
