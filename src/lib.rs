@@ -1,5 +1,6 @@
 //! Build-time instrumentation for JVM bytecode.
 
+mod actions;
 mod classfile;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -10,6 +11,7 @@ mod error;
 mod hierarchy;
 #[cfg(feature = "cli")]
 mod profile;
+mod rules;
 pub mod runtime;
 pub mod select;
 mod store;

@@ -1,6 +1,9 @@
 //! The command line: one file per subcommand, and the only layer that prints.
 
+mod completions;
 mod console;
+mod init;
+mod schema;
 mod options;
 mod report;
 
@@ -36,12 +39,21 @@ struct Cli {
 enum Command {
     /// Show a timing profile as a table, a flame graph or folded stacks
     Report(report::Args),
+    /// Write a classweave.toml to start from
+    Init(init::Args),
+    /// Print the JSON Schema of a rule file, for editors
+    Schema,
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 impl Command {
     fn execute(self, console: &Console) -> Result<Status> {
         match self {
             Self::Report(args) => report::execute(args, console),
+            Self::Init(args) => init::execute(args, console),
+            Self::Schema => schema::execute(console),
+            Self::Completions(args) => completions::execute(args, console),
         }
     }
 }

@@ -1,0 +1,18 @@
+//! Rule files: reading them, saying what is wrong with them, and their schema.
+
+mod diagnostic;
+mod keys;
+mod load;
+mod packs;
+mod rule;
+mod run_table;
+mod schema;
+mod source;
+mod starter;
+mod table;
+
+pub use diagnostic::Diagnostics;
+pub use load::{RuleSet, load, load_text};
+pub use run_table::{FrameChoice, RunTable, RuntimeChoice};
+pub use schema::schema;
+pub use starter::starter;

@@ -1,0 +1,10 @@
+//! The rule files that are built into the binary, and imported as `classweave:NAME`.
+
+pub(super) const PREFIX: &str = "classweave:";
+
+macro_rules! packs {
+    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("../../rules/", $name, ".toml")))),*] };
+}
+
+/// Each pack's name and text.
+pub(super) const PACKS: &[(&str, &str)] = packs![];
