@@ -8,6 +8,7 @@ pub mod cli;
 mod code;
 mod edit;
 mod error;
+mod frames;
 mod hierarchy;
 #[cfg(feature = "cli")]
 mod profile;

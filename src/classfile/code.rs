@@ -15,7 +15,7 @@ pub struct Code<'a> {
     pub max_locals: u16,
     /// The instructions.
     pub bytes: &'a [u8],
-    handlers: &'a [[u8; 8]],
+    pub(crate) handler_rows: &'a [[u8; 8]],
     /// Frames, lines, variables and the like.
     pub attributes: Attributes<'a>,
 }
@@ -67,10 +67,10 @@ impl<'a> Code<'a> {
         }
         let bytes = cursor.take(length)?;
         let handler_count = usize::from(cursor.u16()?);
-        let handlers = cursor.take(handler_count * 8)?.as_chunks().0;
+        let handler_rows = cursor.take(handler_count * 8)?.as_chunks().0;
         let attributes = Attributes::read(&mut cursor)?;
         cursor.finish("the code")?;
-        Ok(Self { max_stack, max_locals, bytes, handlers, attributes })
+        Ok(Self { max_stack, max_locals, bytes, handler_rows, attributes })
     }
 
     /// The instructions, each with its offset.
@@ -80,7 +80,7 @@ impl<'a> Code<'a> {
 
     /// The exception table, in order of precedence.
     pub fn handlers(&self) -> impl ExactSizeIterator<Item = Handler> + Clone + use<'a> {
-        self.handlers.iter().map(|row| {
+        self.handler_rows.iter().map(|row| {
             let [start, end, target, class] = words(row);
             Handler { start: label(start), end: label(end), target: label(target), class: Index(class).some() }
         })

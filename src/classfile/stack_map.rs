@@ -57,26 +57,41 @@ impl VerificationType {
 
 /// The whole state at one place in the code.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Frame {
+pub struct Frame<T = VerificationType> {
     /// The instruction that it describes.
     pub at: Label,
     /// The locals, from slot 0.
-    pub locals: Vec<VerificationType>,
+    pub locals: Vec<T>,
     /// The operand stack, from the bottom.
-    pub stack: Vec<VerificationType>,
+    pub stack: Vec<T>,
+}
+
+impl<T> Frame<T> {
+    pub(crate) fn empty() -> Self {
+        Self { at: Label(0), locals: Vec::new(), stack: Vec::new() }
+    }
 }
 
 /// Expands a table into whole frames. `initial` holds the locals on entry to the method.
 pub fn expand(data: &[u8], initial: &[VerificationType]) -> Result<Vec<Frame>> {
+    expand_with(data, initial, Ok)
+}
+
+/// Expands a table into frames whose entries are what `convert` makes of the stored ones.
+pub(crate) fn expand_with<T: Copy>(
+    data: &[u8],
+    initial: &[T],
+    mut convert: impl FnMut(VerificationType) -> Result<T>,
+) -> Result<Vec<Frame<T>>> {
     // A frame can repeat 65,535 locals in one byte, so the expansion needs a bound of its own.
     const MAX_ENTRIES: usize = 1 << 24;
     let mut cursor = Cursor::new(data);
     let count = usize::from(cursor.u16()?);
-    let mut frames: Vec<Frame> = Vec::with_capacity(count.min(data.len()) + 1);
+    let mut frames: Vec<Frame<T>> = Vec::with_capacity(count.min(data.len()) + 1);
     let mut entries = 0;
     for _ in 0..count {
         let (next, locals) = frames.last().map_or((0, initial), |frame| (frame.at.0 + 1, &frame.locals));
-        let frame = read_frame(&mut cursor, next, locals)?;
+        let frame = read_frame(&mut cursor, next, locals, |cursor| convert(VerificationType::read(cursor)?))?;
         entries += frame.locals.len();
         if entries > MAX_ENTRIES {
             return Err(Error::limit("the method's frames hold more than 16 million locals"));
@@ -88,7 +103,12 @@ pub fn expand(data: &[u8], initial: &[VerificationType]) -> Result<Vec<Frame>> {
 }
 
 #[inline]
-fn read_frame(cursor: &mut Cursor<'_>, next: u32, previous: &[VerificationType]) -> Result<Frame> {
+fn read_frame<T: Copy>(
+    cursor: &mut Cursor<'_>,
+    next: u32,
+    previous: &[T],
+    mut entry: impl FnMut(&mut Cursor<'_>) -> Result<T>,
+) -> Result<Frame<T>> {
     let tag = cursor.u8()?;
     let delta = match tag {
         0..=127 => u16::from(tag % 64),
@@ -100,11 +120,7 @@ fn read_frame(cursor: &mut Cursor<'_>, next: u32, previous: &[VerificationType])
         return Err(Error::malformed("a frame lies past the end of the code"));
     }
     if tag == 255 {
-        return Ok(Frame {
-            at,
-            locals: cursor.list(VerificationType::read)?,
-            stack: cursor.list(VerificationType::read)?,
-        });
+        return Ok(Frame { at, locals: cursor.list(&mut entry)?, stack: cursor.list(&mut entry)? });
     }
     let chopped = if (248..=250).contains(&tag) { usize::from(251 - tag) } else { 0 };
     let kept = previous.len().checked_sub(chopped).ok_or_else(|| Error::malformed("a frame drops too many locals"))?;
@@ -112,8 +128,8 @@ fn read_frame(cursor: &mut Cursor<'_>, next: u32, previous: &[VerificationType])
     let mut locals = Vec::with_capacity(kept + 8);
     locals.extend_from_slice(&previous[..kept]);
     for _ in 251..tag {
-        locals.push(VerificationType::read(cursor)?);
+        locals.push(entry(cursor)?);
     }
-    let stack = if matches!(tag, 64..=127 | 247) { vec![VerificationType::read(cursor)?] } else { Vec::new() };
+    let stack = if matches!(tag, 64..=127 | 247) { vec![entry(cursor)?] } else { Vec::new() };
     Ok(Frame { at, locals, stack })
 }

@@ -138,7 +138,7 @@ impl<'b> Emitter<'b> {
             attribute(!table.is_empty(), name, &|out| self.variables(out, table))?;
         }
         attribute(!frames.is_empty(), "StackMapTable", &|out| {
-            write_frames(out, frames.iter().copied(), None, |label| self.layout.instruction(label))
+            write_frames(out, frames.iter().copied(), None, |label| self.layout.instruction(label), Ok)
         })?;
         for (name, is_visible) in [("RuntimeVisibleTypeAnnotations", true), ("RuntimeInvisibleTypeAnnotations", false)]
         {

@@ -18,17 +18,18 @@ pub fn initial_locals(head: &MethodHead, pool: &mut PoolBuilder<'_>) -> Result<V
 }
 
 /// Writes `frames`, which are in order of offset, with no two at one offset. Without `initial`, the locals on entry,
-/// the first frame is written whole.
-pub fn write_frames<'f>(
+/// the first frame is written whole. `stored` gives the stored form of each entry that has to be written.
+pub fn write_frames<'f, T: Copy + PartialEq>(
     out: &mut Vec<u8>,
-    frames: impl ExactSizeIterator<Item = &'f Frame>,
-    initial: Option<&'f [VerificationType]>,
+    frames: impl ExactSizeIterator<Item = &'f Frame<T>>,
+    initial: Option<&'f [T]>,
     offset_of: impl Fn(Label) -> Option<u16>,
+    mut stored: impl FnMut(T) -> Result<VerificationType>,
 ) -> Result<()> {
     let offset_of = |label| offset_of(label).ok_or_else(|| Error::malformed("a frame names code that is not there"));
-    let put_types = |out: &mut Vec<u8>, types: &[VerificationType]| -> Result<()> {
+    let mut put_types = |out: &mut Vec<u8>, types: &[T]| -> Result<()> {
         for &entry in types {
-            match entry {
+            match stored(entry)? {
                 VerificationType::Top => out.push(0),
                 VerificationType::Int => out.push(1),
                 VerificationType::Float => out.push(2),
@@ -75,7 +76,7 @@ pub fn write_frames<'f>(
 }
 
 /// How many locals were added (or, below zero, dropped) at the end, if nothing else changed.
-fn growth(previous: &[VerificationType], locals: &[VerificationType]) -> Option<isize> {
+fn growth<T: PartialEq>(previous: &[T], locals: &[T]) -> Option<isize> {
     previous.iter().zip(locals).all(|(old, new)| old == new).then_some(locals.len() as isize - previous.len() as isize)
 }
 

@@ -6,7 +6,7 @@ use super::{AttributeList, MethodEdit};
 use crate::classfile::view::MAGIC;
 use crate::classfile::{ClassView, Code, Constants, Flags, Index, Member, Put, Version};
 use crate::code::{Body, MethodHead, PoolBuilder};
-use crate::{Error, Result};
+use crate::{Result, frames};
 
 /// An editable class. Written with no edits, it gives the bytes that it was read from.
 #[derive(Clone, Debug)]
@@ -139,11 +139,12 @@ impl<'a> ClassEdit<'a> {
     /// Replaces the code of the method at this position, and returns its length. After an error the method is as it was.
     pub fn set_code(&mut self, method: usize, code: MethodEdit<'_>) -> Result<usize> {
         let body = code.finish(&mut self.pool)?;
-        let encoded = body.encode(&mut self.pool)?;
+        let mut encoded = body.encode(&mut self.pool)?;
         self.pool.check_room()?;
         if !encoded.unframed.is_empty() {
-            // frames::infer goes here.
-            return Err(Error::refused("a jump target has no frame"));
+            let head = self.method_head(method)?;
+            encoded.data = frames::infer(&encoded.data, &encoded.unframed, &head, &mut self.pool)?;
+            self.pool.check_room()?;
         }
         let length = encoded.code_length;
         self.methods[method].attributes.set(&mut self.pool, "Code", encoded.data);

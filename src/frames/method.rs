@@ -1,0 +1,49 @@
+//! A method's written code with what is known on entry to it, and its stored frames.
+
+use super::{Type, Types};
+use crate::classfile::{Code, Constants, Frame, Handler, MethodType, stack_map};
+use crate::code::MethodHead;
+use crate::{Error, Result};
+
+/// The name of the attribute that holds the frames.
+pub const STACK_MAP_TABLE: &str = "StackMapTable";
+
+/// The method that is being analysed.
+pub struct Method<'m> {
+    pub code: Code<'m>,
+    /// The class that declares it.
+    pub this: Type,
+    /// `TOP` if it returns nothing.
+    pub result: Type,
+    /// The receiver and the parameters, as a frame lists them.
+    pub initial: Vec<Type>,
+}
+
+impl<'m> Method<'m> {
+    pub fn new(code: Code<'m>, head: &MethodHead, pool: &impl Constants, types: &mut Types) -> Result<Self> {
+        let (this, descriptor) = (types.class(pool, head.class)?, MethodType::parse(pool.utf8(head.descriptor)?)?);
+        let mut initial = Vec::with_capacity(usize::from(descriptor.parameter_slots()) + 1);
+        if !head.is_static {
+            initial.push(if head.calls_super { Type::UNINITIALIZED_THIS } else { this });
+        }
+        initial.extend(descriptor.parameters().map(|parameter| types.declared(parameter)));
+        Ok(Self { code, this, result: types.declared(descriptor.result()), initial })
+    }
+
+    /// The frames that the code came with, in order.
+    pub fn stored_frames(&self, pool: &impl Constants, types: &mut Types) -> Result<Vec<Frame<Type>>> {
+        let Some(table) = self.code.attributes.named(pool, STACK_MAP_TABLE) else { return Ok(Vec::new()) };
+        stack_map::expand_with(table, &self.initial, |stored| types.load(pool, stored))
+    }
+}
+
+/// What `handler` finds on the stack.
+pub fn caught_by(handler: &Handler, pool: &impl Constants, types: &mut Types) -> Result<Type> {
+    handler.class.map_or(Ok(Type::THROWABLE), |class| types.class(pool, class))
+}
+
+/// Says where in the code `error` arose.
+#[cold]
+pub(super) fn at_offset(error: &Error, offset: usize) -> Error {
+    Error::new(error.kind(), format!("at offset {offset}: {}", error.message()))
+}
