@@ -1,10 +1,16 @@
 //! The actions that a rule can have. A new one is a file here and a line in [`KINDS`], which the loader and the schema read.
 
+mod declared;
 mod keys;
+mod log;
+mod suspend;
+mod timing;
 
 pub use keys::{Keys, Kind, Mistake, OneOrMany, Switch};
 
 /// Every kind of action. Where one rule has several, the earlier is the outer.
 pub const KINDS: &[Kind] = &[
+    Kind::of::<log::LogKeys>(),
+    Kind::of::<timing::TimeKeys>(),
     // Each line is `Kind::of::<file::ItsKeys>(),`.
 ];

@@ -76,8 +76,8 @@ function describe(box) {
 
 /** `left` and `width` are fractions of the graph, which is `pixels` wide. */
 function boxElement(box, left, width, pixels) {
-  const withoutPackage = box.name.replace(/^[^:(]*\.(?=[^.:]*::)/, "");
-  const button = element("button", width * pixels < MIN_LABEL_WIDTH ? "" : withoutPackage, "box");
+  const withoutPackages = box.name.replace(/(?<=^|\(|, )(?:[^.:(), ]+\.)+/g, "");
+  const button = element("button", width * pixels < MIN_LABEL_WIDTH ? "" : withoutPackages, "box");
   button.classList.toggle("match", box !== root && matches(box.name));
   button.classList.toggle("above", box.depth < state.zoom.depth);
   button.title = describe(box);

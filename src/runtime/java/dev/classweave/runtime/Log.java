@@ -134,7 +134,9 @@ public final class Log {
 
     static void slow(String owner, String name, String descriptor, long nanos) {
         Log line = begin(owner, null, "slow call ", Sinks.DEFAULT);
-        print(add(line, Text.method(owner, name, descriptor) + " took " + Text.duration(nanos)));
+        if (line == null) return;
+        line.text.append(Text.method(owner, name, descriptor)).append(" took ").append(Text.duration(nanos));
+        print(line);
     }
 
     /** Ends a line and sends it to its sink. */

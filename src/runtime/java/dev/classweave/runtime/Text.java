@@ -7,8 +7,8 @@ final class Text {
     /** {@code app.Repo::save}, from an internal class name. */
     static String member(String owner, String name) {
         StringBuilder out = new StringBuilder();
-        escape(out, owner.replace('/', '.'), false);
-        escape(out.append("::"), name, false);
+        type(out, owner);
+        name(out.append("::"), name, "");
         return out.toString();
     }
 
@@ -21,7 +21,7 @@ final class Text {
             for (; descriptor.charAt(at) == '['; at++) dimensions++;
             if (descriptor.charAt(at) == 'L') {
                 String type = descriptor.substring(at + 1, descriptor.indexOf(';', at));
-                escape(out, type.substring(type.lastIndexOf('/') + 1), false);
+                type(out, type.startsWith("java/lang/") && type.lastIndexOf('/') == 9 ? type.substring(10) : type);
                 at += type.length() + 1;
             } else {
                 out.append(primitive(descriptor.charAt(at)));
@@ -29,6 +29,41 @@ final class Text {
             for (; dimensions > 0; dimensions--) out.append("[]");
         }
         return out.append(')').toString();
+    }
+
+    private static void type(StringBuilder out, String internalName) {
+        String separator = "";
+        for (String part : internalName.split("/")) {
+            name(out.append(separator), part, " <>+!@#?");
+            separator = ".";
+        }
+    }
+
+    /** A name with a character that means something in a selector goes between backticks. */
+    private static void name(StringBuilder out, String name, String alsoSpecial) {
+        boolean plain = name.trim().length() == name.length();
+        for (int i = 0; plain && i < name.length(); i++) {
+            char c = name.charAt(i);
+            plain = "*{},()]:`\\\"".indexOf(c) < 0 && alsoSpecial.indexOf(c) < 0
+                    && !isInvisible(name.codePointAt(i));
+            if (Character.isHighSurrogate(c)) i++;
+        }
+        if (plain) {
+            out.append(name);
+            return;
+        }
+        out.append('`');
+        for (int i = 0; i < name.length(); ) {
+            int c = name.codePointAt(i);
+            i += Character.charCount(c);
+            if (c == '`' || c == '\\' || isInvisible(c)) unicodeEscape(out, c);
+            else out.appendCodePoint(c);
+        }
+        out.append('`');
+    }
+
+    private static void unicodeEscape(StringBuilder out, int c) {
+        out.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
     }
 
     private static String primitive(char code) {
@@ -71,7 +106,7 @@ final class Text {
             else if (c == '\r') out.append("\\r");
             else if (c == '\t') out.append("\\t");
             else if (quoted && (c == '"' || c == '\\')) out.append('\\').append((char) c);
-            else if (isInvisible(c)) out.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
+            else if (isInvisible(c)) unicodeEscape(out, c);
             else out.appendCodePoint(c);
         }
     }

@@ -1,0 +1,191 @@
+//! The code that prints one method's lines. Values go by their own types, so a probe that is off boxes nothing.
+
+use super::LogOptions;
+use crate::actions::declared::{Declared, Parameter};
+use crate::actions::suspend;
+use crate::classfile::{ClassView, FieldType, Kind, mutf8, op};
+use crate::code::{Coder, KnownMethod};
+use crate::edit::Advice;
+
+/// The flags of `Log.java`, above the sink's number.
+const TO_STRING: i32 = 8;
+const SHOW_SECRETS: i32 = 16;
+const HIDE_RESULT: i32 = 32;
+const NO_RESULT: i32 = 64;
+
+const LOG: &str = "dev/classweave/runtime/Log";
+
+/// A method that takes a value, then a class's name, a method's name and the flags.
+macro_rules! line {
+    ($name:literal, $value:literal -> $result:literal) => {
+        KnownMethod::new(LOG, $name, concat!("(", $value, "Ljava/lang/String;Ljava/lang/String;I)", $result))
+    };
+}
+
+/// A method that takes a line, a parameter's name and a value, and returns the line.
+macro_rules! step {
+    ($name:literal, $value:literal) => {
+        KnownMethod::new(
+            LOG,
+            $name,
+            concat!("(Ldev/classweave/runtime/Log;Ljava/lang/String;", $value, ")Ldev/classweave/runtime/Log;"),
+        )
+    };
+}
+
+macro_rules! overloads {
+    ($($value:literal),*) => { [$(Overload { arg: step!("arg", $value), returned: line!("returned", $value -> "V") }),*] };
+}
+
+static MESSAGE: KnownMethod = line!("message", "" -> "V");
+static ENTER: KnownMethod = line!("enter", "" -> "V");
+static CALL: KnownMethod = line!("call", "" -> "Ldev/classweave/runtime/Log;");
+static RETURNED: KnownMethod = line!("returned", "" -> "V");
+static THREW: KnownMethod = line!("threw", "Ljava/lang/Throwable;" -> "V");
+static UNNAMED: KnownMethod = step!("unnamed", "Ljava/lang/Object;");
+static HIDDEN: KnownMethod = step!("hidden", "");
+static PRINT: KnownMethod = KnownMethod::new(LOG, "print", "(Ldev/classweave/runtime/Log;)V");
+static OVERLOADS: [Overload; 6] = overloads!("Z", "C", "J", "F", "D", "Ljava/lang/Object;");
+static BEGIN_CALL: KnownMethod = KnownMethod::new(
+    "dev/classweave/runtime/LoggedSuspension",
+    "begin",
+    "(Ljava/lang/String;Ljava/lang/String;I)Ldev/classweave/runtime/Suspension;",
+);
+
+struct Overload {
+    arg: KnownMethod,
+    returned: KnownMethod,
+}
+
+/// The methods for a value of this type, which is on top of the stack. A small integer is widened for them.
+fn overload(code: &mut Coder<'_, '_>, declared: FieldType<'_>) -> &'static Overload {
+    if matches!(declared.bytes(), b"B" | b"S" | b"I") {
+        code.op(op::I2L);
+    }
+    &OVERLOADS[match declared.bytes() {
+        b"Z" => 0,
+        b"C" => 1,
+        b"B" | b"S" | b"I" | b"J" => 2,
+        b"F" => 3,
+        b"D" => 4,
+        _ => 5,
+    }]
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shown {
+    Value,
+    /// Its name is unknown, so it may be a secret.
+    WithoutText,
+    Nothing,
+}
+
+pub struct Lines<'l> {
+    options: &'l LogOptions,
+    method: &'l Declared<'l>,
+    parameters: Vec<(Parameter<'l>, Shown)>,
+    flags: i32,
+}
+
+impl<'l> Lines<'l> {
+    pub fn new(options: &'l LogOptions, class: &ClassView<'_>, method: &'l Declared<'l>) -> Self {
+        let redact = &options.redact;
+        // A constructor goes by the name of its class.
+        let simple_name = || class.name.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+        let has_values = options.args || options.result;
+        let is_secret =
+            has_values && redact.hides_method(if method.member.is_constructor() { simple_name() } else { method.name });
+        let shown = |(position, parameter): (usize, Parameter<'l>)| {
+            let name = parameter.name.and_then(|name| class.pool.utf8(name).ok());
+            let shown = match name {
+                _ if is_secret || redact.hides_parameter(position, name) => Shown::Nothing,
+                None if redact.is_on() && parameter.local.kind == Kind::Reference => Shown::WithoutText,
+                _ => Shown::Value,
+            };
+            (parameter, shown)
+        };
+        let parameters = if options.args { method.parameters() } else { Vec::new() };
+        let has_result =
+            method.method_type.result().kind() != Kind::Void && !(method.suspend.is_some() && method.returns_unit());
+        let flags = [
+            (options.to_string, TO_STRING),
+            (!redact.is_on(), SHOW_SECRETS),
+            (has_result && (is_secret || redact.hides_result()), HIDE_RESULT),
+            (!has_result && method.suspend.is_some(), NO_RESULT),
+        ];
+        let flags = flags.iter().filter(|(is_set, _)| *is_set).fold(options.sink as i32, |all, (_, flag)| all | flag);
+        Self { options, method, parameters: parameters.into_iter().enumerate().map(shown).collect(), flags }
+    }
+
+    /// Whether text is hidden because the class was compiled without names. A compiler's own parameters never have any.
+    pub fn lacks_names(&self) -> bool {
+        self.parameters.iter().any(|(_, shown)| *shown == Shown::WithoutText) && !self.method.has_debug_names()
+    }
+
+    pub fn weave(&self, advice: &mut Advice<'_, '_>, key: &str) {
+        match self.method.suspend.filter(|suspend| suspend.can_suspend()) {
+            Some(suspend) if self.options.result => {
+                let call = suspend.follow(advice, &self.method.key(key), |code| {
+                    self.entry(code);
+                    self.finish(code, &BEGIN_CALL);
+                });
+                suspend::observe_end(advice, call);
+            }
+            Some(suspend) => suspend.on_entry(&mut advice.entry(), |code| self.entry(code), |_| ()),
+            None => {
+                self.entry(&mut advice.entry());
+                if self.options.result {
+                    self.returned(&mut advice.on_return());
+                    self.finish(advice.on_throw().op(op::DUP), &THREW);
+                }
+            }
+        }
+    }
+
+    fn entry(&self, code: &mut Coder<'_, '_>) {
+        if let Some(message) = &self.options.message {
+            self.method.push_owner(code);
+            code.string(&mutf8::encode(message)).int(self.flags).call(&MESSAGE);
+        }
+        if self.options.args {
+            self.finish(code, &CALL);
+            for (position, (parameter, shown)) in self.parameters.iter().enumerate() {
+                argument(code, position, parameter, *shown);
+            }
+            code.call(&PRINT);
+        } else if self.options.message.is_none() {
+            self.finish(code, &ENTER);
+        }
+    }
+
+    fn returned(&self, code: &mut Coder<'_, '_>) {
+        let result = self.method.method_type.result();
+        if result.kind() == Kind::Void || self.flags & (HIDE_RESULT | NO_RESULT) != 0 {
+            self.finish(code, &RETURNED);
+        } else {
+            let overload = overload(code.duplicate(result.kind()), result);
+            self.finish(code, &overload.returned);
+        }
+    }
+
+    /// Calls a method whose last parameters are the names and the flags.
+    fn finish(&self, code: &mut Coder<'_, '_>, method: &'static KnownMethod) {
+        self.method.push_names(code);
+        code.int(self.flags).call(method);
+    }
+}
+
+fn argument(code: &mut Coder<'_, '_>, position: usize, parameter: &Parameter<'_>, shown: Shown) {
+    match parameter.name {
+        Some(name) => code.string_at(name),
+        None => code.string(format!("arg{position}").as_bytes()),
+    };
+    match shown {
+        Shown::Nothing => code.call(&HIDDEN),
+        Shown::WithoutText => code.load(parameter.local).call(&UNNAMED),
+        Shown::Value => {
+            let overload = overload(code.load(parameter.local), parameter.declared);
+            code.call(&overload.arg)
+        }
+    };
+}

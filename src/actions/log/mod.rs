@@ -1,0 +1,111 @@
+//! The `log` action: a line at entry and, if asked, at exit. `Log.java` is the other half.
+
+mod lines;
+mod redact;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::declared::Declared;
+use super::{Keys, Mistake, Switch};
+use crate::Result;
+use crate::select::{Match, Targets};
+use crate::weave::{Action, ClassPlan, Record, Severity};
+use lines::Lines;
+use redact::Redact;
+
+/// A class file's strings take up to 65,535 bytes, and a character up to six of them.
+const MAX_MESSAGE_CHARS: usize = 10_000;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct LogKeys {
+    /// Print a line when the method is entered.
+    log: Switch<LogOptions>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct LogOptions {
+    /// Show the arguments.
+    args: bool,
+    /// Print a line with the result, or with the type of the exception, when the method ends.
+    result: bool,
+    /// Show objects by calling their toString(), which is application code.
+    to_string: bool,
+    /// More parameters to hide, by name or as "arg0"; or false, to show even those named like secrets.
+    redact: Redact,
+    /// A fixed line to print in place of the method's name.
+    message: Option<String>,
+    /// Where the lines go.
+    sink: Sink,
+}
+
+/// The numbers are those of `Sinks.java`.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Sink {
+    /// The process's standard error, or logcat on Android.
+    #[default]
+    #[serde(alias = "logcat")]
+    Stderr = 0,
+    /// The process's standard output.
+    Stdout = 1,
+    /// java.util.logging, at level INFO.
+    Jul = 2,
+    /// SLF4J, at level INFO.
+    Slf4j = 3,
+}
+
+impl Keys for LogKeys {
+    const KEYS: &[&str] = &["log"];
+    const TARGETS: Targets = Targets::METHOD;
+
+    fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
+        let Some(options) = self.log.0 else { return Ok(None) };
+        if options.message.as_ref().is_some_and(|message| message.chars().count() > MAX_MESSAGE_CHARS) {
+            return Err(Mistake::new("log", format!("the message is longer than {MAX_MESSAGE_CHARS} characters")));
+        }
+        let key = format!("log {}", &blake3::hash(format!("{options:?}").as_bytes()).to_hex()[..8]);
+        Ok(Some(Box::new(Log { options, record: Record::new(&key), key })))
+    }
+}
+
+struct Log {
+    options: LogOptions,
+    /// Equal for two rules that print the same lines.
+    key: String,
+    record: Record,
+}
+
+impl Action for Log {
+    fn name(&self) -> &'static str {
+        "log"
+    }
+
+    fn observes(&self) -> bool {
+        true
+    }
+
+    fn inserts_code(&self) -> bool {
+        true
+    }
+
+    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+        let mut lacks_names = false;
+        plan.each_body(matches, |plan, method| {
+            let declared = Declared::of(plan.subject, method)?;
+            let lines = Lines::new(&self.options, plan.class, &declared);
+            if let Some(mut advice) = plan.advise(method, &self.record)? {
+                lines.weave(&mut advice, &self.key);
+                lacks_names |= lines.lacks_names();
+            }
+            Ok(())
+        });
+        if lacks_names {
+            let reason = "it has no parameter names, so text arguments are logged as <hidden>; \
+                          compile with -g or -parameters, or set redact = false";
+            plan.note(Severity::Warning, plan.describe_class(), reason);
+        }
+        Ok(())
+    }
+}
