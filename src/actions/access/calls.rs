@@ -1,0 +1,96 @@
+//! A private method that is opened can be overridden, so its class's calls and method handles become virtual together.
+
+use super::planned::Planned;
+use crate::classfile::tables::{self, BootstrapMethod};
+use crate::classfile::{ClassView, Constant, Constants, Flags, Index, Instruction, handle, op};
+use crate::code::Snippet;
+use crate::weave::ClassPlan;
+use crate::{Error, Result};
+
+pub fn make_virtual(plan: &mut ClassPlan<'_>, own: &Planned) -> Result<()> {
+    let class = plan.class;
+    let opened = opened_references(class, own)?;
+    if opened.is_empty() {
+        return Ok(());
+    }
+    let (opcode, kind) = if class.is_interface() {
+        (op::INVOKEINTERFACE, handle::INVOKE_INTERFACE)
+    } else {
+        (op::INVOKEVIRTUAL, handle::INVOKE_VIRTUAL)
+    };
+    let virtual_handle = |index: Index| match class.pool.get(index) {
+        Ok(Constant::MethodHandle { kind: handle::INVOKE_SPECIAL, member }) if opened.contains(&member) => {
+            Some(Constant::MethodHandle { kind, member })
+        }
+        _ => None,
+    };
+    let is_affected = |instruction: &Instruction| match *instruction {
+        Instruction::Invoke(op::INVOKESPECIAL, method) => opened.contains(&method),
+        Instruction::Constant(constant) => virtual_handle(constant).is_some(),
+        _ => false,
+    };
+    for (position, method) in class.methods.iter().enumerate() {
+        let Some(code) = class.code(method)? else { continue };
+        if !code.instructions().flatten().any(|(_, instruction)| is_affected(&instruction)) {
+            continue;
+        }
+        let (code, pool) = plan.code(position)?;
+        code.body.replace(|_, instruction| {
+            let mut snippet = Snippet::default();
+            match *instruction {
+                Instruction::Invoke(_, method) if is_affected(instruction) => snippet.coder(pool).with_member_at(opcode, method),
+                Instruction::Constant(old) if let Some(new) = virtual_handle(old) => snippet.coder(pool).constant(new),
+                _ => return Ok(None),
+            };
+            Ok(Some(snippet))
+        })?;
+    }
+    repoint_bootstrap_arguments(plan, virtual_handle)
+}
+
+/// The class's references to its own instance methods that stop being private. A lambda's body is left out: only its
+/// own class calls it, and a serialised lambda records the kind of its handle.
+fn opened_references(class: &ClassView<'_>, own: &Planned) -> Result<Vec<Index>> {
+    let mut opened = Vec::new();
+    if own.members.is_empty() {
+        return Ok(opened);
+    }
+    for (index, constant) in class.pool.iter() {
+        if let Constant::Method { .. } | Constant::InterfaceMethod { .. } = constant
+            && let method = class.pool.member(index)?
+            && method.owner == class.name
+            && method.name != b"<init>"
+            && let Some(change) = own.member(method.name, method.descriptor)
+            && change.old.without(change.new).has(Flags::PRIVATE)
+            && !change.old.has(Flags::STATIC | Flags::SYNTHETIC)
+        {
+            opened.push(index);
+        }
+    }
+    Ok(opened)
+}
+
+fn repoint_bootstrap_arguments(plan: &mut ClassPlan<'_>, replacement: impl Fn(Index) -> Option<Constant<'static>>) -> Result<()> {
+    let edit = &mut plan.edit;
+    let old = tables::rows(edit.attributes.get(&edit.pool, "BootstrapMethods").map(|data| &**data), BootstrapMethod::read)?;
+    let mut rows = old.clone();
+    for row in &mut rows {
+        for position in 0..row.arguments.len() {
+            let Some(handle) = replacement(row.arguments[position]) else { continue };
+            if is_serializable_lambda(row, &edit.pool) {
+                return Err(Error::refused("a serialisable method reference names the private method, and would no longer load"));
+            }
+            row.arguments[position] = edit.pool.add(handle);
+        }
+    }
+    if rows != old {
+        edit.attributes.set(&mut edit.pool, "BootstrapMethods", BootstrapMethod::write_all(&rows)?);
+    }
+    Ok(())
+}
+
+/// `LambdaMetafactory.altMetafactory` takes its flags fourth, and the lowest is `FLAG_SERIALIZABLE`.
+fn is_serializable_lambda(row: &BootstrapMethod, pool: &impl Constants) -> bool {
+    let flags = row.arguments.get(3).map(|&flags| pool.get(flags));
+    matches!(flags, Some(Ok(Constant::Integer(flags))) if flags & 1 != 0)
+}
