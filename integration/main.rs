@@ -2,4 +2,6 @@
 
 pub mod support;
 
+mod access;
 mod baseline;
+mod person;

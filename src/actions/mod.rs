@@ -5,6 +5,10 @@ mod keys;
 mod log;
 mod suspend;
 mod timing;
+pub mod access;
+mod keys;
+mod uses;
+pub mod visibility;
 
 pub use keys::{Keys, Kind, Mistake, OneOrMany, Switch};
 
@@ -13,4 +17,5 @@ pub const KINDS: &[Kind] = &[
     Kind::of::<log::LogKeys>(),
     Kind::of::<timing::TimeKeys>(),
     // Each line is `Kind::of::<file::ItsKeys>(),`.
+    Kind::of::<access::AccessKeys>(),
 ];

@@ -4,7 +4,9 @@ use foldhash::HashSet;
 
 use crate::Result;
 use crate::classfile::tables::BootstrapMethod;
-use crate::classfile::{ClassView, Constant, Constants, FieldType, Index, Instruction, MemberRef, MethodType, handle, op};
+use crate::classfile::{
+    ClassView, Constant, Constants, FieldType, Index, Instruction, MemberRef, MethodType, handle, op,
+};
 
 /// One thing that code refers to.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +22,8 @@ pub fn each_use<'c>(class: &'c ClassView<'_>, mut visit: impl FnMut(usize, Use<'
     let bootstraps = class.bootstrap_methods()?;
     for (position, method) in class.methods.iter().enumerate() {
         let Some(code) = class.code(method)? else { continue };
-        let mut finder = Finder { class, bootstraps: &bootstraps, visit: |found| visit(position, found), constants: Vec::new() };
+        let mut finder =
+            Finder { class, bootstraps: &bootstraps, visit: |found| visit(position, found), constants: Vec::new() };
         finder.constants.extend(code.handlers().filter_map(|handler| handler.class));
         for instruction in code.instructions() {
             finder.instruction(&instruction?.1)?;
@@ -41,9 +44,9 @@ struct Finder<'c, 'b, V> {
 impl<'c, V: FnMut(Use<'c>) -> Result<()>> Finder<'c, '_, V> {
     fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
         match *instruction {
-            Instruction::Field(_, member) | Instruction::Invoke(_, member) | Instruction::InvokeInterface(member, _) => {
-                self.member(member, instruction.opcode(), false)
-            }
+            Instruction::Field(_, member)
+            | Instruction::Invoke(_, member)
+            | Instruction::InvokeInterface(member, _) => self.member(member, instruction.opcode(), false),
             Instruction::Type(op::NEW, class) => self.class_name(self.class.pool.class_name(class)?, true),
             Instruction::Type(_, constant)
             | Instruction::MultiNewArray(constant, _)
@@ -100,7 +103,8 @@ impl<'c, V: FnMut(Use<'c>) -> Result<()>> Finder<'c, '_, V> {
 
     fn field_type(&mut self, declared: FieldType<'c>) -> Result<()> {
         let base = std::iter::successors(Some(declared), |array| array.element()).last();
-        base.and_then(FieldType::class_name).map_or(Ok(()), |name| (self.visit)(Use::Class { name, is_instantiated: false }))
+        base.and_then(FieldType::class_name)
+            .map_or(Ok(()), |name| (self.visit)(Use::Class { name, is_instantiated: false }))
     }
 
     fn class_name(&mut self, name: &'c [u8], is_instantiated: bool) -> Result<()> {

@@ -68,5 +68,7 @@ pub fn nest_host<'a>(class: &ClassView<'a>) -> Result<&'a [u8]> {
 /// Whether a method of `subclass` overrides one of `owner` that has the same name and descriptor.
 pub fn overrides(subclass: &[u8], access: Flags, owner: &[u8], inherited: Flags) -> bool {
     let is_virtual = |access: Flags| !access.has(Flags::PRIVATE | Flags::STATIC);
-    is_virtual(access) && is_virtual(inherited) && (Visibility::of(inherited) > Visibility::Package || same_package(subclass, owner))
+    is_virtual(access)
+        && is_virtual(inherited)
+        && (Visibility::of(inherited) > Visibility::Package || same_package(subclass, owner))
 }

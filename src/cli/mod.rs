@@ -3,9 +3,9 @@
 mod completions;
 mod console;
 mod init;
-mod schema;
 mod options;
 mod report;
+mod schema;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;

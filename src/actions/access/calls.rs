@@ -38,7 +38,9 @@ pub fn make_virtual(plan: &mut ClassPlan<'_>, own: &Planned) -> Result<()> {
         code.body.replace(|_, instruction| {
             let mut snippet = Snippet::default();
             match *instruction {
-                Instruction::Invoke(_, method) if is_affected(instruction) => snippet.coder(pool).with_member_at(opcode, method),
+                Instruction::Invoke(_, method) if is_affected(instruction) => {
+                    snippet.coder(pool).with_member_at(opcode, method)
+                }
                 Instruction::Constant(old) if let Some(new) = virtual_handle(old) => snippet.coder(pool).constant(new),
                 _ => return Ok(None),
             };
@@ -70,15 +72,21 @@ fn opened_references(class: &ClassView<'_>, own: &Planned) -> Result<Vec<Index>>
     Ok(opened)
 }
 
-fn repoint_bootstrap_arguments(plan: &mut ClassPlan<'_>, replacement: impl Fn(Index) -> Option<Constant<'static>>) -> Result<()> {
+fn repoint_bootstrap_arguments(
+    plan: &mut ClassPlan<'_>,
+    replacement: impl Fn(Index) -> Option<Constant<'static>>,
+) -> Result<()> {
     let edit = &mut plan.edit;
-    let old = tables::rows(edit.attributes.get(&edit.pool, "BootstrapMethods").map(|data| &**data), BootstrapMethod::read)?;
+    let old =
+        tables::rows(edit.attributes.get(&edit.pool, "BootstrapMethods").map(|data| &**data), BootstrapMethod::read)?;
     let mut rows = old.clone();
     for row in &mut rows {
         for position in 0..row.arguments.len() {
             let Some(handle) = replacement(row.arguments[position]) else { continue };
             if is_serializable_lambda(row, &edit.pool) {
-                return Err(Error::refused("a serialisable method reference names the private method, and would no longer load"));
+                return Err(Error::refused(
+                    "a serialisable method reference names the private method, and would no longer load",
+                ));
             }
             row.arguments[position] = edit.pool.add(handle);
         }

@@ -65,7 +65,10 @@ impl Demand {
     }
 
     pub fn contradicts(&self, other: &Self) -> bool {
-        self.narrowest > other.widest || other.narrowest > self.widest || self.set.has(other.clear) || self.clear.has(other.set)
+        self.narrowest > other.widest
+            || other.narrowest > self.widest
+            || self.set.has(other.clear)
+            || self.clear.has(other.set)
     }
 
     /// Both demands, which must not contradict each other.

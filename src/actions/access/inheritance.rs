@@ -64,8 +64,12 @@ impl Check<'_, '_> {
                 let old = class.methods[method].access;
                 let new = self.own.member(&change.name, &change.descriptor).map_or(old, |own| own.new);
                 let method = self.subject.describe(Item::Method(method));
-                match [(old, change.old), (new, change.new)].map(|(own, its)| overrides(class.name, own, &parent.name, its)) {
-                    [_, true] if change.new.has(Flags::FINAL) => Some(format!("it would be final, and {method} would override it")),
+                match [(old, change.old), (new, change.new)]
+                    .map(|(own, its)| overrides(class.name, own, &parent.name, its))
+                {
+                    [_, true] if change.new.has(Flags::FINAL) => {
+                        Some(format!("it would be final, and {method} would override it"))
+                    }
                     [false, true] => Some(format!("{method} would come to override it")),
                     [true, false] => Some(format!("{method} would no longer override it")),
                     _ => None,
@@ -88,7 +92,9 @@ impl Check<'_, '_> {
             _ => return Ok(None),
         };
         for interface in class.interface_names() {
-            for header in self.others.lookup.supertypes(interface)?.into_iter().flatten().filter(|header| header.is_interface()) {
+            for header in
+                self.others.lookup.supertypes(interface)?.into_iter().flatten().filter(|header| header.is_interface())
+            {
                 if self.declared(&header, change)?.is_some_and(|access| !access.has(Flags::PRIVATE | Flags::STATIC)) {
                     let method = describe_method(&header.name, &change.name, &change.descriptor);
                     return Ok(Some(format!("in {} it {effect} {method}", describe_class(class.name))));
@@ -107,23 +113,31 @@ impl Check<'_, '_> {
             return Ok(());
         }
         let parents = class.super_name.into_iter().chain(class.interface_names());
-        let supertypes = if narrows { self.all_supertypes(parents, change)? } else { self.others.input_supertypes(parents)? };
+        let supertypes =
+            if narrows { self.all_supertypes(parents, change)? } else { self.others.input_supertypes(parents)? };
         for header in supertypes {
             let Some(inherited) = self.declared(&header, change)? else { continue };
             let method = describe_method(&header.name, &change.name, &change.descriptor);
-            let reason = match [change.old, change.new].map(|access| overrides(class.name, access, &header.name, inherited)) {
-                [false, true] => format!("it would come to override {method}"),
-                [true, false] => format!("it would no longer override {method}"),
-                [true, true] if header.is_interface() && narrows => format!("it must stay public to implement {method}"),
-                _ => continue,
-            };
+            let reason =
+                match [change.old, change.new].map(|access| overrides(class.name, access, &header.name, inherited)) {
+                    [false, true] => format!("it would come to override {method}"),
+                    [true, false] => format!("it would no longer override {method}"),
+                    [true, true] if header.is_interface() && narrows => {
+                        format!("it must stay public to implement {method}")
+                    }
+                    _ => continue,
+                };
             self.breaks.push(self.own.broken_by(change, reason));
             break;
         }
         Ok(())
     }
 
-    fn all_supertypes<'n>(&mut self, parents: impl Iterator<Item = &'n [u8]>, change: &MemberChange) -> Result<Vec<Arc<Header>>> {
+    fn all_supertypes<'n>(
+        &mut self,
+        parents: impl Iterator<Item = &'n [u8]>,
+        change: &MemberChange,
+    ) -> Result<Vec<Arc<Header>>> {
         let mut headers = Vec::new();
         for parent in parents {
             for supertype in self.others.lookup.supertypes(parent)? {
@@ -143,7 +157,8 @@ impl Check<'_, '_> {
     /// The flags, before any change, of the method of `class` that has the changed one's name and descriptor.
     fn declared(&self, class: &Header, change: &MemberChange) -> Result<Option<Flags>> {
         let Some(members) = self.others.lookup.members(&class.name)? else { return Ok(None) };
-        let same = members.methods.iter().find(|method| method.name == change.name && method.descriptor == change.descriptor);
+        let same =
+            members.methods.iter().find(|method| method.name == change.name && method.descriptor == change.descriptor);
         Ok(same.map(|method| method.access))
     }
 }

@@ -37,7 +37,10 @@ pub fn of_method(class: &ClassView<'_>, method: &Member<'_>, new: Flags) -> Opti
     let becomes_private = visibility == Visibility::Private && !old.has(Flags::PRIVATE);
     first([
         (differ(old, new, Flags::STATIC), "its code and its callers depend on whether it is static"),
-        (differ(old, new, Flags::ABSTRACT | Flags::NATIVE), "a method is abstract or native exactly when it has no code"),
+        (
+            differ(old, new, Flags::ABSTRACT | Flags::NATIVE),
+            "a method is abstract or native exactly when it has no code",
+        ),
         (method.is_constructor() && is_final_or_locked, "a constructor cannot be final or synchronized"),
         (method.is_constructor() && new.has(Flags::BRIDGE), "a constructor cannot be a bridge"),
         (class.is_interface() && is_final_or_locked, "a method of an interface cannot be final or synchronized"),

@@ -23,11 +23,11 @@ use planned::Planned;
 use words::Words;
 
 use super::{Keys, Mistake};
+use crate::Result;
 use crate::classfile::tables::{self, InnerClass};
 use crate::classfile::{Constants, Flags};
 use crate::select::{Item, Match, Targets};
 use crate::weave::{Action, ClassPlan, Severity, Sweep};
-use crate::Result;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AccessKeys {
@@ -100,7 +100,8 @@ fn set_own_flags(plan: &mut ClassPlan<'_>, own: &Planned) {
             Item::Method(method) => plan.edit.methods[method].access = member.new,
             Item::Field(field) => {
                 plan.edit.fields[field].access = member.new;
-                let is_constant = plan.class.fields[field].attributes.named(&plan.class.pool, "ConstantValue").is_some();
+                let is_constant =
+                    plan.class.fields[field].attributes.named(&plan.class.pool, "ConstantValue").is_some();
                 if is_constant && member.old.without(member.new).has(Flags::FINAL) {
                     let reason = "it is a compile-time constant: code that is already compiled keeps its old value";
                     plan.tally.note(Severity::Warning, plan.describe_field(field), Some(member.rule), reason);

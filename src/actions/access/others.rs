@@ -28,7 +28,8 @@ impl<'a> Others<'a> {
         if let Some(known) = self.known.borrow().get(name) {
             return Ok(known.clone());
         }
-        let plan = |class: &ClassView<'_>, selections: &[Selection<'_, Access>]| Planned::of(class, selections, self.rules);
+        let plan =
+            |class: &ClassView<'_>, selections: &[Selection<'_, Access>]| Planned::of(class, selections, self.rules);
         let planned = self.rules.select_in(self.lookup, name, plan)?.map(Rc::new);
         self.known.borrow_mut().insert(name.into(), planned.clone());
         Ok(planned)

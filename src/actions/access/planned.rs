@@ -6,7 +6,7 @@ use super::change::{Change, Demand};
 use super::{Access, legality};
 use crate::Result;
 use crate::actions::visibility::{Visibility, nest_host};
-use crate::classfile::{ClassView, Cursor, Flags, Attributes, Index};
+use crate::classfile::{Attributes, ClassView, Cursor, Flags, Index};
 use crate::select::{Item, Match, describe_field, describe_method};
 use crate::weave::{RuleBook, Selection};
 
@@ -49,10 +49,14 @@ pub struct Break {
 impl Planned {
     pub fn of(class: &ClassView<'_>, selections: &[Selection<'_, Access>], rules: &RuleBook) -> Result<Self> {
         let (name, nest_host, is_interface) = (class.name.into(), nest_host(class)?.into(), class.is_interface());
-        let mut planned = Self { name, nest_host, is_interface, class: None, members: Vec::new(), refusals: Vec::new() };
+        let mut planned =
+            Self { name, nest_host, is_interface, class: None, members: Vec::new(), refusals: Vec::new() };
         for (item, demands) in demands(class, selections, rules)? {
             let contradiction = demands.iter().enumerate().find_map(|(position, later)| {
-                demands[..position].iter().find(|earlier| earlier.contradicts(later)).map(|earlier| (earlier.rule, later.rule))
+                demands[..position]
+                    .iter()
+                    .find(|earlier| earlier.contradicts(later))
+                    .map(|earlier| (earlier.rule, later.rule))
             });
             if let Some((earlier, later)) = contradiction {
                 planned.refusals.push((item, later, format!("it contradicts {}", rules.rules[earlier])));
@@ -96,7 +100,8 @@ impl Planned {
         let new = demand.applied_to(class.access).without(Flags::VISIBILITY | Flags::STATIC).with(visibility);
         let refusal = legality::of_class(class, nested, demand, new);
         if refusal.is_none() {
-            self.class = Some(ClassChange { rule: demand.rule, old: class.access, new, in_source, unseals: demand.unseals });
+            self.class =
+                Some(ClassChange { rule: demand.rule, old: class.access, new, in_source, unseals: demand.unseals });
         }
         Ok(refusal)
     }
@@ -114,7 +119,11 @@ impl Planned {
     }
 }
 
-fn demands(class: &ClassView<'_>, selections: &[Selection<'_, Access>], rules: &RuleBook) -> Result<BTreeMap<Item, Vec<Demand>>> {
+fn demands(
+    class: &ClassView<'_>,
+    selections: &[Selection<'_, Access>],
+    rules: &RuleBook,
+) -> Result<BTreeMap<Item, Vec<Demand>>> {
     let mut all = BTreeMap::<Item, Vec<Demand>>::new();
     for &Selection { rule, action: Access(change), ref matches } in selections {
         let mut add = |item, demand| all.entry(item).or_default().push(demand);
@@ -127,12 +136,15 @@ fn demands(class: &ClassView<'_>, selections: &[Selection<'_, Access>], rules: &
                 Change::Transformer { visibility, is_final } => {
                     let demand = Demand::at_least(rule, visibility);
                     let is_wildcard = item != Item::Class && rules.rules[rule].query.is_sweeping();
-                    add(item, match item {
-                        Item::Method(method) if is_wildcard && class.methods[method].is_constructor() => demand,
-                        // An entry that names the member wins over a wildcard.
-                        _ if is_wildcard => Demand { final_by_default: is_final, ..demand },
-                        _ => demand.with_final(is_final),
-                    });
+                    add(
+                        item,
+                        match item {
+                            Item::Method(method) if is_wildcard && class.methods[method].is_constructor() => demand,
+                            // An entry that names the member wins over a wildcard.
+                            _ if is_wildcard => Demand { final_by_default: is_final, ..demand },
+                            _ => demand.with_final(is_final),
+                        },
+                    );
                 }
             }
         }

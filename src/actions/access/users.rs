@@ -58,7 +58,9 @@ impl User<'_, '_> {
         let is_usable = |access| can_use_class(self.subject.class.name, name, access);
         let problem = match change.new {
             new if is_usable(change.old) && !is_usable(new) => format!("it cannot be hidden: {} uses it", self.name()),
-            new if is_instantiated && new.has(Flags::ABSTRACT) => format!("it cannot be abstract: {} makes one", self.name()),
+            new if is_instantiated && new.has(Flags::ABSTRACT) => {
+                format!("it cannot be abstract: {} makes one", self.name())
+            }
             _ => return Ok(None),
         };
         Ok(Some(Break { target: describe_class(name), rule: change.rule, reason: problem }))
@@ -93,13 +95,16 @@ impl User<'_, '_> {
     /// Only its own class's initialiser may assign a final field (JVMS 6.5, `putfield` and `putstatic`).
     fn initializes(&self, planned: &Planned, usage: &Usage<'_>) -> bool {
         let method = &self.subject.class.methods[self.method];
-        let is_initializer = if usage.opcode == op::PUTSTATIC { method.is_static_initializer() } else { method.is_constructor() };
+        let is_initializer =
+            if usage.opcode == op::PUTSTATIC { method.is_static_initializer() } else { method.is_constructor() };
         is_initializer && !usage.is_handle && *self.subject.class.name == *planned.name
     }
 
     fn can_use(&self, planned: &Planned, access: Flags, usage: &Usage<'_>) -> Result<bool> {
         let class = self.subject.class;
-        let extends = |subclass, ancestor| Ok::<_, crate::Error>(self.others.lookup.is_subtype(subclass, ancestor)? == Truth::Yes);
+        let extends = |subclass, ancestor| {
+            Ok::<_, crate::Error>(self.others.lookup.is_subtype(subclass, ancestor)? == Truth::Yes)
+        };
         Ok(match Visibility::of(access) {
             Visibility::Public => true,
             Visibility::Private => *nest_host(class)? == *planned.nest_host,

@@ -55,8 +55,12 @@ impl Words {
     fn add(&mut self, word: &str, clears: bool) -> Result<(), String> {
         if let Some(visibility) = Visibility::ALL.into_iter().find(|visibility| visibility.word() == word) {
             return match self.visibility.replace(visibility) {
-                _ if clears => Err(format!("`!{word}` does not say what to use instead; name the visibility that you want")),
-                Some(other) if other != visibility => Err(format!("nothing can be both `{}` and `{word}`", other.word())),
+                _ if clears => {
+                    Err(format!("`!{word}` does not say what to use instead; name the visibility that you want"))
+                }
+                Some(other) if other != visibility => {
+                    Err(format!("nothing can be both `{}` and `{word}`", other.word()))
+                }
                 _ => Ok(()),
             };
         }
@@ -66,7 +70,8 @@ impl Words {
             return if clears { Ok(()) } else { Err("a class can be unsealed with `!sealed`, but not sealed".into()) };
         }
         let Some(&(word, flag, targets)) = FLAGS.iter().find(|(name, ..)| *name == word) else {
-            let known = Visibility::ALL.map(Visibility::word).into_iter().chain(FLAGS.map(|(name, ..)| name)).chain(["sealed"]);
+            let known =
+                Visibility::ALL.map(Visibility::word).into_iter().chain(FLAGS.map(|(name, ..)| name)).chain(["sealed"]);
             return Err(match did_you_mean(word, known.clone()) {
                 Some(near) => format!("`{word}` is not a flag; did you mean `{near}`?"),
                 None => format!("`{word}` is not a flag; the flags are {}", known.collect::<Vec<_>>().join(", ")),
@@ -81,7 +86,9 @@ impl Words {
     /// Fails if a word means nothing on one of the rule's kinds of target.
     pub fn check_targets(&self, targets: Targets) -> Result<(), String> {
         for (kind, target) in [("class", Targets::CLASS), ("method", Targets::METHOD), ("field", Targets::FIELD)] {
-            if let Some((word, _)) = self.used.iter().find(|(_, allowed)| targets.contains(target) && !allowed.contains(target)) {
+            if let Some((word, _)) =
+                self.used.iter().find(|(_, allowed)| targets.contains(target) && !allowed.contains(target))
+            {
                 return Err(format!("`{word}` is not a flag of a {kind}"));
             }
         }
