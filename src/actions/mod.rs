@@ -3,6 +3,7 @@
 mod declared;
 mod keys;
 mod log;
+mod resumable;
 mod suspend;
 mod timing;
 pub mod access;

@@ -103,6 +103,22 @@ impl Coder<'_, '_> {
         self
     }
 
+    /// Adds the code of another snippet for the same class.
+    pub fn snippet(&mut self, other: &Snippet) -> &mut Self {
+        let first = self.snippet.label_count();
+        let moved = |label: Label| Label(first + label.0);
+        self.snippet.label_depths.extend(other.label_depths.iter().map(|_| None));
+        for item in other.items.iter().cloned() {
+            if let Item::Label(label) = item {
+                self.place(moved(label));
+            } else if let Item::Instruction(mut instruction) = item {
+                instruction.retarget(moved);
+                self.instruction(instruction);
+            }
+        }
+        self
+    }
+
     /// Adds an instruction that has no operands, such as [`op::DUP`].
     pub fn op(&mut self, opcode: u8) -> &mut Self {
         self.instruction(Instruction::Simple(opcode))

@@ -17,7 +17,7 @@ pub struct MethodEdit<'a> {
 
 /// What one piece of advice adds.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Layer {
+pub(crate) struct Layer {
     pub locals: Vec<(u16, VerificationType)>,
     pub entry: Snippet,
     pub begin: Snippet,
@@ -35,6 +35,18 @@ impl<'a> MethodEdit<'a> {
     pub fn advise<'e>(&'e mut self, pool: &'e mut PoolBuilder<'a>) -> Advice<'e, 'a> {
         self.layers.reserve_exact(1);
         Advice { pool, layer: self.layers.push_mut(Layer::default()), body: &mut self.body }
+    }
+
+    /// Takes out the innermost layer, for its parts to be rearranged into a new one.
+    pub(crate) fn take_layer(&mut self) -> Option<Layer> {
+        self.layers.pop()
+    }
+
+    /// As [`advise`](Self::advise), but the new layer has the locals of one that was taken out.
+    pub(crate) fn advise_with_locals<'e>(&'e mut self, of: &Layer, pool: &'e mut PoolBuilder<'a>) -> Advice<'e, 'a> {
+        let advice = self.advise(pool);
+        advice.layer.locals.clone_from(&of.locals);
+        advice
     }
 
     pub(super) fn finish(mut self, pool: &mut PoolBuilder<'_>) -> Result<Body<'a>> {
@@ -95,6 +107,12 @@ impl<'a> Advice<'_, 'a> {
     /// Runs in place of `on_throw` for exceptions of the class with this internal name. It finds the exception on the
     /// stack, and must end by returning or throwing.
     pub fn catch(&mut self, class: &[u8]) -> Coder<'_, 'a> {
-        self.layer.catches.push_mut((self.pool.add_class(class), Snippet::default())).1.coder(self.pool)
+        let class = self.pool.add_class(class);
+        self.catch_at(class)
+    }
+
+    /// As [`catch`](Self::catch), for the class that the pool holds at `class`.
+    pub fn catch_at(&mut self, class: Index) -> Coder<'_, 'a> {
+        self.layer.catches.push_mut((class, Snippet::default())).1.coder(self.pool)
     }
 }

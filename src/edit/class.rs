@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{AttributeList, MethodEdit};
+use crate::classfile::tables::{BootstrapMethod, rows};
 use crate::classfile::view::MAGIC;
 use crate::classfile::{ClassView, Code, Constants, Flags, Index, Member, Put, Version};
 use crate::code::{Body, MethodHead, PoolBuilder};
@@ -149,6 +150,15 @@ impl<'a> ClassEdit<'a> {
         let length = encoded.code_length;
         self.methods[method].attributes.set(&mut self.pool, "Code", encoded.data);
         Ok(length)
+    }
+
+    /// Adds a row to `BootstrapMethods` (JVMS 4.7.23), and returns its number.
+    pub fn add_bootstrap_method(&mut self, handle: Index, arguments: Vec<Index>) -> Result<u16> {
+        let table = self.attributes.get(&self.pool, "BootstrapMethods").map(|data| &**data);
+        let mut all = rows(table, BootstrapMethod::read)?;
+        all.push(BootstrapMethod { handle, arguments });
+        self.attributes.set(&mut self.pool, "BootstrapMethods", BootstrapMethod::write_all(&all)?);
+        Ok((all.len() - 1) as u16)
     }
 
     /// The class file. It fails if the edits have passed a limit of the format.

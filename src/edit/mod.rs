@@ -7,6 +7,7 @@ mod constructor;
 mod enclose;
 mod serial;
 
+pub(crate) use advice::Layer;
 pub use advice::{Advice, MethodEdit};
 pub use attributes::AttributeList;
 pub use class::{ClassEdit, MemberEdit};

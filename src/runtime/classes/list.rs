@@ -6,6 +6,8 @@ classes![
     "Continuations",
     "Destination$Content",
     "Destination",
+    "HookedSuspension$Ending",
+    "HookedSuspension",
     "Lambdas$Key",
     "Lambdas",
     "Log",
