@@ -1,13 +1,13 @@
 //! The actions that a rule can have. A new one is a file here and a line in [`KINDS`], which the loader and the schema read.
 
+pub mod access;
 mod declared;
+mod keys;
 mod keys;
 mod log;
 mod resumable;
 mod suspend;
 mod timing;
-pub mod access;
-mod keys;
 mod uses;
 pub mod visibility;
 

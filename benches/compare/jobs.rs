@@ -1,0 +1,131 @@
+//! The jobs that start from nothing: a cold process, no output and an empty cache.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::Path;
+
+use crate::lab::{Lab, TIME_EVERYTHING, jars};
+use crate::support::{corpus_jar, entries};
+use crate::table::Target;
+
+pub fn corpus(lab: &mut Lab) {
+    for (level, target) in [(0, 3.0), (6, 2.5)] {
+        let job = format!("Corpus, level {level}");
+        let asm = lab.warm_asm(&format!("--frames keep --level {level}"));
+        let ours = lab.cold(TIME_EVERYTHING, &format!("corpus --compression {level}"));
+        let floor = lab.floor(level);
+        lab.link_check("corpus", "out");
+        lab.table.add_race(&job, ours.seconds, "warm ASM", asm, Target::AtLeast(target));
+        lab.table.add("… the floor", format!("{floor:.3} s"), asm / floor, "× as fast", Target::None);
+        let (our_size, asm_size) = (lab.size_of_jars("out") / 1e6, lab.size_of_jars("asm") / 1e6);
+        let limit = if level == 0 { Target::None } else { Target::AtMost(1.05) };
+        let sizes = format!("{our_size:.1} MB; ASM {asm_size:.1} MB");
+        lab.table.add("… size of the jars", sizes, our_size / asm_size, "× the size", limit);
+        let methods = format!("{} methods timed", lab.reported("methods", "changed"));
+        lab.table.add("… peak memory", methods, ours.megabytes, " MB", Target::AtMost(200.0));
+    }
+}
+
+pub fn all_frames(lab: &mut Lab) {
+    let asm = lab.warm_asm("--frames compute --level 0");
+    let ours = lab.cold(TIME_EVERYTHING, "corpus --compression 0 --frames all");
+    lab.link_check("corpus", "out");
+    lab.table.add_race("Corpus, `--frames all`, level 0", ours.seconds, "warm ASM", asm, Target::AtLeast(2.5));
+}
+
+pub fn selective(lab: &mut Lab) {
+    let options = "--frames keep --level 6 --only com.google.common.";
+    let (warm, cold) = (lab.warm_asm(options), lab.cold_asm(options));
+    let ours = lab.cold(&TIME_EVERYTHING.replace("**", "com.google.common.**"), "corpus --compression 6").seconds;
+    lab.link_check("corpus", "out");
+    lab.table.add_race("Corpus, a rule for Guava only, level 6", ours, "warm ASM", warm, Target::AtLeast(1.5));
+    lab.table.add_race("… against a cold JVM", ours, "cold ASM", cold, Target::AtLeast(5.0));
+}
+
+pub fn other_peers(lab: &mut Lab) {
+    lab.sandbox.copy(corpus_jar("guava"), "guava/guava.jar");
+    let libraries = ["failureaccess", "jspecify", "error_prone_annotations"].map(corpus_jar);
+    let ours = lab.cold(TIME_EVERYTHING, "guava --compression 6").seconds;
+    lab.link_check("guava", "out");
+    for (peer, weave) in [("Byte Buddy", Lab::byte_buddy as fn(&Lab, &[_]) -> f64), ("AspectJ", Lab::aspectj)] {
+        let theirs = weave(lab, &libraries);
+        lab.link_check("guava", "peer");
+        let classes = entries(lab.sandbox.path("peer/guava.jar"));
+        let probed = classes.values().filter(|class| memchr::memmem::find(class, b"probe/").is_some()).count();
+        assert!(probed as u64 * 100 > lab.reported("classes", "changed") * 95, "{peer} wove only {probed} classes");
+        lab.table.add_race("Guava alone, level 6", ours, &format!("cold {peer}"), theirs, Target::AtLeast(25.0));
+    }
+}
+
+/// The corpus's packages are dealt out among the rules, so that together they match what the one rule does.
+pub fn many_rules(lab: &mut Lab) {
+    const RULES: usize = 500;
+    let packages: BTreeSet<String> = jars(&lab.sandbox.path("corpus")).iter().flat_map(|jar| packages(jar)).collect();
+    let rule = |number| {
+        let selectors: Vec<_> =
+            packages.iter().skip(number).step_by(RULES).map(|package| format!("{package}*")).collect();
+        format!("[[rule]]\nmethod = {selectors:?}\ntime = true\noptional = true\n")
+    };
+    let one = lab.cold(TIME_EVERYTHING, "corpus --compression 0").seconds;
+    let matched = lab.reported("methods", "changed");
+    let many = lab.cold(&(0..RULES).map(rule).collect::<String>(), "corpus --compression 0").seconds;
+    assert_eq!(lab.reported("methods", "changed"), matched);
+    lab.link_check("corpus", "out");
+    let measured = format!("{many:.3} s; one rule {one:.3} s");
+    lab.table.add("500 rules, level 0", measured, many / one, "× the time", Target::AtMost(1.3));
+}
+
+/// The packages of a jar's classes, each with its closing dot.
+fn packages(jar: &Path) -> Vec<String> {
+    let archive = zip::ZipArchive::new(BufReader::new(File::open(jar).unwrap())).unwrap();
+    let names = (0..archive.len())
+        .map(|index| String::from_utf8_lossy(archive.by_index_data(index).unwrap().name_raw()).into_owned());
+    let package = |name: String| {
+        let name = name
+            .strip_prefix("META-INF/versions/")
+            .and_then(|rest| rest.split_once('/'))
+            .map_or(&*name, |(_, name)| name);
+        name[..name.rfind('/').map_or(0, |slash| slash + 1)].replace('/', ".")
+    };
+    names.filter(|name| name.ends_with(".class")).map(package).collect()
+}
+
+pub fn threads(lab: &mut Lab) {
+    let [(one, first), (two, second)] = [1, 2].map(|threads| {
+        let seconds = lab.cold(TIME_EVERYTHING, &format!("corpus -j {threads}")).seconds;
+        (seconds, digests(&lab.sandbox.path("out")))
+    });
+    assert_eq!(first, second);
+    lab.link_check("corpus", "out");
+    lab.table.add_race("Two threads, default level", two, "one thread", one, Target::AtLeast(1.8));
+}
+
+fn digests(folder: &Path) -> Vec<blake3::Hash> {
+    jars(folder)
+        .iter()
+        .map(|jar| blake3::Hasher::new().update_reader(File::open(jar).unwrap()).unwrap().finalize())
+        .collect()
+}
+
+pub fn ten_copies(lab: &mut Lab) {
+    fs::create_dir(lab.sandbox.path("copies")).unwrap();
+    for (copy, jar) in
+        (0..10).flat_map(|copy| jars(&lab.sandbox.path("corpus")).into_iter().map(move |jar| (copy, jar)))
+    {
+        fs::copy(&jar, lab.sandbox.path(format!("copies/{copy}-{}", jar.file_name().unwrap().display()))).unwrap();
+    }
+    let one = lab.cold(TIME_EVERYTHING, "corpus");
+    lab.link_check("corpus", "out");
+    let linked = digests(&lab.sandbox.path("out"));
+    let ten = lab.best_of(2, &["out", ".classweave"], || lab.classweave("copies"));
+    assert!(
+        digests(&lab.sandbox.path("out")).iter().all(|jar| linked.contains(jar)),
+        "a copy differs from the corpus's"
+    );
+    lab.clear(&["copies", "out"]);
+    let times = format!("{:.3} s; one copy {:.3} s", ten.seconds, one.seconds);
+    lab.table.add("Ten copies, default level", times, ten.seconds / one.seconds, "× the time", Target::AtMost(11.0));
+    let sizes = format!("{:.0} MB; one copy {:.0} MB", ten.megabytes, one.megabytes);
+    lab.table.add("… peak memory", sizes, ten.megabytes / one.megabytes, "× the memory", Target::AtMost(2.0));
+}

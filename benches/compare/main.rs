@@ -1,0 +1,47 @@
+//! Measures classweave beside its peers in one run, and prints the table of `docs/performance.md`.
+//!
+//! `cargo bench --bench compare` runs every part; names after `--` choose some. Every output is link-checked.
+
+#[path = "../../integration/support/mod.rs"]
+pub mod support;
+
+mod floor;
+mod incremental;
+mod jobs;
+mod lab;
+mod peers;
+mod table;
+
+use lab::Lab;
+
+/// A group of measurements, which adds its rows to the table.
+type Part = fn(&mut Lab);
+
+const PARTS: [(&str, Part); 8] = [
+    ("corpus", jobs::corpus),
+    ("frames", jobs::all_frames),
+    ("selective", jobs::selective),
+    ("peers", jobs::other_peers),
+    ("rules", jobs::many_rules),
+    ("threads", jobs::threads),
+    ("copies", jobs::ten_copies),
+    ("incremental", incremental::all),
+];
+
+fn main() {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if let [command, input, output, level] = &words[..]
+        && command == "floor"
+    {
+        return floor::rewrite(input.as_ref(), output.as_ref(), level.parse().expect("a level"));
+    }
+    let names = PARTS.map(|(name, _)| name);
+    assert!(words.iter().all(|word| names.contains(&word.as_str())), "the parts are {}", names.join(", "));
+    let mut lab = Lab::new();
+    for (name, part) in PARTS.into_iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
+    {
+        eprintln!("measuring {name}");
+        part(&mut lab);
+    }
+    print!("{}", lab.table);
+}
