@@ -3,7 +3,6 @@
 pub mod access;
 mod declared;
 mod keys;
-mod keys;
 mod log;
 mod resumable;
 mod suspend;
@@ -17,6 +16,5 @@ pub use keys::{Keys, Kind, Mistake, OneOrMany, Switch};
 pub const KINDS: &[Kind] = &[
     Kind::of::<log::LogKeys>(),
     Kind::of::<timing::TimeKeys>(),
-    // Each line is `Kind::of::<file::ItsKeys>(),`.
     Kind::of::<access::AccessKeys>(),
 ];
