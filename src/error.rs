@@ -34,6 +34,7 @@ struct Details {
     message: String,
     file: Option<String>,
     member: Option<String>,
+    code_offset: Option<u16>,
     byte: Option<usize>,
 }
 
@@ -41,7 +42,7 @@ impl Error {
     /// An error that has no place yet.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), file: None, member: None, byte: None }))
+        Self(Box::new(Details { kind, message: message.into(), file: None, member: None, code_offset: None, byte: None }))
     }
 
     /// An [`ErrorKind::Malformed`] error.
@@ -82,6 +83,19 @@ impl Error {
         self
     }
 
+    /// Gives the offset of the instruction in its method, unless one is given already.
+    #[must_use]
+    #[cold]
+    pub fn at_offset(mut self, offset: u16) -> Self {
+        self.0.code_offset.get_or_insert(offset);
+        self
+    }
+
+    /// The offset of the instruction that the error is about.
+    pub fn code_offset(&self) -> Option<u16> {
+        self.0.code_offset
+    }
+
     /// Gives the position in the class file, unless one is given already.
     #[must_use]
     pub fn at_byte(mut self, byte: usize) -> Self {
@@ -104,6 +118,9 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for place in [&self.0.file, &self.0.member].into_iter().flatten() {
             write!(f, "{place}: ")?;
+        }
+        if let Some(offset) = self.0.code_offset {
+            write!(f, "at offset {offset}: ")?;
         }
         f.write_str(&self.0.message)?;
         self.0.byte.map_or(Ok(()), |byte| write!(f, " (at byte {byte})"))

@@ -22,12 +22,7 @@ pub fn instructions(code: &[u8]) -> impl Iterator<Item = Result<(Label, Instruct
 pub fn instruction_at(code: &[u8], at: usize) -> Result<(Instruction, usize)> {
     let mut cursor = Cursor::new(code);
     let decoded = cursor.take(at).and_then(|_| read(&mut cursor, at, code.len()));
-    decoded.map(|instruction| (instruction, cursor.position())).map_err(|error| at_offset(&error, at))
-}
-
-#[cold]
-fn at_offset(error: &Error, at: usize) -> Error {
-    Error::malformed(format!("bad instruction at offset {at}: {}", error.message()))
+    decoded.map(|instruction| (instruction, cursor.position())).map_err(|error| error.at_offset(at as u16))
 }
 
 #[inline]

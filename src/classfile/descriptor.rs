@@ -169,7 +169,11 @@ pub fn descriptor_of(class_name: &[u8]) -> Vec<u8> {
     if class_name.starts_with(b"[") { class_name.to_vec() } else { [b"L", class_name, b";"].concat() }
 }
 
-fn dimensions(descriptor: &[u8]) -> usize {
+/// The most dimensions that an array type may have (JVMS 4.3.2).
+pub const MAX_DIMENSIONS: usize = 255;
+
+/// How many dimensions of array the type with this descriptor has.
+pub fn dimensions(descriptor: &[u8]) -> usize {
     descriptor.iter().take_while(|&&byte| byte == b'[').count()
 }
 

@@ -28,7 +28,7 @@ pub fn put_attribute(out: &mut Vec<u8>, name: Index, write: impl FnOnce(&mut Vec
 }
 
 /// Appends a two-byte count of `what`, and the rows that `write` appends and counts.
-fn put_counted(out: &mut Vec<u8>, what: &str, write: impl FnOnce(&mut Vec<u8>) -> Result<usize>) -> Result<()> {
+pub fn put_counted(out: &mut Vec<u8>, what: &str, write: impl FnOnce(&mut Vec<u8>) -> Result<usize>) -> Result<()> {
     let at = out.len();
     out.put_u16(0);
     let count =

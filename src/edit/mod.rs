@@ -5,6 +5,7 @@ mod attributes;
 mod class;
 mod constructor;
 mod enclose;
+mod recompute;
 mod serial;
 
 pub(crate) use advice::Layer;

@@ -4,9 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use super::method::at_offset;
+use super::rewrite::Rewrite;
 use super::state::{check_depths, gather, join_plainly};
-use super::{Machine, Method, State, Trusting, Type, Types, rewrite};
+use super::{Machine, Method, Sizes, State, Trusting, Type, Types};
 use crate::classfile::{Code, Constants, Frame, Label, op};
 use crate::code::{MethodHead, PoolBuilder};
 use crate::{Error, Result};
@@ -21,7 +21,8 @@ pub fn infer(data: &[u8], unframed: &[u16], head: &MethodHead, pool: &mut PoolBu
     let added = new_frames(&mut machine, &frames, unframed)?;
     frames.extend(added);
     frames.sort_by_key(|frame| frame.at);
-    rewrite::with_frames(&method, &frames, pool, &mut types)
+    let Method { code, initial, .. } = &method;
+    Rewrite { code, sizes: Sizes::stated(code), initial, frames: &frames, blanked: None }.write(pool, &mut types)
 }
 
 fn new_frames(
@@ -36,7 +37,7 @@ fn new_frames(
     for decoded in machine.method.code.instructions() {
         let Some(&next_target) = unframed.first() else { break };
         let (at, instruction) = decoded?;
-        let here = |error| at_offset(&error, at.0 as usize);
+        let here = |error: Error| error.at_offset(at.0 as u16);
         if let Some(frame) = stored.next_if(|frame| frame.at == at) {
             machine.state.set(&frame.locals, &frame.stack, max_locals).map_err(here)?;
             is_reached = true;
@@ -70,6 +71,7 @@ fn new_frames(
 
 fn merge(known: &mut State, other: &State, types: &Types) -> Result<()> {
     check_depths(known.stack.len(), other.stack.len())?;
+    known.is_this_uninitialized |= other.is_this_uninitialized;
     for (known, &other) in known.locals.iter_mut().zip(&other.locals) {
         *known = join_plainly(*known, other).unwrap_or(Type::TOP);
     }

@@ -1,9 +1,9 @@
 //! A method's written code with what is known on entry to it, and its stored frames.
 
-use super::{Type, Types};
-use crate::classfile::{Code, Constants, Frame, Handler, MethodType, stack_map};
+use super::{Catch, Type, Types};
+use crate::Result;
+use crate::classfile::{Code, Constants, Frame, MethodType, stack_map};
 use crate::code::MethodHead;
-use crate::{Error, Result};
 
 /// The name of the attribute that holds the frames.
 pub const STACK_MAP_TABLE: &str = "StackMapTable";
@@ -37,13 +37,7 @@ impl<'m> Method<'m> {
     }
 }
 
-/// What `handler` finds on the stack.
-pub fn caught_by(handler: &Handler, pool: &impl Constants, types: &mut Types) -> Result<Type> {
-    handler.class.map_or(Ok(Type::THROWABLE), |class| types.class(pool, class))
-}
-
-/// Says where in the code `error` arose.
-#[cold]
-pub(super) fn at_offset(error: &Error, offset: usize) -> Error {
-    Error::new(error.kind(), format!("at offset {offset}: {}", error.message()))
+/// What the code of `catch` finds on the stack.
+pub fn caught_by(catch: &Catch, pool: &impl Constants, types: &mut Types) -> Result<Type> {
+    catch.class.map_or(Ok(Type::THROWABLE), |class| types.class(pool, class))
 }

@@ -1,15 +1,31 @@
 //! Stack map frames (JVMS 4.7.4): inferring a few, and computing them all. Both work on written code.
 
+mod budget;
+mod compute;
+mod dead_code;
 mod effects;
+mod flow;
 mod infer;
+mod listing;
+mod liveness;
+mod merge;
 mod method;
 mod rewrite;
+mod sizes;
 mod state;
 mod step;
+mod subroutines;
+mod subtyping;
 mod types;
 
+pub use budget::Budget;
+pub use compute::{ClassHead, Computer};
+pub use flow::{Flow, Joiner, Place, runs_off_the_end};
 pub use infer::infer;
+pub use listing::{Catch, Listed, Listing, slots_of};
 pub use method::{Method, STACK_MAP_TABLE, caught_by};
-pub use state::{State, check_depths, join_plainly};
+pub use sizes::{Sizes, follow_depths, sizes};
+pub use state::{State, check_depths};
 pub use step::{Judge, Machine, Trusting};
+pub use subtyping::{Lineage, Subtyping};
 pub use types::{Type, Types};

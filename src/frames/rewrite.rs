@@ -1,41 +1,72 @@
-//! Writes a `Code` attribute again with other frames. No instruction moves.
+//! Writes a `Code` attribute again with other frames and sizes. No instruction moves.
 
+use super::dead_code::Blanked;
 use super::method::STACK_MAP_TABLE;
-use super::{Method, Type, Types};
+use super::{Sizes, Type, Types};
 use crate::Result;
-use crate::classfile::{Constants, Frame, Label, Put};
-use crate::code::{PoolBuilder, put_attribute, write_frames};
+use crate::classfile::{Code, Constants, Frame, Label, Put};
+use crate::code::{PoolBuilder, put_attribute, put_counted, write_frames};
 
-/// The data of a `Code` attribute that is `method`'s, but with `frames`.
-pub(super) fn with_frames(
-    method: &Method<'_>,
-    frames: &[Frame<Type>],
-    pool: &mut PoolBuilder<'_>,
-    types: &mut Types,
-) -> Result<Vec<u8>> {
-    let code = &method.code;
-    let is_kept = |name| !pool.utf8(name).is_ok_and(|name| name == STACK_MAP_TABLE.as_bytes());
-    let attributes = code.attributes.map(|attribute| 6 + attribute.data.len()).sum::<usize>();
-    let mut out =
-        Vec::with_capacity(32 + code.bytes.len() + 8 * code.handlers().len() + attributes + 12 * frames.len());
-    out.put_u16(code.max_stack);
-    out.put_u16(code.max_locals);
-    out.put_u32(code.bytes.len() as u32);
-    out.extend_from_slice(code.bytes);
-    out.put_count(code.handlers().len(), "exception handlers")?;
-    out.extend_from_slice(code.handler_rows.as_flattened());
-    let kept = code.attributes.filter(|attribute| is_kept(attribute.name));
-    out.put_count(kept.clone().count() + usize::from(!frames.is_empty()), "attributes")?;
-    for attribute in kept {
-        out.put_u16(attribute.name.0);
-        out.put_u32(attribute.data.len() as u32);
-        out.extend_from_slice(attribute.data);
+/// What a `Code` attribute is to hold.
+pub(super) struct Rewrite<'r> {
+    pub code: &'r Code<'r>,
+    pub sizes: Sizes,
+    /// The locals on entry.
+    pub initial: &'r [Type],
+    pub frames: &'r [Frame<Type>],
+    pub blanked: Option<Blanked>,
+}
+
+impl Rewrite<'_> {
+    pub fn write(&self, pool: &mut PoolBuilder<'_>, types: &mut Types) -> Result<Vec<u8>> {
+        let (bytes, handler_rows) = match &self.blanked {
+            Some(blanked) => (&blanked.bytes[..], &blanked.handler_rows[..]),
+            None => (self.code.bytes, self.code.handler_rows),
+        };
+        let attributes = self.code.attributes.map(|attribute| 6 + attribute.data.len()).sum::<usize>();
+        let mut out =
+            Vec::with_capacity(32 + bytes.len() + 8 * handler_rows.len() + attributes + 8 * self.frames.len());
+        out.put_u16(self.sizes.max_stack);
+        out.put_u16(self.sizes.max_locals);
+        out.put_u32(bytes.len() as u32);
+        out.extend_from_slice(bytes);
+        out.put_count(handler_rows.len(), "exception handlers")?;
+        out.extend_from_slice(handler_rows.as_flattened());
+        put_counted(&mut out, "attributes", |out| self.attributes(out, pool, types))?;
+        Ok(out)
     }
-    if !frames.is_empty() {
-        put_attribute(&mut out, pool.add_attribute_name(STACK_MAP_TABLE), |out| {
-            let offset = |label: Label| u16::try_from(label.0).ok();
-            write_frames(out, frames.iter(), Some(&method.initial), offset, |entry| types.store(pool, entry))
-        })?;
+
+    /// The new table takes the place of the old one, so that equal frames give equal bytes.
+    fn attributes(&self, out: &mut Vec<u8>, pool: &mut PoolBuilder<'_>, types: &mut Types) -> Result<usize> {
+        let (mut count, mut needs_table) = (0, !self.frames.is_empty());
+        for attribute in self.code.attributes {
+            let renumbered = match (pool.utf8(attribute.name)?, &self.blanked) {
+                (name, _) if name == STACK_MAP_TABLE.as_bytes() => {
+                    if std::mem::take(&mut needs_table) {
+                        put_attribute(out, attribute.name, |out| self.table(out, pool, types))?;
+                        count += 1;
+                    }
+                    continue;
+                }
+                (b"RuntimeVisibleTypeAnnotations" | b"RuntimeInvisibleTypeAnnotations", Some(blanked)) => {
+                    blanked.renumber(attribute.data).ok()
+                }
+                _ => None,
+            };
+            let data = renumbered.as_deref().unwrap_or(attribute.data);
+            out.put_u16(attribute.name.0);
+            out.put_u32(data.len() as u32);
+            out.extend_from_slice(data);
+            count += 1;
+        }
+        if needs_table {
+            put_attribute(out, pool.add_attribute_name(STACK_MAP_TABLE), |out| self.table(out, pool, types))?;
+        }
+        Ok(count + usize::from(needs_table))
     }
-    Ok(out)
+
+    fn table(&self, out: &mut Vec<u8>, pool: &mut PoolBuilder<'_>, types: &mut Types) -> Result<()> {
+        let offset = |label: Label| u16::try_from(label.0).ok();
+        write_frames(out, self.frames.iter(), Some(self.initial), offset, |entry| types.store(pool, entry))
+    }
 }

@@ -10,6 +10,8 @@ pub struct State {
     /// As many as the method has.
     pub locals: Vec<Type>,
     pub stack: Vec<Type>,
+    /// Whether a constructor has yet to call `super(...)` or `this(...)`.
+    pub is_this_uninitialized: bool,
 }
 
 impl State {
@@ -22,6 +24,7 @@ impl State {
             return Err(Error::malformed(format!("{needed} locals are needed, but max_locals is {max_locals}")));
         }
         self.locals.resize(max_locals, Type::TOP);
+        self.is_this_uninitialized = [locals, stack].iter().any(|slots| slots.contains(&Type::UNINITIALIZED_THIS));
         Ok(())
     }
 
@@ -80,7 +83,9 @@ pub(super) fn gather(locals: &[Type], stack: &[Type], frame: &mut Frame<Type>) {
     for (slots, entries) in [(&locals[..used], &mut frame.locals), (stack, &mut frame.stack)] {
         entries.clear();
         let mut is_second_half = false;
-        entries.extend(slots.iter().filter(|slot| !std::mem::replace(&mut is_second_half, slot.is_wide())));
+        let firsts = slots.iter().filter(|slot| !std::mem::replace(&mut is_second_half, slot.is_wide()));
+        // Where a long met a double, a second half is left with no first.
+        entries.extend(firsts.map(|&slot| if slot == Type::HIGH_HALF { Type::TOP } else { slot }));
     }
 }
 

@@ -214,6 +214,7 @@ impl<P: Constants, J: Judge> Machine<'_, P, J> {
             None => op::ARETURN,
         };
         match result {
+            _ if self.state.is_this_uninitialized => Err(Error::malformed("it returns before super(...) or this(...)")),
             Type::TOP if opcode == fitting => Ok(()),
             Type::TOP => Err(Error::malformed("the method's result is void")),
             _ if opcode == fitting => self.pop_as(result),
@@ -250,7 +251,7 @@ impl<P: Constants, J: Judge> Machine<'_, P, J> {
             op::NEW => Type::uninitialized(at),
             op::INSTANCEOF => Type::INT,
             op::CHECKCAST => self.types.class(self.pool, class)?,
-            _ => self.types.class(self.pool, class).map(|element| self.types.array_of(element))?,
+            _ => self.types.class(self.pool, class).map(|element| self.types.array_of(element, 1))?,
         };
         self.state.push(result);
         Ok(())
@@ -336,6 +337,7 @@ impl<P: Constants, J: Judge> Machine<'_, P, J> {
         let replace =
             |slots: &mut [Type]| slots.iter_mut().filter(|slot| **slot == object).map(|it| *it = class).count();
         replace(&mut self.state.stack);
+        self.state.is_this_uninitialized &= object != Type::UNINITIALIZED_THIS;
         Ok(replace(&mut self.state.locals) > 0)
     }
 }

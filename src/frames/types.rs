@@ -7,7 +7,7 @@ use std::ops::Range;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashMapExt};
 
-use crate::classfile::descriptor::descriptor_of;
+use crate::classfile::descriptor::{MAX_DIMENSIONS, descriptor_of, dimensions};
 use crate::classfile::{Constants, FieldType, Index, Kind, Label, MethodType, VerificationType, mutf8};
 use crate::code::PoolBuilder;
 use crate::{Error, Result};
@@ -86,6 +86,10 @@ impl Type {
 
     pub fn is_wide(self) -> bool {
         self == Self::LONG || self == Self::DOUBLE
+    }
+
+    pub fn slots(self) -> usize {
+        1 + usize::from(self.is_wide())
     }
 
     /// Whether this is null or an object, initialised or not.
@@ -194,11 +198,26 @@ impl Types {
     pub fn element(&mut self, array: Type) -> Option<Type> {
         let ([b'[', b'L', name @ .., b';'] | [b'[', name @ ..]) = self.name(array) else { return None };
         let is_reference = matches!(self.name(array), [_, b'L' | b'[', ..]);
-        is_reference.then(|| name.to_vec()).map(|name| self.named(&name))
+        (is_reference && dimensions(name) <= MAX_DIMENSIONS).then(|| name.to_vec()).map(|name| self.named(&name))
     }
 
-    pub fn array_of(&mut self, element: Type) -> Type {
-        self.named(&[b"[", &descriptor_of(self.name(element))[..]].concat())
+    /// The named type `element` within this many dimensions of array.
+    pub fn array_of(&mut self, element: Type, dimensions: usize) -> Type {
+        if dimensions == 0 {
+            return element;
+        }
+        let mut name = descriptor_of(self.name(element));
+        name.splice(..0, std::iter::repeat_n(b'[', dimensions));
+        self.named(&name)
+    }
+
+    /// For how many dimensions both types are arrays of references, and what each holds within them.
+    pub fn without_shared_dimensions(&mut self, mut a: Type, mut b: Type) -> (usize, Type, Type) {
+        let mut dimensions = 0;
+        while let Some(elements) = self.element(a).zip(self.element(b)) {
+            ((a, b), dimensions) = (elements, dimensions + 1);
+        }
+        (dimensions, a, b)
     }
 
     /// The class that the pool holds at `index`.

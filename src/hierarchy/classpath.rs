@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::{ClassSource, Hierarchy};
 use crate::Result;
 use crate::classfile::{ClassView, mutf8};
-use crate::store::ClassIndex;
+use crate::store::{ClassIndex, Jdk};
 
 /// The classes that are consulted and never changed. Nothing is opened until a class is asked for.
 #[derive(Clone, Debug, Default)]
@@ -31,7 +31,11 @@ impl ClassPath {
         Hierarchy::new(vec![
             lazily(move || ClassIndex::of_inputs(inputs, excluded)),
             lazily(|| ClassIndex::of_class_path(&self.classpath)),
-            lazily(|| ClassIndex::of_class_path(&self.boot_classpath)),
+            if self.boot_classpath.is_empty() {
+                Box::new(LazyLock::new(|| Jdk::open(self.jdk.as_deref())))
+            } else {
+                lazily(|| ClassIndex::of_class_path(&self.boot_classpath))
+            },
         ])
     }
 }
@@ -47,6 +51,12 @@ impl<F: FnOnce() -> Result<ClassIndex> + Send> ClassSource for LazyLock<Result<C
 
     fn input_name(&self, name: &[u8]) -> Result<Option<String>> {
         Ok(search(self, name)?.map(|(_, input_name)| input_name.to_owned()))
+    }
+}
+
+impl<F: FnOnce() -> Result<Jdk> + Send> ClassSource for LazyLock<Result<Jdk>, F> {
+    fn find(&self, name: &[u8]) -> Result<Option<Vec<u8>>> {
+        self.as_ref().map_err(Clone::clone)?.find(&mutf8::text(name))
     }
 }
 

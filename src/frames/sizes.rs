@@ -1,0 +1,112 @@
+//! `max_stack` and `max_locals`, which need no types.
+
+use super::listing::slots_of;
+use super::{Budget, Listing, Method, Types};
+use crate::classfile::{Code, Constants, Instruction, MethodType, code, op};
+use crate::code::MethodHead;
+use crate::{Error, Result};
+
+/// How many slots a method's code needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sizes {
+    pub max_stack: u16,
+    pub max_locals: u16,
+}
+
+impl Sizes {
+    pub(super) fn new(max_stack: usize, max_locals: usize) -> Result<Self> {
+        let fit =
+            |slots, what| u16::try_from(slots).map_err(|_| Error::limit(format!("over 65,535 {what} are needed")));
+        Ok(Self { max_stack: fit(max_stack, "stack slots")?, max_locals: fit(max_locals, "locals")? })
+    }
+
+    pub(super) fn stated(code: &Code<'_>) -> Self {
+        Self { max_stack: code.max_stack, max_locals: code.max_locals }
+    }
+}
+
+/// The sizes that `code` needs, with the frames that it has.
+pub fn sizes(code: &Code<'_>, head: &MethodHead, pool: &impl Constants) -> Result<Sizes> {
+    let (mut listing, mut types) = (Listing::default(), Types::new());
+    listing.read(code)?;
+    let mut max_locals = locals_needed(code, &listing, head, pool)?;
+    // Unreachable code is verified too, from its frames.
+    let mut starts = Vec::new();
+    for frame in Method::new(*code, head, pool, &mut types)?.stored_frames(pool, &mut types)? {
+        let [locals, stack] = [frame.locals, frame.stack].map(|it| it.iter().map(|entry| entry.slots()).sum());
+        max_locals = max_locals.max(locals);
+        starts.extend(listing.position(frame.at).map(|position| (position, stack)));
+    }
+    Sizes::new(stack_needed(&listing, starts, pool)?, max_locals)
+}
+
+pub(super) fn locals_needed(
+    code: &Code<'_>,
+    listing: &Listing,
+    head: &MethodHead,
+    pool: &impl Constants,
+) -> Result<usize> {
+    let parameters = MethodType::parse(pool.utf8(head.descriptor)?)?.parameter_slots() + u16::from(!head.is_static);
+    let used = listing.instructions.iter().filter_map(|listed| slots_of(&listed.instruction));
+    let mut needed = used.map(|slots| slots.end).fold(parameters.into(), usize::max);
+    if needed == usize::from(code.max_locals) {
+        return Ok(needed);
+    }
+    // The JVM also refuses a named variable beyond `max_locals`, even one that the code never touches.
+    for attribute in code.attributes {
+        if matches!(pool.utf8(attribute.name)?, b"LocalVariableTable" | b"LocalVariableTypeTable") {
+            for variable in code::variables(attribute.data)? {
+                let is_wide = matches!(pool.utf8(variable.descriptor)?, b"J" | b"D");
+                needed = needed.max(usize::from(variable.slot) + 1 + usize::from(is_wide));
+            }
+        }
+    }
+    Ok(needed)
+}
+
+/// The deepest that the stack gets on any path from the entry, or from `starts`: positions with their depths.
+pub(super) fn stack_needed(listing: &Listing, starts: Vec<(usize, usize)>, pool: &impl Constants) -> Result<usize> {
+    let mut peak = 0;
+    let deepen = |position: usize, depth: usize| {
+        let listed = &listing.instructions[position];
+        let (pops, pushes) = listed.instruction.stack_effect(pool).map_err(|error| error.at_offset(listed.offset))?;
+        let after = depth.saturating_sub(pops.into()) + usize::from(pushes);
+        peak = peak.max(depth).max(after);
+        Ok(after)
+    };
+    follow_depths(listing, starts, deepen, |_, _| Some(1))?;
+    Ok(peak)
+}
+
+/// Carries a depth, such as the stack's, from 0 at the entry along every path. Each instruction is visited once.
+///
+/// `deepen` gives the depth after the instruction at a position, and `thrown` the depth at its handlers, if it can
+/// reach them. Both get the depth before it.
+pub fn follow_depths(
+    listing: &Listing,
+    mut pending: Vec<(usize, usize)>,
+    mut deepen: impl FnMut(usize, usize) -> Result<usize>,
+    thrown: impl Fn(usize, usize) -> Option<usize>,
+) -> Result<()> {
+    let (mut is_seen, mut budget) = (vec![false; listing.instructions.len()], Budget::default());
+    let mut is_caught = vec![false; listing.catches.len()];
+    let mut next = Some((0, 0));
+    while let Some((position, depth)) = next.take().or_else(|| pending.pop()) {
+        if is_seen.get_mut(position).is_none_or(|seen| std::mem::replace(seen, true)) {
+            continue;
+        }
+        let (instruction, after) = (&listing.instructions[position].instruction, deepen(position, depth)?);
+        if let Some(depth) = thrown(position, depth) {
+            budget.spend(listing.catches.len())?;
+            for (catch, is_caught) in listing.catches.iter().zip(&mut is_caught) {
+                if catch.range.contains(&position) && !std::mem::replace(is_caught, true) {
+                    pending.push((catch.target, depth));
+                }
+            }
+        }
+        pending.extend(listing.targets(position).map(|target| (target, after)));
+        let is_call = matches!(instruction, Instruction::Jump(op::JSR, _));
+        next = instruction.falls_through().then_some((position + 1, if is_call { depth } else { after }));
+    }
+    Ok(())
+}
