@@ -8,6 +8,8 @@ pub mod cli;
 mod code;
 mod edit;
 mod error;
+#[cfg(feature = "cli")]
+mod explain;
 mod frames;
 mod hierarchy;
 #[cfg(feature = "cli")]

@@ -1,6 +1,6 @@
 //! A whole class file, indexed but not decoded (JVMS 4.1).
 
-use super::{Attributes, Code, Cursor, Flags, Index, Pool, Version};
+use super::{Attribute, Attributes, Code, Cursor, Flags, Index, Pool, Version, code};
 use crate::{Error, Result};
 
 /// The first four bytes of every class file.
@@ -113,6 +113,15 @@ impl<'a> ClassView<'a> {
     /// The code of `method`; `None` if it is abstract or native.
     pub fn code(&self, method: &Member<'a>) -> Result<Option<Code<'a>>> {
         method.attributes.named(&self.pool, "Code").map(Code::parse).transpose()
+    }
+
+    /// The source line of the instruction at `offset` in `method`, if the class records it.
+    pub fn source_line(&self, method: &Member<'a>, offset: u32) -> Option<u16> {
+        let is_table =
+            |attribute: &Attribute<'_>| self.pool.utf8(attribute.name).is_ok_and(|name| name == b"LineNumberTable");
+        let tables = self.code(method).ok()??.attributes.filter(is_table);
+        let lines = tables.flat_map(|table| code::lines(table.data)).flatten();
+        lines.filter(|line| line.start.0 <= offset).max_by_key(|line| line.start).map(|line| line.number)
     }
 
     /// The position in `methods` of the one with this name and descriptor.

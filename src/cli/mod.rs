@@ -2,6 +2,7 @@
 
 mod completions;
 mod console;
+mod explain;
 mod init;
 mod options;
 mod report;
@@ -37,6 +38,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// List what each rule matches and skips, and write nothing
+    Explain(explain::Args),
     /// Show a timing profile as a table, a flame graph or folded stacks
     Report(report::Args),
     /// Write a classweave.toml to start from
@@ -51,6 +54,7 @@ impl Command {
     fn execute(self, console: &Console) -> Result<Status> {
         match self {
             Self::Report(args) => report::execute(args, console),
+            Self::Explain(args) => explain::execute(args, console),
             Self::Init(args) => init::execute(args, console),
             Self::Schema => schema::execute(console),
             Self::Completions(args) => completions::execute(args, console),

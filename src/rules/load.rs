@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::access_file::Agreements;
 use super::diagnostic::{Checked, Diagnostics, Problem};
 use super::keys::rule_keys;
 use super::packs::{PACKS, PREFIX};
 use super::source::Source;
 use super::table::Table;
-use super::{RunTable, rule};
+use super::{RunTable, rule, transformer, widener};
 use crate::select::did_you_mean;
 use crate::weave::Rule;
 
@@ -53,6 +54,7 @@ pub fn load_text(path: &Path, text: &str) -> Result<RuleSet, Diagnostics> {
 struct Loader {
     set: RuleSet,
     diagnostics: Diagnostics,
+    agreements: Agreements,
     /// The canonical paths of the files met so far, and the names of the packs.
     seen: Vec<PathBuf>,
     /// Those that are being read.
@@ -88,10 +90,19 @@ impl Loader {
         if !self.seen.contains(&identity) {
             self.seen.push(identity.clone());
             self.open.push(identity);
-            self.read_rules(&source);
+            self.read_by_extension(name, &source);
             self.open.pop();
         }
         Ok(())
+    }
+
+    fn read_by_extension(&mut self, name: &Path, source: &Source) {
+        let entries = match name.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("accesswidener" | "aw" | "classtweaker" | "ct") => widener::read(source, &mut self.agreements),
+            Some("cfg") => transformer::read(source, &mut self.agreements),
+            _ => return self.read_rules(source),
+        };
+        entries.into_iter().for_each(|entry| self.add(source, entry));
     }
 
     fn read_rules(&mut self, source: &Source) {
@@ -124,11 +135,14 @@ impl Loader {
         let help = || "each rule begins with `[[rule]]`, in double brackets".to_owned();
         let list = rules.get_ref().as_array();
         for table in list.ok_or_else(|| Problem::new(rules.span(), "`rule` is not a list of tables").help(help()))? {
-            let rule = as_table(source, table, "[[rule]]").and_then(|table| rule::read(&table));
-            let outcome = rule.map(|rule| self.set.rules.push(rule));
-            self.note(source, outcome);
+            self.add(source, as_table(source, table, "[[rule]]").and_then(|table| rule::read(&table)));
         }
         Ok(())
+    }
+
+    fn add(&mut self, source: &Source, rule: Checked<Rule>) {
+        let outcome = rule.map(|rule| self.set.rules.push(rule));
+        self.note(source, outcome);
     }
 
     fn note(&mut self, source: &Source, outcome: Checked<()>) {

@@ -1,5 +1,6 @@
 //! Rule files: reading them, saying what is wrong with them, and their schema.
 
+mod access_file;
 mod diagnostic;
 mod keys;
 mod load;
@@ -10,6 +11,8 @@ mod schema;
 mod source;
 mod starter;
 mod table;
+mod transformer;
+mod widener;
 
 pub use diagnostic::Diagnostics;
 pub use load::{RuleSet, load, load_text};

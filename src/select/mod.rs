@@ -22,7 +22,9 @@ mod signature;
 mod site;
 mod subject;
 mod subtype;
+mod suggest;
 mod target;
+mod why;
 
 pub use body::Feature;
 pub use definition::Item;
@@ -37,6 +39,7 @@ pub use scan::SyntaxError;
 pub use selector::Selector;
 pub use site::{Site, SiteForm, SiteKind};
 pub use subject::Subject;
+pub use suggest::{Hint, NO_CODE};
 pub use target::{Target, Targets};
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! The selector grammar: `{ "@" annotation | ["!"] modifier } [ type ["+"] ] [ "::" name [ "(" … ")" ] [ ":" type ] ]`.
 
+use std::ops::Range;
+
 use super::glob::{Glob, Token};
 use super::modifier::Modifier;
 use super::near::did_you_mean;
@@ -16,11 +18,11 @@ pub(super) fn selector(text: &str) -> Parsed<Selector> {
     }
     let mut scanner = Scanner { text, at: 0 };
     let conditions = scanner.conditions()?;
-    let mut selector = Selector::new(text.trim(), conditions);
+    let mut selector = Selector::new(text, conditions);
     let has_owner = !scanner.rest().is_empty() && !scanner.rest().starts_with("::");
     let has_jvm_member = has_owner && scanner.owner(&mut selector)?;
     if has_jvm_member || scanner.eat_mark("::") {
-        selector.member = Some(scanner.member()?);
+        selector.member = Some(scanner.member(&mut selector.name_span)?);
     } else if has_owner && scanner.rest().starts_with('(') {
         selector.member = Some(scanner.signature(Glob::exact(b"<init>"))?);
     } else if !has_owner && selector.conditions.is_empty() {
@@ -89,12 +91,14 @@ impl Scanner<'_> {
         if let (Some(name), true) = (written.strip_prefix('L'), after.starts_with(';')) {
             selector.owner = Glob::exact(&mutf8::encode(name));
             self.at += written.len() + 1;
+            selector.owner_span = start..self.at;
             return Ok(self.eat("->") || self.eat("."));
         }
         let has_signature = !after.is_empty() && !after.starts_with("::");
         if let Some((owner, name)) = written.rsplit_once('.').filter(|_| has_signature) {
             if owner.contains('/') {
                 selector.owner = Glob::exact(&mutf8::encode(owner));
+                selector.owner_span = start..start + owner.len();
                 self.at += owner.len() + 1;
                 return Ok(true);
             }
@@ -106,11 +110,12 @@ impl Scanner<'_> {
         }
         let spellings = self.name(NameKind::Class, "a class name")?;
         selector.owner = self.glob(spellings, start)?;
+        selector.owner_span = start..self.at;
         selector.subtypes = self.eat_mark("+");
         Ok(false)
     }
 
-    fn member(&mut self) -> Parsed<MemberPattern> {
+    fn member(&mut self, name_span: &mut Range<usize>) -> Parsed<MemberPattern> {
         let start = self.at;
         // javap puts `"<init>"` in quotes.
         let quoted = self.eat("\"");
@@ -119,6 +124,7 @@ impl Scanner<'_> {
             return Err(self.expected("a closing quote"));
         }
         let name = self.glob(spellings, start)?;
+        *name_span = start..self.at;
         self.signature(name)
     }
 
@@ -132,7 +138,7 @@ impl Scanner<'_> {
         let parameters = if self.eat_mark("(") { Some(self.parameters()?) } else { None };
         let has_result = !self.rest().trim_start().starts_with("::") && self.eat_mark(":");
         let result = if has_result { Some(self.java_type()?) } else { None };
-        Ok(MemberPattern { name, parameters, result })
+        Ok(MemberPattern { name, parameters, result, is_descriptor: false })
     }
 
     fn parameters(&mut self) -> Parsed<Vec<Parameter>> {

@@ -1,7 +1,7 @@
 //! Whether a selector matches a member that code refers to, perhaps through a class that only inherits it.
 
 use super::subtype::{Ancestry, OBJECT, certain, either, named_classes};
-use super::{Item, Selector, Site, SiteForm, SiteKind, Subject, Target, kotlin, lambda, site};
+use super::{Item, Selector, Site, SiteForm, Subject, Target, kotlin, lambda, site};
 use crate::Result;
 use crate::classfile::{Constant, Constants, Flags, Index, MemberRef};
 use crate::hierarchy::{Lookup, Resolved, Truth};
@@ -47,10 +47,9 @@ impl Selector {
         let mut uses = Vec::new();
         for mut site in site::find(class, |index| truth_of(index).is_ok())? {
             let Ok(truth) = truth_of(site.reference).cloned() else { continue };
-            let is_other_access =
-                matches!((site.kind, target), (SiteKind::Read, Target::Write) | (SiteKind::Write, Target::Read));
             // Where the subclass matches too, the making of the object has been counted at its `new`.
-            if is_other_access || site.form == SiteForm::SuperConstructor && self.matches_owner(subject)? == Truth::Yes
+            if site.kind.target() != target
+                || site.form == SiteForm::SuperConstructor && self.matches_owner(subject)? == Truth::Yes
             {
                 continue;
             }
@@ -93,7 +92,7 @@ impl Selector {
     }
 
     /// A member belongs to the class that the code names, to the one that declares it, and to those between.
-    fn matches_referred_owner(&self, lookup: &Lookup<'_>, member: MemberRef<'_>) -> Result<Truth> {
+    pub(super) fn matches_referred_owner(&self, lookup: &Lookup<'_>, member: MemberRef<'_>) -> Result<Truth> {
         let owner = if member.owner.starts_with(b"[") { OBJECT } else { member.owner };
         if self.owner.matches(owner) {
             return Ok(Truth::Yes);

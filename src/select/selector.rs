@@ -1,6 +1,7 @@
 //! A parsed selector, and what it can tell from names and descriptors alone.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use super::glob::Glob;
@@ -12,7 +13,10 @@ use crate::classfile::{FieldType, MethodType};
 /// A pattern for classes or members, such as `public app.**::find*(String, ..)`.
 #[derive(Clone, Debug)]
 pub struct Selector {
-    text: Box<str>,
+    pub(super) text: Box<str>,
+    /// Where the text has the type, and the member's name.
+    pub(super) owner_span: Range<usize>,
+    pub(super) name_span: Range<usize>,
     pub(super) conditions: Vec<Condition>,
     pub(super) owner: Glob,
     /// Whether `+` follows the owner.
@@ -42,6 +46,8 @@ pub(super) struct MemberPattern {
     pub name: Glob,
     pub parameters: Option<Vec<Parameter>>,
     pub result: Option<TypePattern>,
+    /// Whether the types were written as the JVM has them.
+    pub is_descriptor: bool,
 }
 
 impl Selector {
@@ -51,7 +57,16 @@ impl Selector {
     }
 
     pub(super) fn new(text: &str, conditions: Vec<Condition>) -> Self {
-        Self { text: text.into(), conditions, owner: Glob::everything(), subtypes: false, member: None, is_raw: false }
+        Self {
+            text: text.into(),
+            owner_span: 0..0,
+            name_span: 0..0,
+            conditions,
+            owner: Glob::everything(),
+            subtypes: false,
+            member: None,
+            is_raw: false,
+        }
     }
 
     /// Selects by the JVM's names, as access files do: compiler-made members count, and Kotlin's source names do not.
@@ -104,7 +119,12 @@ impl Selector {
 impl MemberPattern {
     pub fn of_type(name: Glob, method_type: MethodType<'_>) -> Self {
         let parameters = method_type.parameters().map(|parameter| Parameter::One(TypePattern::exact(parameter)));
-        Self { name, parameters: Some(parameters.collect()), result: Some(TypePattern::exact(method_type.result())) }
+        Self {
+            name,
+            parameters: Some(parameters.collect()),
+            result: Some(TypePattern::exact(method_type.result())),
+            is_descriptor: true,
+        }
     }
 
     /// A wildcard leaves out `<init>` and `<clinit>`.
@@ -126,7 +146,7 @@ impl MemberPattern {
         result_matches(method_type.result())
             && self.parameters.as_ref().is_none_or(|patterns| {
                 let names_continuation = matches!(patterns.last(), Some(Parameter::One(last)) if !last.is_any());
-                let is_suspend = kotlin::is_suspend(descriptor);
+                let is_suspend = !self.is_descriptor && kotlin::is_suspend(descriptor);
                 is_suspend && parameters_match(patterns, all.clone().take(all.clone().count() - 1))
                     || (!is_suspend || names_continuation) && parameters_match(patterns, all)
             })
@@ -143,6 +163,6 @@ impl FromStr for Selector {
 
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
+        f.write_str(self.text.trim())
     }
 }

@@ -1,5 +1,6 @@
 //! Use sites: the places in code that call a method, make an object, or read or write a field.
 
+use super::Target;
 use crate::classfile::tables::BootstrapMethod;
 use crate::classfile::{ClassView, Constant, Constants, Flags, Index, Instruction, MemberRef, handle, op};
 use crate::{Error, Result};
@@ -52,6 +53,18 @@ pub enum SiteForm {
         /// The position among its arguments.
         argument: usize,
     },
+}
+
+impl SiteKind {
+    /// The target that selects such uses.
+    pub fn target(self) -> Target {
+        match self {
+            Self::Call => Target::Call,
+            Self::New => Target::New,
+            Self::Read => Target::Read,
+            Self::Write => Target::Write,
+        }
+    }
 }
 
 impl Site {

@@ -55,7 +55,7 @@ impl ClassJob<'_> {
     }
 
     /// The matches of each rule that has any.
-    fn select(&self, tally: &mut Tally) -> Vec<(usize, Vec<Match>)> {
+    pub fn select(&self, tally: &mut Tally) -> Vec<(usize, Vec<Match>)> {
         let mut candidates = Vec::new();
         self.rules.index.candidates_in(self.class, &mut candidates);
         let selections = candidates.into_iter().filter_map(|rule| {

@@ -5,7 +5,7 @@ use super::{Change, Note, Outcome, Rule, RuleBook, Severity, Tally};
 use crate::classfile::view::MAGIC;
 use crate::classfile::{ClassView, Flags};
 use crate::hierarchy::Lookup;
-use crate::select::{Index, Subject};
+use crate::select::{Index, Match, Subject};
 use crate::{Error, Result};
 
 /// How many times a generated class may lead to another.
@@ -101,6 +101,12 @@ impl Weaver {
             outcome.generated.extend(child.generated);
         }
         Ok(outcome)
+    }
+
+    /// What each rule would act on in the class, by the rule's number.
+    pub fn matches(&self, subject: &Subject<'_>) -> Vec<(usize, Vec<Match>)> {
+        let Subject { class, lookup, .. } = *subject;
+        ClassJob { class, subject, lookup, rules: &self.rules }.select(&mut Tally::default())
     }
 
     /// A damaged class is copied, unless a rule that fails closed might have matched it.

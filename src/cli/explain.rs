@@ -1,0 +1,61 @@
+//! `classweave explain`: what the rules match and skip, with nothing written.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use super::options::{ClassPathArgs, RuleArgs};
+use super::{Console, Status};
+use crate::explain::Trial;
+use crate::select::Selector;
+use crate::weave::WeaveOptions;
+use crate::{Error, ErrorKind, Result, rules};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Archives, class files and directories [default: `inputs` in the rule file's [run] table]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+
+    /// Say why each rule does or does not match this class or member
+    #[arg(long, value_name = "SELECTOR")]
+    why: Option<Selector>,
+
+    /// Print JSON instead of text
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    rules: RuleArgs,
+
+    #[command(flatten)]
+    class_path: ClassPathArgs,
+}
+
+pub fn execute(args: Args, console: &Console) -> Result<Status> {
+    let rules::RuleSet { rules, run, .. } = rules::load(&args.rules.rules)?;
+    let inputs = run.inputs_or(args.inputs);
+    if inputs.is_empty() {
+        return Err(Error::new(ErrorKind::Usage, "name an input, or list `inputs` in the rule file's [run] table"));
+    }
+    let options = WeaveOptions {
+        variants: run.variants_or(args.rules.variants),
+        production: args.rules.production || run.production == Some(true),
+        ..WeaveOptions::default()
+    };
+    let class_path = run.class_path_or(args.class_path.into());
+    let hierarchy = class_path.hierarchy(&inputs);
+    let trial = Trial::new(rules, &options, &inputs, &hierarchy);
+    match &args.why {
+        Some(selector) => print(&trial.why(selector)?, args.json, console)?,
+        None => print(&trial.listing()?, args.json, console)?,
+    }
+    Ok(Status::Done)
+}
+
+fn print(result: &(impl Display + serde::Serialize), as_json: bool, console: &Console) -> Result<()> {
+    if as_json {
+        console.print(serde_json::to_string_pretty(result).expect("the result has only text keys") + "\n")
+    } else {
+        console.print(result)
+    }
+}

@@ -1,0 +1,122 @@
+//! Why a query passes over a definition or a use, in words.
+
+use super::definition::Miss;
+use super::filter::{Exclusion, Filters};
+use super::{Item, Match, Query, Selector, Site, Subject, Target, Targets, describe_class};
+use crate::Result;
+use crate::classfile::Flags;
+use crate::hierarchy::Truth;
+
+/// How far a selector got, and what stopped it. The selector that got furthest gives the reason.
+type Stop = (u8, String);
+
+impl Match {
+    /// The target that finds such a match, and the definition that it is or lies in.
+    pub fn place(&self) -> Option<(Target, Item)> {
+        Some(match *self {
+            Self::Class => (Target::Class, Item::Class),
+            Self::Field(field) => (Target::Field, Item::Field(field)),
+            Self::Method(method) => (Target::Method, Item::Method(method)),
+            Self::Site(ref site) => (site.kind.target(), Item::Method(site.method)),
+            Self::Lambda(lambda) => (Target::Method, Item::Method(lambda.method)),
+            Self::Skipped { .. } | Self::Unknown { .. } => return None,
+        })
+    }
+}
+
+impl Selector {
+    /// Every definition and use of these kinds in the class that the selector names, forwarders included.
+    pub fn everything_named(&self, targets: Targets, subject: &Subject<'_>) -> Result<Vec<Match>> {
+        let class = subject.class;
+        let uses = targets.intersection(Targets::USE_SITES).each().map(|target| (target, self.clone()));
+        let mut found = Vec::new();
+        Query { targets: uses.collect(), ..Query::default() }.select(subject, &mut found)?;
+        found.retain(|it| matches!(it, Match::Site(_)));
+        if self.matches_owner(subject)? == Truth::Yes {
+            let members = (0..class.fields.len()).map(Item::Field).chain((0..class.methods.len()).map(Item::Method));
+            for item in std::iter::once(Item::Class).chain(members) {
+                let is_wanted = self.has_member()
+                    || Match::from(item).place().is_some_and(|(target, _)| targets.contains(target.into()));
+                if is_wanted
+                    && self.member_miss(subject, item).is_none()
+                    && self.condition_miss(subject, item, true)?.is_none()
+                {
+                    found.push(item.into());
+                }
+            }
+        }
+        found.sort();
+        Ok(found)
+    }
+
+    fn stop_at_definition(&self, subject: &Subject<'_>, item: Item) -> Result<Option<Stop>> {
+        let is_jvm_static = matches!(item, Item::Method(method) if self.matches_jvm_static(subject, method));
+        if !is_jvm_static && let Some(stop) = self.stop_at_owner(self.matches_owner(subject)?, subject.class.name) {
+            return Ok(Some(stop));
+        }
+        Ok(self.miss(subject, item)?.map(|miss| match miss {
+            Miss::Name => (2, format!("its name does not match `{self}`")),
+            Miss::Initializer => (3, format!("the wildcard in `{self}` leaves out `<init>` and `<clinit>`")),
+            Miss::Signature => (3, format!("its signature does not match `{self}`")),
+            Miss::Condition(condition) => (4, format!("`{}` does not hold for it", condition.text)),
+            Miss::Forwarder => {
+                let is_synthetic = subject.member(item).is_some_and(|member| member.access.has(Flags::SYNTHETIC));
+                let help = if is_synthetic { "; the modifier `synthetic` selects such methods" } else { "" };
+                (5, format!("a compiler made it to pass calls on, and one call should count once{help}"))
+            }
+        }))
+    }
+
+    fn stop_at_use(&self, subject: &Subject<'_>, site: &Site, query: &Query) -> Result<Option<Stop>> {
+        let member = site.member(&subject.class.pool)?;
+        let uses = self.uses(site.kind.target(), subject, query.default_stubs)?;
+        if uses.iter().any(|found| found.site == *site && found.truth == Truth::Yes) {
+            return Ok(None);
+        }
+        let stop = self.stop_at_owner(self.matches_referred_owner(subject.lookup, member)?, member.owner);
+        Ok(stop.or_else(|| Some((2, format!("the member does not match `{self}`")))))
+    }
+
+    fn stop_at_owner(&self, truth: Truth, class: &[u8]) -> Option<Stop> {
+        let (class, pattern) = (describe_class(class), &self.text[self.owner_span.clone()]);
+        match truth {
+            Truth::Yes => None,
+            Truth::No if self.subtypes => Some((0, format!("{class} is not a subtype of `{pattern}`"))),
+            Truth::No => Some((0, format!("{class} does not match `{pattern}`"))),
+            Truth::Unknown(missing) => Some((1, unknown(&missing))),
+        }
+    }
+}
+
+impl Query {
+    /// Why the query does not match this definition or use; `None` if it does.
+    pub fn why_not(&self, subject: &Subject<'_>, candidate: &Match) -> Result<Option<String>> {
+        let Some((target, place)) = candidate.place() else { return Ok(None) };
+        let mut stops = Vec::new();
+        for (_, selector) in self.targets.iter().filter(|(kind, _)| *kind == target) {
+            stops.push(match candidate {
+                Match::Site(site) => selector.stop_at_use(subject, site, self)?,
+                _ => selector.stop_at_definition(subject, place)?,
+            });
+        }
+        if let Some(stops) = stops.into_iter().rev().collect::<Option<Vec<_>>>() {
+            let furthest = stops.into_iter().max_by_key(|stop| stop.0).map(|stop| stop.1);
+            return Ok(furthest.or_else(|| Some(format!("the rule has no `{}` target", target.key()))));
+        }
+        if !self.covers_input(subject.input) {
+            return Ok(Some(format!("`from` does not match its input, {}", subject.input)));
+        }
+        Ok(match Filters::new(self, subject).judge(place, Some(place), target.is_use_site())? {
+            Ok(missing) => missing.as_deref().map(unknown),
+            Err(Exclusion::Except(region)) => Some(format!("`except` covers it with `{region}`")),
+            Err(Exclusion::In) => Some("it lies outside `in`".to_owned()),
+            Err(Exclusion::Calls) => Some("its code calls nothing that `calls` names".to_owned()),
+            Err(Exclusion::Has) => Some("its code has nothing that `has` names".to_owned()),
+            Err(Exclusion::Trivial) => Some("it is trivial, and the rule says `trivial = false`".to_owned()),
+        })
+    }
+}
+
+fn unknown(missing: &[u8]) -> String {
+    format!("that depends on {}, which is not among the inputs or on the class path", describe_class(missing))
+}
