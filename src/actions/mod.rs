@@ -2,7 +2,6 @@
 
 pub mod access;
 mod declared;
-mod keys;
 mod log;
 mod resumable;
 mod suspend;

@@ -13,8 +13,11 @@ use crate::weave::{Action, Rule};
 
 pub(super) fn read(table: &Table<'_>) -> Checked<Rule> {
     check_keys_are_known(table)?;
-    let query = query(table)?;
+    let mut query = query(table)?;
     let actions = actions(table, query.kinds())?;
+    if actions.iter().any(|action| action.name() == "forbid") {
+        query.default_stubs = DefaultStubs::Same;
+    }
     let (optional, expect) = (table.get("optional")?.unwrap_or(false), table.get("expect")?);
     if optional && expect.is_some() {
         let problem = Problem::new(table.key_span("optional"), "`optional` and `expect` contradict each other");
@@ -62,7 +65,7 @@ fn query(table: &Table<'_>) -> Checked<Query> {
         calls: table.parsed("calls", Selector::parse)?,
         has: table.get::<OneOrMany<_>>("has")?.unwrap_or_default().0,
         skips_trivial: table.get("trivial")? == Some(false),
-        default_stubs: if table.has("forbid") { DefaultStubs::Same } else { DefaultStubs::Distinct },
+        ..Query::default()
     };
     if query.targets.is_empty() {
         let help = format!("add {}", target_keys(Targets::all()));
