@@ -12,6 +12,7 @@ mod error;
 mod explain;
 mod frames;
 mod hierarchy;
+mod pipeline;
 #[cfg(feature = "cli")]
 mod profile;
 mod rules;

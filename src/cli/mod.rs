@@ -6,7 +6,9 @@ mod explain;
 mod init;
 mod options;
 mod report;
+mod run;
 mod schema;
+mod watch;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -40,6 +42,10 @@ struct Cli {
 enum Command {
     /// List what each rule matches and skips, and write nothing
     Explain(explain::Args),
+    /// Instrument jars, classes and directories
+    Run(run::Args),
+    /// Run, and run again whenever an input, the class path or a rule file changes
+    Watch(watch::Args),
     /// Show a timing profile as a table, a flame graph or folded stacks
     Report(report::Args),
     /// Write a classweave.toml to start from
@@ -51,8 +57,10 @@ enum Command {
 }
 
 impl Command {
-    fn execute(self, console: &Console) -> Result<Status> {
+    fn execute(self, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
         match self {
+            Self::Run(args) => run::execute(args, jobs, console),
+            Self::Watch(args) => watch::execute(args, jobs, console),
             Self::Report(args) => report::execute(args, console),
             Self::Explain(args) => explain::execute(args, console),
             Self::Init(args) => init::execute(args, console),
@@ -74,7 +82,7 @@ enum Status {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let console = Console::new(Verbosity::from_flags(cli.quiet, cli.verbose));
-    match use_threads(cli.jobs).and_then(|()| cli.command.execute(&console)) {
+    match use_threads(cli.jobs).and_then(|()| cli.command.execute(cli.jobs, &console)) {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Failed) => ExitCode::FAILURE,
         Err(error) => {

@@ -37,6 +37,11 @@ impl Archive {
         Self::new(Blob::open(path).map_err(|cause| Error::io(path, cause))?, path.display().to_string())
     }
 
+    /// Keeps no file open, for when there may be more archives than the system allows open files.
+    pub fn open_sparingly(path: &Path) -> Result<Self> {
+        Self::new(Blob::unopened(path).map_err(|cause| Error::io(path, cause))?, path.display().to_string())
+    }
+
     /// `label` names the archive in messages.
     pub fn new(blob: Blob, label: String) -> Result<Self> {
         let budget = Budget::for_input(blob.len());
@@ -100,13 +105,17 @@ impl Archive {
     }
 
     pub fn find(&self, name: impl AsRef<[u8]>) -> Option<Entry<'_>> {
+        self.position(name).map(|index| self.entry(index))
+    }
+
+    pub fn position(&self, name: impl AsRef<[u8]>) -> Option<usize> {
         let order = self.by_name.get_or_init(|| {
             let mut order: Vec<usize> = (0..self.slots.len()).collect();
             order.sort_by_key(|&index| self.entry(index).name());
             order
         });
         let found = order.binary_search_by_key(&name.as_ref(), |&index| self.entry(index).name()).ok()?;
-        Some(self.entry(order[found]))
+        Some(order[found])
     }
 
     /// The names of files that the archive holds more than once.
@@ -121,7 +130,7 @@ impl Archive {
     }
 
     /// Opens an entry as an archive. One that does not even begin as a zip file or a launch script gives `None`.
-    pub fn nested(&self, entry: Entry<'_>) -> Result<Option<Self>> {
+    pub fn nested(&self, entry: Entry<'_>, label: String) -> Result<Option<Self>> {
         let open = || {
             let budget = self.budget.nested()?;
             limits::check_size(entry.size(), limits::NESTED_ARCHIVE_SIZE)?;
@@ -131,12 +140,12 @@ impl Archive {
                 Blob::in_memory(Span::of(entry)?.packed(entry)?.unpack(limits::NESTED_ARCHIVE_SIZE)?.into_owned())
             };
             let looks_like_zip = blob.starts_with(LOCAL_SIGNATURE).map_err(io_error)?;
-            match Self::parse(blob, budget, &entry.to_string()) {
+            match Self::parse(blob, budget, &label) {
                 Err(error) if error.kind() == ErrorKind::Malformed && !looks_like_zip => Ok(None),
                 other => other.map(Some),
             }
         };
-        open().map_err(|error| error.in_file(entry))
+        open().map_err(|error| error.in_file(&label))
     }
 }
 

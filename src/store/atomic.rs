@@ -18,7 +18,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         let directory = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
         fs::create_dir_all(directory)?;
         // A plain new file gets the usual mode, whereas tempfile's own are private.
-        let mut file = tempfile::Builder::new().make_in(directory, |path| fs::File::create_new(path))?;
+        let mut file =
+            tempfile::Builder::new().suffix(super::STAGING).make_in(directory, |path| fs::File::create_new(path))?;
         file.write_all(bytes)?;
         file.persist(&path)?;
         Ok(())

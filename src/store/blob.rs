@@ -30,7 +30,7 @@ impl Blob {
         Ok(Self { backing: Backing::Open(Arc::new(file)), start: 0, len })
     }
 
-    /// Opens the file anew for each read, since a class path may be longer than the limit on open files.
+    /// Opens the file anew for each read.
     pub fn unopened(path: &Path) -> io::Result<Self> {
         Ok(Self { backing: Backing::Closed(path.into()), start: 0, len: path.metadata()?.len() })
     }

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use foldhash::fast::FixedState;
 
 use super::archive::Archive;
-use super::blob::Blob;
 use super::discover::{InputFile, discover};
 use super::kind::{Kind, has_extension, split_path};
 use super::manifest::{MANIFEST, Manifest};
@@ -36,7 +35,7 @@ impl ClassIndex {
         let mut index = Self::default();
         for file in discover(inputs, excluded)?.files {
             if file.kind == Kind::Archive {
-                index.add_archive(open(&file.path)?, file.input_name().into(), true)?;
+                index.add_archive(Archive::open_sparingly(&file.path)?, file.input_name().into(), true)?;
             } else if file.kind == Kind::Class {
                 index.names.push((file_name_hash(file.relative.as_bytes()), index.holders.len() as u32, 0));
                 index.holders.push(Holder::File(file));
@@ -59,7 +58,7 @@ impl ClassIndex {
                 index.directories.push(index.holders.len() as u32);
                 index.holders.push(Holder::Directory(path));
             } else if path.is_file() {
-                let archive = match open(&path) {
+                let archive = match Archive::open_sparingly(&path) {
                     // Build tools put POM files and native libraries on class paths too.
                     Err(_) if Kind::of(path.as_os_str().as_encoded_bytes()) != Kind::Archive => continue,
                     other => other?,
@@ -84,9 +83,11 @@ impl ClassIndex {
         for (position, entry) in archive.entries().enumerate() {
             match entry.kind() {
                 Kind::Class => self.names.push((file_name_hash(entry.name()), holder, position as u32)),
-                Kind::Archive if with_nested => {
-                    nested.extend(archive.nested(entry)?.map(|inner| (inner, split_path(&entry.path()).1.to_owned())))
-                }
+                Kind::Archive if with_nested => nested.extend(
+                    archive
+                        .nested(entry, entry.to_string())?
+                        .map(|inner| (inner, split_path(&entry.path()).1.to_owned())),
+                ),
                 _ => {}
             }
         }
@@ -147,10 +148,6 @@ pub fn expand_class_path(class_path: &[OsString]) -> Vec<PathBuf> {
         }
     }
     paths
-}
-
-fn open(path: &Path) -> Result<Archive> {
-    Archive::new(Blob::unopened(path).map_err(|cause| Error::io(path, cause))?, path.display().to_string())
 }
 
 fn read_if_present(directory: &Path, relative: &str) -> Result<Option<Vec<u8>>> {

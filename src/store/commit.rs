@@ -15,19 +15,23 @@ use crate::{Error, Result};
 
 impl Output {
     /// Renames each staged file into place and deletes the outputs of earlier runs that are no longer wanted.
-    /// `inputs` are paths within the output, which must stay as they are.
+    /// Gives the number of both. `inputs` are paths within the output, which must stay as they are.
     ///
     /// New paths are listed before they appear and old ones until they are gone, so that the next run can pick up
     /// wherever this one is killed.
-    pub fn commit(&self, products: &[&Product], inputs: &[PathBuf]) -> Result<()> {
-        let Some(old) = &self.ledger else { return products.iter().try_for_each(|product| self.install(product)) };
+    pub fn commit(&self, products: &[&Product], inputs: &[PathBuf]) -> Result<usize> {
+        products.iter().try_for_each(|product| self.check_is_not_input(&product.target, inputs))?;
+        let staged = products.iter().filter(|product| product.staged.is_some()).count();
+        let Some(old) = &self.ledger else {
+            return products.iter().rev().try_for_each(|product| self.install(product)).map(|()| staged);
+        };
         let new: BTreeSet<&str> = products.iter().map(|product| product.target.as_str()).collect();
         let stale: Vec<&str> = old.iter().map(String::as_str).filter(|path| !new.contains(path)).collect();
         let is_absent = |product: &Product| product.target.ends_with('/') && !self.path(&product.target).is_dir();
         let fresh: Vec<&Product> =
             products.iter().copied().filter(|product| product.staged.is_some() || is_absent(product)).collect();
         let touched = || fresh.iter().map(|product| product.target.as_str()).chain(stale.iter().copied());
-        touched().try_for_each(|path| self.check_is_not_input(path, inputs))?;
+        stale.iter().try_for_each(|path| self.check_is_not_input(path, inputs))?;
         touched()
             .flat_map(parents)
             .collect::<BTreeSet<_>>()
@@ -35,15 +39,14 @@ impl Output {
             .try_for_each(|path| self.check_parent(path, old))?;
         fresh.iter().try_for_each(|product| self.check_is_free(&product.target, old, &stale))?;
 
-        if new.len() + stale.len() > old.len() || !self.path(LEDGER).exists() {
-            self.write_ledger(&new.iter().chain(&stale).copied().collect())?;
-        }
+        let ledger = self.stage_bytes(LEDGER.to_owned(), ledger::render(new.iter().copied()).as_bytes(), None)?;
         stale.iter().rev().try_for_each(|path| self.delete(path, &new))?;
+        self.install(&ledger)?;
         for directory in fresh.iter().flat_map(|product| parents(&product.target)).collect::<BTreeSet<_>>() {
             fs::create_dir_all(self.path(directory)).map_err(|cause| Error::io(self.path(directory), cause))?;
         }
         fresh.iter().try_for_each(|product| self.install(product))?;
-        if stale.is_empty() { Ok(()) } else { self.write_ledger(&new) }
+        Ok(staged + stale.len())
     }
 
     /// Classes and archives in the output directory that classweave did not write, and that a JVM might load.
@@ -120,10 +123,6 @@ impl Output {
             }
         }
         Ok(())
-    }
-
-    fn write_ledger(&self, paths: &BTreeSet<&str>) -> Result<()> {
-        self.install(&self.stage_bytes(LEDGER.to_owned(), ledger::render(paths.iter().copied()).as_bytes(), None)?)
     }
 }
 

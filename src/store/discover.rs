@@ -1,5 +1,6 @@
 //! Listing the files that a set of inputs stands for.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,11 @@ pub const LEDGER: &str = ".classweave-files";
 /// How the name of a directory of unfinished outputs ends.
 pub const STAGING: &str = ".classweave-tmp";
 pub const DEFAULT_CACHE: &str = ".classweave";
+
+/// Whether classweave keeps a file or directory of this name for itself, so that it is never a part of an input.
+pub fn is_own_file(name: &OsStr) -> bool {
+    name == LEDGER || name == DEFAULT_CACHE || name.as_encoded_bytes().ends_with(STAGING.as_bytes())
+}
 
 /// A file or directory that was named as an input, or lies in a directory that was.
 pub struct InputFile {
@@ -81,14 +87,12 @@ fn list_directory(root: &Path, canonical: &Path, input: usize, excluded: &[PathB
     let directory: Option<Arc<str>> = Some(canonical.file_name().unwrap_or_default().to_string_lossy().into());
     let inside: Vec<&Path> = excluded.iter().filter_map(|path| path.strip_prefix(canonical).ok()).collect();
     let is_wanted = |entry: &DirEntry| {
-        let name = entry.file_name().as_encoded_bytes();
-        let is_ours = [LEDGER, DEFAULT_CACHE].map(str::as_bytes).contains(&name) || name.ends_with(STAGING.as_bytes());
         let leads_to_excluded = entry.path_is_symlink()
             && entry.path().canonicalize().is_ok_and(|target| {
                 !target.starts_with(canonical) && excluded.iter().any(|path| target.starts_with(path))
                     || target.strip_prefix(canonical).is_ok_and(|rest| inside.iter().any(|path| rest.starts_with(path)))
             });
-        !(is_ours || leads_to_excluded || inside.contains(&entry.relative_path()))
+        !(is_own_file(entry.file_name()) || leads_to_excluded || inside.contains(&entry.relative_path()))
     };
     let walk = WalkDir::new(root).min_depth(1).follow_links(true).sort_by_file_name();
     for entry in walk.into_iter().filter_entry(is_wanted) {

@@ -50,6 +50,10 @@ impl<'a> Entry<'a> {
         self.slot.measures.size
     }
 
+    pub fn packed_size(self) -> u64 {
+        self.slot.measures.packed_size
+    }
+
     pub fn is_stored(self) -> bool {
         self.slot.measures.method == STORED
     }

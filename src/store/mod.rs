@@ -26,7 +26,7 @@ pub use blob::Blob;
 pub use class_index::{ClassIndex, expand_class_path};
 pub use commit::parents;
 pub use deflate::Packing;
-pub use discover::{DEFAULT_CACHE, InputFile, LEDGER, Listing, STAGING, discover};
+pub use discover::{DEFAULT_CACHE, InputFile, LEDGER, Listing, STAGING, discover, is_own_file};
 pub use entry::{Entry, Packed, Span, runs};
 pub use header::Record;
 pub use jdk::Jdk;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::discover::{LEDGER, STAGING};
 use super::ledger;
-use super::seal::Stamp;
+use super::seal::{Seal, Stamp};
 use super::staging::Staging;
 use crate::{Error, Result};
 
@@ -47,6 +47,16 @@ impl Output {
         Ok(Self { staging, _created, root: root.to_owned(), ledger: None })
     }
 
+    /// Takes back files that are missing from the ledger, where their seals prove that classweave wrote them.
+    pub fn reclaim<'a>(&mut self, written: impl Iterator<Item = (&'a str, &'a Seal)>) {
+        let Some(ledger) = &mut self.ledger else { return };
+        for (target, seal) in written {
+            if !ledger.contains(target) && seal.renewed(&self.root.join(target), None).is_some() {
+                ledger.insert(target.to_owned());
+            }
+        }
+    }
+
     pub fn path(&self, target: &str) -> PathBuf {
         self.root.join(target)
     }
@@ -77,7 +87,7 @@ impl Output {
         write: impl FnOnce(&Path) -> io::Result<()>,
     ) -> Result<Product> {
         let (path, mode) = (self.path(&target), mode.map(|mode| mode | 0o600));
-        let is_alike = self.ledger.as_ref().is_none_or(|ledger| ledger.contains(&target))
+        let is_alike = self.ledger.as_ref().is_none_or(|ledger| target == LEDGER || ledger.contains(&target))
             && path.symlink_metadata().is_ok_and(|old| {
                 old.is_file() && old.len() == size && (mode.is_none() || mode == Stamp::from(&old).mode)
             });

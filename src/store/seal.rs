@@ -96,6 +96,13 @@ impl Seal {
         Ok(Self { stamp, settled: stamp.is_settled(now), digest: Some(digest(&hasher)) })
     }
 
+    /// A fresh seal for the file at `path`, if it is no link and still holds what it held.
+    pub fn renewed(&self, path: &Path, now: Option<Moment>) -> Option<Self> {
+        let stamp = Stamp::from(&path.symlink_metadata().ok().filter(Metadata::is_file)?);
+        let can_tell = self.stamp == stamp || self.digest.is_some();
+        can_tell.then(|| Self::new(path, stamp, now, Some(self)).ok()).flatten().filter(|fresh| fresh.matches(self))
+    }
+
     /// Whether the file is known to have the content and mode that it had at the `earlier` seal.
     pub fn matches(&self, earlier: &Self) -> bool {
         let same_digest = self.digest.is_some() && self.digest == earlier.digest;

@@ -85,7 +85,7 @@ impl<T: Send> Visitor<'_, T> {
             for entry in run.clone().map(|index| archive.entry(index)) {
                 let path = entry.path();
                 if entry.kind() == Kind::Archive
-                    && let Some(nested) = archive.nested(entry)?
+                    && let Some(nested) = archive.nested(entry, entry.to_string())?
                 {
                     found.extend(self.archive(&nested, split_path(&path).1, &format!("{within_input}{path}!"))?);
                 } else if entry.kind() == Kind::Class {

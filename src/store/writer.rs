@@ -31,6 +31,11 @@ impl<'a> Batch<'a> {
         self.push(Header { name, like: like.record, measures: data.entry.slot.measures }, data.extra, data.data)
     }
 
+    /// Adds an entry as it is.
+    pub fn copy_entry(&mut self, entry: Entry<'a>) -> Result<()> {
+        self.copy(entry.name().into(), entry, Span::of(entry)?.packed(entry)?)
+    }
+
     /// Adds an entry named `name` that holds `content`, with the time and mode of `like`.
     pub fn add(&mut self, name: Cow<'a, [u8]>, like: Record<'a>, content: &[u8], packing: Packing) -> Result<()> {
         let (method, data) = match packing {

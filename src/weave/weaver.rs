@@ -64,6 +64,11 @@ impl Weaver {
         !self.rules.sweeps.is_empty() || self.rules.index.may_match_path(source.input_name, source.entry_path)
     }
 
+    /// The internal name that `rename` rules give to the class `name`.
+    pub fn renamed(&self, _name: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
     /// Applies the rules to one class file. What goes wrong is in the outcome's notes.
     pub fn weave(&self, bytes: &[u8], source: Source<'_>, lookup: &Lookup<'_>) -> Outcome {
         self.weave_generation(bytes, source, lookup, 0).unwrap_or_else(|cause| self.unreadable(bytes, source, &cause))

@@ -1,0 +1,202 @@
+//! `classweave run`: its options, as the command line and the `[run]` table settle them, and what it prints.
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Status;
+use super::console::{Console, Verbosity};
+use super::options::{ClassPathArgs, RuleArgs};
+use crate::pipeline::{self, Options, Progress, Report};
+use crate::rules::{self, RuleSet, RuntimeChoice};
+use crate::store::{DEFAULT_CACHE, write_atomically};
+use crate::weave::{WeaveOptions, Weaver};
+use crate::{Error, ErrorKind, Result};
+
+/// More are only counted, unless `--verbose`.
+const WARNINGS_SHOWN: usize = 20;
+/// A run that is over sooner shows no progress bar.
+const BAR_DELAY: Duration = Duration::from_millis(150);
+
+#[derive(clap::Args, Clone)]
+#[group(id = "run")]
+pub struct Args {
+    /// Archives (jar, war, aar, zip), class files and directories
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+
+    /// An archive, into which the inputs are merged, or a directory, in which they are mirrored
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// 0 (stored) to 9, for changed entries [default: a fast level, and what was stored stays stored]
+    #[arg(long, value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(0..=9))]
+    compression: Option<u8>,
+
+    /// Where the probes' runtime goes [default: embedded, but a jar beside several archives]
+    #[arg(long, value_name = "PLACE")]
+    runtime: Option<RuntimeChoice>,
+
+    /// Where results are kept for the next run [default: .classweave]
+    #[arg(long, value_name = "DIR")]
+    cache_dir: Option<PathBuf>,
+
+    /// Neither read nor write the cache
+    #[arg(long, conflicts_with = "cache_dir")]
+    no_cache: bool,
+
+    /// Write counts, skipped members and warnings as JSON
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+
+    /// Fail, and write nothing, if there is a warning
+    #[arg(long)]
+    strict: bool,
+
+    #[command(flatten)]
+    pub rules: RuleArgs,
+
+    #[command(flatten)]
+    class_path: ClassPathArgs,
+}
+
+pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
+    let started = Instant::now();
+    let rules = rules::load(&args.rules.rules)?;
+    let settings = Settings::new(args, rules, jobs, console)?;
+    let report = settings.run()?;
+    settings.tell(&report, started)
+}
+
+/// All that one run needs.
+pub struct Settings {
+    pub options: Options,
+    weaver: Weaver,
+    report: Option<PathBuf>,
+    pub console: Console,
+}
+
+impl Settings {
+    pub fn new(args: Args, set: RuleSet, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Self> {
+        let RuleSet { rules, run: table, files } = set;
+        let weave_options = WeaveOptions {
+            variants: table.variants_or(args.rules.variants),
+            production: args.rules.production || table.production == Some(true),
+        };
+        let (inputs, class_path) = (table.inputs_or(args.inputs), table.class_path_or(args.class_path.into()));
+        if inputs.is_empty() {
+            return Err(usage("no input is given: name one, or set `inputs` in the rule file's [run] table"));
+        }
+        let output = args.output.or(table.output);
+        let output = output
+            .ok_or_else(|| usage("no output is given: add -o, or set `output` in the rule file's [run] table"))?;
+        let no_cache = args.no_cache || args.cache_dir.is_none() && table.no_cache == Some(true);
+        let report = args.report.or(table.report);
+        if let Some(report) = &report {
+            let resolved = pipeline::resolve(report)?;
+            if inputs
+                .iter()
+                .chain(&files)
+                .chain([&output])
+                .any(|path| pipeline::resolve(path).is_ok_and(|it| it == resolved))
+            {
+                return Err(
+                    usage("the report would overwrite an input, a rule file or the output").in_file(report.display())
+                );
+            }
+        }
+        let options = Options {
+            inputs,
+            output,
+            class_path,
+            compression: args.compression.or(table.compression),
+            runtime: args.runtime.or(table.runtime),
+            cache_dir: (!no_cache).then(|| args.cache_dir.or(table.cache_dir).unwrap_or(DEFAULT_CACHE.into())),
+            strict: args.strict || table.strict == Some(true),
+            threads: jobs.or(table.jobs),
+            excluded: report.iter().cloned().collect(),
+            most_unreadable: None,
+        };
+        let console = Console::new(match console.verbosity() {
+            Verbosity::Normal => Verbosity::from_flags(table.quiet == Some(true), table.verbose == Some(true)),
+            given => given,
+        });
+        Ok(Self { options, weaver: Weaver::new(rules, &weave_options), report, console })
+    }
+
+    pub fn run(&self) -> Result<Report> {
+        let (started, bar, waiting) = (Instant::now(), OnceLock::new(), OnceLock::new());
+        let shows_bar = self.console.verbosity() > Verbosity::Quiet && io::stderr().is_terminal();
+        let on_progress = |progress| match progress {
+            Progress::Waiting => *waiting.get_or_init(|| {
+                self.console
+                    .status(format_args!("Waiting for another run that writes {}", self.options.output.display()));
+            }),
+            Progress::Advanced { done, total } if shows_bar && started.elapsed() > BAR_DELAY => {
+                bar.get_or_init(|| progress_bar(total)).set_position(done);
+            }
+            Progress::Advanced { .. } => {}
+        };
+        let report = pipeline::run(&self.options, &self.weaver, &on_progress);
+        bar.get().inspect(|bar| bar.finish_and_clear());
+        report
+    }
+
+    /// Prints the report's messages and summary, and writes it if that was asked for.
+    pub fn tell(&self, report: &Report, started: Instant) -> Result<Status> {
+        let console = &self.console;
+        for skipped in &report.skipped {
+            console.detail(format_args!("skipped {}: {}", skipped.target, skipped.reason));
+        }
+        // Under `--strict` the warnings are what failed the run, so `--quiet` must not hide them.
+        let loud = Console::new(Verbosity::Normal);
+        let warner = if self.options.strict { &loud } else { console };
+        let shown = if console.verbosity() == Verbosity::Verbose { usize::MAX } else { WARNINGS_SHOWN };
+        report.warnings.iter().take(shown).for_each(|warning| warner.warning(warning));
+        if report.warnings.len() > shown {
+            warner.warning(format_args!("and {} more; -v or --report lists them all", report.warnings.len() - shown));
+        }
+        report.errors.iter().for_each(|error| console.error(error));
+        if let Some(trouble) = &report.cache_trouble {
+            console.status(format_args!("The cache was not saved: {trouble}"));
+        }
+        if let Some(path) = &self.report {
+            let json = serde_json::to_string_pretty(report).expect("a report is plain data") + "\n";
+            write_atomically(path, json.as_bytes())?;
+        }
+        console.status(self.summary(report, started.elapsed()));
+        Ok(if report.succeeded { Status::Done } else { Status::Failed })
+    }
+
+    fn summary(&self, report: &Report, elapsed: Duration) -> String {
+        let output = self.options.output.display();
+        if !report.succeeded {
+            return format!("{output} is left as it was");
+        }
+        let (classes, methods) = (report.classes, report.methods.changed);
+        let state =
+            if report.files_changed == 0 { format!("{output} is up to date") } else { format!("Wrote {output}") };
+        let plural = |count, ending| if count == 1 { "" } else { ending };
+        let mut line =
+            format!("{state}: changed {} of {} class{}", classes.changed, classes.seen, plural(classes.seen, "es"));
+        line += &format!(" and {methods} method{}", plural(methods, "s"));
+        if !report.skipped.is_empty() {
+            line += &format!(", skipped {}", report.skipped.len());
+        }
+        line + &format!(" ({} transformed, {} ms)", classes.transformed, elapsed.as_millis())
+    }
+}
+
+fn progress_bar(total: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("Weaving {wide_bar} {bytes} of {total_bytes}").expect("the template is valid");
+    ProgressBar::new(total).with_style(style)
+}
+
+fn usage(message: &str) -> Error {
+    Error::new(ErrorKind::Usage, message)
+}

@@ -1,0 +1,200 @@
+//! Putting an archive together from its pieces, and adjusting what describes it: the manifest, the signature, the
+//! module descriptor and the runtime.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+use std::ops::Range;
+
+use super::descriptor::{linked, module_root};
+use super::findings::Findings;
+use super::piece::{Content, Piece};
+use super::placement::{Link, Nesting, Place};
+use super::rewrite::{Hindsight, Rewrite, Rewritten, Role};
+use super::signing::{Signed, dragged_along, is_signed};
+use crate::store::manifest::{MANIFEST, Manifest, is_manifest};
+use crate::store::{ArchiveWriter, Entry, Record};
+use crate::{Error, Result};
+
+pub struct Assembler<'a, W> {
+    rewrite: &'a Rewrite<'a>,
+    known: &'a Hindsight,
+    open: &'a (dyn Fn() -> Result<W> + Sync),
+    /// `None` until something changes. The runs that came before wait, and are copied then.
+    writer: Option<ArchiveWriter<W>>,
+    waiting: Vec<Range<usize>>,
+    changed: bool,
+    is_signed: bool,
+    findings: Findings,
+    needs: BTreeSet<Place>,
+    /// Places that were taken to need no runtime when an entry was written.
+    denied: BTreeSet<Place>,
+    added: Vec<(String, usize)>,
+    vacated: BTreeSet<usize>,
+    signed_entries: Vec<(usize, Signed)>,
+}
+
+impl<'a, W: Write> Assembler<'a, W> {
+    pub fn new(
+        rewrite: &'a Rewrite<'a>,
+        known: &'a Hindsight,
+        open: &'a (dyn Fn() -> Result<W> + Sync),
+    ) -> Result<Self> {
+        let (waiting, findings, denied, added, vacated, signed_entries) = Default::default();
+        let (needs, is_signed) = (known.needs.clone(), is_signed(rewrite.archive));
+        let (writer, changed) = (None, false);
+        let mut assembler = Self {
+            rewrite,
+            known,
+            open,
+            writer,
+            waiting,
+            changed,
+            is_signed,
+            findings,
+            needs,
+            denied,
+            added,
+            vacated,
+            signed_entries,
+        };
+        if rewrite.unsign {
+            assembler.start()?;
+        }
+        Ok(assembler)
+    }
+
+    pub fn take(&mut self, run: Range<usize>, piece: Piece<'_>) -> Result<()> {
+        self.findings.absorb(&piece.findings);
+        self.needs.extend(piece.needs);
+        self.added.extend(piece.added);
+        self.vacated.extend(piece.vacated);
+        self.signed_entries.extend(piece.signed.map(|signed| (run.start, signed)));
+        self.changed |= !matches!(piece.content, Content::Same);
+        if self.changed && self.writer.is_none() {
+            self.start()?;
+        }
+        match (&mut self.writer, piece.content) {
+            (None, _) => self.waiting.push(run),
+            (Some(writer), Content::Finished(batch)) => writer.append(&batch)?,
+            (_, Content::Draft(content)) => self.pass_on(run, Some(content))?,
+            (_, Content::Same) => self.pass_on(run, None)?,
+        }
+        Ok(())
+    }
+
+    fn start(&mut self) -> Result<()> {
+        let archive = self.rewrite.archive;
+        let mut writer = ArchiveWriter::like(archive, (self.open)()?)?;
+        if !archive.entries().any(|entry| is_manifest(entry.name()))
+            && let Some(url) = self.class_path_addition()
+        {
+            let mut manifest = Manifest::default();
+            manifest.extend_class_path(url);
+            writer.add(
+                MANIFEST.as_bytes(),
+                Record::FILE,
+                &manifest.to_bytes(),
+                self.rewrite.run.options.packing(false),
+            )?;
+        }
+        self.writer = Some(writer);
+        std::mem::take(&mut self.waiting).into_iter().try_for_each(|run| self.pass_on(run, None))
+    }
+
+    /// Writes a run that the rules left as it was, or else changed to `draft`.
+    fn pass_on(&mut self, run: Range<usize>, draft: Option<Vec<u8>>) -> Result<()> {
+        let entry = self.rewrite.archive.entry(run.start);
+        let content = match Role::of(entry) {
+            Role::Signature if self.is_signed => return Ok(()),
+            Role::JarIndex if self.is_needed(self.rewrite.link.place_for("")) => return Ok(()),
+            Role::Runtime(place) if self.is_needed(place.clone()) => return Ok(()),
+            Role::Manifest => self.manifest(entry, draft)?,
+            Role::Descriptor => self.descriptor(entry, draft).map_err(|error| error.in_file(entry))?,
+            _ => draft,
+        };
+        let writer = self.writer.as_mut().expect("runs are passed on only after the start");
+        match content {
+            Some(content) => writer.add(entry.name(), entry.record, &content, self.rewrite.packing(entry)),
+            None => writer.copy(self.rewrite.archive, run),
+        }
+    }
+
+    fn manifest(&mut self, entry: Entry<'_>, draft: Option<Vec<u8>>) -> Result<Option<Vec<u8>>> {
+        let url = self.class_path_addition();
+        if url.is_none() && !self.is_signed {
+            return Ok(draft);
+        }
+        let mut manifest = Manifest::parse(&draft.map_or_else(|| entry.read(), Ok)?);
+        url.inspect(|url| manifest.extend_class_path(url));
+        if self.is_signed {
+            manifest.remove_digests();
+        }
+        Ok(Some(manifest.to_bytes()))
+    }
+
+    fn descriptor(&mut self, entry: Entry<'_>, draft: Option<Vec<u8>>) -> Result<Option<Vec<u8>>> {
+        let place = self.rewrite.link.place_for(module_root(&entry.path()).unwrap_or_default());
+        if self.rewrite.link == Link::Inherited || !self.is_needed(place.clone()) {
+            return Ok(draft);
+        }
+        Ok(linked(&draft.clone().map_or_else(|| entry.read(), Ok)?, &place)?.or(draft))
+    }
+
+    fn class_path_addition(&mut self) -> Option<&'a str> {
+        let Link::Jar(url) = &self.rewrite.link else { return None };
+        self.is_needed(Place::Outside).then_some(url)
+    }
+
+    fn is_needed(&mut self, place: Place) -> bool {
+        let is_needed = self.needs.contains(&place);
+        self.denied.extend((!is_needed).then_some(place));
+        is_needed
+    }
+
+    /// What another pass must know, if this one went by something that turned out wrong.
+    pub fn hindsight(&self) -> Option<Hindsight> {
+        let unsign =
+            dragged_along(&self.signed_entries.iter().map(|(entry, signed)| (*entry, signed)).collect::<Vec<_>>());
+        let was_wrong = !self.denied.is_disjoint(&self.needs) || !unsign.is_subset(&self.known.unsign);
+        was_wrong.then(|| Hindsight { needs: self.needs.clone(), unsign: &unsign | &self.known.unsign })
+    }
+
+    pub fn finish(mut self) -> Result<Rewritten<W>> {
+        let (archive, options) = (self.rewrite.archive, self.rewrite.run.options);
+        self.check_added_paths()?;
+        let mut sink = None;
+        if let Some(mut writer) = self.writer.take() {
+            for place in Nesting::copies(&self.needs) {
+                for (path, bytes) in place.files()? {
+                    writer.add(path.as_bytes(), Record::FILE, &bytes, options.packing(false))?;
+                }
+            }
+            sink = Some(writer.finish()?);
+            self.warn_of_losses();
+        }
+        let signed = self.is_signed.then(|| Signed::of(archive, self.changed, self.rewrite.unsign));
+        Ok(Rewritten { sink, findings: self.findings, needs: self.needs, signed })
+    }
+
+    fn warn_of_losses(&mut self) {
+        let archive = self.rewrite.archive;
+        if self.is_signed {
+            let cause =
+                if self.changed { "its contents changed" } else { "it shares a package with a jar that lost its own" };
+            self.findings.warn(archive.label(), format!("its signature was removed, because {cause}"));
+        }
+        self.findings.warn_of_duplicates(archive);
+    }
+
+    fn check_added_paths(&self) -> Result<()> {
+        let mut sources = BTreeMap::new();
+        for (path, source) in &self.added {
+            let existing = self.rewrite.archive.position(path).filter(|entry| !self.vacated.contains(entry));
+            if let Some(other) = sources.insert(path, *source).or(existing) {
+                let (one, other) = (self.rewrite.place_of(*source), self.rewrite.place_of(other));
+                return Err(Error::refused(format!("{path} would come from both {one} and {other}")));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! The cache on disk: for each output, an index of its jobs and a table of classes for each archive.
+//!
+//! Every file begins with the hash of the rest, so one that is damaged or half written counts as absent.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use foldhash::{HashMap, HashSet};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::job::Summary;
+use super::memo::Table;
+use crate::hierarchy::Answer;
+use crate::store::{Digest, Seal, digest};
+
+const INDEX: &str = "index";
+/// Past either limit, the outputs that were used longest ago are forgotten.
+const MOST_OUTPUTS: usize = 256;
+const MOST_BYTES: u64 = 256 << 20;
+
+/// What one job read, asked and wrote.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Record {
+    /// The hash of what the job was told to do.
+    pub orders: Digest,
+    pub sources: Vec<Seal>,
+    pub answers: Vec<Answer>,
+    pub outputs: Vec<(String, Seal)>,
+    pub table: Option<Digest>,
+    pub summary: Summary,
+}
+
+pub struct Cache {
+    pub directory: PathBuf,
+    /// This output's directory within the cache.
+    slot: PathBuf,
+    rules: Digest,
+    /// Whether the records were made under the same rules and options.
+    pub is_current: bool,
+    pub records: HashMap<String, Record>,
+    index_hash: Option<Digest>,
+}
+
+impl Cache {
+    /// `output` is a canonical path, and `rules` covers all that decides what becomes of a class.
+    pub fn open(directory: &Path, output: &Path, rules: Digest) -> Self {
+        let slot = directory.join(file_name(&hash_of(&output.as_os_str().as_encoded_bytes())));
+        let index: Option<(Digest, (Digest, Vec<(String, Record)>))> = read(&slot.join(INDEX));
+        let index_hash = index.as_ref().map(|(hash, _)| *hash);
+        let (_, (old_rules, records)) = index.unwrap_or_default();
+        let records: HashMap<_, _> = records.into_iter().collect();
+        sweep(&slot, records.values());
+        Self { directory: directory.to_owned(), slot, rules, is_current: old_rules == rules, records, index_hash }
+    }
+
+    pub fn table(&self, name: &Digest) -> Option<Table> {
+        read(&self.slot.join(file_name(name))).map(|(_, table)| table)
+    }
+
+    /// Gives the table's name. A failure only costs time, and [`Cache::save`] will report its cause.
+    pub fn add_table(&self, table: &Table) -> Option<Digest> {
+        let (name, bytes) = encode(table).ok()?;
+        self.write(&file_name(&name), &bytes).ok().map(|()| name)
+    }
+
+    pub fn save(&self, records: &[(&str, &Record)]) -> io::Result<()> {
+        let (hash, bytes) = encode(&(self.rules, records))?;
+        if self.index_hash == Some(hash) {
+            return File::options().write(true).open(self.slot.join(INDEX))?.set_modified(SystemTime::now());
+        }
+        self.write(INDEX, &bytes)?;
+        sweep(&self.slot, records.iter().map(|(_, record)| *record));
+        if !self.is_current {
+            self.evict();
+        }
+        Ok(())
+    }
+
+    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        if !self.slot.join(".gitignore").exists() {
+            // A directory that holds other things may be the user's, and is not hidden from git as a whole.
+            let is_ours = self.directory.read_dir().map_or(true, |mut entries| entries.next().is_none());
+            fs::create_dir_all(&self.slot)?;
+            for directory in [&self.directory].into_iter().filter(|_| is_ours).chain([&self.slot]) {
+                fs::write(directory.join(".gitignore"), "*\n")?;
+            }
+        }
+        // Overwriting a file makes ext4 flush it, which a cache has no need of.
+        let _ = fs::remove_file(self.slot.join(name));
+        fs::write(self.slot.join(name), bytes)
+    }
+
+    fn evict(&self) {
+        let used =
+            |slot: &Path| slot.join(INDEX).metadata().or(slot.join(".gitignore").metadata()).ok()?.modified().ok();
+        let mut slots: Vec<_> = hashed_names(&self.directory).filter_map(|slot| Some((used(&slot)?, slot))).collect();
+        slots.sort_by(|one, other| other.cmp(one));
+        let mut bytes = 0;
+        for (position, (_, slot)) in slots.iter().enumerate() {
+            let files = hashed_names(slot).chain([slot.join(INDEX)]);
+            bytes += files.filter_map(|file| file.metadata().ok()).map(|found| found.len()).sum::<u64>();
+            if *slot != self.slot && (position >= MOST_OUTPUTS || bytes > MOST_BYTES) {
+                let files = hashed_names(slot).chain([INDEX, ".gitignore"].map(|name| slot.join(name)));
+                files.for_each(|file| drop(fs::remove_file(file)));
+                let _ = fs::remove_dir(slot);
+            }
+        }
+    }
+}
+
+/// Removes the tables that no record names.
+fn sweep<'r>(slot: &Path, records: impl Iterator<Item = &'r Record>) {
+    let wanted: HashSet<PathBuf> =
+        records.filter_map(|record| record.table).map(|name| slot.join(file_name(&name))).collect();
+    hashed_names(slot).filter(|table| !wanted.contains(table)).for_each(|table| drop(fs::remove_file(table)));
+}
+
+fn hashed_names(directory: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_hash = |name: &str| name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let entries = directory.read_dir().into_iter().flatten().flatten();
+    entries.filter(move |entry| entry.file_name().to_str().is_some_and(is_hash)).map(|entry| entry.path())
+}
+
+fn file_name(hash: &Digest) -> String {
+    format!("{:032x}", u128::from_be_bytes(*hash))
+}
+
+pub fn hash_of(value: &impl Serialize) -> Digest {
+    digest(blake3::Hasher::new().update(&postcard::to_stdvec(value).expect("the value is plain data")))
+}
+
+/// The hash is keyed with the program itself, so that no other version's files are taken for good.
+fn checksum(bytes: &[u8]) -> Digest {
+    static PROGRAM: std::sync::LazyLock<[u8; 32]> = std::sync::LazyLock::new(|| {
+        let program = std::env::current_exe().and_then(fs::metadata).map(|found| (found.len(), found.modified().ok()));
+        blake3::hash(format!("{} {:?}", env!("CARGO_PKG_VERSION"), program.ok()).as_bytes()).into()
+    });
+    digest(blake3::Hasher::new_keyed(&PROGRAM).update(bytes))
+}
+
+fn encode(value: &impl Serialize) -> io::Result<(Digest, Vec<u8>)> {
+    let mut bytes = postcard::to_extend(value, Digest::default().to_vec()).map_err(io::Error::other)?;
+    let (head, body) = bytes.split_at_mut(size_of::<Digest>());
+    let hash = checksum(body);
+    head.copy_from_slice(&hash);
+    Ok((hash, bytes))
+}
+
+fn read<T: DeserializeOwned>(path: &Path) -> Option<(Digest, T)> {
+    let bytes = fs::read(path).ok()?;
+    let (hash, body) = bytes.split_first_chunk().filter(|(hash, body)| **hash == checksum(body))?;
+    Some((*hash, postcard::from_bytes(body).ok()?))
+}

@@ -1,0 +1,63 @@
+//! Changing a module descriptor so that the module's classes can reach the runtime (JVMS 4.7.25, 4.7.26).
+
+use super::placement::{Place, unversioned};
+use crate::classfile::{ClassView, Constant, Constants, Cursor, Index, Put};
+use crate::edit::ClassEdit;
+use crate::runtime::{MODULE, PACKAGE};
+use crate::store::split_path;
+use crate::{Error, Result};
+
+/// The root of the classes that `path` describes, if it is a module descriptor's.
+pub fn module_root(path: &str) -> Option<&str> {
+    let (directory, name) = split_path(path);
+    (name == "module-info.class").then(|| unversioned(directory))
+}
+
+/// The descriptor for a module that finds the runtime at `place`, if it has to change.
+pub fn linked(descriptor: &[u8], place: &Place) -> Result<Option<Vec<u8>>> {
+    let class = ClassView::parse(descriptor)?;
+    let mut edit = ClassEdit::of(&class);
+    if let Place::Classes(_) = place {
+        // Without this attribute the JVM finds the packages by looking.
+        let Some(packages) = class.attribute("ModulePackages") else { return Ok(None) };
+        if lists(&class, packages, 2, PACKAGE)? {
+            return Ok(None);
+        }
+        let name = edit.pool.add_utf8(PACKAGE.as_bytes());
+        let packages = with_row(packages, &[edit.pool.add(Constant::Package(name)).0])?;
+        edit.attributes.set(&mut edit.pool, "ModulePackages", packages);
+    } else {
+        let module = class.attribute("Module").and_then(|data| data.split_at_checked(6));
+        let (name_flags_and_version, requires) = module.ok_or_else(|| Error::malformed("it describes no module"))?;
+        if lists(&class, requires, 6, MODULE)? {
+            return Ok(None);
+        }
+        let name = edit.pool.add_utf8(MODULE.as_bytes());
+        let requires = with_row(requires, &[edit.pool.add(Constant::Module(name)).0, 0, 0])?;
+        edit.attributes.set(&mut edit.pool, "Module", [name_flags_and_version, &requires].concat());
+    }
+    edit.write().map(Some)
+}
+
+/// Whether a row of the counted `table` begins with the module or package `name`.
+fn lists(class: &ClassView<'_>, table: &[u8], row_size: usize, name: &str) -> Result<bool> {
+    let rows = Cursor::new(table).list(|cursor| Cursor::new(cursor.take(row_size)?).u16())?;
+    Ok(rows.into_iter().any(|index| match class.pool.get(Index(index)) {
+        Ok(Constant::Module(text) | Constant::Package(text)) => {
+            class.pool.utf8(text).is_ok_and(|text| text == name.as_bytes())
+        }
+        _ => false,
+    }))
+}
+
+/// The counted `table`, and whatever follows it, with `row` added at the table's end.
+fn with_row(table: &[u8], row: &[u16]) -> Result<Vec<u8>> {
+    let mut cursor = Cursor::new(table);
+    let count = usize::from(cursor.u16()?);
+    let mut out = Vec::new();
+    out.put_count(count + 1, "rows in a module descriptor's table")?;
+    out.extend(cursor.take(count * 2 * row.len())?);
+    row.iter().for_each(|&word| out.put_u16(word));
+    out.extend(cursor.rest());
+    Ok(out)
+}

@@ -1,0 +1,62 @@
+//! The counts and notes of a part of a run, which are cached with its output and summed at the end.
+
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use super::class::{Fate, Verdict};
+use crate::store::Archive;
+use crate::weave::{Note, Severity, Tally};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Findings {
+    pub seen: u64,
+    pub changed: u64,
+    pub unreadable: u64,
+    /// None of a cached result's classes were worked on in the run that reads it.
+    #[serde(skip)]
+    pub transformed: u64,
+    /// Its notes are kept in `notes` instead.
+    pub tally: Tally,
+    /// Each with the file or entry that it concerns.
+    pub notes: Vec<(String, Note)>,
+}
+
+impl Findings {
+    /// Adds what became of the class at `place`.
+    pub fn count(&mut self, verdict: &Verdict, place: impl Display) {
+        self.changed += u64::from(verdict.fate != Fate::Unchanged);
+        self.unreadable += u64::from(verdict.is_unreadable);
+        self.tally.merge(&verdict.tally);
+        self.notes.extend(self.tally.notes.drain(..).map(|note| (place.to_string(), note)));
+    }
+
+    pub fn warn(&mut self, place: impl Display, reason: impl Into<String>) {
+        self.note(Severity::Warning, place, reason.into());
+    }
+
+    /// Lists `place` among the skipped, with no warning.
+    pub fn leave_out(&mut self, place: impl Display, reason: &str) {
+        self.note(Severity::LeftOut, place, reason.to_owned());
+    }
+
+    pub fn warn_of_duplicates(&mut self, archive: &Archive) {
+        for name in archive.duplicates() {
+            let reason = "this name is in the archive more than once; the last, which the JVM loads, is kept";
+            self.warn(format_args!("{}!{name}", archive.label()), reason);
+        }
+    }
+
+    fn note(&mut self, severity: Severity, place: impl Display, reason: String) {
+        self.notes.push((place.to_string(), Note { severity, target: String::new(), rule: None, reason }));
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        self.seen += other.seen;
+        self.changed += other.changed;
+        self.unreadable += other.unreadable;
+        self.transformed += other.transformed;
+        self.tally.merge(&other.tally);
+        self.notes.extend_from_slice(&other.notes);
+    }
+}

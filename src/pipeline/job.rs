@@ -1,0 +1,137 @@
+//! One unit of a run, such as a class file or a whole archive, and the decision whether it has to be done again.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Run;
+use super::cache::{Record, hash_of};
+use super::findings::Findings;
+use super::placement::{Link, Place};
+use super::signing::Signed;
+use crate::hierarchy::Answer;
+use crate::store::{Digest, InputFile, Kind, Product, Seal, Stamp};
+use crate::{Error, Result};
+
+/// A file of at most this size is hashed at once, and a larger one only when its stamp leaves doubt.
+const SMALL_FILE: u64 = 64 << 10;
+
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub file: &'a InputFile,
+    /// Taken before the file is read.
+    pub stamp: &'a Stamp,
+}
+
+#[derive(Clone, Serialize)]
+pub enum Work {
+    /// Several inputs are joined if they can be, and must be equal otherwise.
+    Resource,
+    Class,
+    /// With the place where the module finds the runtime, if it needs it.
+    Descriptor(Option<Place>),
+    Archive {
+        link: Link,
+        unsign: bool,
+    },
+    Merge {
+        link: Link,
+    },
+    Runtime(Place),
+}
+
+pub struct Job<'a> {
+    /// The path of the result within the output's directory, unless a rule renames it.
+    pub target: String,
+    pub inputs: Vec<Input<'a>>,
+    pub work: Work,
+}
+
+/// What the rest of the run needs to know of a job.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Summary {
+    pub findings: Findings,
+    /// The root of a class tree that needs the runtime, or [`Place::Outside`] for an archive that holds none.
+    pub needs: BTreeSet<Place>,
+    pub signed: Option<Signed>,
+}
+
+/// The result of doing a job anew.
+#[derive(Default)]
+pub struct Made {
+    pub products: Vec<Product>,
+    pub summary: Summary,
+    pub answers: Vec<Answer>,
+    pub table: Option<Digest>,
+}
+
+pub struct Done<'a> {
+    pub job: Job<'a>,
+    pub products: Vec<Product>,
+    /// The outputs of a job that was done anew are sealed once they are in place.
+    pub record: Record,
+}
+
+impl Job<'_> {
+    pub fn size(&self) -> u64 {
+        self.files().map(|input| input.stamp.size).sum()
+    }
+
+    /// Where the job's product comes from, for messages.
+    pub fn source(&self) -> String {
+        self.inputs.first().map_or("classweave's runtime".to_owned(), |input| input.file.path.display().to_string())
+    }
+
+    fn files(&self) -> impl Iterator<Item = &Input<'_>> {
+        self.inputs.iter().filter(|input| input.file.kind != Kind::Directory)
+    }
+}
+
+impl Run<'_> {
+    /// Does `job`, unless the cache shows that its outputs are already right.
+    pub(super) fn perform<'a>(&self, job: Job<'a>) -> Result<Done<'a>> {
+        let earlier = self.cache.and_then(|cache| cache.records.get(&job.target));
+        let names =
+            job.inputs.iter().map(|input| (input.file.path.as_os_str().as_encoded_bytes(), input.file.input_name()));
+        let orders = hash_of(&(&job.work, names.collect::<Vec<_>>()));
+        let sources = self.seal_sources(&job, earlier.filter(|earlier| earlier.orders == orders))?;
+        let earlier = earlier.filter(|_| self.cache.is_some_and(|cache| cache.is_current));
+        let intact = earlier.and_then(|earlier| Some((earlier, self.intact_outputs(earlier)?)));
+        let table = intact.as_ref().and_then(|(earlier, _)| earlier.table);
+        if let Some((earlier, outputs)) = intact
+            && earlier.orders == orders
+            && sources.iter().zip(&earlier.sources).all(|(now, then)| now.matches(then))
+            && earlier.answers.iter().all(|answer| self.hierarchy.still_holds(answer))
+        {
+            self.meter.advance(job.size());
+            let products = outputs.iter().map(|(target, _)| Product { target: target.clone(), staged: None }).collect();
+            let (answers, summary) = (earlier.answers.clone(), earlier.summary.clone());
+            return Ok(Done { job, products, record: Record { orders, sources, answers, outputs, table, summary } });
+        }
+        let Made { products, summary, answers, table } = self.make(&job, table)?;
+        for input in job.files() {
+            if Stamp::of(&input.file.path)? != *input.stamp {
+                return Err(Error::refused("it changed while it was being read").in_file(input.file.path.display()));
+            }
+        }
+        Ok(Done { job, products, record: Record { orders, sources, answers, outputs: Vec::new(), table, summary } })
+    }
+
+    fn seal_sources(&self, job: &Job<'_>, earlier: Option<&Record>) -> Result<Vec<Seal>> {
+        let seal = |(position, Input { file, stamp }): (usize, &Input<'_>)| match earlier
+            .and_then(|earlier| earlier.sources.get(position))
+        {
+            None if stamp.size <= SMALL_FILE => Seal::hashed(&file.path, **stamp, self.started),
+            earlier => Seal::new(&file.path, **stamp, self.started, earlier),
+        };
+        job.files().filter(|_| self.cache.is_some()).enumerate().map(seal).collect()
+    }
+
+    /// The record's outputs with fresh seals, if all of them still hold what was written.
+    pub(super) fn intact_outputs(&self, record: &Record) -> Option<Vec<(String, Seal)>> {
+        let intact = |(target, earlier): &(String, Seal)| {
+            Some((target.clone(), earlier.renewed(&self.output.path(target), self.started)?))
+        };
+        record.outputs.iter().map(intact).collect()
+    }
+}

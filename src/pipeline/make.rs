@@ -1,0 +1,179 @@
+//! Doing a job anew, as far as staging its files.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
+
+use super::Run;
+use super::class::Fate;
+use super::descriptor::linked;
+use super::findings::Findings;
+use super::job::{Input, Job, Made, Summary, Work};
+use super::memo::Memo;
+use super::merge::merge;
+use super::placement::{Link, Place};
+use super::resources::{is_joinable, join, names_classes, renamed};
+use super::rewrite::{Part, Rewrite};
+use crate::store::{Archive, Blob, Digest, Kind, Product, Stamp, has_extension, same_content, split_path};
+use crate::weave::Source;
+use crate::{Error, Result};
+
+/// An archive that is ready to be rewritten.
+struct Opened<'a> {
+    archive: Archive,
+    parts: &'a [Part],
+    /// Its file, which is the job's result if nothing changes.
+    path: &'a Path,
+    mode: Option<u32>,
+}
+
+impl Run<'_> {
+    /// `table` names the cached classes of the job's previous output, if that is intact.
+    pub(super) fn make(&self, job: &Job<'_>, table: Option<Digest>) -> Result<Made> {
+        let made = match &job.work {
+            Work::Merge { link } => return self.make_merged(job, link, table),
+            Work::Archive { link, unsign } => {
+                let Input { file, stamp } = only_input(job)?;
+                let archive = Archive::open(&file.path)?;
+                let parts = &Part::whole(&archive, file.input_name());
+                return self.make_archive(
+                    job,
+                    &Opened { archive, parts, path: &file.path, mode: stamp.mode },
+                    link,
+                    *unsign,
+                    table,
+                );
+            }
+            Work::Class => self.make_class(job, None),
+            Work::Descriptor(place) => self.make_class(job, place.as_ref()),
+            Work::Resource => Ok(Made { products: vec![self.make_resource(job)?], ..Made::default() }),
+            Work::Runtime(place) => {
+                let staged =
+                    place.files()?.into_iter().map(|(path, bytes)| self.output.stage_bytes(path, &bytes, None));
+                Ok(Made { products: staged.collect::<Result<_>>()?, ..Made::default() })
+            }
+        };
+        self.meter.advance(job.size());
+        made
+    }
+
+    fn make_resource(&self, job: &Job<'_>) -> Result<Product> {
+        let (first, is_joined) = (job.inputs[0], job.inputs.len() > 1 && is_joinable(&job.target));
+        let content = match is_joined {
+            true => Some(join(&job.inputs.iter().map(|input| input.file.read()).collect::<Result<Vec<_>>>()?)),
+            false => only_input(job).and_then(|_| names_classes(&job.target).then(|| first.file.read()).transpose())?,
+        };
+        let Some(content) = content else { return self.copy(job, first) };
+        let new = names_classes(&job.target).then(|| renamed(self.weaver, &job.target, &content)).flatten();
+        let (target, content) = new.unwrap_or((job.target.clone(), content));
+        self.output.stage_bytes(target, &content, first.stamp.mode)
+    }
+
+    fn make_class(&self, job: &Job<'_>, runtime: Option<&Place>) -> Result<Made> {
+        let input @ Input { file, stamp } = only_input(job)?;
+        let source = Source { input_name: file.input_name(), entry_path: &job.target };
+        let mut summary = Summary { findings: Findings { seen: 1, ..Findings::default() }, ..Summary::default() };
+        if !self.weaver.may_change(source) && runtime.is_none() {
+            return Ok(Made { products: vec![self.copy(job, input)?], summary, ..Made::default() });
+        }
+        let original = file.read()?;
+        let woven = self.weave(&original, source);
+        let verdict = &woven.verdict;
+        summary.findings.transformed = 1;
+        summary.findings.count(verdict, file.path.display());
+        summary.needs.extend(verdict.needs_runtime_at().map(|root| Place::Classes(root.to_owned())));
+
+        let mut bytes = woven.rewritten.unwrap_or(original);
+        if let Some(place) = runtime {
+            bytes = linked(&bytes, place).map_err(|error| error.in_file(file.path.display()))?.unwrap_or(bytes);
+        }
+        let own = (verdict.fate != Fate::Removed).then(|| (verdict.moved.as_ref().unwrap_or(&job.target), &bytes));
+        let files = own.into_iter().chain(verdict.generated.iter().zip(&woven.generated));
+        let products = files.map(|(path, bytes)| self.output.stage_bytes(path.clone(), bytes, stamp.mode));
+        Ok(Made { products: products.collect::<Result<_>>()?, summary, answers: woven.answers, table: None })
+    }
+
+    fn make_merged(&self, job: &Job<'_>, link: &Link, table: Option<Digest>) -> Result<Made> {
+        // A directory of jars stands for those jars, as `dir/*` does. Among classes, a jar is a resource.
+        let has_classes =
+            |position| job.inputs.iter().any(|it| it.file.input == position && it.file.kind == Kind::Class);
+        let is_unpacked = |Input { file, .. }: &Input<'_>| {
+            let is_in_folder = || has_extension(job.target.as_bytes(), "jar") && !file.relative.contains('/');
+            file.kind == Kind::Archive && (file.directory.is_none() || is_in_folder() && !has_classes(file.input))
+        };
+        let (path, shown, mut findings) =
+            (&self.output.staging.fresh_path(), self.output.path(&job.target), Findings::default());
+        let merged = merge(&job.inputs, is_unpacked, self.options, self.create(path, job)?, &mut findings);
+        let parts = &merged.map_err(|error| error.in_file(shown.display()))?;
+        let blob = Blob::open(path).map_err(|cause| Error::io(&shown, cause))?;
+        let archive = Archive::new(blob, shown.display().to_string())?;
+        let mut made = self.make_archive(job, &Opened { archive, parts, path, mode: None }, link, false, table)?;
+        made.summary.findings.absorb(&findings);
+        Ok(made)
+    }
+
+    fn make_archive(
+        &self,
+        job: &Job<'_>,
+        opened: &Opened<'_>,
+        link: &Link,
+        unsign: bool,
+        table: Option<Digest>,
+    ) -> Result<Made> {
+        let (target, name) = (job.target.clone(), split_path(&job.target).1);
+        let old_table = self.cache.zip(table).and_then(|(cache, name)| cache.table(&name));
+        let previous = old_table.as_ref().and_then(|_| Archive::open(&self.output.path(&target)).ok());
+        let memo = self.cache.map(|_| Memo::new(old_table.unwrap_or_default()));
+        let Opened { archive, parts, path, mode } = opened;
+        let link = link.clone().suited_to(archive, name);
+        let rewrite = Rewrite {
+            run: self,
+            archive,
+            name,
+            parts,
+            within: "",
+            memo: memo.as_ref(),
+            previous: previous.as_ref(),
+            link,
+            unsign,
+        };
+        let written = self.output.staging.fresh_path();
+        let rewritten = rewrite.write(&|| self.create(&written, job));
+        let rewritten = rewritten.map_err(|error| error.in_file(self.output.path(&target).display()))?;
+        let product = match rewritten.sink.map(drop) {
+            Some(()) => self.output.stage_file(target, &written, *mode)?,
+            None => self.output.stage_copy(target, path, &Stamp::of(path)?)?,
+        };
+        let needs = rewritten.needs.into_iter().filter(|place| *place == Place::Outside).collect();
+        let summary = Summary { findings: rewritten.findings, needs, signed: rewritten.signed };
+        let new_table = memo.and_then(Memo::into_table);
+        let table = self.cache.zip(new_table.as_ref()).and_then(|(cache, table)| cache.add_table(table));
+        Ok(Made { products: vec![product], summary, answers: new_table.unwrap_or_default().answers, table })
+    }
+
+    fn copy(&self, job: &Job<'_>, input: Input<'_>) -> Result<Product> {
+        self.output.stage_copy(job.target.clone(), &input.file.path, input.stamp)
+    }
+
+    fn create(&self, staged: &Path, job: &Job<'_>) -> Result<BufWriter<File>> {
+        let file = File::create(staged).map_err(|cause| Error::io(self.output.path(&job.target), cause))?;
+        Ok(BufWriter::with_capacity(64 << 10, file))
+    }
+}
+
+/// The job's first input, provided that any others hold the same.
+fn only_input<'a>(job: &Job<'a>) -> Result<Input<'a>> {
+    let first = job.inputs[0];
+    for other in &job.inputs[1..] {
+        let (one, another) = (&first.file.path, &other.file.path);
+        let is_same = || same_content(File::open(one)?, File::open(another)?, first.stamp.size);
+        if first.stamp.size != other.stamp.size || !is_same().map_err(|cause| Error::io(another, cause))? {
+            let (one, another) = (one.display(), another.display());
+            return Err(Error::refused(format!(
+                "{} would come from both {one} and {another}, which differ",
+                job.target
+            )));
+        }
+    }
+    Ok(first)
+}

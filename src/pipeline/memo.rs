@@ -1,0 +1,84 @@
+//! The per-class cache of one archive. It holds verdicts only: the bytes are taken from the previous output.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use super::class::Verdict;
+use crate::hierarchy::{Answer, Hierarchy};
+use crate::store::{Digest, Packed, digest};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Table {
+    /// Each once, since many classes ask the same.
+    pub answers: Vec<Answer>,
+    classes: Vec<(Digest, Remembered)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Remembered {
+    verdict: Verdict,
+    /// Positions in the table's `answers`.
+    answers: Vec<usize>,
+}
+
+/// A class of this run, on its way into the new table.
+pub struct Lesson {
+    pub key: Digest,
+    pub verdict: Verdict,
+    pub answers: Vec<Answer>,
+}
+
+pub struct Memo {
+    old: HashMap<Digest, Remembered>,
+    /// Each with whether it still holds.
+    old_answers: Vec<(Answer, OnceLock<bool>)>,
+    new: Mutex<(Table, HashMap<Answer, usize>)>,
+}
+
+impl Memo {
+    pub fn new(old: Table) -> Self {
+        let old_answers = old.answers.into_iter().map(|answer| (answer, OnceLock::new())).collect();
+        Self { old: old.classes.into_iter().collect(), old_answers, new: Mutex::default() }
+    }
+
+    /// The compressed bytes are hashed, which spares inflating a class that has not changed. `names` say where it is.
+    pub fn key(packed: Packed<'_>, is_stored: bool, names: [&str; 3]) -> Digest {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(packed.data);
+        for name in names {
+            hasher.update(name.as_bytes()).update(&(name.len() as u32).to_le_bytes());
+        }
+        digest(hasher.update(&[is_stored.into()]))
+    }
+
+    /// What the last run found for this class, if every answer that it relied on still holds.
+    pub fn recall(&self, key: Digest, hierarchy: &Hierarchy<'_>) -> Option<Lesson> {
+        let remembered = self.old.get(&key)?;
+        let answers = remembered.answers.iter().map(|&position| {
+            let (answer, holds) = self.old_answers.get(position)?;
+            holds.get_or_init(|| hierarchy.still_holds(answer)).then(|| answer.clone())
+        });
+        Some(Lesson { key, answers: answers.collect::<Option<_>>()?, verdict: remembered.verdict.clone() })
+    }
+
+    pub fn learn(&self, lessons: Vec<Lesson>) {
+        let (table, positions) = &mut *self.new.lock().unwrap_or_else(PoisonError::into_inner);
+        for Lesson { key, verdict, answers } in lessons {
+            let position = |answer| {
+                *positions.entry(answer).or_insert_with_key(|answer| {
+                    table.answers.push(answer.clone());
+                    table.answers.len() - 1
+                })
+            };
+            let answers = answers.into_iter().map(position).collect();
+            table.classes.push((key, Remembered { verdict, answers }));
+        }
+    }
+
+    /// `None` if no class was read.
+    pub fn into_table(self) -> Option<Table> {
+        Some(self.new.into_inner().unwrap_or_else(PoisonError::into_inner).0).filter(|table| !table.classes.is_empty())
+    }
+}

@@ -1,0 +1,226 @@
+//! Gathering several inputs into one archive, which is then rewritten like any other.
+
+use std::borrow::Cow;
+use std::fs;
+use std::io::Write;
+
+use foldhash::HashMap;
+
+use super::Options;
+use super::descriptor::module_root;
+use super::findings::Findings;
+use super::in_order::in_order;
+use super::job::Input;
+use super::resources::{is_joinable, join};
+use super::rewrite::Part;
+use crate::store::manifest::{MANIFEST, Manifest, is_manifest, is_signature};
+use crate::store::{Archive, ArchiveWriter, Batch, Entry, Kind, Packing, Record};
+use crate::{Error, Result};
+
+/// A file that is to become an entry.
+#[derive(Clone, Copy)]
+enum Item<'a> {
+    File(Input<'a>),
+    Entry { archive: &'a Archive, index: usize, from: Input<'a> },
+}
+
+/// The items that have one path. The first is written, unless they are joined.
+struct Group<'a> {
+    path: Cow<'a, str>,
+    items: Vec<Item<'a>>,
+}
+
+/// Writes `inputs` as one archive. `is_unpacked` says which archives give their entries instead of becoming one.
+pub fn merge(
+    inputs: &[Input<'_>],
+    is_unpacked: impl Fn(&Input<'_>) -> bool,
+    options: &Options,
+    sink: impl Write + Send,
+    findings: &mut Findings,
+) -> Result<Vec<Part>> {
+    let open = |input: &Input<'_>| is_unpacked(input).then(|| Archive::open_sparingly(&input.file.path)).transpose();
+    let archives = inputs.iter().map(open).collect::<Result<Vec<_>>>()?;
+    let mut items = Vec::new();
+    for (&from, archive) in inputs.iter().zip(&archives) {
+        let Some(archive) = archive else {
+            items.push(Item::File(from));
+            continue;
+        };
+        items.extend((0..archive.entries().len()).map(|index| Item::Entry { archive, index, from }));
+        findings.warn_of_duplicates(archive);
+        if super::signing::is_signed(archive) {
+            findings.warn(archive.label(), "its signature was removed, because it was merged");
+        }
+    }
+    let manifest = merged_manifest(&items)?;
+    let groups = group(leave_out_descriptions(items, manifest.is_multi_release(), findings)?);
+
+    let mut writer = ArchiveWriter::new(sink);
+    writer.add(b"META-INF/", Record::DIRECTORY, &[], Packing::Stored)?;
+    writer.add(MANIFEST.as_bytes(), Record::FILE, &manifest.to_bytes(), options.packing(false))?;
+    let runs: Vec<&[Group<'_>]> = groups.chunks(64).collect();
+    in_order(
+        runs.len(),
+        |index| pack(runs[index], options),
+        |_, (batch, found)| {
+            findings.absorb(&found);
+            writer.append(&batch)
+        },
+    )?;
+    writer.finish()?;
+    Ok(parts(&groups))
+}
+
+/// The manifest that names a main class, or else that of the first input.
+fn merged_manifest(items: &[Item<'_>]) -> Result<Manifest> {
+    let mut manifests = Vec::new();
+    for item in items.iter().filter(|item| is_manifest(item.path().as_bytes())) {
+        manifests.push((item.input().file.input, Manifest::parse(&item.read()?)));
+    }
+    let is_multi_release = manifests.iter().any(|(_, manifest)| manifest.is_multi_release());
+    let chosen = manifests.iter().position(|(_, manifest)| manifest.get("Main-Class").is_some());
+    let chosen = chosen.or(manifests.iter().position(|(input, _)| *input == 0));
+    let mut manifest = chosen.map(|position| manifests.swap_remove(position).1).unwrap_or_default();
+    manifest.remove_digests();
+    if is_multi_release {
+        manifest.set("Multi-Release", "true");
+    }
+    Ok(manifest)
+}
+
+/// Drops the entries that describe one input and would be false of the whole.
+fn leave_out_descriptions<'a>(
+    mut items: Vec<Item<'a>>,
+    is_multi_release: bool,
+    findings: &mut Findings,
+) -> Result<Vec<Item<'a>>> {
+    let mut classes = items.iter().filter(|item| item.kind() == Kind::Class).map(Item::label);
+    let has_one_module = classes.next().is_none_or(|first| classes.all(|other| other == first));
+    let mut single_release = Vec::new();
+    for item in items.iter().filter(|item| is_multi_release && is_manifest(item.path().as_bytes())) {
+        single_release.extend((!Manifest::parse(&item.read()?).is_multi_release()).then(|| item.label()));
+    }
+    items.retain(|item| {
+        let path = item.path();
+        if !has_one_module && module_root(&path).is_some() {
+            findings.leave_out(item, "a merged archive cannot be this module");
+            return false;
+        }
+        let is_inactive = path.starts_with("META-INF/versions/") && single_release.contains(&item.label());
+        let is_replaced = is_manifest(path.as_bytes()) || ["META-INF/", "META-INF/INDEX.LIST"].contains(&&*path);
+        !(is_inactive || is_replaced || matches!(item, Item::Entry { .. }) && is_signature(path.as_bytes()))
+    });
+    Ok(items)
+}
+
+fn group(items: Vec<Item<'_>>) -> Vec<Group<'_>> {
+    let (mut groups, mut positions) = (Vec::<Group<'_>>::new(), HashMap::default());
+    for item in items {
+        let position = *positions.entry(item.path()).or_insert(groups.len());
+        match groups.get_mut(position) {
+            Some(group) => group.items.push(item),
+            None => groups.push(Group { path: item.path(), items: vec![item] }),
+        }
+    }
+    groups
+}
+
+fn pack<'a>(groups: &'a [Group<'a>], options: &Options) -> Result<(Batch<'a>, Findings)> {
+    let (mut batch, mut findings) = (Batch::default(), Findings::default());
+    for Group { path, items } in groups {
+        let (name, first) = (path.as_bytes().into(), items[0]);
+        if items.len() > 1 && first.kind() != Kind::Directory {
+            let contents = items.iter().map(Item::read).collect::<Result<Vec<_>>>()?;
+            if is_joinable(path) {
+                batch.add(name, Record::FILE, &join(&contents), options.packing(false))?;
+                continue;
+            }
+            for (other, _) in items.iter().zip(&contents).filter(|(_, content)| **content != contents[0]) {
+                if first.kind() == Kind::Class || NEVER_SHADOWED.contains(&&**path) {
+                    return Err(Error::refused(format!(
+                        "{path} would come from both {first} and {other}, which differ"
+                    )));
+                }
+                findings.warn(other, format!("it is left out, because {first} has the same name and comes first"));
+            }
+        }
+        match (first, first.entry()) {
+            (_, Some(entry)) => batch.copy_entry(entry)?,
+            (_, None) if first.kind() == Kind::Directory => batch.add(name, Record::DIRECTORY, &[], Packing::Stored)?,
+            (_, None) => {
+                let like = if first.input().stamp.is_executable() { Record::EXECUTABLE } else { Record::FILE };
+                let packing = if first.kind() == Kind::Archive { Packing::Stored } else { options.packing(false) };
+                batch.add(name, like, &first.read()?, packing)?;
+            }
+        }
+    }
+    Ok((batch, findings))
+}
+
+/// Programs read every copy of these, and their formats cannot simply be joined.
+const NEVER_SHADOWED: [&str; 3] = [
+    "META-INF/spring.factories",
+    "META-INF/org/apache/logging/log4j/core/config/plugins/Log4j2Plugins.dat",
+    "META-INF/groovy/org.codehaus.groovy.runtime.ExtensionModule",
+];
+
+/// The first two entries are the manifest and its directory.
+fn parts(groups: &[Group<'_>]) -> Vec<Part> {
+    let mut parts = vec![Part { first_entry: 0, input_name: String::new(), label: String::new() }];
+    for (position, item) in groups.iter().map(|group| group.items[0]).enumerate() {
+        let (input_name, label) = (item.input_name(), item.label());
+        if parts.last().is_none_or(|part| part.label != label || part.input_name != input_name) {
+            parts.push(Part { first_entry: position + 2, input_name: input_name.to_owned(), label });
+        }
+    }
+    parts
+}
+
+impl<'a> Item<'a> {
+    fn input(&self) -> Input<'a> {
+        let (Self::File(input) | Self::Entry { from: input, .. }) = *self;
+        input
+    }
+
+    fn input_name(&self) -> &'a str {
+        self.input().file.input_name()
+    }
+
+    fn entry(&self) -> Option<Entry<'a>> {
+        let Self::Entry { archive, index, .. } = *self else { return None };
+        Some(archive.entry(index))
+    }
+
+    fn path(&self) -> Cow<'a, str> {
+        self.entry().map_or(Cow::Borrowed(&self.input().file.relative), Entry::path)
+    }
+
+    fn kind(&self) -> Kind {
+        self.entry().map_or(self.input().file.kind, Entry::kind)
+    }
+
+    /// What precedes the path in messages. It is the same for all items of one archive or directory.
+    fn label(&self) -> String {
+        match self {
+            Self::Entry { archive, .. } => format!("{}!", archive.label()),
+            Self::File(Input { file, .. }) => {
+                let depth = file.relative.trim_end_matches('/').split('/').count();
+                file.path.ancestors().nth(depth).map_or_else(String::new, |root| root.join("").display().to_string())
+            }
+        }
+    }
+
+    fn read(&self) -> Result<Vec<u8>> {
+        let path = &self.input().file.path;
+        self.entry().map_or_else(|| fs::read(path).map_err(|cause| Error::io(path, cause)), Entry::read)
+    }
+}
+
+impl std::fmt::Display for Item<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.entry() {
+            Some(entry) => entry.fmt(f),
+            None => self.input().file.path.display().fmt(f),
+        }
+    }
+}

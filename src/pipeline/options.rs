@@ -1,0 +1,40 @@
+//! What a run is told besides its rules.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use crate::hierarchy::ClassPath;
+use crate::rules::RuntimeChoice;
+use crate::store::Packing;
+
+/// The inputs, the output, and how to get from one to the other.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Archives, class files and directories.
+    pub inputs: Vec<PathBuf>,
+    /// One archive if it has an archive's extension, and otherwise a directory.
+    pub output: PathBuf,
+    /// Classes to consult and not to change.
+    pub class_path: ClassPath,
+    /// From 0 (stored) to 9, for changed entries. By default a fast level, and what was stored stays stored.
+    pub compression: Option<u8>,
+    /// By default the runtime is embedded in a single archive or a class tree, and is a jar beside several archives.
+    pub runtime: Option<RuntimeChoice>,
+    /// Without one, all work is done anew.
+    pub cache_dir: Option<PathBuf>,
+    /// Whether warnings fail the run.
+    pub strict: bool,
+    /// By default one per core.
+    pub threads: Option<NonZeroUsize>,
+    /// Files that are no part of the inputs even if they lie in an input directory.
+    pub excluded: Vec<PathBuf>,
+    /// Fails the run if more classes than this cannot be read, which while watching means that one is half written.
+    pub most_unreadable: Option<u64>,
+}
+
+impl Options {
+    /// For a changed entry, given how the input had it.
+    pub(super) fn packing(&self, was_stored: bool) -> Packing {
+        self.compression.map_or(if was_stored { Packing::Stored } else { Packing::FAST }, Packing::at_level)
+    }
+}

@@ -1,0 +1,219 @@
+//! The work on one run of an archive's entries, which any thread may do.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::class::{Fate, Verdict};
+use super::findings::Findings;
+use super::memo::{Lesson, Memo};
+use super::placement::{Nesting, Place};
+use super::resources;
+use super::rewrite::{Hindsight, Part, Rewrite, Role};
+use super::signing::Signed;
+use crate::Result;
+use crate::store::{Batch, Entry, Kind, Packed, Packing, Span, split_path};
+use crate::weave::Source;
+
+#[derive(Default)]
+pub struct Piece<'a> {
+    pub content: Content<'a>,
+    pub findings: Findings,
+    pub needs: BTreeSet<Place>,
+    /// New paths, each with the entry that gave rise to it.
+    pub added: Vec<(String, usize)>,
+    /// Entries that were removed or renamed.
+    pub vacated: Vec<usize>,
+    /// Of a nested archive.
+    pub signed: Option<Signed>,
+}
+
+#[derive(Default)]
+pub enum Content<'a> {
+    /// The rules change nothing here.
+    #[default]
+    Same,
+    Finished(Batch<'a>),
+    /// A changed manifest or module descriptor, which may have to change further for the runtime's sake.
+    Draft(Vec<u8>),
+}
+
+impl<'a> Rewrite<'a> {
+    pub fn work_on(&self, run: Range<usize>, nesting: &Nesting, known: &Hindsight) -> Result<Piece<'a>> {
+        match Role::of(self.archive.entry(run.start)) {
+            Role::Plain => self.classes(run),
+            Role::Nested => self.nested(run.start, nesting, known),
+            Role::Descriptor => self.descriptor(run.start),
+            role @ (Role::Manifest | Role::ServiceFile) => self.resource(run.start, &role),
+            Role::Signature | Role::JarIndex | Role::Runtime(_) => Ok(Piece::default()),
+        }
+    }
+
+    fn classes(&self, run: Range<usize>) -> Result<Piece<'a>> {
+        let mut piece = Piece::default();
+        let is_class = |index: &usize| self.archive.entry(*index).kind() == Kind::Class;
+        piece.findings.seen = run.clone().filter(is_class).count() as u64;
+        let may_change =
+            |&index: &usize| self.run.weaver.may_change(self.source(index, &self.archive.entry(index).path()));
+        let candidates: Vec<usize> = run.clone().filter(is_class).filter(may_change).collect();
+        if candidates.is_empty() {
+            return Ok(piece);
+        }
+        let span = Span::read(self.archive, run.clone())?;
+        let size: u64 = run.clone().map(|index| self.archive.entry(index).size()).sum();
+        let mut batch = Batch::with_capacity(size.min(1 << 20) as usize * 3 / 2);
+        let (mut lessons, mut changed) = (Vec::new(), false);
+        for index in run {
+            let entry = self.archive.entry(index);
+            let packed = span.packed(entry)?;
+            if candidates.binary_search(&index).is_err() {
+                batch.copy(entry.name().into(), entry, packed)?;
+                continue;
+            }
+            let lesson = self.class(index, packed, &mut batch, &mut piece.findings)?;
+            changed |= lesson.verdict.changes_archive();
+            self.account(index, &lesson.verdict, &mut piece);
+            lessons.push(lesson);
+        }
+        if let Some(memo) = self.memo {
+            memo.learn(lessons);
+        }
+        piece.content = if changed { Content::Finished(batch) } else { Content::Same };
+        Ok(piece)
+    }
+
+    /// Adds what becomes of one class to `batch`.
+    fn class(
+        &self,
+        index: usize,
+        packed: Packed<'_>,
+        batch: &mut Batch<'a>,
+        findings: &mut Findings,
+    ) -> Result<Lesson> {
+        let entry = self.archive.entry(index);
+        let path = entry.path();
+        let source = self.source(index, &path);
+        let key = self.key(packed, entry, source);
+        if let Some(lesson) = self.memo.and_then(|memo| memo.recall(key, self.run.hierarchy))
+            && let Some(results) = self.previous_results(entry, &lesson.verdict)
+        {
+            keep_if_unchanged(entry, packed, &lesson.verdict, batch)?;
+            for (name, result) in results {
+                batch.copy(name, entry, Span::of(result)?.packed(result)?)?;
+            }
+            return Ok(lesson);
+        }
+        findings.transformed += 1;
+        let woven = self.run.weave(&packed.content()?, source);
+        keep_if_unchanged(entry, packed, &woven.verdict, batch)?;
+        for (name, bytes) in result_names(entry, &woven.verdict).zip(woven.rewritten.iter().chain(&woven.generated)) {
+            batch.add(name, entry.record, bytes, self.packing(entry))?;
+        }
+        Ok(Lesson { key, verdict: woven.verdict, answers: woven.answers })
+    }
+
+    fn previous_results(&self, entry: Entry<'a>, verdict: &Verdict) -> Option<Vec<(Cow<'a, [u8]>, Entry<'a>)>> {
+        result_names(entry, verdict).map(|name| self.previous?.find(&name).map(|result| (name, result))).collect()
+    }
+
+    fn account(&self, index: usize, verdict: &Verdict, piece: &mut Piece<'_>) {
+        piece.findings.count(verdict, self.place_of(index));
+        piece.needs.extend(verdict.needs_runtime_at().map(|root| self.link.place_for(root)));
+        piece.added.extend(verdict.moved.iter().chain(&verdict.generated).map(|path| (path.clone(), index)));
+        piece.vacated.extend((verdict.moved.is_some() || verdict.fate == Fate::Removed).then_some(index));
+    }
+
+    /// The previous output's descriptor may have been changed for the runtime, so it is never copied from there.
+    fn descriptor(&self, index: usize) -> Result<Piece<'a>> {
+        let entry = self.archive.entry(index);
+        let path = entry.path();
+        let source = self.source(index, &path);
+        let mut piece = Piece { findings: Findings { seen: 1, ..Findings::default() }, ..Piece::default() };
+        if self.run.weaver.may_change(source) {
+            let span = Span::of(entry)?;
+            let key = self.key(span.packed(entry)?, entry, source);
+            let is_known = self.memo.is_some_and(|memo| memo.recall(key, self.run.hierarchy).is_some());
+            piece.findings.transformed = u64::from(!is_known);
+            let woven = self.run.weave(&span.packed(entry)?.content()?, source);
+            self.account(index, &woven.verdict, &mut piece);
+            piece.content = woven.rewritten.map_or(Content::Same, Content::Draft);
+            if let Some(memo) = self.memo {
+                memo.learn(vec![Lesson { key, verdict: woven.verdict, answers: woven.answers }]);
+            }
+        }
+        Ok(piece)
+    }
+
+    fn resource(&self, index: usize, role: &Role) -> Result<Piece<'a>> {
+        let (entry, mut piece) = (self.archive.entry(index), Piece::default());
+        let Some((path, content)) = resources::renamed(self.run.weaver, &entry.path(), &entry.read()?) else {
+            return Ok(piece);
+        };
+        if *role == Role::Manifest {
+            return Ok(Piece { content: Content::Draft(content), ..piece });
+        }
+        if path != entry.path() {
+            (piece.added, piece.vacated) = (vec![(path.clone(), index)], vec![index]);
+        }
+        let mut batch = Batch::default();
+        batch.add(path.into_bytes().into(), entry.record, &content, self.packing(entry))?;
+        Ok(Piece { content: Content::Finished(batch), ..piece })
+    }
+
+    fn nested(&self, index: usize, nesting: &Nesting, known: &Hindsight) -> Result<Piece<'a>> {
+        let (entry, mut piece) = (self.archive.entry(index), Piece::default());
+        let Some(archive) = self.archive.nested(entry, self.place_of(index).to_string())? else {
+            piece.findings.warn(self.place_of(index), "not a zip archive; it is copied as it is");
+            return Ok(piece);
+        };
+        let path = entry.path();
+        let (name, (link, outside)) = (split_path(&path).1, nesting.link(&path));
+        let previous =
+            self.previous.and_then(|outer| outer.nested(outer.find(entry.name())?, path.to_string()).ok()?);
+        let rewrite = Rewrite {
+            run: self.run,
+            archive: &archive,
+            name,
+            parts: &Part::whole(&archive, name),
+            within: &format!("{}{path}!", self.within),
+            memo: self.memo,
+            previous: previous.as_ref(),
+            link: link.suited_to(&archive, name),
+            unsign: known.unsign.contains(&index),
+        };
+        let rewritten = rewrite.write(&|| Ok(Vec::new()))?;
+        if let Some(bytes) = rewritten.sink {
+            // Spring Boot's launcher can read a nested jar only if it is stored.
+            let packing = if entry.is_stored() { Packing::Stored } else { self.packing(entry) };
+            let mut batch = Batch::default();
+            batch.add(entry.name().into(), entry.record, &bytes, packing)?;
+            piece.content = Content::Finished(batch);
+        }
+        piece.needs.extend(nesting.needs(&path, outside, &rewritten.needs));
+        Ok(Piece { findings: rewritten.findings, signed: rewritten.signed, ..piece })
+    }
+
+    fn source<'s>(&'s self, index: usize, entry_path: &'s str) -> Source<'s> {
+        Source { input_name: &self.part_of(index).input_name, entry_path }
+    }
+
+    fn key(&self, packed: Packed<'_>, entry: Entry<'_>, source: Source<'_>) -> crate::store::Digest {
+        let names = [self.within, source.input_name, source.entry_path];
+        self.memo.map(|_| Memo::key(packed, entry.is_stored(), names)).unwrap_or_default()
+    }
+
+    pub fn packing(&self, entry: Entry<'_>) -> Packing {
+        self.run.options.packing(entry.is_stored())
+    }
+}
+
+fn keep_if_unchanged<'a>(entry: Entry<'a>, packed: Packed<'_>, verdict: &Verdict, batch: &mut Batch<'a>) -> Result<()> {
+    if verdict.fate == Fate::Unchanged { batch.copy(entry.name().into(), entry, packed) } else { Ok(()) }
+}
+
+/// The names of the rewritten class, if it was, and of the generated ones.
+fn result_names<'a>(entry: Entry<'a>, verdict: &Verdict) -> impl Iterator<Item = Cow<'a, [u8]>> {
+    let owned = |path: &String| Cow::Owned(path.clone().into_bytes());
+    let own_name = || verdict.moved.as_ref().map_or(entry.name().into(), owned);
+    (verdict.fate == Fate::Rewritten).then(own_name).into_iter().chain(verdict.generated.iter().map(owned))
+}

@@ -1,0 +1,67 @@
+//! The resources that name classes, and those that a program reads from every input at once.
+
+use crate::classfile::mutf8;
+use crate::store::manifest::{Manifest, is_manifest};
+use crate::store::split_path;
+use crate::weave::Weaver;
+
+/// The manifest attributes whose value is a class name.
+const CLASS_ATTRIBUTES: [&str; 5] =
+    ["Main-Class", "Start-Class", "Premain-Class", "Agent-Class", "Launcher-Agent-Class"];
+
+pub fn is_service_file(path: &str) -> bool {
+    let (directory, name) = split_path(path);
+    !name.is_empty() && (directory == "META-INF/services/" || directory.ends_with("/META-INF/services/"))
+}
+
+pub fn names_classes(path: &str) -> bool {
+    is_service_file(path) || is_manifest(path.as_bytes())
+}
+
+/// The path and content of a resource that [`names_classes`], if `rename` rules change either.
+pub fn renamed(weaver: &Weaver, path: &str, content: &[u8]) -> Option<(String, Vec<u8>)> {
+    let new_name = |name: &str| weaver.renamed(&mutf8::encode(&name.replace('.', "/"))).map(|new| mutf8::dotted(&new));
+    if is_manifest(path.as_bytes()) {
+        let mut manifest = Manifest::parse(content);
+        let changes = CLASS_ATTRIBUTES.iter().filter_map(|&key| Some((key, new_name(&manifest.get(key)?)?)));
+        let changes: Vec<_> = changes.collect();
+        changes.iter().for_each(|(key, name)| manifest.set(key, name));
+        return (!changes.is_empty()).then(|| (path.to_owned(), manifest.to_bytes()));
+    }
+    let mut lines = Vec::new();
+    for line in content.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
+        let text = String::from_utf8_lossy(line);
+        let provider = text.split('#').next().unwrap_or_default().trim();
+        match new_name(provider) {
+            Some(new) => lines.extend(text.replacen(provider, &new, 1).bytes()),
+            None => lines.extend(line),
+        }
+    }
+    let (directory, service) = split_path(path);
+    let new_path = new_name(service).map_or_else(|| path.to_owned(), |new| format!("{directory}{new}"));
+    (new_path != path || lines != content).then_some((new_path, lines))
+}
+
+/// Whether the copies of `path` in several inputs, one after the other, mean what they meant apart.
+pub fn is_joinable(path: &str) -> bool {
+    let (directory, name) = split_path(path);
+    let is_legal_text = ["LICENSE", "NOTICE"].iter().any(|stem| name.to_ascii_uppercase().starts_with(stem))
+        && ["", "META-INF/"].contains(&directory)
+        && !name.ends_with(".class");
+    is_service_file(path)
+        || is_legal_text
+        || directory == "META-INF/spring/" && name.ends_with(".imports")
+        || ["META-INF/spring.handlers", "META-INF/spring.schemas", "reference.conf"].contains(&path)
+}
+
+/// Each distinct part once, starting on a new line.
+pub fn join(parts: &[Vec<u8>]) -> Vec<u8> {
+    let mut joined = Vec::new();
+    for (_, part) in parts.iter().enumerate().filter(|(index, part)| !parts[..*index].contains(part)) {
+        if !joined.is_empty() && !joined.ends_with(b"\n") {
+            joined.push(b'\n');
+        }
+        joined.extend(part);
+    }
+    joined
+}
