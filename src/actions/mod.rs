@@ -12,8 +12,5 @@ pub mod visibility;
 pub use keys::{Keys, Kind, Mistake, OneOrMany, Switch};
 
 /// Every kind of action. Where one rule has several, the earlier is the outer.
-pub const KINDS: &[Kind] = &[
-    Kind::of::<log::LogKeys>(),
-    Kind::of::<timing::TimeKeys>(),
-    Kind::of::<access::AccessKeys>(),
-];
+pub const KINDS: &[Kind] =
+    &[Kind::of::<log::LogKeys>(), Kind::of::<timing::TimeKeys>(), Kind::of::<access::AccessKeys>()];

@@ -170,6 +170,15 @@ impl<'a> PoolBuilder<'a> {
     }
 
     /// The size of what `write` writes.
+    /// The names of the class entries that were added.
+    pub(crate) fn added_classes(&self) -> impl Iterator<Item = &[u8]> {
+        let is_class = |index: &Index| matches!(self.entry(*index), Some([7, ..]));
+        (self.original.count()..self.count())
+            .map(Index)
+            .filter(is_class)
+            .filter_map(|index| self.class_name(index).ok())
+    }
+
     pub(crate) fn size(&self) -> usize {
         2 + self.original.bytes().len() + self.added.len()
     }

@@ -156,6 +156,7 @@ impl ClassJob<'_> {
             plan.edit.keep_serial_id(&ClassEdit::of(self.class), self.lookup)?;
         }
         plan.tally.methods_changed += changed as u64;
+        plan.tally.needs_runtime |= plan.edit.pool.added_classes().any(is_runtime_class);
         plan.edit.write().map(Change::Rewritten)
     }
 }
