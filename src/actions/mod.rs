@@ -1,7 +1,10 @@
 //! The actions that a rule can have. A new one is a file here and a line in [`KINDS`], which the loader and the schema read.
 
 pub mod access;
+mod convert;
 mod declared;
+mod keys;
+mod literal;
 mod log;
 mod resumable;
 mod suspend;
