@@ -10,7 +10,7 @@ use serde::de::{self, DeserializeOwned, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::de::ValueDeserializer;
 
-use crate::select::Targets;
+use crate::select::{Query, Targets};
 use crate::weave::Action;
 
 /// A struct with one field for each key that an action has in a `[[rule]]`. The fields' docs go into the schema.
@@ -21,6 +21,11 @@ pub trait Keys: DeserializeOwned + JsonSchema {
     const SHARED: &[&str] = &[];
     /// What the action can be applied to.
     const TARGETS: Targets;
+
+    /// Objects to selectors or filters that the action cannot work with.
+    fn check(&self, _query: &Query) -> Result<(), Mistake> {
+        Ok(())
+    }
 
     /// The action for a rule with these targets; `None` if it is switched off, as by `log = false`.
     fn into_action(self, targets: Targets) -> Result<Option<Box<dyn Action>>, Mistake>;
@@ -48,7 +53,7 @@ pub struct Kind {
     pub targets: Targets,
     pub schema: fn(&mut SchemaGenerator) -> Schema,
     /// Reads a table that holds just this action's keys.
-    pub read: fn(ValueDeserializer<'_>, Targets) -> Result<Built, toml::de::Error>,
+    pub read: fn(ValueDeserializer<'_>, &Query) -> Result<Built, toml::de::Error>,
 }
 
 impl Kind {
@@ -58,7 +63,10 @@ impl Kind {
             shared: K::SHARED,
             targets: K::TARGETS,
             schema: K::json_schema,
-            read: |table, targets| Ok(K::deserialize(table)?.into_action(targets)),
+            read: |table, query| {
+                let keys = K::deserialize(table)?;
+                Ok(keys.check(query).and_then(|()| keys.into_action(query.kinds())))
+            },
         }
     }
 }

@@ -14,6 +14,7 @@ use super::merge::merge;
 use super::placement::{Link, Place};
 use super::resources::{is_joinable, join, names_classes, renamed};
 use super::rewrite::{Part, Rewrite};
+use crate::hierarchy::Lookup;
 use crate::store::{Archive, Blob, Digest, Kind, Product, Stamp, has_extension, same_content, split_path};
 use crate::weave::Source;
 use crate::{Error, Result};
@@ -46,7 +47,15 @@ impl Run<'_> {
             }
             Work::Class => self.make_class(job, None),
             Work::Descriptor(place) => self.make_class(job, place.as_ref()),
-            Work::Resource => Ok(Made { products: vec![self.make_resource(job)?], ..Made::default() }),
+            Work::Resource => {
+                let lookup = self.hierarchy.lookup();
+                let product = self.make_resource(job, &lookup);
+                product.map(|product| Made {
+                    products: vec![product],
+                    answers: lookup.into_answers(),
+                    ..Made::default()
+                })
+            }
             Work::Runtime(place) => {
                 let staged =
                     place.files()?.into_iter().map(|(path, bytes)| self.output.stage_bytes(path, &bytes, None));
@@ -57,14 +66,17 @@ impl Run<'_> {
         made
     }
 
-    fn make_resource(&self, job: &Job<'_>) -> Result<Product> {
+    fn make_resource(&self, job: &Job<'_>, lookup: &Lookup<'_>) -> Result<Product> {
         let (first, is_joined) = (job.inputs[0], job.inputs.len() > 1 && is_joinable(&job.target));
         let content = match is_joined {
             true => Some(join(&job.inputs.iter().map(|input| input.file.read()).collect::<Result<Vec<_>>>()?)),
             false => only_input(job).and_then(|_| names_classes(&job.target).then(|| first.file.read()).transpose())?,
         };
         let Some(content) = content else { return self.copy(job, first) };
-        let new = names_classes(&job.target).then(|| renamed(self.weaver, &job.target, &content)).flatten();
+        let new = names_classes(&job.target)
+            .then(|| renamed(self.weaver, lookup, &job.target, &content))
+            .transpose()?
+            .flatten();
         let (target, content) = new.unwrap_or((job.target.clone(), content));
         self.output.stage_bytes(target, &content, first.stamp.mode)
     }

@@ -63,22 +63,31 @@ impl Memo {
         Some(Lesson { key, answers: answers.collect::<Option<_>>()?, verdict: remembered.verdict.clone() })
     }
 
+    /// Makes the whole archive depend on answers that no class asked for.
+    pub fn depend_on(&self, answers: Vec<Answer>) {
+        let (table, positions) = &mut *self.new.lock().unwrap_or_else(PoisonError::into_inner);
+        answers.into_iter().for_each(|answer| _ = position(table, positions, answer));
+    }
+
     pub fn learn(&self, lessons: Vec<Lesson>) {
         let (table, positions) = &mut *self.new.lock().unwrap_or_else(PoisonError::into_inner);
         for Lesson { key, verdict, answers } in lessons {
-            let position = |answer| {
-                *positions.entry(answer).or_insert_with_key(|answer| {
-                    table.answers.push(answer.clone());
-                    table.answers.len() - 1
-                })
-            };
-            let answers = answers.into_iter().map(position).collect();
+            let answers = answers.into_iter().map(|answer| position(table, positions, answer)).collect();
             table.classes.push((key, Remembered { verdict, answers }));
         }
     }
 
-    /// `None` if no class was read.
+    /// `None` if no class was read or asked about.
     pub fn into_table(self) -> Option<Table> {
-        Some(self.new.into_inner().unwrap_or_else(PoisonError::into_inner).0).filter(|table| !table.classes.is_empty())
+        let (table, _) = self.new.into_inner().unwrap_or_else(PoisonError::into_inner);
+        (!table.classes.is_empty() || !table.answers.is_empty()).then_some(table)
     }
+}
+
+/// Where `table` holds `answer`, which is added if it is new.
+fn position(table: &mut Table, positions: &mut HashMap<Answer, usize>, answer: Answer) -> usize {
+    *positions.entry(answer).or_insert_with_key(|answer| {
+        table.answers.push(answer.clone());
+        table.answers.len() - 1
+    })
 }

@@ -146,7 +146,12 @@ impl<'a> Rewrite<'a> {
 
     fn resource(&self, index: usize, role: &Role) -> Result<Piece<'a>> {
         let (entry, mut piece) = (self.archive.entry(index), Piece::default());
-        let Some((path, content)) = resources::renamed(self.run.weaver, &entry.path(), &entry.read()?) else {
+        let lookup = self.run.hierarchy.lookup();
+        let renamed = resources::renamed(self.run.weaver, &lookup, &entry.path(), &entry.read()?)?;
+        if let Some(memo) = self.memo {
+            memo.depend_on(lookup.into_answers());
+        }
+        let Some((path, content)) = renamed else {
             return Ok(piece);
         };
         if *role == Role::Manifest {

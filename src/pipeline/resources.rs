@@ -1,6 +1,8 @@
 //! The resources that name classes, and those that a program reads from every input at once.
 
+use crate::Result;
 use crate::classfile::mutf8;
+use crate::hierarchy::Lookup;
 use crate::store::manifest::{Manifest, is_manifest};
 use crate::store::split_path;
 use crate::weave::Weaver;
@@ -19,27 +21,32 @@ pub fn names_classes(path: &str) -> bool {
 }
 
 /// The path and content of a resource that [`names_classes`], if `rename` rules change either.
-pub fn renamed(weaver: &Weaver, path: &str, content: &[u8]) -> Option<(String, Vec<u8>)> {
-    let new_name = |name: &str| weaver.renamed(&mutf8::encode(&name.replace('.', "/"))).map(|new| mutf8::dotted(&new));
+pub fn renamed(weaver: &Weaver, lookup: &Lookup<'_>, path: &str, content: &[u8]) -> Result<Option<(String, Vec<u8>)>> {
+    let new_name = |name: &str| -> Result<Option<String>> {
+        Ok(weaver.renamed(&mutf8::encode(&name.replace('.', "/")), lookup)?.map(|new| mutf8::dotted(&new)))
+    };
     if is_manifest(path.as_bytes()) {
-        let mut manifest = Manifest::parse(content);
-        let changes = CLASS_ATTRIBUTES.iter().filter_map(|&key| Some((key, new_name(&manifest.get(key)?)?)));
-        let changes: Vec<_> = changes.collect();
-        changes.iter().for_each(|(key, name)| manifest.set(key, name));
-        return (!changes.is_empty()).then(|| (path.to_owned(), manifest.to_bytes()));
+        let (mut manifest, mut is_changed) = (Manifest::parse(content), false);
+        for key in CLASS_ATTRIBUTES {
+            if let Some(new) = manifest.get(key).map(|name| new_name(&name)).transpose()?.flatten() {
+                manifest.set(key, &new);
+                is_changed = true;
+            }
+        }
+        return Ok(is_changed.then(|| (path.to_owned(), manifest.to_bytes())));
     }
     let mut lines = Vec::new();
     for line in content.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
         let text = String::from_utf8_lossy(line);
         let provider = text.split('#').next().unwrap_or_default().trim();
-        match new_name(provider) {
+        match new_name(provider)? {
             Some(new) => lines.extend(text.replacen(provider, &new, 1).bytes()),
             None => lines.extend(line),
         }
     }
     let (directory, service) = split_path(path);
-    let new_path = new_name(service).map_or_else(|| path.to_owned(), |new| format!("{directory}{new}"));
-    (new_path != path || lines != content).then_some((new_path, lines))
+    let new_path = new_name(service)?.map_or_else(|| path.to_owned(), |new| format!("{directory}{new}"));
+    Ok((new_path != path || lines != content).then_some((new_path, lines)))
 }
 
 /// Whether the copies of `path` in several inputs, one after the other, mean what they meant apart.

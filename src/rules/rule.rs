@@ -14,7 +14,7 @@ use crate::weave::{Action, Rule};
 pub(super) fn read(table: &Table<'_>) -> Checked<Rule> {
     check_keys_are_known(table)?;
     let mut query = query(table)?;
-    let actions = actions(table, query.kinds())?;
+    let actions = actions(table, &query)?;
     if actions.iter().any(|action| action.name() == "forbid") {
         query.default_stubs = DefaultStubs::Same;
     }
@@ -89,7 +89,7 @@ fn input_names(table: &Table<'_>) -> Checked<Option<GlobSet>> {
     set.map_err(|error| Problem::new(table.value_span("from"), error.to_string()))
 }
 
-fn actions(table: &Table<'_>, targets: Targets) -> Checked<Vec<Box<dyn Action>>> {
+fn actions(table: &Table<'_>, query: &Query) -> Checked<Vec<Box<dyn Action>>> {
     let written = |kind: &Kind| kind.keys.iter().copied().find(|key| table.has(key));
     for shared in KINDS.iter().flat_map(|kind| kind.shared).filter(|key| table.has(key)) {
         let readers = Vec::from_iter(KINDS.iter().filter(|kind| kind.shared.contains(shared)));
@@ -107,8 +107,8 @@ fn actions(table: &Table<'_>, targets: Targets) -> Checked<Vec<Box<dyn Action>>>
     }
     let mut actions = Vec::new();
     for (kind, key) in KINDS.iter().filter_map(|kind| Some((kind, written(kind)?))) {
-        check_targets(table, key, kind.targets, targets)?;
-        let built = (kind.read)(table.part(|key| kind.keys.contains(&key) || kind.shared.contains(&key)), targets)?;
+        check_targets(table, key, kind.targets, query.kinds())?;
+        let built = (kind.read)(table.part(|key| kind.keys.contains(&key) || kind.shared.contains(&key)), query)?;
         actions.extend(built.map_err(|mistake| Problem::new(table.value_span(mistake.key), mistake.message))?);
     }
     Ok(actions)

@@ -2,8 +2,9 @@
 
 use std::any::Any;
 
-use super::ClassPlan;
+use super::{ClassPlan, RuleBook};
 use crate::Result;
+use crate::hierarchy::Lookup;
 use crate::select::Match;
 
 /// One thing that a rule does to what it matches.
@@ -37,7 +38,25 @@ pub trait Action: Any + Send + Sync {
     fn sweep(&self) -> Option<&'static Sweep> {
         None
     }
+
+    /// Removal wins, so an action that removes is applied before all others.
+    fn removes(&self) -> bool {
+        false
+    }
+
+    /// Whether it is a mistake for the rule to match nothing.
+    fn needs_matches(&self) -> bool {
+        true
+    }
+
+    /// How to learn classes' new names, if this kind of action gives any.
+    fn renamer(&self) -> Option<Renamer> {
+        None
+    }
 }
+
+/// Gives the internal name that the rules give to a class, if it is a new one.
+pub type Renamer = fn(&RuleBook, &Lookup<'_>, &[u8]) -> Result<Option<Vec<u8>>>;
 
 /// Lets each class adapt to, or object to, what rules do to other classes. It runs once for a class however many rules
 /// ask for it, after every rule's `apply`. Since a class learns of others only through its lookup, the cache stays right.

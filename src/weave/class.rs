@@ -1,7 +1,7 @@
 //! The path of one class: select, apply, sweep, write.
 
 use super::plan::Unobserved;
-use super::{Change, ClassPlan, Outcome, RuleBook, Severity, Tally};
+use super::{Change, ClassPlan, Outcome, RuleBook, Severity, Stage, Tally};
 use crate::classfile::{ClassView, Version};
 use crate::edit::{ClassEdit, MemberEdit};
 use crate::hierarchy::Lookup;
@@ -35,7 +35,10 @@ impl ClassJob<'_> {
             let mut plan = ClassPlan::new(self.class, self.subject, self.lookup, self.rules, &unobserved);
             let was_observed = self.apply(&mut plan, &selections);
             let no_room = plan.close_methods();
-            let written = self.write(&mut plan);
+            let mut written = self.write(&mut plan);
+            if let Ok(change) = &mut written {
+                plan.run_steps(Stage::Rename, change);
+            }
             let ClassPlan { mut tally, generated, .. } = plan;
             match written {
                 Err(error) if was_observed => unobserved.class = Some(error.to_string()),
@@ -109,24 +112,25 @@ impl ClassJob<'_> {
     /// Lets every action plan its work, and says whether an observing one did.
     fn apply(&self, plan: &mut ClassPlan<'_>, selections: &[(usize, Vec<Match>)]) -> bool {
         let (is_hook_class, mut was_observed) = (self.rules.is_hook_class(self.class.name), false);
-        for (rule, matches) in selections {
-            for action in
-                self.rules.rules[*rule].actions.iter().filter(|action| !(is_hook_class && action.inserts_code()))
-            {
-                (plan.rule, plan.is_observing) = (*rule, action.observes());
-                if let Some(reason) = plan.unobserved.class.as_ref().filter(|_| action.observes()) {
-                    plan.note(Severity::Skipped, plan.describe_class(), reason);
-                    continue;
-                }
-                was_observed |= action.observes();
-                plan.may_reshape |= !action.observes();
-                if let Err(error) = action.apply(plan, matches) {
-                    plan.fail(plan.describe_class(), &error);
-                }
+        let actions = selections.iter().flat_map(|(rule, matches)| {
+            let actions = self.rules.rules[*rule].actions.iter();
+            actions.filter(|action| !(is_hook_class && action.inserts_code())).map(move |it| (*rule, it, matches))
+        });
+        let removing = actions.clone().filter(|(_, action, _)| action.removes());
+        for (rule, action, matches) in removing.chain(actions.filter(|(_, action, _)| !action.removes())) {
+            (plan.rule, plan.action, plan.is_observing) = (rule, action.name(), action.observes());
+            if let Some(reason) = plan.unobserved.class.as_ref().filter(|_| action.observes()) {
+                plan.note(Severity::Skipped, plan.describe_class(), reason);
+                continue;
+            }
+            was_observed |= action.observes();
+            plan.may_reshape |= !action.observes();
+            if let Err(error) = action.apply(plan, matches) {
+                plan.fail(plan.describe_class(), &error);
             }
         }
         for &(rule, sweep) in &self.rules.sweeps {
-            (plan.rule, plan.is_observing, plan.may_reshape) = (rule, false, true);
+            (plan.rule, plan.action, plan.is_observing, plan.may_reshape) = (rule, sweep.name, false, true);
             if let Err(error) = (sweep.run)(plan) {
                 plan.fail(plan.describe_class(), &error);
             }

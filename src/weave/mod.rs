@@ -1,14 +1,18 @@
 //! Applies rules to one class: select, let each action record what it wants, then write once.
 
 mod action;
+mod claim;
 mod class;
 mod outcome;
 mod plan;
 mod rule;
+mod stage;
 mod weaver;
 
-pub use action::{Action, Record, Sweep};
+pub use action::{Action, Record, Renamer, Sweep};
+pub use claim::Part;
 pub use outcome::{Change, Note, Outcome, Severity, Tally};
 pub use plan::ClassPlan;
 pub use rule::{Origin, Rule, RuleBook, Selection};
+pub use stage::Stage;
 pub use weaver::{Source, WeaveOptions, Weaver};

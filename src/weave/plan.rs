@@ -1,13 +1,15 @@
 //! What the rules want done to one class. A method is decoded and encoded once, however many rules reach it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::claim::{Claimant, Part};
+use super::stage::Step;
 use super::{Record, RuleBook, Severity, Tally};
 use crate::classfile::{ClassView, Constants, mutf8};
 use crate::code::PoolBuilder;
 use crate::edit::{Advice, ClassEdit, MethodEdit};
 use crate::hierarchy::Lookup;
-use crate::select::{Match, Subject, describe_class, describe_field, describe_method};
+use crate::select::{Match, Site, Subject, describe_class, describe_field, describe_method};
 use crate::{Error, Result};
 
 /// HotSpot interprets a method that is longer than this, however hot it gets.
@@ -30,6 +32,10 @@ pub struct ClassPlan<'a> {
     pub removals: Removals,
     /// New classes, which the rules are applied to in their turn.
     pub generated: Vec<Vec<u8>>,
+    /// The key of the action that is being applied.
+    pub(super) action: &'static str,
+    pub(super) claims: BTreeMap<Part, Claimant>,
+    pub(super) steps: Vec<Step>,
     pub(super) is_observing: bool,
     /// Whether an action that may change members or flags has run.
     pub(super) may_reshape: bool,
@@ -43,6 +49,15 @@ pub struct Removals {
     pub class: bool,
     pub fields: BTreeSet<usize>,
     pub methods: BTreeSet<usize>,
+    /// Instructions, by method and original offset.
+    pub code: BTreeSet<(usize, u32)>,
+}
+
+impl Removals {
+    /// Whether the code that holds `site` is being removed.
+    pub fn covers(&self, site: &Site) -> bool {
+        self.class || self.methods.contains(&site.method) || self.code.contains(&(site.method, site.offset))
+    }
 }
 
 /// Where an earlier try found no room for probes, with the reason. Other actions may still fit there.
@@ -79,6 +94,9 @@ impl<'a> ClassPlan<'a> {
             rule: 0,
             removals,
             generated,
+            action: "",
+            claims: BTreeMap::new(),
+            steps: Vec::new(),
             is_observing: false,
             may_reshape: false,
             unobserved,

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
-use super::{Action, Severity, Sweep};
+use super::{Action, Renamer, Severity, Sweep};
 use crate::Result;
 use crate::classfile::ClassView;
 use crate::hierarchy::Lookup;
@@ -66,6 +66,7 @@ pub struct RuleBook {
     pub(super) index: Index,
     /// Each with the first rule that asks for it.
     pub(super) sweeps: Vec<(usize, &'static Sweep)>,
+    pub(super) renamer: Option<Renamer>,
     hook_classes: Vec<Vec<u8>>,
 }
 
@@ -88,7 +89,8 @@ impl RuleBook {
         }
         hook_classes.sort_unstable();
         hook_classes.dedup();
-        Self { index: Index::new(rules.iter().map(|rule| &rule.query)), rules, sweeps, hook_classes }
+        let renamer = rules.iter().flat_map(|rule| &rule.actions).find_map(|action| action.renamer());
+        Self { index: Index::new(rules.iter().map(|rule| &rule.query)), rules, sweeps, renamer, hook_classes }
     }
 
     /// Whether this is a class that inserted code calls, or is nested in one.

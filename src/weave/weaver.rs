@@ -59,14 +59,19 @@ impl Weaver {
         hasher.finalize().into()
     }
 
+    /// The new internal name of a class that the rules rename.
+    pub fn renamed(&self, name: &[u8], lookup: &Lookup<'_>) -> Result<Option<Vec<u8>>> {
+        self.rules.renamer.map_or(Ok(None), |renamer| renamer(&self.rules, lookup, name))
+    }
+
+    /// Whether any rule renames classes.
+    pub fn renames(&self) -> bool {
+        self.rules.renamer.is_some()
+    }
+
     /// If not, the class file at `source` can be copied without being read.
     pub fn may_change(&self, source: Source<'_>) -> bool {
         !self.rules.sweeps.is_empty() || self.rules.index.may_match_path(source.input_name, source.entry_path)
-    }
-
-    /// The internal name that `rename` rules give to the class `name`.
-    pub fn renamed(&self, _name: &[u8]) -> Option<Vec<u8>> {
-        None
     }
 
     /// Applies the rules to one class file. What goes wrong is in the outcome's notes.
@@ -82,12 +87,15 @@ impl Weaver {
         generation: usize,
     ) -> Result<Outcome> {
         let class = ClassView::parse(bytes)?;
-        if class.access.has(Flags::MODULE) || is_runtime_class(class.name) {
+        if class.access.has(Flags::MODULE) && self.rules.sweeps.is_empty() || is_runtime_class(class.name) {
             return Ok(Outcome { name: class.name.to_vec(), ..Outcome::default() });
         }
         let subject = Subject::new(&class, source.input_name, lookup);
         let woven = ClassJob { class: &class, subject: &subject, lookup, rules: &self.rules }.run();
         let mut outcome = woven.outcome;
+        if let (Change::Rewritten(bytes), true) = (&outcome.change, self.renames()) {
+            outcome.renamed = Some(ClassView::parse(bytes)?.name).filter(|&name| name != class.name).map(Vec::from);
+        }
         outcome.tally.needs_runtime |= class.pool.classes().any(|(_, name)| is_runtime_class(name));
         if generation == MAX_GENERATIONS && !woven.generated.is_empty() {
             return Err(Error::limit(format!(
@@ -136,6 +144,7 @@ impl Weaver {
                 (found, Some(expected)) if found != expected => {
                     (Severity::Error, format!("it has {found} matches, and `expect` is {expected}"))
                 }
+                (0, None) if !rule.actions.iter().any(|action| action.needs_matches()) => return None,
                 (0, None) if !rule.optional && rule.only_observes() => {
                     (Severity::Warning, "it matches nothing".to_owned())
                 }

@@ -1,0 +1,49 @@
+//! Keeps two actions from replacing the same thing.
+
+use std::collections::btree_map::Entry;
+
+use super::ClassPlan;
+use crate::select::{Site, SiteForm};
+use crate::{Error, Result};
+
+/// Something in a class that only one action can replace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Superclass,
+    /// The use of a member at this method and offset.
+    Use(usize, u32, SiteForm),
+}
+
+/// The rule and the action that have a part.
+pub(super) type Claimant = (usize, &'static str);
+
+impl ClassPlan<'_> {
+    /// Reserves `part` for the current action. It fails, naming the other rule, if another action has it.
+    pub fn claim(&mut self, part: Part) -> Result<()> {
+        let claimant = (self.rule, self.action);
+        let (rule, action) = match self.claims.entry(part) {
+            Entry::Vacant(free) => *free.insert(claimant),
+            Entry::Occupied(taken) => *taken.get(),
+        };
+        if (rule, action) == claimant {
+            return Ok(());
+        }
+        Err(self.conflict(rule, action))
+    }
+
+    /// Reserves `site` for the current action, unless it is being removed: removal wins, and then this gives `false`.
+    pub fn claim_site(&mut self, site: &Site) -> Result<bool> {
+        if self.removals.covers(site) {
+            return Ok(false);
+        }
+        self.claim(Part::Use(site.method, site.offset, site.form)).map(|()| true)
+    }
+
+    /// The error for a clash between the current action and `action` of the rule with this number.
+    pub fn conflict(&self, rule: usize, action: &str) -> Error {
+        let (own, other) = (self.action, &self.rules.rules[rule]);
+        Error::refused(format!(
+            "`{own}` conflicts with `{action}` in {other}; narrow one of them with `in` or `except`"
+        ))
+    }
+}
