@@ -8,7 +8,6 @@ pub mod cli;
 mod code;
 mod edit;
 mod error;
-#[cfg(feature = "cli")]
 mod explain;
 mod frames;
 mod hierarchy;

@@ -125,7 +125,7 @@ impl Run<'_> {
         for stray in self.output.strays(|path| makers.makes(path), &destination.inputs_within) {
             findings.warn(stray.display(), "classweave did not write this, and leaves it in the output");
         }
-        let mut report = Report::new(findings, self.weaver, self.options);
+        let mut report = Report::new(findings, self.weaver, self.options, self.hierarchy);
         if report.succeeded {
             let products: Vec<&Product> = done.iter().flat_map(|done| &done.products).chain(&directories).collect();
             report.files_changed = self.output.commit(&products, &destination.inputs_within)?;

@@ -4,6 +4,8 @@ use serde::Serialize;
 
 use super::Options;
 use super::findings::Findings;
+use crate::explain::add_hints;
+use crate::hierarchy::Hierarchy;
 use crate::weave::{Note, Severity, Weaver};
 
 /// Counts and messages. A run that reused earlier work reports the same as a clean one, but for `transformed`.
@@ -75,7 +77,7 @@ pub struct Skipped {
 }
 
 impl Report {
-    pub(super) fn new(findings: Findings, weaver: &Weaver, options: &Options) -> Self {
+    pub(super) fn new(findings: Findings, weaver: &Weaver, options: &Options, hierarchy: &Hierarchy<'_>) -> Self {
         let Findings { seen, changed, unreadable, transformed, tally, notes } = findings;
         let count = |(number, rule): (usize, &crate::weave::Rule)| RuleCount {
             name: rule.name.clone(),
@@ -88,8 +90,9 @@ impl Report {
             unreadable,
             ..Self::default()
         };
-        for (place, note) in notes.into_iter().chain(weaver.judge(&tally).into_iter().map(|note| (String::new(), note)))
-        {
+        let mut verdicts = weaver.judge(&tally);
+        add_hints(&mut verdicts, weaver.rules(), &tally, &options.inputs, hierarchy);
+        for (place, note) in notes.into_iter().chain(verdicts.into_iter().map(|note| (String::new(), note))) {
             report.add(&place, note, weaver);
         }
         if options.most_unreadable.is_some_and(|most| unreadable > most) {

@@ -13,6 +13,10 @@ use crate::weave::{Action, Rule};
 
 pub(super) fn read(table: &Table<'_>) -> Checked<Rule> {
     check_keys_are_known(table)?;
+    // An empty list could be taken for "all" or for "none", except where it leaves things out.
+    if let Some(key) = KEYS.iter().map(|key| key.name).find(|&key| key != "except" && table.is_empty_list(key)) {
+        return Err(Problem::new(table.value_span(key), format!("the list of `{key}` is empty")));
+    }
     let mut query = query(table)?;
     let actions = actions(table, &query)?;
     if actions.iter().any(|action| action.name() == "forbid") {

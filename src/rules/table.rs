@@ -29,6 +29,10 @@ impl<'t> Table<'t> {
         keys
     }
 
+    pub fn is_empty_list(&self, key: &str) -> bool {
+        self.entries.get(key).and_then(|value| value.get_ref().as_array()).is_some_and(|list| list.is_empty())
+    }
+
     pub fn key_span(&self, key: &str) -> Range<usize> {
         self.entries.get_key_value(key).map_or(self.span.clone(), |(key, _)| key.span())
     }
@@ -55,12 +59,9 @@ impl<'t> Table<'t> {
         items.iter().map(|item| Ok(Spanned::new(item.span(), read(item)?))).collect()
     }
 
-    /// Parses each of the key's strings. An empty list is refused, since it could be taken for "all" or for "none".
+    /// Parses each of the key's strings.
     pub fn parsed<T>(&self, key: &str, parse: impl Fn(&str) -> Result<T, SyntaxError>) -> Checked<Vec<T>> {
         let strings = self.strings(key)?;
-        if strings.is_empty() && self.has(key) && key != "except" {
-            return Err(Problem::new(self.value_span(key), format!("the list of `{key}` is empty")));
-        }
         strings.iter().map(|text| parse(text.get_ref()).map_err(|error| self.within_string(text, error))).collect()
     }
 

@@ -1,8 +1,10 @@
 //! What a query that matches nothing may have meant.
 
 use super::near::distance;
+use super::selector::Test;
 use super::{Match, Query, Selector, Subject, Target, describe_class, describe_field, describe_method};
 use crate::Result;
+use crate::classfile::annotation::annotations;
 use crate::classfile::{Constants, Member, MemberRef, mutf8};
 
 const MAX_HINTS: usize = 3;
@@ -12,6 +14,8 @@ const WRONG_PACKAGE: usize = 2;
 /// One guess. The least is the likeliest.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hint {
+    /// The selector with the name of an annotation that is in use.
+    Annotation(String),
     /// A sentence on something that has the names that the rule gives, and is left out all the same.
     LeftOut(String),
     /// A selector that is this many edits away.
@@ -24,6 +28,7 @@ impl Hint {
         hints.sort();
         hints.dedup();
         let least = match hints.first()? {
+            Self::Annotation(selector) => return Some(format!("did you mean `{selector}`?")),
             Self::LeftOut(sentence) => return Some(sentence.clone()),
             Self::Respelt(cost, _) => *cost,
         };
@@ -45,6 +50,7 @@ impl Query {
                 entry_path.rsplit(['.', '/', '$']).skip(1).take(if rest.is_empty() { 1 } else { usize::MAX });
             let (last, before) = (written.next(), written.next());
             target.is_use_site()
+                || selector.subtypes
                 || last.is_none_or(|last| {
                     parts.any(|part| distance(last, part).is_some() || rest.is_empty() && before == Some(part))
                 })
@@ -68,7 +74,12 @@ impl Query {
                     }),
                 );
             }
-            hints.extend(names_in(subject, *target).into_iter().filter_map(|name| selector.respelt_for(name)));
+            for name in names_in(subject, *target) {
+                let parents = subject.class.super_name.into_iter().chain(subject.class.interface_names());
+                let owners = parents.filter(|_| selector.subtypes && !target.is_use_site()).chain([name.owner]);
+                hints.extend(owners.filter_map(|owner| selector.respelt_for(MemberRef { owner, ..name })));
+            }
+            hints.extend(selector.respelt_annotations(subject)?.into_iter().map(Hint::Annotation));
         }
         hints.sort();
         hints.dedup();
@@ -134,6 +145,28 @@ impl Selector {
             .then(|| Hint::Respelt(owner_cost + member_cost, format!("{before}{owner}{after}").trim().to_owned()))
     }
 
+    /// The selector with each annotation of the class or its members that is near one that it asks for.
+    fn respelt_annotations(&self, subject: &Subject<'_>) -> Result<Vec<String>> {
+        let class = subject.class;
+        let mut respelt = Vec::new();
+        for condition in self.conditions.iter().filter(|condition| condition.wanted) {
+            let Test::Annotation(pattern) = &condition.test else { continue };
+            let members = class.fields.iter().chain(&class.methods).map(|member| member.attributes);
+            for attributes in members.chain([class.attributes]) {
+                for annotation in annotations(attributes, &class.pool)? {
+                    let [b'L', name @ .., b';'] = class.pool.utf8(annotation.descriptor)? else { continue };
+                    let described = describe_class(name);
+                    if !pattern.matches(name)
+                        && distance(simple_name(&condition.text), simple_name(&described)).is_some()
+                    {
+                        respelt.push(self.to_string().replacen(&*condition.text, &format!("@{described}"), 1));
+                    }
+                }
+            }
+        }
+        Ok(respelt)
+    }
+
     fn respelt_owner(&self, class: &[u8]) -> Option<(usize, String)> {
         let (fixed, rest) = self.split_owner();
         if self.owner.matches(class) {
@@ -142,10 +175,9 @@ impl Selector {
         let described = describe_class(class);
         let (fixed, actual) = (fixed.replace(['/', '$'], "."), described.replace('$', "."));
         if rest.is_empty() {
-            let simple = |name: &str| name.rsplit('.').next().unwrap_or_default().to_owned();
-            let (written_simple, actual_simple) = (simple(&fixed), simple(&actual));
-            let is_in_other_package = written_simple.eq_ignore_ascii_case(&actual_simple).then_some(WRONG_PACKAGE);
-            let is_near = distance(&written_simple, &actual_simple).and_then(|_| distance(&fixed, &actual));
+            let (written_simple, actual_simple) = (simple_name(&fixed), simple_name(&actual));
+            let is_in_other_package = written_simple.eq_ignore_ascii_case(actual_simple).then_some(WRONG_PACKAGE);
+            let is_near = distance(written_simple, actual_simple).and_then(|_| distance(&fixed, &actual));
             return Some((is_near.into_iter().chain(is_in_other_package).min()?.max(1), described));
         }
         let start = Vec::from_iter(actual.split_inclusive('.').take(fixed.matches('.').count())).concat();
@@ -175,4 +207,8 @@ impl Selector {
         };
         Some((name_cost + type_cost, member.strip_prefix("C::").map(str::to_owned)))
     }
+}
+
+fn simple_name(name: &str) -> &str {
+    name.rsplit(['.', '$', '@']).next().unwrap_or(name)
 }
