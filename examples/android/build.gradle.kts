@@ -1,0 +1,4 @@
+plugins {
+    id("com.android.application") version "8.11.1" apply false
+    id("dev.classweave") apply false
+}

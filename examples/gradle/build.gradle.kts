@@ -1,0 +1,6 @@
+plugins {
+    application
+    id("dev.classweave")
+}
+
+application { mainClass = "shop.Shop" }

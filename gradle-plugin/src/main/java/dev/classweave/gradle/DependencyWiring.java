@@ -1,0 +1,139 @@
+package dev.classweave.gradle;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.gradle.api.Action;
+import org.gradle.api.Project;
+import org.gradle.api.artifacts.Configuration;
+import org.gradle.api.artifacts.component.ComponentIdentifier;
+import org.gradle.api.artifacts.component.ModuleComponentIdentifier;
+import org.gradle.api.artifacts.result.ResolvedComponentResult;
+import org.gradle.api.artifacts.transform.TransformAction;
+import org.gradle.api.artifacts.transform.TransformParameters;
+import org.gradle.api.artifacts.type.ArtifactTypeDefinition;
+import org.gradle.api.attributes.Attribute;
+import org.gradle.api.attributes.AttributeContainer;
+import org.gradle.api.attributes.LibraryElements;
+import org.gradle.api.file.FileCollection;
+import org.gradle.api.provider.Provider;
+import org.gradle.api.specs.Spec;
+import org.gradle.api.specs.Specs;
+import org.gradle.api.tasks.SourceSet;
+import org.gradle.api.tasks.SourceSetContainer;
+import org.gradle.api.tasks.TaskProvider;
+
+/**
+ * Weaves a JVM project's dependencies, by transforms between these stages of a jar:
+ *
+ * <pre>
+ * raw -&gt; opened                     the compile class path, with access changes only
+ * raw -&gt; reported -&gt; woven          the runtime class path
+ *                 -&gt; report         for weaveClasses, which judges the matches of all together
+ * </pre>
+ */
+final class DependencyWiring {
+    private static final Attribute<String> STAGE = Attribute.of("dev.classweave.stage", String.class);
+    private static final String RAW = "raw";
+    private static final String OPENED = "opened";
+    private static final String REPORTED = "reported";
+    private static final String WOVEN = "woven";
+    private static final String REPORT = "report";
+
+    private final Project project;
+    private final Setup.Rules rules;
+    private final Consumer<Weaving> useJdk;
+    private final SourceSet main;
+    private final Configuration mainRuntime;
+
+    DependencyWiring(Project project, Setup.Rules rules, Consumer<Weaving> useJdk, SourceSet main) {
+        this.project = project;
+        this.rules = rules;
+        this.useJdk = useJdk;
+        this.main = main;
+        mainRuntime = configuration(main.getRuntimeClasspathConfigurationName());
+    }
+
+    void apply(SourceSetContainer sourceSets, FileCollection compiled, TaskProvider<WeaveClasses> weave) {
+        registerTransforms(compiled);
+        mainRuntime.getAttributes().attribute(STAGE, WOVEN);
+        FileCollection reports = view(mainRuntime, REPORT, Specs.satisfyAll())
+                .filter(file -> file.getName().equals(WeaveDependency.REPORT));
+        // With a mistake in the rules, one failing task says more than a failure for each jar.
+        weave.configure(task -> task.getDependencyReports().from(when(rules.facts.map(RuleFacts::areSound), reports)));
+        sourceSets.configureEach(sourceSet -> {
+            openToCompiler(configuration(sourceSet.getCompileClasspathConfigurationName()));
+            if (sourceSet != main) weaveWhatMainUses(sourceSet);
+        });
+    }
+
+    private void registerTransforms(FileCollection compiled) {
+        project.getDependencies().getAttributesSchema().attribute(STAGE);
+        project.getDependencies().getArtifactTypes().getByName(ArtifactTypeDefinition.JAR_TYPE)
+                .getAttributes().attribute(STAGE, RAW);
+        register(WeaveDependency.class, RAW, OPENED, parameters -> configure(parameters, true));
+        register(WeaveDependency.class, RAW, REPORTED, parameters -> {
+            configure(parameters, false);
+            // As an input, the application would have every jar woven again whenever its own interface changes.
+            FileCollection application = compiled.plus(view(mainRuntime, RAW, Specs.satisfyAll()));
+            parameters.getApplication().from(when(rules.facts.map(RuleFacts::nameClasses), application));
+        });
+        register(Pick.class, REPORTED, WOVEN, parameters -> parameters.getReports().set(false));
+        register(Pick.class, REPORTED, REPORT, parameters -> parameters.getReports().set(true));
+    }
+
+    private void configure(WeaveDependency.Parameters parameters, boolean accessOnly) {
+        rules.configure(parameters.getWeaving());
+        useJdk.accept(parameters.getWeaving());
+        parameters.getAccessOnly().set(accessOnly);
+    }
+
+    private <P extends TransformParameters> void register(
+            Class<? extends TransformAction<P>> action, String from, String to, Action<P> parameters) {
+        project.getDependencies().registerTransform(action, transform -> {
+            transform.getFrom().attribute(STAGE, from);
+            transform.getTo().attribute(STAGE, to);
+            transform.parameters(parameters);
+        });
+    }
+
+    /** Other projects then come as jars too, in place of their class folders. */
+    private void openToCompiler(Configuration compileClasspath) {
+        Provider<Boolean> opens = rules.facts.map(RuleFacts::changeAccess);
+        AttributeContainer attributes = compileClasspath.getAttributes();
+        LibraryElements usual = attributes.getAttribute(LibraryElements.LIBRARY_ELEMENTS_ATTRIBUTE);
+        LibraryElements jar = project.getObjects().named(LibraryElements.class, LibraryElements.JAR);
+        attributes.attributeProvider(STAGE, opens.map(yes -> yes ? OPENED : RAW));
+        attributes.attributeProvider(
+                LibraryElements.LIBRARY_ELEMENTS_ATTRIBUTE, opens.map(yes -> yes || usual == null ? jar : usual));
+    }
+
+    /** Tests see the application's dependencies as it does. Their own, such as JUnit, are left alone. */
+    private void weaveWhatMainUses(SourceSet sourceSet) {
+        Configuration runtime = configuration(sourceSet.getRuntimeClasspathConfigurationName());
+        FileCollection others = sourceSet.getRuntimeClasspath().minus(view(runtime, RAW, this::mainUses));
+        sourceSet.setRuntimeClasspath(others.plus(view(runtime, WOVEN, this::mainUses)));
+    }
+
+    private boolean mainUses(ComponentIdentifier component) {
+        if (!(component instanceof ModuleComponentIdentifier)) return true;
+        Object module = ((ModuleComponentIdentifier) component).getModuleIdentifier();
+        return mainRuntime.getIncoming().getResolutionResult().getAllComponents().stream()
+                .map(ResolvedComponentResult::getModuleVersion)
+                .anyMatch(used -> used != null && used.getModule().equals(module));
+    }
+
+    private Configuration configuration(String name) {
+        return project.getConfigurations().getByName(name);
+    }
+
+    private static FileCollection view(Configuration configuration, String stage, Spec<ComponentIdentifier> filter) {
+        return configuration.getIncoming()
+                .artifactView(view -> view.componentFilter(filter).getAttributes().attribute(STAGE, stage))
+                .getFiles();
+    }
+
+    /** The condition is settled while configuring, so that Gradle knows which tasks make the files. */
+    private Provider<Object> when(Provider<Boolean> condition, FileCollection files) {
+        return project.provider(() -> condition.get() ? files : List.of());
+    }
+}

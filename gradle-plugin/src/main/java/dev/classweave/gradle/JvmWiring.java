@@ -1,0 +1,84 @@
+package dev.classweave.gradle;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.gradle.api.Project;
+import org.gradle.api.file.ConfigurableFileCollection;
+import org.gradle.api.file.Directory;
+import org.gradle.api.file.DirectoryProperty;
+import org.gradle.api.plugins.JavaPluginExtension;
+import org.gradle.api.provider.Provider;
+import org.gradle.api.tasks.SourceSet;
+import org.gradle.api.tasks.TaskProvider;
+import org.gradle.api.tasks.testing.Test;
+import org.gradle.jvm.toolchain.JavaInstallationMetadata;
+import org.gradle.jvm.toolchain.JavaLauncher;
+import org.gradle.jvm.toolchain.JavaToolchainService;
+
+/** Puts {@code weaveClasses} between the compilers and all that uses the main source set's classes. */
+final class JvmWiring {
+    private final Setup setup;
+    private final Project project;
+    private final Setup.Rules rules;
+    private final JavaPluginExtension java;
+    private final SourceSet main;
+    private final ConfigurableFileCollection compiled;
+    private final Provider<JavaInstallationMetadata> jdk;
+
+    JvmWiring(Setup setup) {
+        this.setup = setup;
+        project = setup.project;
+        rules = setup.rules(List.of(), false);
+        java = project.getExtensions().getByType(JavaPluginExtension.class);
+        main = java.getSourceSets().getByName(SourceSet.MAIN_SOURCE_SET_NAME);
+        compiled = project.files();
+        JavaToolchainService toolchains = project.getExtensions().getByType(JavaToolchainService.class);
+        jdk = toolchains.launcherFor(java.getToolchain()).map(JavaLauncher::getMetadata);
+    }
+
+    void apply() {
+        DirectoryProperty build = project.getLayout().getBuildDirectory();
+        Provider<Directory> destination = build.dir("classes/woven/main");
+        TaskProvider<WeaveClasses> weave = project.getTasks().register("weaveClasses", WeaveClasses.class, task -> {
+            task.setDescription("Instruments the main classes.");
+            task.useRules(rules);
+            useJdk(task.getWeaving());
+            task.getClasses().from(compiled);
+            task.getClasspath().from(project.provider(main::getCompileClasspath));
+            task.getDestination().convention(destination);
+            task.getFileList().convention(build.file("classweave/woven-files.txt"));
+            task.getLateFolders().set(project.provider(() -> foldersOtherThan(task.getDestination().get())));
+        });
+        project.getTasks().named(main.getClassesTaskName(), classes -> classes.dependsOn(weave));
+        project.getTasks().withType(Test.class).configureEach(TestProfiles::keepApart);
+        RuntimeWiring runtime = new RuntimeWiring(setup, rules);
+        runtime.addAsDependency();
+
+        // Only now have all languages named their class folders.
+        project.afterEvaluate(evaluated -> {
+            substitute(weave);
+            runtime.placeBesideExecutableJar();
+            if (setup.extension.getIncludeDependencies().get()) {
+                new DependencyWiring(project, rules, this::useJdk, main).apply(java.getSourceSets(), compiled, weave);
+            }
+        });
+    }
+
+    private void useJdk(Weaving weaving) {
+        weaving.getJdk().set(jdk.map(JavaInstallationMetadata::getInstallationPath));
+        weaving.getJdkVersion().set(jdk.map(metadata -> metadata.getLanguageVersion().asInt()));
+    }
+
+    private void substitute(TaskProvider<WeaveClasses> weave) {
+        ConfigurableFileCollection classesDirs = (ConfigurableFileCollection) main.getOutput().getClassesDirs();
+        compiled.from(classesDirs.getFrom().toArray()).builtBy(classesDirs.getBuiltBy().toArray());
+        classesDirs.setFrom(weave.flatMap(WeaveClasses::getDestination));
+    }
+
+    private List<String> foldersOtherThan(Directory woven) {
+        return main.getOutput().getClassesDirs().getFiles().stream()
+                .filter(folder -> !folder.equals(woven.getAsFile()))
+                .map(project::relativePath)
+                .collect(Collectors.toList());
+    }
+}

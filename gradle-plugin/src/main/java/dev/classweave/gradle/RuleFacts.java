@@ -1,0 +1,102 @@
+package dev.classweave.gradle;
+
+import java.io.File;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import javax.inject.Inject;
+import org.gradle.api.file.DirectoryProperty;
+import org.gradle.api.provider.ListProperty;
+import org.gradle.api.provider.Property;
+import org.gradle.api.provider.ValueSource;
+import org.gradle.api.provider.ValueSourceParameters;
+import org.gradle.process.ExecOperations;
+
+/** What {@code classweave describe} says of the rules. Most edits leave it, and so the configuration cache, alone. */
+public final class RuleFacts implements Serializable {
+    /** For rules that a task has yet to generate. */
+    static final RuleFacts ANYTHING = new RuleFacts("needs runtime\naction access\naction redirect", null);
+
+    private static final long serialVersionUID = 1;
+    /** The actions that name no class of the user's. */
+    private static final Set<String> SELF_CONTAINED = Set.of("log", "time", "access", "strip-debug", "forbid");
+
+    private final String description;
+    /** Why the rules cannot be read, or null. The weaving task reports that, so other tasks still run. */
+    private final String mistake;
+
+    private RuleFacts(String description, String mistake) {
+        this.description = description;
+        this.mistake = mistake;
+    }
+
+    /** The rule files and all that they import. */
+    List<String> files() {
+        return values("file");
+    }
+
+    boolean areSound() {
+        return mistake == null;
+    }
+
+    boolean needRuntime() {
+        return values("needs").contains("runtime");
+    }
+
+    boolean nameClasses() {
+        return !SELF_CONTAINED.containsAll(values("action"));
+    }
+
+    /** Throws a mistake in the rules, which the compiler would otherwise report as a member out of reach. */
+    boolean changeAccess() {
+        if (mistake != null) throw new Engine.Failure(mistake);
+        return values("action").contains("access");
+    }
+
+    private List<String> values(String key) {
+        return description.lines()
+                .filter(line -> line.startsWith(key + " "))
+                .map(line -> line.substring(key.length() + 1))
+                .collect(Collectors.toList());
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof RuleFacts
+                && description.equals(((RuleFacts) other).description)
+                && Objects.equals(mistake, ((RuleFacts) other).mistake);
+    }
+
+    @Override
+    public int hashCode() {
+        return description.hashCode();
+    }
+
+    /** Asks the binary, once in each build. */
+    public abstract static class Source implements ValueSource<RuleFacts, Source.Parameters> {
+        /** The command, and where to run it. */
+        public interface Parameters extends ValueSourceParameters {
+            Property<Engine> getEngine();
+
+            DirectoryProperty getProjectDirectory();
+
+            ListProperty<String> getArguments();
+        }
+
+        @Inject
+        protected abstract ExecOperations getExec();
+
+        @Override
+        public RuleFacts obtain() {
+            File executable = getParameters().getEngine().get().executable;
+            File folder = getParameters().getProjectDirectory().get().getAsFile();
+            try {
+                return new RuleFacts(Engine.run(getExec(), executable, folder, getParameters().getArguments().get()), null);
+            } catch (Engine.Failure failure) {
+                return new RuleFacts("", failure.getMessage());
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.classweave.gradle;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import org.gradle.api.GradleException;
+import org.gradle.api.file.ConfigurableFileCollection;
+import org.gradle.api.file.DirectoryProperty;
+import org.gradle.api.file.RegularFileProperty;
+import org.gradle.api.provider.ListProperty;
+import org.gradle.api.tasks.CacheableTask;
+import org.gradle.api.tasks.IgnoreEmptyDirectories;
+import org.gradle.api.tasks.Input;
+import org.gradle.api.tasks.InputFiles;
+import org.gradle.api.tasks.OutputDirectory;
+import org.gradle.api.tasks.OutputFile;
+import org.gradle.api.tasks.PathSensitive;
+import org.gradle.api.tasks.PathSensitivity;
+import org.gradle.api.tasks.SkipWhenEmpty;
+import org.gradle.api.tasks.TaskAction;
+import org.gradle.work.InputChanges;
+
+/** Weaves the compilers' class folders into one. */
+@CacheableTask
+public abstract class WeaveClasses extends WeaveTask {
+    @InputFiles
+    @SkipWhenEmpty
+    @IgnoreEmptyDirectories
+    @PathSensitive(PathSensitivity.RELATIVE)
+    public abstract ConfigurableFileCollection getClasses();
+
+    /** The reports of the woven dependencies, whose matches count towards each rule's. */
+    @InputFiles
+    @PathSensitive(PathSensitivity.NONE)
+    public abstract ConfigurableFileCollection getDependencyReports();
+
+    /** Class folders that joined the source set too late to be woven. */
+    @Input
+    public abstract ListProperty<String> getLateFolders();
+
+    @OutputDirectory
+    public abstract DirectoryProperty getDestination();
+
+    /** The binary's list of the files that it wrote. Between runs it is kept here, where no archive picks it up. */
+    @OutputFile
+    public abstract RegularFileProperty getFileList();
+
+    /** The binary finds the changes itself. Taking them makes Gradle empty the outputs when it cannot vouch for them. */
+    @TaskAction
+    public void weave(InputChanges changes) throws IOException {
+        if (!getLateFolders().get().isEmpty()) {
+            throw new GradleException(getLateFolders().get() + " would ship unwoven: add them to the main source set's"
+                    + " classesDirs before the project is evaluated, or apply dev.classweave after the plugin that does.");
+        }
+        File destination = getDestination().get().getAsFile();
+        Path kept = getFileList().get().getAsFile().toPath();
+        Path inUse = destination.toPath().resolve(".classweave-files");
+        moveIfPresent(kept, inUse);
+        try {
+            Weaving.Options options = sharedOptions().addEach("--count-with", getDependencyReports());
+            getWeaving().run(getExec(), getClasses(), destination, options);
+        } finally {
+            moveIfPresent(inUse, kept);
+        }
+    }
+
+    private static void moveIfPresent(Path from, Path to) throws IOException {
+        if (Files.exists(from)) Files.move(from, to, StandardCopyOption.REPLACE_EXISTING);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.classweave.gradle;
+
+import java.io.File;
+import java.util.List;
+import javax.inject.Inject;
+import org.gradle.api.artifacts.transform.CacheableTransform;
+import org.gradle.api.artifacts.transform.InputArtifact;
+import org.gradle.api.artifacts.transform.InputArtifactDependencies;
+import org.gradle.api.artifacts.transform.TransformAction;
+import org.gradle.api.artifacts.transform.TransformOutputs;
+import org.gradle.api.artifacts.transform.TransformParameters;
+import org.gradle.api.file.ConfigurableFileCollection;
+import org.gradle.api.file.FileCollection;
+import org.gradle.api.file.FileSystemLocation;
+import org.gradle.api.provider.Property;
+import org.gradle.api.provider.Provider;
+import org.gradle.api.tasks.CompileClasspath;
+import org.gradle.api.tasks.Input;
+import org.gradle.api.tasks.Nested;
+import org.gradle.api.tasks.PathSensitive;
+import org.gradle.api.tasks.PathSensitivity;
+import org.gradle.process.ExecOperations;
+
+/** Turns a dependency's jar into the woven jar and a report of what matched in it. */
+@CacheableTransform
+public abstract class WeaveDependency implements TransformAction<WeaveDependency.Parameters> {
+    static final String REPORT = "classweave-report.json";
+
+    /** How to weave. */
+    public interface Parameters extends TransformParameters {
+        @Nested
+        Weaving getWeaving();
+
+        /** For the compiler: only access changes, and no report. */
+        @Input
+        Property<Boolean> getAccessOnly();
+
+        /** Where hooks and replacements are found. */
+        @CompileClasspath
+        ConfigurableFileCollection getApplication();
+    }
+
+    @InputArtifact
+    @PathSensitive(PathSensitivity.NAME_ONLY)
+    public abstract Provider<FileSystemLocation> getJar();
+
+    @InputArtifactDependencies
+    @CompileClasspath
+    public abstract FileCollection getDependencies();
+
+    @Inject
+    protected abstract ExecOperations getExec();
+
+    @Override
+    public void transform(TransformOutputs outputs) {
+        File jar = getJar().get().getAsFile();
+        if (jar.getName().equals(Engine.RUNTIME_JAR)) outputs.file(getJar());
+        // A published library's copy of the runtime is dropped in favour of the project's.
+        if (jar.getName().endsWith(Engine.RUNTIME_JAR) || !jar.exists()) return;
+
+        Weaving.Options options = new Weaving.Options().add("--partial").add("--no-cache")
+                .addEach("--classpath", getParameters().getApplication())
+                .addEach("--classpath", getDependencies());
+        File woven = outputs.file(jar.getName());
+        options.add(getParameters().getAccessOnly().get() ? "--only=access" : "--report=" + outputs.file(REPORT));
+        getParameters().getWeaving().run(getExec(), List.of(jar), woven, options);
+    }
+}
