@@ -1,0 +1,63 @@
+package dev.classweave.gradle;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+
+/** Enough of an Android SDK for the Android Gradle plugin, which fetches aapt2, D8 and R8 for itself. */
+final class MakeshiftSdk {
+    /** The plugin checks that these exist, and runs none of them. */
+    private static final List<String> BUILD_TOOLS = List.of("aapt", "aapt2", "aidl", "dexdump", "llvm-rs-cc",
+            "split-select", "zipalign", "bcc_compat", "lld-bin/lld", "aarch64-linux-android-ld",
+            "arm-linux-androideabi-ld", "i686-linux-android-ld", "x86_64-linux-android-ld", "mipsel-linux-android-ld",
+            "renderscript/include/file", "renderscript/clang-include/file");
+
+    private MakeshiftSdk() {}
+
+    static void install(Build build) throws IOException {
+        build.write("local.properties", "sdk.dir=" + build.root.resolve("sdk").toString().replace('\\', '/'));
+        build.append("gradle.properties", "android.builder.sdkDownload=false");
+
+        build.write("sdk/build-tools/35.0.0/source.properties", "Pkg.Revision=35.0.0");
+        for (String tool : BUILD_TOOLS) build.write("sdk/build-tools/35.0.0/" + tool, "");
+        Path library = Path.of(Build.setting("jdk-8"), "jre/lib/rt.jar");
+        try (ZipOutputStream out = jar(build, "sdk/build-tools/35.0.0/core-lambda-stubs.jar")) {
+            copy(library, name -> name.equals("java/lang/invoke/LambdaMetafactory.class"), out);
+        }
+
+        String platform = "sdk/platforms/android-34/";
+        build.write(platform + "source.properties", "Pkg.Revision=1\nAndroidVersion.ApiLevel=34\nPlatform.Version=14");
+        build.write(platform + "build.prop", "ro.build.version.sdk=34\nro.build.version.release=14");
+        build.write(platform + "framework.aidl", "");
+        // Robolectric's jar is the framework with its resources. The Java library has to come from a JDK.
+        try (ZipOutputStream out = jar(build, platform + "android.jar")) {
+            Path framework = Path.of(Build.setting("android-framework"));
+            copy(framework, name -> name.matches("android/.*\\.class|resources\\.arsc|AndroidManifest\\.xml"), out);
+            copy(library, name -> name.startsWith("java/") && !name.startsWith("java/lang/management/"), out);
+        }
+    }
+
+    private static ZipOutputStream jar(Build build, String path) throws IOException {
+        ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(build.root.resolve(path)));
+        out.setLevel(0);
+        return out;
+    }
+
+    private static void copy(Path jar, Predicate<String> wanted, ZipOutputStream out) throws IOException {
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            for (ZipEntry entry : Collections.list(zip.entries())) {
+                if (!wanted.test(entry.getName())) continue;
+                ZipEntry copy = new ZipEntry(entry.getName());
+                copy.setTime(entry.getTime());
+                out.putNextEntry(copy);
+                zip.getInputStream(entry).transferTo(out);
+            }
+        }
+    }
+}
