@@ -62,7 +62,7 @@ public abstract class WeaveDependency implements TransformAction<WeaveDependency
                 .addEach("--classpath", getParameters().getApplication())
                 .addEach("--classpath", getDependencies());
         File woven = outputs.file(jar.getName());
-        options.add(getParameters().getAccessOnly().get() ? "--only=access" : "--report=" + outputs.file(REPORT));
+        options.add(getParameters().getAccessOnly().get() ? "--access-only" : "--report=" + outputs.file(REPORT));
         getParameters().getWeaving().run(getExec(), List.of(jar), woven, options);
     }
 }
