@@ -5,3 +5,4 @@ pub mod support;
 mod access;
 mod baseline;
 mod person;
+mod build_tools;

@@ -7,7 +7,6 @@ use super::options::{ClassPathArgs, RuleArgs};
 use super::{Console, Status};
 use crate::explain::Trial;
 use crate::select::Selector;
-use crate::weave::WeaveOptions;
 use crate::{Error, ErrorKind, Result, rules};
 
 #[derive(clap::Args)]
@@ -37,11 +36,7 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     if inputs.is_empty() {
         return Err(Error::new(ErrorKind::Usage, "name an input, or list `inputs` in the rule file's [run] table"));
     }
-    let options = WeaveOptions {
-        variants: run.variants_or(args.rules.variants),
-        production: args.rules.production || run.production == Some(true),
-        ..WeaveOptions::default()
-    };
+    let options = args.rules.weave_options(&run);
     let class_path = run.class_path_or(args.class_path.into());
     let hierarchy = class_path.hierarchy(&inputs);
     let trial = Trial::new(rules, &options, &inputs, &hierarchy);

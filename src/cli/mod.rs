@@ -2,14 +2,18 @@
 
 mod completions;
 mod console;
+mod describe;
 mod explain;
 mod init;
 mod options;
+mod parts;
 mod report;
 mod run;
+mod runtime;
 mod schema;
 mod watch;
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
@@ -18,9 +22,11 @@ use clap::{Parser, Subcommand};
 use crate::{Error, ErrorKind, Result};
 use console::{Console, Verbosity};
 
+const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("CLASSWEAVE_SOURCES"));
+
 /// Build-time instrumentation for JVM bytecode, driven by a few lines of TOML.
 #[derive(Parser)]
-#[command(name = "classweave", version)]
+#[command(name = "classweave", version, long_version = BUILD)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -54,6 +60,10 @@ enum Command {
     Schema,
     /// Print a completion script for a shell
     Completions(completions::Args),
+    /// Write the jar that woven code calls, to compile against or to ship yourself
+    Runtime(runtime::Args),
+    /// List the rule files that are read and the actions in force, for build tools
+    Describe(options::RuleArgs),
 }
 
 impl Command {
@@ -64,6 +74,8 @@ impl Command {
             Self::Report(args) => report::execute(args, console),
             Self::Explain(args) => explain::execute(args, console),
             Self::Init(args) => init::execute(args, console),
+            Self::Runtime(args) => runtime::execute(args, console),
+            Self::Describe(args) => describe::execute(args, console),
             Self::Schema => schema::execute(console),
             Self::Completions(args) => completions::execute(args, console),
         }
@@ -80,7 +92,7 @@ enum Status {
 
 /// Runs the process's command line and gives its exit status.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(arguments());
     let console = Console::new(Verbosity::from_flags(cli.quiet, cli.verbose));
     match use_threads(cli.jobs).and_then(|()| cli.command.execute(cli.jobs, &console)) {
         Ok(Status::Done) => ExitCode::SUCCESS,
@@ -90,6 +102,17 @@ pub fn main() -> ExitCode {
             if error.kind() == ErrorKind::Usage { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
     }
+}
+
+/// A lone `@FILE` stands for the lines of that file. Among other arguments, `@` begins an annotation selector.
+fn arguments() -> Vec<OsString> {
+    let given: Vec<_> = std::env::args_os().collect();
+    let [program, only] = &given[..] else { return given };
+    let Some(path) = only.to_str().and_then(|only| only.strip_prefix('@')) else { return given };
+    let text = std::fs::read_to_string(path)
+        .unwrap_or_else(|cause| clap::Error::raw(clap::error::ErrorKind::Io, format!("{path}: {cause}\n")).exit());
+    let lines = text.trim_start_matches('\u{feff}').lines().filter(|line| !line.is_empty());
+    [program.clone()].into_iter().chain(lines.map(OsString::from)).collect()
 }
 
 fn use_threads(jobs: Option<NonZeroUsize>) -> Result<()> {

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::hierarchy::ClassPath;
+use crate::rules::RunTable;
+use crate::weave::WeaveOptions;
 
 /// Which rules apply.
 #[derive(Args, Clone, Debug, Default)]
@@ -22,6 +24,16 @@ pub struct RuleArgs {
     /// Leave out `log` and `time`, except in rules that say `production = true`
     #[arg(long)]
     pub production: bool,
+}
+
+impl RuleArgs {
+    /// These options, with the `[run]` table's for what they leave out.
+    pub fn weave_options(&self, table: &RunTable) -> WeaveOptions {
+        WeaveOptions {
+            variants: table.variants_or(self.variants.clone()),
+            production: self.production || table.production == Some(true),
+        }
+    }
 }
 
 /// Where classes that are not inputs are found.

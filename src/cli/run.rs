@@ -11,10 +11,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::Status;
 use super::console::{Console, Verbosity};
 use super::options::{ClassPathArgs, RuleArgs};
+use super::parts::{PartArgs, write_counts};
 use crate::pipeline::{self, Options, Progress, Report};
 use crate::rules::{self, RuleSet, RuntimeChoice};
 use crate::store::{DEFAULT_CACHE, write_atomically};
-use crate::weave::{WeaveOptions, Weaver};
+use crate::weave::Weaver;
 use crate::{Error, ErrorKind, Result};
 
 /// More are only counted, unless `--verbose`.
@@ -62,6 +63,9 @@ pub struct Args {
 
     #[command(flatten)]
     class_path: ClassPathArgs,
+
+    #[command(flatten)]
+    parts: PartArgs,
 }
 
 pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
@@ -77,16 +81,15 @@ pub struct Settings {
     pub options: Options,
     weaver: Weaver,
     report: Option<PathBuf>,
+    counts: Option<PathBuf>,
     pub console: Console,
 }
 
 impl Settings {
     pub fn new(args: Args, set: RuleSet, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Self> {
-        let RuleSet { rules, run: table, files } = set;
-        let weave_options = WeaveOptions {
-            variants: table.variants_or(args.rules.variants),
-            production: args.rules.production || table.production == Some(true),
-        };
+        let RuleSet { mut rules, run: table, files } = set;
+        args.parts.select_actions(&mut rules);
+        let weaver = Weaver::new(rules, &args.rules.weave_options(&table));
         let (inputs, class_path) = (table.inputs_or(args.inputs), table.class_path_or(args.class_path.into()));
         if inputs.is_empty() {
             return Err(usage("no input is given: name one, or set `inputs` in the rule file's [run] table"));
@@ -95,8 +98,9 @@ impl Settings {
         let output = output
             .ok_or_else(|| usage("no output is given: add -o, or set `output` in the rule file's [run] table"))?;
         let no_cache = args.no_cache || args.cache_dir.is_none() && table.no_cache == Some(true);
-        let report = args.report.or(table.report);
-        if let Some(report) = &report {
+        let report = args.report.or(table.report.filter(|_| !args.parts.is_partial()));
+        let side_files: Vec<_> = report.iter().chain(&args.parts.partial).cloned().collect();
+        for report in &side_files {
             let resolved = pipeline::resolve(report)?;
             if inputs
                 .iter()
@@ -118,14 +122,17 @@ impl Settings {
             cache_dir: (!no_cache).then(|| args.cache_dir.or(table.cache_dir).unwrap_or(DEFAULT_CACHE.into())),
             strict: args.strict || table.strict == Some(true),
             threads: jobs.or(table.jobs),
-            excluded: report.iter().cloned().collect(),
+            excluded: side_files,
             most_unreadable: None,
+            partial: args.parts.is_partial(),
+            matches_elsewhere: args.parts.matches_elsewhere(weaver.rules())?,
+            classes_only: args.parts.classes_only,
         };
         let console = Console::new(match console.verbosity() {
             Verbosity::Normal => Verbosity::from_flags(table.quiet == Some(true), table.verbose == Some(true)),
             given => given,
         });
-        Ok(Self { options, weaver: Weaver::new(rules, &weave_options), report, console })
+        Ok(Self { options, weaver, report, counts: args.parts.partial, console })
     }
 
     pub fn run(&self) -> Result<Report> {
@@ -167,6 +174,9 @@ impl Settings {
         if let Some(path) = &self.report {
             let json = serde_json::to_string_pretty(report).expect("a report is plain data") + "\n";
             write_atomically(path, json.as_bytes())?;
+        }
+        if let Some(path) = &self.counts {
+            write_counts(path, report)?;
         }
         console.status(self.summary(report, started.elapsed()));
         Ok(if report.succeeded { Status::Done } else { Status::Failed })

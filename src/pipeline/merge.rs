@@ -48,10 +48,11 @@ pub fn merge(
         };
         items.extend((0..archive.entries().len()).map(|index| Item::Entry { archive, index, from }));
         findings.warn_of_duplicates(archive);
-        if super::signing::is_signed(archive) {
+        if !options.classes_only && super::signing::is_signed(archive) {
             findings.warn(archive.label(), "its signature was removed, because it was merged");
         }
     }
+    items.retain(|item| !options.classes_only || is_dexed(item));
     let manifest = merged_manifest(&items)?;
     let groups = group(leave_out_descriptions(items, manifest.is_multi_release(), findings)?);
 
@@ -69,6 +70,11 @@ pub fn merge(
     )?;
     writer.finish()?;
     Ok(parts(&groups))
+}
+
+fn is_dexed(item: &Item<'_>) -> bool {
+    let path = item.path();
+    item.kind() == Kind::Class && !path.starts_with("META-INF/") && module_root(&path).is_none()
 }
 
 /// The manifest that names a main class, or else that of the first input.

@@ -80,7 +80,7 @@ fn run_in_pool(options: &Options, weaver: &Weaver, on_progress: &(dyn Fn(Progres
     let mut output = destination.open(&|| on_progress(Progress::Waiting))?;
     let started = output.staging.now();
     let excluded = written_paths(options)?;
-    let rules = hash_of(&(weaver.fingerprint(), options.compression));
+    let rules = hash_of(&(weaver.fingerprint(), options.compression, options.classes_only));
     let (cache, listing) = rayon::join(
         || options.cache_dir.as_ref().map(|directory| Cache::open(directory, &destination.canonical, rules)),
         || list(options, &excluded),

@@ -30,6 +30,12 @@ pub struct Options {
     pub excluded: Vec<PathBuf>,
     /// Fails the run if more classes than this cannot be read, which while watching means that one is half written.
     pub most_unreadable: Option<u64>,
+    /// The inputs are only a part of the program, so match counts are not judged.
+    pub partial: bool,
+    /// What each rule in force, in order, matched in partial runs over the rest of the program.
+    pub matches_elsewhere: Vec<u64>,
+    /// An archive output gets only the classes that a dexer takes.
+    pub classes_only: bool,
 }
 
 impl Options {

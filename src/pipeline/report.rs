@@ -6,7 +6,7 @@ use super::Options;
 use super::findings::Findings;
 use crate::explain::add_hints;
 use crate::hierarchy::Hierarchy;
-use crate::weave::{Note, Severity, Weaver};
+use crate::weave::{Note, Severity, Tally, Weaver};
 
 /// Counts and messages. A run that reused earlier work reports the same as a clean one, but for `transformed`.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -78,7 +78,8 @@ pub struct Skipped {
 
 impl Report {
     pub(super) fn new(findings: Findings, weaver: &Weaver, options: &Options, hierarchy: &Hierarchy<'_>) -> Self {
-        let Findings { seen, changed, unreadable, transformed, tally, notes } = findings;
+        let Findings { seen, changed, unreadable, transformed, mut tally, notes } = findings;
+        options.matches_elsewhere.iter().enumerate().for_each(|(rule, &count)| tally.add_matches(rule, count));
         let count = |(number, rule): (usize, &crate::weave::Rule)| RuleCount {
             name: rule.name.clone(),
             matches: tally.matches_of(number),
@@ -90,7 +91,7 @@ impl Report {
             unreadable,
             ..Self::default()
         };
-        let mut verdicts = weaver.judge(&tally);
+        let mut verdicts = if options.partial { partial_renames(weaver, &tally) } else { weaver.judge(&tally) };
         add_hints(&mut verdicts, weaver.rules(), &tally, &options.inputs, hierarchy);
         for (place, note) in notes.into_iter().chain(verdicts.into_iter().map(|note| (String::new(), note))) {
             report.add(&place, note, weaver);
@@ -122,4 +123,13 @@ impl Report {
             self.skipped.push(Skipped { target, rule: rule.map(|rule| rule.name.clone()), reason: note.reason });
         }
     }
+}
+
+/// The other parts of the program would go on using the old name.
+fn partial_renames(weaver: &Weaver, tally: &Tally) -> Vec<Note> {
+    let renames = |number: &usize| weaver.rules()[*number].actions.iter().any(|action| action.name() == "rename");
+    let reason = "it renames a class in a part of the program that is woven apart from its users";
+    let refuse =
+        |rule| Note { severity: Severity::Error, target: String::new(), rule: Some(rule), reason: reason.into() };
+    tally.matches.iter().map(|&(rule, _)| rule).filter(renames).map(refuse).collect()
 }

@@ -21,7 +21,8 @@ impl Run<'_> {
         let link = Neighbours::new(&[name], self.options.runtime, false).link(name);
         let is_one_archive =
             matches!(&inputs[..], [only] if only.file.kind == Kind::Archive && only.file.directory.is_none());
-        let work = if is_one_archive { Work::Archive { link, unsign: false } } else { Work::Merge { link } };
+        let is_rewritten = is_one_archive && !self.options.classes_only;
+        let work = if is_rewritten { Work::Archive { link, unsign: false } } else { Work::Merge { link } };
         let mut done = vec![self.perform(Job { target: name.to_owned(), inputs, work })?];
         if self.options.runtime == Some(RuntimeChoice::Jar) && !done[0].record.summary.needs.is_empty() {
             done.push(self.perform(runtime_job(Place::Jar(RUNTIME_JAR.to_owned())))?);

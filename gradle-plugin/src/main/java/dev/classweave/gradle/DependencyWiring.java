@@ -27,17 +27,17 @@ import org.gradle.api.tasks.TaskProvider;
  *
  * <pre>
  * raw -&gt; opened                     the compile class path, with access changes only
- * raw -&gt; reported -&gt; woven          the runtime class path
- *                 -&gt; report         for weaveClasses, which judges the matches of all together
+ * raw -&gt; counted -&gt; woven           the runtime class path
+ *                -&gt; counts          for weaveClasses, which judges the matches of all together
  * </pre>
  */
 final class DependencyWiring {
     private static final Attribute<String> STAGE = Attribute.of("dev.classweave.stage", String.class);
     private static final String RAW = "raw";
     private static final String OPENED = "opened";
-    private static final String REPORTED = "reported";
+    private static final String COUNTED = "counted";
     private static final String WOVEN = "woven";
-    private static final String REPORT = "report";
+    private static final String COUNTS = "counts";
 
     private final Project project;
     private final Setup.Rules rules;
@@ -56,10 +56,10 @@ final class DependencyWiring {
     void apply(SourceSetContainer sourceSets, FileCollection compiled, TaskProvider<WeaveClasses> weave) {
         registerTransforms(compiled);
         mainRuntime.getAttributes().attribute(STAGE, WOVEN);
-        FileCollection reports = view(mainRuntime, REPORT, Specs.satisfyAll())
-                .filter(file -> file.getName().equals(WeaveDependency.REPORT));
+        FileCollection counts = view(mainRuntime, COUNTS, Specs.satisfyAll())
+                .filter(file -> file.getName().equals(WeaveDependency.COUNTS));
         // With a mistake in the rules, one failing task says more than a failure for each jar.
-        weave.configure(task -> task.getDependencyReports().from(when(rules.facts.map(RuleFacts::areSound), reports)));
+        weave.configure(task -> task.getDependencyCounts().from(when(rules.facts.map(RuleFacts::areSound), counts)));
         sourceSets.configureEach(sourceSet -> {
             openToCompiler(configuration(sourceSet.getCompileClasspathConfigurationName()));
             if (sourceSet != main) weaveWhatMainUses(sourceSet);
@@ -71,14 +71,14 @@ final class DependencyWiring {
         project.getDependencies().getArtifactTypes().getByName(ArtifactTypeDefinition.JAR_TYPE)
                 .getAttributes().attribute(STAGE, RAW);
         register(WeaveDependency.class, RAW, OPENED, parameters -> configure(parameters, true));
-        register(WeaveDependency.class, RAW, REPORTED, parameters -> {
+        register(WeaveDependency.class, RAW, COUNTED, parameters -> {
             configure(parameters, false);
             // As an input, the application would have every jar woven again whenever its own interface changes.
             FileCollection application = compiled.plus(view(mainRuntime, RAW, Specs.satisfyAll()));
             parameters.getApplication().from(when(rules.facts.map(RuleFacts::nameClasses), application));
         });
-        register(Pick.class, REPORTED, WOVEN, parameters -> parameters.getReports().set(false));
-        register(Pick.class, REPORTED, REPORT, parameters -> parameters.getReports().set(true));
+        register(Pick.class, COUNTED, WOVEN, parameters -> parameters.getCounts().set(false));
+        register(Pick.class, COUNTED, COUNTS, parameters -> parameters.getCounts().set(true));
     }
 
     private void configure(WeaveDependency.Parameters parameters, boolean accessOnly) {

@@ -12,13 +12,13 @@ import org.gradle.api.tasks.PathSensitive;
 import org.gradle.api.tasks.PathSensitivity;
 import org.gradle.work.DisableCachingByDefault;
 
-/** Keeps either the jars or the reports that {@link WeaveDependency} made. */
+/** Keeps either the jars or the counts that {@link WeaveDependency} made. */
 @DisableCachingByDefault(because = "It writes nothing")
 public abstract class Pick implements TransformAction<Pick.Parameters> {
     /** Which to keep. */
     public interface Parameters extends TransformParameters {
         @Input
-        Property<Boolean> getReports();
+        Property<Boolean> getCounts();
     }
 
     @InputArtifact
@@ -27,7 +27,7 @@ public abstract class Pick implements TransformAction<Pick.Parameters> {
 
     @Override
     public void transform(TransformOutputs outputs) {
-        boolean isReport = getFile().get().getAsFile().getName().equals(WeaveDependency.REPORT);
-        if (isReport == getParameters().getReports().get()) outputs.file(getFile());
+        boolean isCounts = getFile().get().getAsFile().getName().equals(WeaveDependency.COUNTS);
+        if (isCounts == getParameters().getCounts().get()) outputs.file(getFile());
     }
 }

@@ -31,10 +31,10 @@ public abstract class WeaveClasses extends WeaveTask {
     @PathSensitive(PathSensitivity.RELATIVE)
     public abstract ConfigurableFileCollection getClasses();
 
-    /** The reports of the woven dependencies, whose matches count towards each rule's. */
+    /** What each rule matched in the woven dependencies. */
     @InputFiles
     @PathSensitive(PathSensitivity.NONE)
-    public abstract ConfigurableFileCollection getDependencyReports();
+    public abstract ConfigurableFileCollection getDependencyCounts();
 
     /** Class folders that joined the source set too late to be woven. */
     @Input
@@ -59,7 +59,7 @@ public abstract class WeaveClasses extends WeaveTask {
         Path inUse = destination.toPath().resolve(".classweave-files");
         moveIfPresent(kept, inUse);
         try {
-            Weaving.Options options = sharedOptions().addEach("--count-with", getDependencyReports());
+            Weaving.Options options = sharedOptions().addEach("--count-with", getDependencyCounts());
             getWeaving().run(getExec(), getClasses(), destination, options);
         } finally {
             moveIfPresent(inUse, kept);

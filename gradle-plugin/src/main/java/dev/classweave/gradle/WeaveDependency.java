@@ -21,17 +21,17 @@ import org.gradle.api.tasks.PathSensitive;
 import org.gradle.api.tasks.PathSensitivity;
 import org.gradle.process.ExecOperations;
 
-/** Turns a dependency's jar into the woven jar and a report of what matched in it. */
+/** Turns a dependency's jar into the woven jar and the counts of what matched in it. */
 @CacheableTransform
 public abstract class WeaveDependency implements TransformAction<WeaveDependency.Parameters> {
-    static final String REPORT = "classweave-report.json";
+    static final String COUNTS = "classweave-counts.json";
 
     /** How to weave. */
     public interface Parameters extends TransformParameters {
         @Nested
         Weaving getWeaving();
 
-        /** For the compiler: only access changes, and no report. */
+        /** For the compiler: only access changes, and no counts. */
         @Input
         Property<Boolean> getAccessOnly();
 
@@ -58,11 +58,11 @@ public abstract class WeaveDependency implements TransformAction<WeaveDependency
         // A published library's copy of the runtime is dropped in favour of the project's.
         if (jar.getName().endsWith(Engine.RUNTIME_JAR) || !jar.exists()) return;
 
-        Weaving.Options options = new Weaving.Options().add("--partial").add("--no-cache")
+        Weaving.Options options = new Weaving.Options().add("--no-cache")
                 .addEach("--classpath", getParameters().getApplication())
                 .addEach("--classpath", getDependencies());
         File woven = outputs.file(jar.getName());
-        options.add(getParameters().getAccessOnly().get() ? "--access-only" : "--report=" + outputs.file(REPORT));
+        options.add(getParameters().getAccessOnly().get() ? "--access-only" : "--partial=" + outputs.file(COUNTS));
         getParameters().getWeaving().run(getExec(), List.of(jar), woven, options);
     }
 }

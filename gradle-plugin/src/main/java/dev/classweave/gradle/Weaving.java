@@ -1,6 +1,7 @@
 package dev.classweave.gradle;
 
 import java.io.File;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.gradle.api.file.ConfigurableFileCollection;
@@ -53,10 +54,13 @@ public abstract class Weaving {
         arguments.addAll(getRuleOptions().get());
         if (getJdk().isPresent()) arguments.add("--jdk=" + getJdk().get());
         arguments.addAll(options.words);
+        Path project = getProjectDirectory().get().getAsFile().toPath();
         for (File input : inputs) {
-            if (input.exists()) arguments.add(input.getPath());
+            // The report names inputs as they are given, and is shared between checkouts.
+            Path path = input.toPath();
+            if (input.exists()) arguments.add(path.startsWith(project) ? "./" + project.relativize(path) : path.toString());
         }
-        String printed = Engine.run(exec, getEngine().get().executable, getProjectDirectory().get().getAsFile(), arguments);
+        String printed = Engine.run(exec, getEngine().get().executable, project.toFile(), arguments);
         boolean warns = printed.lines().anyMatch(line -> line.startsWith("warning"));
         Logging.getLogger(Weaving.class).log(warns ? LogLevel.WARN : LogLevel.INFO, "{}", printed);
     }

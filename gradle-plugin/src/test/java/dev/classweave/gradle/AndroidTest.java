@@ -3,6 +3,7 @@ package dev.classweave.gradle;
 import static org.gradle.testkit.runner.TaskOutcome.SUCCESS;
 import static org.gradle.testkit.runner.TaskOutcome.UP_TO_DATE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.android.dx.command.dexer.DxContext;
@@ -48,7 +49,7 @@ class AndroidTest {
         assemble().lacks("warning");
         launch("freeDebug").once(PROBES).once(LIBRARY_PROBE);
         launch("freeRelease").lacks(PROBES).lacks(LIBRARY_PROBE);
-        assertEquals(build.entries("app/build/freeDebug.jar"), build.entries("app/build/freeDebug/all/classes.jar"));
+        assertFalse(build.entries("app/build/freeDebug/all/classes.jar").contains("META-INF/LICENSE.txt"));
         assertDexes("app/build/freeDebug.jar");
     }
 

@@ -1,0 +1,65 @@
+//! The options of `run` by which a build tool weaves a program in several runs.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::pipeline::Report;
+use crate::store::write_atomically;
+use crate::weave::Rule;
+use crate::{Error, ErrorKind, Result};
+
+/// The name and match count of each rule in force. Unlike a report it holds no path, so it suits a cache key.
+type Counts = Vec<(String, u64)>;
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "For build tools")]
+pub struct PartArgs {
+    /// The inputs are a part of the program: write the rules' match counts here, and do not judge them
+    #[arg(long, value_name = "COUNTS")]
+    pub partial: Option<PathBuf>,
+
+    /// Add the counts of a partial run before judging them; may be repeated
+    #[arg(long, value_name = "COUNTS")]
+    count_with: Vec<PathBuf>,
+
+    /// Apply only `access`, and do not judge match counts, as suits a compile class path
+    #[arg(long, conflicts_with_all = ["partial", "count_with"])]
+    pub access_only: bool,
+
+    /// Write only what a dexer takes into an archive: no resources, versioned classes or module-info
+    #[arg(long)]
+    pub classes_only: bool,
+}
+
+impl PartArgs {
+    pub fn is_partial(&self) -> bool {
+        self.partial.is_some() || self.access_only
+    }
+
+    pub fn select_actions(&self, rules: &mut [Rule]) {
+        for rule in rules.iter_mut().filter(|_| self.access_only) {
+            rule.actions.retain(|action| action.name() == "access");
+        }
+    }
+
+    /// The sums of the `--count-with` files, for each of `rules`.
+    pub fn matches_elsewhere(&self, rules: &[Rule]) -> Result<Vec<u64>> {
+        let mut sums = vec![0_u64; rules.len()];
+        for path in &self.count_with {
+            let text = fs::read(path).map_err(|cause| Error::io(path, cause))?;
+            let is_of_these_rules =
+                |counts: &Counts| counts.iter().map(|(name, _)| name).eq(rules.iter().map(|rule| &rule.name));
+            let counts = serde_json::from_slice(&text).ok().filter(is_of_these_rules).ok_or_else(|| {
+                Error::new(ErrorKind::Usage, "--partial did not write this under the same rules")
+                    .in_file(path.display())
+            })?;
+            sums.iter_mut().zip(counts).for_each(|(sum, (_, count))| *sum = sum.saturating_add(count));
+        }
+        Ok(sums)
+    }
+}
+
+pub fn write_counts(path: &Path, report: &Report) -> Result<()> {
+    let counts: Counts = report.rules.iter().map(|rule| (rule.name.clone(), rule.matches)).collect();
+    write_atomically(path, &serde_json::to_vec(&counts).expect("counts are plain data"))
+}
