@@ -18,6 +18,7 @@ mod rules;
 pub mod runtime;
 pub mod select;
 mod store;
+mod verify;
 
 pub use error::{Error, ErrorKind, Result};
 mod weave;

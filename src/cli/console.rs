@@ -88,7 +88,7 @@ impl Console {
 }
 
 /// Escapes control characters, so that a name from an input cannot steer the terminal.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         if character.is_control() && !matches!(character, '\n' | '\t') {

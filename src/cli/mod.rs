@@ -11,6 +11,7 @@ mod report;
 mod run;
 mod runtime;
 mod schema;
+mod verify;
 mod watch;
 
 use std::ffi::OsString;
@@ -52,6 +53,8 @@ enum Command {
     Run(run::Args),
     /// Run, and run again whenever an input, the class path or a rule file changes
     Watch(watch::Args),
+    /// Check structure and types as the JVM would, with no JVM
+    Verify(verify::Args),
     /// Show a timing profile as a table, a flame graph or folded stacks
     Report(report::Args),
     /// Write a classweave.toml to start from
@@ -71,6 +74,7 @@ impl Command {
         match self {
             Self::Run(args) => run::execute(args, jobs, console),
             Self::Watch(args) => watch::execute(args, jobs, console),
+            Self::Verify(args) => verify::execute(args, console),
             Self::Report(args) => report::execute(args, console),
             Self::Explain(args) => explain::execute(args, console),
             Self::Init(args) => init::execute(args, console),

@@ -32,6 +32,8 @@ impl RuleArgs {
         WeaveOptions {
             variants: table.variants_or(self.variants.clone()),
             production: self.production || table.production == Some(true),
+            frames: table.frames.unwrap_or_default(),
+            verify: table.verify == Some(true),
         }
     }
 }

@@ -12,10 +12,11 @@ use super::Status;
 use super::console::{Console, Verbosity};
 use super::options::{ClassPathArgs, RuleArgs};
 use super::parts::{PartArgs, write_counts};
+use super::verify::describe_unchecked;
 use crate::pipeline::{self, Options, Progress, Report};
 use crate::rules::{self, RuleSet, RuntimeChoice};
 use crate::store::{DEFAULT_CACHE, write_atomically};
-use crate::weave::Weaver;
+use crate::weave::{FrameChoice, Weaver};
 use crate::{Error, ErrorKind, Result};
 
 /// More are only counted, unless `--verbose`.
@@ -33,6 +34,14 @@ pub struct Args {
     /// An archive, into which the inputs are merged, or a directory, in which they are mirrored
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+
+    /// Which stack map frames are computed from scratch [default: patch]
+    #[arg(long, value_name = "MODE")]
+    frames: Option<FrameChoice>,
+
+    /// Verify each changed class before anything is written
+    #[arg(long)]
+    verify: bool,
 
     /// 0 (stored) to 9, for changed entries [default: a fast level, and what was stored stays stored]
     #[arg(long, value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(0..=9))]
@@ -89,7 +98,10 @@ impl Settings {
     pub fn new(args: Args, set: RuleSet, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Self> {
         let RuleSet { mut rules, run: table, files } = set;
         args.parts.select_actions(&mut rules);
-        let weaver = Weaver::new(rules, &args.rules.weave_options(&table));
+        let mut weave_options = args.rules.weave_options(&table);
+        weave_options.frames = args.frames.unwrap_or(weave_options.frames);
+        weave_options.verify |= args.verify;
+        let weaver = Weaver::new(rules, &weave_options);
         let (inputs, class_path) = (table.inputs_or(args.inputs), table.class_path_or(args.class_path.into()));
         if inputs.is_empty() {
             return Err(usage("no input is given: name one, or set `inputs` in the rule file's [run] table"));
@@ -168,6 +180,9 @@ impl Settings {
             warner.warning(format_args!("and {} more; -v or --report lists them all", report.warnings.len() - shown));
         }
         report.errors.iter().for_each(|error| console.error(error));
+        if report.unchecked.total() > 0 {
+            console.status(describe_unchecked(&report.unchecked, console));
+        }
         if let Some(trouble) = &report.cache_trouble {
             console.status(format_args!("The cache was not saved: {trouble}"));
         }

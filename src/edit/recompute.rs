@@ -20,12 +20,23 @@ impl ClassEdit<'_> {
     /// Replaces the code of the method at this position and [computes its frames](Self::compute_frames), so the code
     /// may have been changed in any way. After an error the method is as it was.
     pub fn set_computed_code(&mut self, method: usize, code: MethodEdit<'_>, lookup: &Lookup<'_>) -> Result<()> {
-        let written = code.finish(&mut self.pool)?.encode(&mut self.pool)?.data;
+        let mut computer = self.frame_computer(lookup)?;
+        self.set_code_with(method, code, &mut computer).map(drop)
+    }
+
+    /// Returns the length of the code.
+    pub(crate) fn set_code_with(
+        &mut self,
+        method: usize,
+        code: MethodEdit<'_>,
+        computer: &mut Computer<'_>,
+    ) -> Result<usize> {
+        let encoded = code.finish(&mut self.pool)?.encode(&mut self.pool)?;
         self.pool.check_room()?;
-        let head = self.method_head(method)?;
-        let computed = self.frame_computer(lookup)?.compute(&written, &head, &mut self.pool)?;
-        self.methods[method].attributes.set(&mut self.pool, "Code", computed.unwrap_or(written));
-        Ok(())
+        let computed = computer.compute(&encoded.data, &self.method_head(method)?, &mut self.pool)?;
+        self.pool.check_room()?;
+        self.methods[method].attributes.set(&mut self.pool, "Code", computed.unwrap_or(encoded.data));
+        Ok(encoded.code_length)
     }
 
     pub(crate) fn frame_computer<'l>(&self, lookup: &'l Lookup<'l>) -> Result<Computer<'l>> {

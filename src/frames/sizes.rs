@@ -40,15 +40,25 @@ pub fn sizes(code: &Code<'_>, head: &MethodHead, pool: &impl Constants) -> Resul
     Sizes::new(stack_needed(&listing, starts, pool)?, max_locals)
 }
 
+/// How many locals the parameters and the instructions take.
+pub fn locals_used(code: &Code<'_>, head: &MethodHead, pool: &impl Constants) -> Result<usize> {
+    code.instructions().try_fold(parameter_slots(head, pool)?, |used, decoded| {
+        Ok(slots_of(&decoded?.1).map_or(used, |slots| used.max(slots.end)))
+    })
+}
+
+fn parameter_slots(head: &MethodHead, pool: &impl Constants) -> Result<usize> {
+    Ok(usize::from(MethodType::parse(pool.utf8(head.descriptor)?)?.parameter_slots()) + usize::from(!head.is_static))
+}
+
 pub(super) fn locals_needed(
     code: &Code<'_>,
     listing: &Listing,
     head: &MethodHead,
     pool: &impl Constants,
 ) -> Result<usize> {
-    let parameters = MethodType::parse(pool.utf8(head.descriptor)?)?.parameter_slots() + u16::from(!head.is_static);
     let used = listing.instructions.iter().filter_map(|listed| slots_of(&listed.instruction));
-    let mut needed = used.map(|slots| slots.end).fold(parameters.into(), usize::max);
+    let mut needed = used.map(|slots| slots.end).fold(parameter_slots(head, pool)?, usize::max);
     if needed == usize::from(code.max_locals) {
         return Ok(needed);
     }
@@ -74,19 +84,19 @@ pub(super) fn stack_needed(listing: &Listing, starts: Vec<(usize, usize)>, pool:
         peak = peak.max(depth).max(after);
         Ok(after)
     };
-    follow_depths(listing, starts, deepen, |_, _| Some(1))?;
+    follow_depths(listing, starts, deepen, |_, _| Some((listing.catches.len(), 1)))?;
     Ok(peak)
 }
 
 /// Carries a depth, such as the stack's, from 0 at the entry along every path. Each instruction is visited once.
 ///
-/// `deepen` gives the depth after the instruction at a position, and `thrown` the depth at its handlers, if it can
-/// reach them. Both get the depth before it.
+/// `deepen` gives the depth after the instruction at a position. If it can throw, `thrown` gives how many of the first
+/// rows of the exception table may catch that, and the depth at their handlers. Both get the depth before it.
 pub fn follow_depths(
     listing: &Listing,
     mut pending: Vec<(usize, usize)>,
     mut deepen: impl FnMut(usize, usize) -> Result<usize>,
-    thrown: impl Fn(usize, usize) -> Option<usize>,
+    thrown: impl Fn(usize, usize) -> Option<(usize, usize)>,
 ) -> Result<()> {
     let (mut is_seen, mut budget) = (vec![false; listing.instructions.len()], Budget::default());
     let mut is_caught = vec![false; listing.catches.len()];
@@ -96,9 +106,9 @@ pub fn follow_depths(
             continue;
         }
         let (instruction, after) = (&listing.instructions[position].instruction, deepen(position, depth)?);
-        if let Some(depth) = thrown(position, depth) {
-            budget.spend(listing.catches.len())?;
-            for (catch, is_caught) in listing.catches.iter().zip(&mut is_caught) {
+        if let Some((rows, depth)) = thrown(position, depth) {
+            budget.spend(rows)?;
+            for (catch, is_caught) in listing.catches[..rows].iter().zip(&mut is_caught) {
                 if catch.range.contains(&position) && !std::mem::replace(is_caught, true) {
                     pending.push((catch.target, depth));
                 }

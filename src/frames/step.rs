@@ -15,6 +15,13 @@ pub trait Judge {
 
     /// Whether the object `found` may be used as the class or array `wanted`.
     fn accepts(&mut self, types: &mut Types, found: Type, wanted: Type) -> Result<bool>;
+
+    /// Whether a value of any type may be used as `wanted`, which is not `TOP`.
+    #[inline]
+    fn allows(&mut self, types: &mut Types, found: Type, wanted: Type) -> Result<bool> {
+        let is_object = found.is_object() && wanted.is_named();
+        Ok(found == wanted || is_object && (found == Type::NULL || self.accepts(types, found, wanted)?))
+    }
 }
 
 /// The judge of code that is taken to be right.
@@ -77,11 +84,7 @@ impl<P: Constants, J: Judge> Machine<'_, P, J> {
     /// Fails unless `found` may be used as `wanted`, which is not `TOP`.
     #[inline]
     pub fn expect(&mut self, found: Type, wanted: Type) -> Result<()> {
-        let is_object = found.is_object() && wanted.is_named();
-        if found == wanted || is_object && (found == Type::NULL || self.judge.accepts(self.types, found, wanted)?) {
-            return Ok(());
-        }
-        Err(self.types.mismatch(wanted, found))
+        if self.judge.allows(self.types, found, wanted)? { Ok(()) } else { Err(self.types.mismatch(wanted, found)) }
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use super::release::unversioned;
 use super::{ClassSource, Hierarchy};
 use crate::Result;
 use crate::classfile::{ClassView, mutf8};
@@ -62,6 +63,6 @@ impl<F: FnOnce() -> Result<Jdk> + Send> ClassSource for LazyLock<Result<Jdk>, F>
 
 fn search<'i>(index: &'i Result<ClassIndex>, name: &[u8]) -> Result<Option<(Vec<u8>, &'i str)>> {
     // A damaged class is handed on, so that the hierarchy reports it instead of taking it for missing.
-    let is_it = |bytes: &[u8]| ClassView::parse(bytes).map_or(true, |class| class.name == name);
+    let is_it = |bytes: &[u8]| ClassView::parse(bytes).map_or(true, |class| class.name == unversioned(name));
     index.as_ref().map_err(Clone::clone)?.find(&mutf8::text(name), is_it)
 }

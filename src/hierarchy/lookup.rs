@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use super::release::{FIRST_RELEASE, release_of, versioned};
 use super::resolver::{Depth, Digest};
 use super::{Answer, Declared, Header, Hierarchy, Members};
 use crate::Result;
-use crate::classfile::Flags;
+use crate::classfile::{ClassView, Flags};
 
 const OBJECT: &[u8] = b"java/lang/Object";
 
@@ -14,6 +15,10 @@ const OBJECT: &[u8] = b"java/lang/Object";
 pub struct Lookup<'h> {
     hierarchy: &'h Hierarchy<'h>,
     answers: RefCell<Vec<Answer>>,
+    /// The Java release that the asking class is for, in a multi-release jar; otherwise 0.
+    release: u8,
+    /// Classes that stand in for those of the hierarchy.
+    assumed: RefCell<Vec<(Arc<Header>, Arc<Members>)>>,
 }
 
 /// An answer that a missing class can leave open.
@@ -42,17 +47,48 @@ pub type Supertype = std::result::Result<Arc<Header>, Box<[u8]>>;
 
 impl<'s> Hierarchy<'s> {
     pub fn lookup(&self) -> Lookup<'_> {
-        Lookup { hierarchy: self, answers: RefCell::default() }
+        self.lookup_from("")
+    }
+
+    /// For the class at this path in its archive. One under `META-INF/versions/` sees the versions that it is loaded with.
+    pub fn lookup_from(&self, entry_path: &str) -> Lookup<'_> {
+        let release = release_of(entry_path.as_bytes()).map_or(0, |(release, _)| release);
+        Lookup { hierarchy: self, answers: RefCell::default(), release, assumed: RefCell::default() }
     }
 }
 
 impl Lookup<'_> {
     pub fn header(&self, name: &[u8]) -> Result<Option<Arc<Header>>> {
-        Ok(self.record(name, Depth::Header, self.hierarchy.header(name)?))
+        match self.assumed.borrow().iter().find(|(header, _)| *header.name == *name) {
+            Some((header, _)) => Ok(Some(Arc::clone(header))),
+            None => self.newest(name, |key| Ok(self.record(key, Depth::Header, self.hierarchy.header(key)?))),
+        }
     }
 
     pub fn members(&self, name: &[u8]) -> Result<Option<Arc<Members>>> {
-        Ok(self.record(name, Depth::Members, self.hierarchy.members(name)?))
+        match self.assumed.borrow().iter().find(|(header, _)| *header.name == *name) {
+            Some((_, members)) => Ok(Some(Arc::clone(members))),
+            None => self.newest(name, |key| Ok(self.record(key, Depth::Members, self.hierarchy.members(key)?))),
+        }
+    }
+
+    /// Runs `work` with the headers and members of `classes` in place of those that the hierarchy has.
+    pub(crate) fn assuming<T>(&self, classes: &[ClassView<'_>], work: impl FnOnce() -> T) -> T {
+        let outlines = classes.iter().map(|class| (Arc::new(Header::of(class)), Arc::new(Members::of(class))));
+        let before = self.assumed.replace(outlines.collect());
+        let result = work();
+        self.assumed.replace(before);
+        result
+    }
+
+    /// What `find` gives for the newest version of the class that the asking class's release can see.
+    fn newest<T>(&self, name: &[u8], find: impl Fn(&[u8]) -> Result<Option<T>>) -> Result<Option<T>> {
+        for release in (FIRST_RELEASE..=self.release).rev() {
+            if let Some(found) = find(&versioned(release, name))? {
+                return Ok(Some(found));
+            }
+        }
+        find(name)
     }
 
     /// The whole class file. Any change to it makes the asking class stale, so prefer `header` and `members`.

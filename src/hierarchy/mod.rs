@@ -3,6 +3,7 @@
 mod classpath;
 mod lookup;
 mod outline;
+mod release;
 mod resolver;
 
 pub use classpath::ClassPath;

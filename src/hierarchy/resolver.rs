@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::release::unversioned;
 use super::{Header, Members};
-use crate::Result;
 use crate::classfile::{ClassView, mutf8};
+use crate::{Error, Result};
 
 /// A place where classes can be found: the inputs, a class path or a JDK.
 pub trait ClassSource: Send + Sync {
@@ -116,9 +117,11 @@ impl<'s> Hierarchy<'s> {
         let read = || {
             for source in &self.sources {
                 let Some(bytes) = source.find(name)? else { continue };
-                let class = ClassView::parse(&bytes).map_err(|error| error.in_member(mutf8::dotted(name)))?;
+                let class = ClassView::parse(&bytes).map_err(|error| {
+                    Error::malformed(format!("the class {} cannot be read: {error}", mutf8::dotted(unversioned(name))))
+                })?;
                 // A file system that ignores case can give another class than the one asked for.
-                if class.name == name {
+                if class.name == unversioned(name) {
                     let (hash, part) = extract(&class);
                     return Ok(Some((part, shortened(hash))));
                 }

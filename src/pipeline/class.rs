@@ -51,7 +51,7 @@ pub struct Woven {
 
 impl Run<'_> {
     pub(super) fn weave(&self, bytes: &[u8], source: Source<'_>) -> Woven {
-        let lookup = self.hierarchy.lookup();
+        let lookup = self.hierarchy.lookup_from(source.entry_path);
         let outcome = self.weaver.weave(bytes, source, &lookup);
         let root = root_of(source.entry_path, &mutf8::text(&outcome.name)).to_owned();
         let path_of = |name: &[u8]| format!("{root}{}.class", mutf8::text(name));

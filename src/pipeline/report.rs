@@ -7,6 +7,7 @@ use super::findings::Findings;
 use crate::explain::add_hints;
 use crate::hierarchy::Hierarchy;
 use crate::weave::{Note, Severity, Tally, Weaver};
+use crate::verify::Unchecked;
 
 /// Counts and messages. A run that reused earlier work reports the same as a clean one, but for `transformed`.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -27,6 +28,8 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// Each names its file, member or rule.
     pub errors: Vec<String>,
+    /// For each missing class, how many of the checks of `--verify` it prevented.
+    pub unchecked: Unchecked,
     /// How many files of the output were written or deleted.
     #[serde(skip)]
     pub files_changed: usize,
@@ -88,6 +91,7 @@ impl Report {
             classes: ClassCounts { seen, changed, transformed },
             methods: MethodCounts { changed: tally.methods_changed },
             rules: weaver.rules().iter().enumerate().map(count).collect(),
+            unchecked: tally.unchecked.clone(),
             unreadable,
             ..Self::default()
         };

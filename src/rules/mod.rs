@@ -16,6 +16,6 @@ mod widener;
 
 pub use diagnostic::Diagnostics;
 pub use load::{RuleSet, load, load_text};
-pub use run_table::{FrameChoice, RunTable, RuntimeChoice};
+pub use run_table::{RunTable, RuntimeChoice};
 pub use schema::schema;
 pub use starter::starter;

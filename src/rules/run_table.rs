@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::diagnostic::{Checked, Problem};
 use super::table::Table;
 use crate::actions::OneOrMany;
+use crate::weave::FrameChoice;
 use crate::hierarchy::ClassPath;
 
 const MAX_COMPRESSION: u8 = 9;
@@ -55,21 +56,6 @@ pub struct RunTable {
     pub quiet: Option<bool>,
     /// Print more, such as every skipped member.
     pub verbose: Option<bool>,
-}
-
-/// Which stack map frames are computed afresh.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "kebab-case")]
-pub enum FrameChoice {
-    /// None: the existing frames are adapted.
-    Patch,
-    /// Those of the methods that change.
-    ChangedMethods,
-    /// Those of the classes that change.
-    ChangedClasses,
-    /// Those of every class.
-    All,
 }
 
 /// Where the probes' runtime goes.

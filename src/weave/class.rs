@@ -1,7 +1,8 @@
 //! The path of one class: select, apply, sweep, write.
 
 use super::plan::Unobserved;
-use super::{Change, ClassPlan, Outcome, RuleBook, Severity, Stage, Tally};
+use super::verification::Finish;
+use super::{Change, ClassPlan, FrameChoice, Outcome, RuleBook, Severity, Tally};
 use crate::classfile::{ClassView, Version};
 use crate::edit::{ClassEdit, MemberEdit};
 use crate::hierarchy::Lookup;
@@ -18,28 +19,39 @@ pub(super) struct Woven {
 pub(super) struct ClassJob<'a> {
     pub class: &'a ClassView<'a>,
     pub subject: &'a Subject<'a>,
+    pub input_name: &'a str,
     pub lookup: &'a Lookup<'a>,
     pub rules: &'a RuleBook,
+    pub frames: FrameChoice,
+    pub finish: Finish,
 }
 
 impl ClassJob<'_> {
     pub fn run(&self) -> Woven {
         let mut outcome = Outcome { name: self.class.name.to_vec(), ..Outcome::default() };
         let selections = self.select(&mut outcome.tally);
-        if selections.is_empty() && self.rules.sweeps.is_empty() {
+        let has_work = self.frames == FrameChoice::All || self.finish == Finish::VerifiedAsNew;
+        if selections.is_empty() && self.rules.sweeps.is_empty() && !has_work {
             return Woven { outcome, generated: Vec::new() };
         }
         // Each failed try takes the probes out of where they did not fit, so this ends.
-        let mut unobserved = Unobserved::default();
+        let (mut unobserved, mut frames) = (Unobserved::default(), self.frames);
         let (change, tally, generated) = loop {
             let mut plan = ClassPlan::new(self.class, self.subject, self.lookup, self.rules, &unobserved);
+            plan.reframing.choice = frames;
             let was_observed = self.apply(&mut plan, &selections);
             let no_room = plan.close_methods();
+            if let Err(full) = plan.compute_other_frames() {
+                let reason = format!("its frames are not computed: {full}");
+                outcome.tally.note(Severity::Skipped, plan.describe_class(), None, reason);
+                frames = FrameChoice::Patch;
+                continue;
+            }
             let mut written = self.write(&mut plan);
             if let Ok(change) = &mut written {
-                plan.run_steps(Stage::Rename, change);
+                self.finish(&mut plan, change);
             }
-            let ClassPlan { mut tally, generated, .. } = plan;
+            let ClassPlan { mut tally, generated, reframing, .. } = plan;
             match written {
                 Err(error) if was_observed => unobserved.class = Some(error.to_string()),
                 Err(error) => {
@@ -49,6 +61,9 @@ impl ClassJob<'_> {
                     break (Change::Unchanged, tally, generated);
                 }
                 Ok(_) if !no_room.is_empty() => unobserved.methods.extend(no_room),
+                Ok(Change::Rewritten(_)) if reframing.choice == FrameChoice::ChangedClasses => {
+                    frames = FrameChoice::All
+                }
                 Ok(change) => break (change, tally, generated),
             }
         };

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::verify::Unchecked;
+
 /// The result of weaving one class.
 #[derive(Debug, Default)]
 pub struct Outcome {
@@ -15,7 +17,7 @@ pub struct Outcome {
     pub tally: Tally,
 }
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Change {
     #[default]
     Unchanged,
@@ -31,6 +33,8 @@ pub struct Tally {
     pub methods_changed: u64,
     /// Whether the code calls the runtime, from this run or an earlier one.
     pub needs_runtime: bool,
+    /// The checks of `--verify` that missing classes prevented.
+    pub unchecked: Unchecked,
     pub notes: Vec<Note>,
 }
 
@@ -81,6 +85,7 @@ impl Tally {
         other.matches.iter().for_each(|&(rule, count)| self.add_matches(rule, count));
         self.methods_changed += other.methods_changed;
         self.needs_runtime |= other.needs_runtime;
+        self.unchecked.merge(&other.unchecked);
         self.notes.extend_from_slice(&other.notes);
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::claim::{Claimant, Part};
+use super::reframe::Reframing;
 use super::stage::Step;
 use super::{Record, RuleBook, Severity, Tally};
 use crate::classfile::{ClassView, Constants, mutf8};
@@ -40,6 +41,7 @@ pub struct ClassPlan<'a> {
     /// Whether an action that may change members or flags has run.
     pub(super) may_reshape: bool,
     pub(super) unobserved: &'a Unobserved,
+    pub(super) reframing: Reframing<'a>,
     open: Vec<Option<Box<OpenMethod<'a>>>>,
 }
 
@@ -100,6 +102,7 @@ impl<'a> ClassPlan<'a> {
             is_observing: false,
             may_reshape: false,
             unobserved,
+            reframing: Reframing::default(),
             open,
         }
     }
@@ -126,14 +129,11 @@ impl<'a> ClassPlan<'a> {
         if self.open.len() <= method {
             self.open.resize_with(self.edit.methods.len(), || None);
         }
-        let open = match &mut self.open[method] {
+        let open = match self.open[method].take() {
             Some(open) => open,
-            closed => closed.insert(Box::new(OpenMethod {
-                code: self.edit.code(method)?,
-                required_by: None,
-                is_observed: false,
-            })),
+            None => Box::new(OpenMethod { code: self.read_code(method)?, required_by: None, is_observed: false }),
         };
+        let open = self.open[method].insert(open);
         if self.is_observing {
             open.is_observed = true;
         } else {
@@ -209,7 +209,7 @@ impl<'a> ClassPlan<'a> {
 
     fn close(&mut self, method: usize, mut code: MethodEdit<'a>) -> Result<()> {
         let (dropped, before) = (std::mem::take(&mut code.body.dropped_attributes), code.body.original_length());
-        let after = self.edit.set_code(method, code)?;
+        let after = self.write_code(method, code)?;
         for name in dropped {
             let name = mutf8::text(self.edit.pool.utf8(name)?);
             let reason = format!("its code moved, so the attribute {name:?}, which may hold offsets, was dropped");

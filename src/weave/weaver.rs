@@ -1,7 +1,8 @@
 //! The rules of a run, ready to be applied to any class from any thread.
 
 use super::class::{ClassJob, is_runtime_class};
-use super::{Change, Note, Outcome, Rule, RuleBook, Severity, Tally};
+use super::verification::Finish;
+use super::{Change, FrameChoice, Note, Outcome, Rule, RuleBook, Severity, Tally};
 use crate::classfile::view::MAGIC;
 use crate::classfile::{ClassView, Flags};
 use crate::hierarchy::Lookup;
@@ -17,6 +18,10 @@ pub struct WeaveOptions {
     pub variants: Vec<String>,
     /// Leaves out observing actions, except in rules that ask to stay.
     pub production: bool,
+    /// Which frames are computed from scratch.
+    pub frames: FrameChoice,
+    /// Verifies each class that changes; a finding is an error.
+    pub verify: bool,
 }
 
 /// Where a class file was found.
@@ -31,6 +36,8 @@ pub struct Source<'s> {
 /// Applies rules to classes.
 pub struct Weaver {
     rules: RuleBook,
+    frames: FrameChoice,
+    verify: bool,
 }
 
 impl Weaver {
@@ -42,7 +49,7 @@ impl Weaver {
         let is_for_variant =
             |rule: &Rule| rule.variants.is_empty() || rule.variants.iter().any(|it| options.variants.contains(it));
         rules.retain(|rule| is_for_variant(rule) && !rule.actions.is_empty());
-        Self { rules: RuleBook::new(rules) }
+        Self { rules: RuleBook::new(rules), frames: options.frames, verify: options.verify }
     }
 
     /// The rules in force. Tallies and notes number them in this order.
@@ -56,7 +63,7 @@ impl Weaver {
         for rule in self.rules() {
             hasher.update(&rule.fingerprint).update(&rule.actions.len().to_le_bytes());
         }
-        hasher.finalize().into()
+        hasher.update(&[self.frames as u8, self.verify.into()]).finalize().into()
     }
 
     /// The new internal name of a class that the rules rename.
@@ -71,7 +78,9 @@ impl Weaver {
 
     /// If not, the class file at `source` can be copied without being read.
     pub fn may_change(&self, source: Source<'_>) -> bool {
-        !self.rules.sweeps.is_empty() || self.rules.index.may_match_path(source.input_name, source.entry_path)
+        self.frames == FrameChoice::All
+            || !self.rules.sweeps.is_empty()
+            || self.rules.index.may_match_path(source.input_name, source.entry_path)
     }
 
     /// Applies the rules to one class file. What goes wrong is in the outcome's notes.
@@ -91,7 +100,21 @@ impl Weaver {
             return Ok(Outcome { name: class.name.to_vec(), ..Outcome::default() });
         }
         let subject = Subject::new(&class, source.input_name, lookup);
-        let woven = ClassJob { class: &class, subject: &subject, lookup, rules: &self.rules }.run();
+        let finish = match generation {
+            _ if !self.verify => Finish::Plain,
+            0 => Finish::Verified,
+            _ => Finish::VerifiedAsNew,
+        };
+        let woven = ClassJob {
+            class: &class,
+            subject: &subject,
+            input_name: source.input_name,
+            lookup,
+            rules: &self.rules,
+            frames: self.frames,
+            finish,
+        }
+        .run();
         let mut outcome = woven.outcome;
         if let (Change::Rewritten(bytes), true) = (&outcome.change, self.renames()) {
             outcome.renamed = Some(ClassView::parse(bytes)?.name).filter(|&name| name != class.name).map(Vec::from);
@@ -119,7 +142,16 @@ impl Weaver {
     /// What each rule would act on in the class, by the rule's number.
     pub fn matches(&self, subject: &Subject<'_>) -> Vec<(usize, Vec<Match>)> {
         let Subject { class, lookup, .. } = *subject;
-        ClassJob { class, subject, lookup, rules: &self.rules }.select(&mut Tally::default())
+        ClassJob {
+            class,
+            subject,
+            input_name: "",
+            lookup,
+            rules: &self.rules,
+            frames: self.frames,
+            finish: Finish::Plain,
+        }
+        .select(&mut Tally::default())
     }
 
     /// A damaged class is copied, unless a rule that fails closed might have matched it.

@@ -1,0 +1,89 @@
+//! `classweave verify`: checks classes as the JVM would, with no JVM.
+
+use std::path::PathBuf;
+
+use super::Status;
+use super::console::{Console, Verbosity, printable};
+use super::options::ClassPathArgs;
+use crate::hierarchy::ClassPath;
+use crate::store::{Origin, visit_classes};
+use crate::verify::{Unchecked, Verdict, verify_class};
+use crate::weave::describe_target;
+use crate::{Error, ErrorKind, Result};
+
+/// More missing classes are only counted, unless `--verbose`.
+const MISSING_SHOWN: usize = 5;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Archives (jar, war, aar, zip), class files and directories
+    #[arg(value_name = "INPUT", required = true)]
+    inputs: Vec<PathBuf>,
+
+    /// Fail also if a missing class prevents a check
+    #[arg(long)]
+    strict: bool,
+
+    #[command(flatten)]
+    class_path: ClassPathArgs,
+}
+
+pub fn execute(args: Args, console: &Console) -> Result<Status> {
+    let class_path = ClassPath::from(args.class_path);
+    let hierarchy = class_path.hierarchy(&args.inputs);
+    let verify = |origin: &Origin, bytes: &[u8]| {
+        let verdict = verify_class(bytes, &hierarchy.lookup_from(origin.entry()))?;
+        Ok((lines(origin, &verdict), verdict.unchecked))
+    };
+    let verdicts = visit_classes(&args.inputs, |_| true, verify)?;
+    if verdicts.is_empty() {
+        return Err(Error::new(ErrorKind::Io, "the inputs hold no class file"));
+    }
+    let (mut unchecked, mut findings, mut rejected) = (Unchecked::default(), 0, 0);
+    for (lines, of_class) in &verdicts {
+        lines.iter().try_for_each(|line| console.print(format_args!("{line}\n")))?;
+        unchecked.merge(of_class);
+        findings += lines.len();
+        rejected += usize::from(!lines.is_empty());
+    }
+    let is_incomplete = unchecked.total() > 0;
+    match (is_incomplete, args.strict) {
+        (true, true) => console.error(describe_unchecked(&unchecked, console)),
+        (true, false) => console.warning(describe_unchecked(&unchecked, console)),
+        (false, _) => {}
+    }
+    let result = match findings {
+        0 => "no findings".to_owned(),
+        _ => format!("{} in {}", counted(findings, "finding", "s"), counted(rejected, "class", "es")),
+    };
+    console.status(format_args!("Verified {}: {result}", counted(verdicts.len(), "class", "es")));
+    Ok(if findings > 0 || is_incomplete && args.strict { Status::Failed } else { Status::Done })
+}
+
+/// One line for each finding.
+fn lines(origin: &Origin, verdict: &Verdict) -> Vec<String> {
+    let line = |finding| match &verdict.class[..] {
+        [] => format!("{origin}: {finding}"),
+        class => format!("{origin}: {}: {finding}", describe_target(class, finding)),
+    };
+    verdict.findings.iter().map(|finding| printable(&line(finding)).replace('\n', "\\n")).collect()
+}
+
+/// The checks that were not made, with the missing classes that prevented most.
+pub fn describe_unchecked(unchecked: &Unchecked, console: &Console) -> String {
+    let mut missing = Vec::from_iter(&unchecked.0);
+    missing.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let (checks, classes) =
+        (counted(unchecked.total() as usize, "check", "s"), counted(missing.len(), "missing class", "es"));
+    let mut text = format!("{checks} could not be made because of {classes}; see --classpath and --jdk");
+    let shown = if console.verbosity() == Verbosity::Verbose { usize::MAX } else { MISSING_SHOWN };
+    text.extend(missing.iter().take(shown).map(|(class, count)| format!("\n  {class} ({count})")));
+    if missing.len() > shown {
+        text += &format!("\n  and {} more; -v lists them all", missing.len() - shown);
+    }
+    text
+}
+
+fn counted(count: usize, noun: &str, plural_ending: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { plural_ending })
+}

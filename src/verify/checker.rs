@@ -1,0 +1,143 @@
+//! Verification by type checking: one pass over the code, against the frames that it comes with (JVMS 4.10.1).
+
+use super::receivers::{Verifier, check_receiver};
+use super::require;
+use crate::classfile::{Instruction, Label, op};
+use crate::frames::{Budget, Judge, Listing, State, Type, caught_by, check_depths, runs_off_the_end};
+use crate::{Error, Result};
+
+/// The most slots that all the frames of one method may have together.
+const MAX_SLOTS: usize = 1 << 24;
+
+struct Checker<'c> {
+    listing: &'c Listing,
+    /// By position, in order.
+    frames: Vec<(usize, State)>,
+    budget: Budget,
+}
+
+/// Checks the method whose state on entry `machine` holds.
+pub fn check_types(machine: &mut Verifier<'_, '_>, listing: &Listing) -> Result<()> {
+    let frames = read_frames(machine, listing)
+        .map_err(|cause| Error::new(cause.kind(), format!("in the StackMapTable attribute: {}", cause.message())))?;
+    let mut checker = Checker { listing, frames, budget: Budget::default() };
+    let (mut is_reached, mut handlers_are_stale) = (true, true);
+    for (position, listed) in listing.instructions.iter().enumerate() {
+        checker
+            .arrive(machine, position, is_reached)
+            .and_then(|has_frame| checker.advance(machine, position, has_frame || handlers_are_stale))
+            .map(|changed_locals| handlers_are_stale = changed_locals)
+            .map_err(|error| error.at_offset(listed.offset))?;
+        is_reached = listed.instruction.falls_through();
+    }
+    if is_reached { Err(runs_off_the_end().at_offset(listing.offset(listing.instructions.len() - 1))) } else { Ok(()) }
+}
+
+fn read_frames(machine: &mut Verifier<'_, '_>, listing: &Listing) -> Result<Vec<(usize, State)>> {
+    let (code, stored) = (machine.method.code, machine.method.stored_frames(machine.pool, machine.types)?);
+    if stored.len() * usize::from(code.max_locals) > MAX_SLOTS {
+        return Err(Error::limit("the frames hold more than 16 million locals"));
+    }
+    let is_new = |offset: usize| {
+        let position = listing.position(Label(offset as u32));
+        position.is_some_and(|position| listing.instructions[position].instruction.opcode() == op::NEW)
+    };
+    let states = stored.iter().map(|frame| {
+        let (at, mut state) = (frame.at.0, State::default());
+        let position = listing
+            .position(frame.at)
+            .ok_or_else(|| Error::malformed(format!("no instruction starts at offset {at}")))?;
+        state.set(&frame.locals, &frame.stack, code.max_locals.into())?;
+        require!(state.stack.len() <= code.max_stack.into(), "the stack at offset {at} is deeper than max_stack");
+        let mut made = frame.locals.iter().chain(&frame.stack).filter_map(|entry| entry.new_offset());
+        require!(made.all(is_new), "an uninitialised object at offset {at} comes from no `new`");
+        Ok((position, state))
+    });
+    states.collect()
+}
+
+/// Fails if the stack has outgrown `max_stack`.
+pub fn check_room(machine: &Verifier<'_, '_>) -> Result<()> {
+    let (depth, max_stack) = (machine.state.stack.len(), machine.method.code.max_stack);
+    require!(depth <= max_stack.into(), "the stack holds {depth} slots, but max_stack is {max_stack}");
+    Ok(())
+}
+
+impl Checker<'_> {
+    fn frame_at(&self, position: usize) -> Option<&State> {
+        self.frames.binary_search_by_key(&position, |(at, _)| *at).ok().map(|found| &self.frames[found].1)
+    }
+
+    /// Takes on the frame at `position`, and says whether there is one.
+    fn arrive(&mut self, machine: &mut Verifier<'_, '_>, position: usize, is_reached: bool) -> Result<bool> {
+        if self.frame_at(position).is_none() {
+            require!(is_reached, "it has no frame, and the instruction before does not lead to it");
+            return Ok(false);
+        }
+        if is_reached {
+            self.check_transfer(machine, None, position)?;
+        }
+        self.frame_at(position).into_iter().for_each(|frame| machine.state.clone_from(frame));
+        Ok(true)
+    }
+
+    /// Checks the instruction at `position`, and says whether it may have changed a local.
+    fn advance(&mut self, machine: &mut Verifier<'_, '_>, position: usize, handlers_are_stale: bool) -> Result<bool> {
+        let listing = self.listing;
+        let listed = &listing.instructions[position];
+        require!(!matches!(listed.instruction.opcode(), op::JSR | op::RET), "code with frames cannot have subroutines");
+        if handlers_are_stale || listed.starts_range {
+            self.check_handlers(machine, position)?;
+        }
+        let was_uninitialized = machine.state.is_this_uninitialized;
+        check_receiver(machine, &listed.instruction)?;
+        let changed_locals = machine.step(listed.offset.into(), &listed.instruction)?;
+        check_room(machine)?;
+        if changed_locals && matches!(listed.instruction, Instruction::Invoke(..)) {
+            // A constructor may throw after it has done its work, and the object is then still not to be trusted.
+            let is_uninitialized = std::mem::replace(&mut machine.state.is_this_uninitialized, was_uninitialized);
+            self.check_handlers(machine, position)?;
+            machine.state.is_this_uninitialized = is_uninitialized;
+        }
+        listing.targets(position).try_for_each(|target| self.check_transfer(machine, None, target))?;
+        Ok(changed_locals)
+    }
+
+    fn check_handlers(&mut self, machine: &mut Verifier<'_, '_>, position: usize) -> Result<()> {
+        self.budget.spend(self.listing.catches.len())?;
+        self.listing.covering(position).try_for_each(|catch| {
+            let caught = caught_by(catch, machine.pool, machine.types)?;
+            self.check_transfer(machine, Some(caught), catch.target)
+        })
+    }
+
+    /// Checks that the machine's state fits the frame at `target`; for a handler, with only `caught` on the stack.
+    fn check_transfer(&mut self, machine: &mut Verifier<'_, '_>, caught: Option<Type>, target: usize) -> Result<()> {
+        self.budget.spend(machine.state.locals.len() + machine.state.stack.len())?;
+        let (offset, role) = (self.listing.offset(target), if caught.is_some() { "handler" } else { "code" });
+        let frame = self
+            .frame_at(target)
+            .ok_or_else(|| Error::malformed(format!("the {role} at offset {offset} has no frame")))?;
+        check_fit(machine, caught, frame).map_err(|cause| {
+            Error::new(
+                cause.kind(),
+                format!("the frame of the {role} at offset {offset} does not fit: {}", cause.message()),
+            )
+        })
+    }
+}
+
+fn check_fit(machine: &mut Verifier<'_, '_>, caught: Option<Type>, frame: &State) -> Result<()> {
+    let Verifier { state, types, judge, .. } = machine;
+    let stack = if caught.is_some() { caught.as_slice() } else { &state.stack };
+    check_depths(stack.len(), frame.stack.len())?;
+    for (part, found, wanted) in [("local", &state.locals[..], &frame.locals), ("stack slot", stack, &frame.stack)] {
+        for (slot, (&found, &wanted)) in found.iter().zip(wanted).enumerate() {
+            if wanted != Type::TOP && !judge.allows(types, found, wanted)? {
+                return Err(types.unexpected(&format!("{} in {part} {slot}", types.describe(wanted)), found));
+            }
+        }
+    }
+    require!(frame.is_this_uninitialized || !state.is_this_uninitialized, "it forgets that `this` is uninitialised");
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! The checks of a whole class, in order: its constants, its declaration, its fields, its methods.
+
+use super::attributes::{Owner, check_attributes};
+use super::code::{CodeVerifier, Mode};
+use super::constants::check_pool;
+use super::declarations::{self, repeats};
+use super::judge::Examiner;
+use super::{Finding, Verdict, require};
+use crate::classfile::{ClassView, Flags, Member, Version};
+use crate::frames::Types;
+use crate::hierarchy::Lookup;
+use crate::{Error, ErrorKind, Result};
+
+/// Verifies the class file `bytes`, with `lookup` answering for other classes.
+///
+/// What is wrong with the class is in the verdict. An error means that the class path or the JDK cannot be read.
+pub fn verify_class(bytes: &[u8], lookup: &Lookup<'_>) -> Result<Verdict> {
+    let class = match ClassView::parse(bytes) {
+        Ok(class) => class,
+        Err(cause) => return Ok(Verdict { findings: vec![Finding::of_class(&cause)], ..Verdict::default() }),
+    };
+    let mut verdict = Verdict { class: class.name.to_vec(), ..Verdict::default() };
+    // Every later check relies on the pool.
+    let is_module = class.access.has(Flags::MODULE) && class.version >= Version::JAVA_9;
+    match declarations::check_version(class.version).and_then(|()| check_pool(&class)) {
+        Err(cause) => verdict.findings.push(Finding::of_class(&cause)),
+        Ok(()) if is_module => {}
+        Ok(()) => check_class(&class, lookup, &mut verdict)?,
+    }
+    Ok(verdict)
+}
+
+fn check_class<'e>(class: &'e ClassView<'e>, lookup: &'e Lookup<'e>, verdict: &mut Verdict) -> Result<()> {
+    let mut types = Types::new();
+    let mut examiner = Examiner::new(class, &mut types, lookup)?;
+    let declared = declarations::check_class(class)
+        .and_then(|()| check_attributes(class, Owner::Class, class.attributes))
+        .and_then(|()| examiner.check_supertypes(&types));
+    verdict.findings.extend(fault(declared)?.map(|cause| Finding::of_class(&cause)));
+    let of_field = |field: &Member<'_>| {
+        declarations::check_field(class, field)?;
+        check_attributes(class, Owner::Field(field), field.attributes)
+    };
+    verdict
+        .findings
+        .extend(faults(&class.fields, of_field)?.iter().map(|(at, cause)| Finding::of_field(class, *at, cause)));
+
+    let mut verifier = CodeVerifier::new(examiner, types);
+    let mut check_methods = |mode| {
+        faults(&class.methods, |method| {
+            declarations::check_method(class, method)?;
+            check_attributes(class, Owner::Method, method.attributes)?;
+            verifier.examiner.check_override(&verifier.types, method)?;
+            verifier.check(method, mode)
+        })
+    };
+    let mut found = check_methods(if class.version >= Version::JAVA_6 { Mode::Checking } else { Mode::Inference })?;
+    // A class of version 50 whose frames are wrong or absent gets a second chance (JVMS 4.10).
+    if !found.is_empty() && class.version.major == Version::JAVA_6.major {
+        found = check_methods(Mode::Inference)?;
+    }
+    verdict.findings.extend(found.iter().map(|(at, cause)| Finding::of_method(class, *at, cause)));
+    verdict.unchecked = verifier.examiner.unchecked;
+    Ok(())
+}
+
+/// The position of each member that is repeated or fails `check`, with the cause.
+fn faults<'m>(members: &[Member<'m>], mut check: impl FnMut(&Member<'m>) -> Result<()>) -> Result<Vec<(usize, Error)>> {
+    let mut repeated = repeats(members.iter().map(|member| (member.name, member.descriptor))).peekable();
+    let mut check = |position, member| {
+        require!(repeated.next_if_eq(&position).is_none(), "it is declared twice");
+        check(member)
+    };
+    let checked = members.iter().enumerate().map(|(at, member)| Ok(fault(check(at, member))?.map(|cause| (at, cause))));
+    checked.filter_map(Result::transpose).collect()
+}
+
+/// Parts what is wrong with the class from a failure to read another.
+fn fault(checked: Result<()>) -> Result<Option<Error>> {
+    match checked {
+        Err(error) if error.kind() == ErrorKind::Io => Err(error),
+        checked => Ok(checked.err()),
+    }
+}

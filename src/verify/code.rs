@@ -1,0 +1,88 @@
+//! The checks of one method's code, in order: its form, its types, its monitors.
+
+use super::attributes::{Owner, check_attributes};
+use super::checker::{check_room, check_types};
+use super::judge::Examiner;
+use super::monitors::check_monitors;
+use super::operands::{check_debug_tables, check_operands};
+use super::receivers::{Verifier, check_receiver};
+use super::require;
+use crate::Result;
+use crate::classfile::{Code, Label, Member};
+use crate::code::MethodHead;
+use crate::frames::{Flow, Listing, Machine, Method, State, Type, Types, caught_by};
+
+/// How types are verified.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Against the code's frames (JVMS 4.10.1).
+    Checking,
+    /// By data flow, as in classes from before there were frames (JVMS 4.10.2).
+    Inference,
+}
+
+/// Checks the methods of one class, which share its types and buffers.
+pub struct CodeVerifier<'e> {
+    pub examiner: Examiner<'e>,
+    pub types: Types,
+    listing: Listing,
+    flow: Flow,
+    state: State,
+}
+
+impl<'e> CodeVerifier<'e> {
+    pub fn new(examiner: Examiner<'e>, types: Types) -> Self {
+        let (listing, flow, state) = Default::default();
+        Self { examiner, types, listing, flow, state }
+    }
+
+    pub fn check(&mut self, member: &Member<'e>, mode: Mode) -> Result<()> {
+        let class = self.examiner.class;
+        let (code, needs_code) = (class.code(member)?, member.has_code() || member.is_static_initializer());
+        require!(code.is_some() || !needs_code, "it has no code, and is neither abstract nor native");
+        let Some(code) = code else { return Ok(()) };
+        require!(needs_code, "it has code, but is abstract or native");
+        self.check_form(&code, mode)?;
+        let head = MethodHead {
+            class: class.this_class,
+            descriptor: member.descriptor_index,
+            is_static: member.is_static(),
+            calls_super: member.is_constructor() && class.super_name.is_some(),
+            has_frames: mode == Mode::Checking,
+        };
+        let Self { examiner, types, listing, flow, state } = self;
+        let method = Method::new(code, &head, &class.pool, types)?;
+        state.set(&method.initial, &[], code.max_locals.into())?;
+        let mut machine = Machine { method: &method, pool: &class.pool, types, state, judge: examiner };
+        for catch in &listing.catches {
+            let caught = caught_by(catch, machine.pool, machine.types)?;
+            machine.expect(caught, Type::THROWABLE).map_err(|error| error.at_offset(listing.offset(catch.target)))?;
+        }
+        match mode {
+            Mode::Checking => check_types(&mut machine, listing)?,
+            Mode::Inference => infer_types(&mut machine, listing, flow)?,
+        }
+        check_monitors(listing, &class.pool)
+    }
+
+    fn check_form(&mut self, code: &Code<'_>, mode: Mode) -> Result<()> {
+        let (class, listing) = (self.examiner.class, &mut self.listing);
+        check_attributes(class, Owner::Code, code.attributes)?;
+        let variables = check_debug_tables(class, code)?;
+        listing.read(code)?;
+        let is_boundary = |at: Label| at.0 as usize == code.bytes.len() || listing.position(at).is_some();
+        let are_aligned = variables.iter().all(|variable| is_boundary(variable.start) && is_boundary(variable.end));
+        require!(are_aligned || mode == Mode::Inference, "a local variable starts or ends inside an instruction");
+        let mut instructions = listing.instructions.iter();
+        instructions
+            .try_for_each(|listed| check_operands(class, code, listed).map_err(|it| it.at_offset(listed.offset)))
+    }
+}
+
+fn infer_types(machine: &mut Verifier<'_, '_>, listing: &Listing, flow: &mut Flow) -> Result<()> {
+    flow.run(machine, listing, |machine, listed| {
+        check_room(machine)?;
+        require!(!listed.is_target || !machine.state.stack.contains(&Type::TOP), "unlike types meet on the stack");
+        check_receiver(machine, &listed.instruction)
+    })
+}

@@ -1,0 +1,69 @@
+//! The forms of text, names and descriptors (JVMS 4.2, 4.3, 4.4.7).
+
+use super::require;
+use crate::classfile::descriptor::{MAX_DIMENSIONS, dimensions};
+use crate::classfile::{FieldType, Kind, MethodType, mutf8};
+use crate::{Error, Result};
+
+/// Whether `text` is modified UTF-8: characters of one to three bytes, none of them zero.
+pub fn is_text(mut text: &[u8]) -> bool {
+    loop {
+        text = match text {
+            [] => return true,
+            [1..=0x7F, rest @ ..]
+            | [0xC0..=0xDF, 0x80..=0xBF, rest @ ..]
+            | [0xE0..=0xEF, 0x80..=0xBF, 0x80..=0xBF, rest @ ..] => rest,
+            _ => return false,
+        };
+    }
+}
+
+fn is_unqualified(name: &[u8]) -> bool {
+    !name.is_empty() && !name.iter().any(|byte| matches!(byte, b'.' | b';' | b'[' | b'/'))
+}
+
+/// The name of a field or a local variable.
+pub fn check_field_name(name: &[u8]) -> Result<()> {
+    require!(is_unqualified(name), "{:?} is not a valid name", mutf8::text(name));
+    Ok(())
+}
+
+/// What a class constant holds: an internal name, or an array's descriptor.
+pub fn check_class_name(name: &[u8]) -> Result<()> {
+    if name.starts_with(b"[") {
+        return check_field_type(name);
+    }
+    require!(name.split(|&byte| byte == b'/').all(is_unqualified), "{:?} is not a valid class name", mutf8::text(name));
+    Ok(())
+}
+
+pub fn check_field_type(descriptor: &[u8]) -> Result<()> {
+    check_type(FieldType::parse(descriptor)?)
+}
+
+fn check_type(checked: FieldType<'_>) -> Result<()> {
+    let dimensions = dimensions(checked.bytes());
+    require!(dimensions <= MAX_DIMENSIONS, "an array type has {dimensions} dimensions, and the JVM allows 255");
+    match &checked.bytes()[dimensions..] {
+        [b'L', b'[', ..] => Err(Error::malformed("a descriptor names an array as a class")),
+        [b'L', name @ .., b';'] => check_class_name(name),
+        _ => Ok(()),
+    }
+}
+
+pub fn check_method_type(descriptor: &[u8]) -> Result<MethodType<'_>> {
+    let method = MethodType::parse(descriptor)?;
+    method.parameters().chain([method.result()]).try_for_each(check_type)?;
+    Ok(method)
+}
+
+pub fn check_method<'d>(name: &[u8], descriptor: &'d [u8]) -> Result<MethodType<'d>> {
+    let method = check_method_type(descriptor)?;
+    if matches!(name, b"<init>" | b"<clinit>") {
+        require!(method.result().kind() == Kind::Void, "{} must return void", mutf8::text(name));
+    } else {
+        let is_valid = is_unqualified(name) && !name.iter().any(|byte| matches!(byte, b'<' | b'>'));
+        require!(is_valid, "{:?} is not a valid method name", mutf8::text(name));
+    }
+    Ok(method)
+}

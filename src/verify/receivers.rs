@@ -1,0 +1,93 @@
+//! The rules on which object a field access or a call may have as its receiver, beyond its type (JVMS 4.9.2, 4.10.1.8).
+
+use super::judge::Examiner;
+use super::require;
+use crate::classfile::view::package_of;
+use crate::classfile::{Constants, Flags, Index, Instruction, MemberRef, Pool, mutf8, op};
+use crate::frames::{Judge, Machine, Type};
+use crate::hierarchy::Resolved;
+use crate::{Error, Result};
+
+/// The machine that verifies.
+pub type Verifier<'m, 'e> = Machine<'m, Pool<'e>, &'m mut Examiner<'e>>;
+
+/// Checks the receiver of `instruction`, before its step.
+pub fn check_receiver(machine: &mut Verifier<'_, '_>, instruction: &Instruction) -> Result<()> {
+    let (Instruction::Field(opcode @ (op::GETFIELD | op::PUTFIELD), index)
+    | Instruction::Invoke(opcode @ (op::INVOKEVIRTUAL | op::INVOKESPECIAL), index)) = *instruction
+    else {
+        return Ok(());
+    };
+    let pool = machine.pool;
+    let (member, (slots, _)) = (pool.member(index)?, instruction.stack_effect(pool)?);
+    // The step reports a stack that is too shallow, and a receiver of the wrong type.
+    let Some(receiver) = machine.state.under(usize::from(slots) - 1) else { return Ok(()) };
+    match opcode {
+        op::INVOKESPECIAL if member.name == b"<init>" => check_construction(machine, index, receiver),
+        op::INVOKESPECIAL => check_direct_call(machine, member),
+        op::PUTFIELD if receiver == Type::UNINITIALIZED_THIS => {
+            let class = machine.judge.class;
+            let is_own = member.owner == class.name && class.find_field(member.name, member.descriptor).is_some();
+            require!(is_own, "before super(...), a constructor may assign only the fields that its class declares");
+            Ok(())
+        }
+        _ => check_protected(machine, member, receiver),
+    }
+}
+
+fn check_construction(machine: &mut Verifier<'_, '_>, constructor: Index, object: Type) -> Result<()> {
+    let (class, owner) = (machine.class_under_construction(object)?, machine.owner(constructor)?);
+    let is_this = object == Type::UNINITIALIZED_THIS;
+    if owner != class && !(is_this && machine.judge.superclasses.first() == Some(&owner)) {
+        let [class, owner] = [class, owner].map(|it| machine.types.describe(it));
+        return Err(Error::malformed(format!("a constructor of {owner} cannot initialise a {class}")));
+    }
+    let pool = machine.pool;
+    if is_this { Ok(()) } else { check_protected(machine, pool.member(constructor)?, class) }
+}
+
+/// `invokespecial` reaches this class, its superclasses and its direct superinterfaces.
+fn check_direct_call(machine: &mut Verifier<'_, '_>, method: MemberRef<'_>) -> Result<()> {
+    let class = machine.judge.class;
+    if class.interface_names().chain(class.super_name).chain([class.name]).any(|name| name == method.owner) {
+        return Ok(());
+    }
+    let owner = machine.types.named(method.owner);
+    let is_inherited = !method.is_interface && machine.judge.accepts(machine.types, machine.method.this, owner)?;
+    require!(is_inherited, "{} is neither a superclass nor a direct superinterface", mutf8::dotted(method.owner));
+    Ok(())
+}
+
+/// A protected member of a superclass in another package may be used only on objects of this class.
+fn check_protected(machine: &mut Verifier<'_, '_>, member: MemberRef<'_>, receiver: Type) -> Result<()> {
+    let (this, owner, examiner) = (machine.method.this, machine.types.named(member.owner), &mut machine.judge);
+    let is_superclass = examiner.superclasses.contains(&owner);
+    let is_array_clone = machine.types.is_array(receiver) && owner == Type::OBJECT && member.name == b"clone";
+    let may_be_superclass = is_superclass || examiner.missing_superclass.is_some() && owner != this;
+    if !may_be_superclass || receiver == this || !receiver.is_named() || is_array_clone {
+        return Ok(());
+    }
+    let MemberRef { owner, name, descriptor, .. } = member;
+    let lookup = examiner.subtyping.lookup;
+    let is_method = descriptor.starts_with(b"(");
+    let resolved = if is_method {
+        lookup.resolve_method(owner, name, descriptor)
+    } else {
+        lookup.resolve_field(owner, name, descriptor)
+    };
+    match resolved? {
+        Resolved::Found { owner, access }
+            if access.has(Flags::PROTECTED) && package_of(&owner.name) != package_of(examiner.class.name) =>
+        {
+            if let Some(missing) = examiner.missing_superclass.filter(|_| !is_superclass) {
+                examiner.unchecked.count(machine.types.name(missing));
+            } else if receiver == Type::OBJECT || !examiner.accepts(machine.types, receiver, this)? {
+                let wanted = format!("{}, since {} is protected", machine.types.describe(this), mutf8::text(name));
+                return Err(machine.types.unexpected(&wanted, receiver));
+            }
+        }
+        Resolved::Unknown(missing) => examiner.unchecked.count(&missing),
+        Resolved::Found { .. } | Resolved::Absent => {}
+    }
+    Ok(())
+}

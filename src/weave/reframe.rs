@@ -1,0 +1,116 @@
+//! `--frames`: which methods get their frames computed from scratch, in place of patched.
+
+use std::borrow::Cow;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{ClassPlan, Severity};
+use crate::classfile::{Code, Version};
+use crate::edit::{ClassEdit, MethodEdit};
+use crate::frames::{Computer, locals_used};
+use crate::hierarchy::Lookup;
+use crate::{ErrorKind, Result};
+
+/// Which stack map frames are computed from scratch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum FrameChoice {
+    /// None: the existing frames are adapted.
+    #[default]
+    Patch,
+    /// Those of the methods that change.
+    ChangedMethods,
+    /// Those of the classes that change.
+    ChangedClasses,
+    /// Those of every class.
+    All,
+}
+
+/// The computing of one class's frames.
+#[derive(Default)]
+pub(super) struct Reframing<'a> {
+    pub choice: FrameChoice,
+    computer: Option<Box<Computer<'a>>>,
+    /// The methods that are done, in order.
+    done: Vec<usize>,
+}
+
+impl<'a> ClassPlan<'a> {
+    /// The code of the method at this position. If its frames are to be computed, it may have come with wrong ones.
+    pub(super) fn read_code(&mut self, method: usize) -> Result<MethodEdit<'a>> {
+        if self.reframing.choice == FrameChoice::Patch {
+            return self.edit.code(method);
+        }
+        let mut code =
+            self.edit.code(method).or_else(|_| self.compute(method).and_then(|()| self.edit.code(method)))?;
+        // New locals go above `max_locals`, so it must be right before the edit.
+        if let Some(data) = self.edit.methods[method].attributes.get(&self.edit.pool, "Code") {
+            let used = locals_used(&Code::parse(data)?, &self.edit.method_head(method)?, &self.edit.pool)?;
+            code.body.max_locals = code.body.max_locals.max(used as u32);
+        }
+        Ok(code)
+    }
+
+    /// Replaces the code of the method at this position, and returns its length.
+    pub(super) fn write_code(&mut self, method: usize, code: MethodEdit<'_>) -> Result<usize> {
+        if self.reframing.choice == FrameChoice::Patch {
+            return self.edit.set_code(method, code);
+        }
+        let computer = self.reframing.computer(&self.edit, self.lookup)?;
+        let length = self.edit.set_code_with(method, code, computer)?;
+        self.reframing.done.push(method);
+        Ok(length)
+    }
+
+    fn compute(&mut self, method: usize) -> Result<()> {
+        let computer = self.reframing.computer(&self.edit, self.lookup)?;
+        self.edit.compute_frames_with(method, computer)
+    }
+
+    /// Computes the frames of the chosen methods that were not open for editing. It fails if they fill the pool.
+    pub(super) fn compute_other_frames(&mut self) -> Result<()> {
+        let Reframing { choice, done, .. } = &mut self.reframing;
+        if *choice == FrameChoice::Patch || self.removals.class || self.edit.pool.check_room().is_err() {
+            return Ok(());
+        } else if *choice == FrameChoice::ChangedClasses && !done.is_empty() {
+            *choice = FrameChoice::All;
+        }
+        let (is_for_all, done) = (*choice == FrameChoice::All, std::mem::take(done));
+        if self.class.version.major > Version::NEWEST_MAJOR && is_for_all {
+            let reason = format!(
+                "its frames are not computed: version {} is newer than classweave knows",
+                self.class.version.major
+            );
+            self.tally.note(Severity::Warning, self.describe_class(), None, reason);
+            return Ok(());
+        }
+        for method in (0..self.edit.methods.len()).filter(|method| done.binary_search(method).is_err()) {
+            let is_changed =
+                || matches!(self.edit.methods[method].attributes.get(&self.edit.pool, "Code"), Some(Cow::Owned(_)));
+            if (is_for_all || is_changed())
+                && !self.removals.methods.contains(&method)
+                && let Err(error) = self.compute(method)
+            {
+                self.edit.pool.check_room()?;
+                // No frames can mend code that is ill-typed, and the JVM may never be asked to run it.
+                let (severity, result) = match error.kind() {
+                    ErrorKind::Malformed | ErrorKind::Limit => (Severity::Skipped, "its frames are left as they were"),
+                    _ => (Severity::Error, "its frames cannot be computed"),
+                };
+                self.tally.note(severity, self.describe_method(method), None, format!("{result}: {error}"));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Reframing<'a> {
+    fn computer(&mut self, edit: &ClassEdit<'_>, lookup: &'a Lookup<'a>) -> Result<&mut Computer<'a>> {
+        Ok(match &mut self.computer {
+            Some(computer) => computer,
+            unmade => unmade.insert(Box::new(edit.frame_computer(lookup)?)),
+        })
+    }
+}
