@@ -10,34 +10,55 @@ final class Output implements Runnable {
 
     private static volatile boolean arranged;
     private static volatile boolean warnedOfKotlin;
-
+    private static volatile boolean profileNamed;
     /** Null for the table. */
-    private final File profile;
+    private static volatile File profile;
     /** Null for the default. */
-    private final String trace;
+    private static volatile String trace;
 
-    private Output() {
-        String pattern = Settings.property("classweave.profile");
-        profile = pattern == null ? null : Destination.claim(pattern);
-        trace = Settings.property("classweave.trace");
-    }
+    private Output() {}
 
+    /** Runs at each thread's first timed call. */
     static void arrangeForExit(Recorder recorder) {
-        if (arranged) return;
-        synchronized (Output.class) {
-            if (arranged) return;
-            arranged = true;
-        }
-        // A security manager and the values that a new thread inherits are application code.
+        // A security manager, the system properties and the values that a new thread inherits can be application code.
         recorder.busy = true;
         try {
-            Runtime.getRuntime().addShutdownHook(thread(new Output(), "classweave-exit"));
+            readNames();
+            if (!arranged && isFirstToArrange()) addHook();
         } catch (RuntimeException refused) {
             // The JVM is exiting already, or allows no hook. Probes can still write the profile.
-        } catch (VirtualMachineError exhausted) {
-            arranged = false;
         } finally {
             recorder.busy = false;
+        }
+    }
+
+    /** A program may set the properties late, and Gradle's daemon has them only while a build runs. */
+    private static void readNames() {
+        if (trace == null) trace = Settings.property("classweave.trace");
+        String pattern = profileNamed ? null : Settings.property("classweave.profile");
+        if (pattern == null || !isFirstToName()) return;
+        try {
+            profile = Destination.claim(pattern);
+        } finally {
+            // After a stack overflow, the next thread tries again.
+            profileNamed = profile != null;
+        }
+    }
+
+    private static synchronized boolean isFirstToName() {
+        return !profileNamed && (profileNamed = true);
+    }
+
+    private static synchronized boolean isFirstToArrange() {
+        return !arranged && (arranged = true);
+    }
+
+    private static void addHook() {
+        try {
+            Runtime.getRuntime().addShutdownHook(thread(new Output(), "classweave-exit"));
+        } catch (VirtualMachineError exhausted) {
+            arranged = false;
+            throw exhausted;
         }
     }
 
@@ -51,8 +72,8 @@ final class Output implements Runnable {
     /** The shutdown hook. */
     @Override
     public void run() {
-        Recorder recorder = Recorder.current();
-        recorder.busy = true;
+        Recorder.current().busy = true;
+        readNames();
         if (profile != null) writeProfileOrSay(profile);
         else for (String line : new ProfileText(Recorders.snapshot()).table()) say(line);
         if (!Timeline.inUse()) return;
