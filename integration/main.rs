@@ -6,3 +6,4 @@ mod access;
 mod baseline;
 mod person;
 mod build_tools;
+mod probes;
