@@ -19,6 +19,7 @@ pub mod runtime;
 pub mod select;
 mod store;
 mod verify;
+pub mod text;
 
 pub use error::{Error, ErrorKind, Result};
 mod weave;

@@ -1,8 +1,13 @@
 //! The command line: one file per subcommand, and the only layer that prints.
 
 mod completions;
+mod assemble;
+mod colour;
 mod console;
 mod describe;
+mod diff;
+mod dump;
+mod picked;
 mod explain;
 mod init;
 mod options;
@@ -55,6 +60,12 @@ enum Command {
     Watch(watch::Args),
     /// Check structure and types as the JVM would, with no JVM
     Verify(verify::Args),
+    /// List classes as text
+    Dump(dump::Args),
+    /// Turn that text into class files
+    Assemble(assemble::Args),
+    /// Show how two classes, archives or directories differ
+    Diff(diff::Args),
     /// Show a timing profile as a table, a flame graph or folded stacks
     Report(report::Args),
     /// Write a classweave.toml to start from
@@ -75,6 +86,9 @@ impl Command {
             Self::Run(args) => run::execute(args, jobs, console),
             Self::Watch(args) => watch::execute(args, jobs, console),
             Self::Verify(args) => verify::execute(args, console),
+            Self::Dump(args) => dump::execute(args, console),
+            Self::Assemble(args) => assemble::execute(args, console),
+            Self::Diff(args) => diff::execute(args, console),
             Self::Report(args) => report::execute(args, console),
             Self::Explain(args) => explain::execute(args, console),
             Self::Init(args) => init::execute(args, console),

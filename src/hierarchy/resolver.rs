@@ -63,6 +63,12 @@ impl<'s> Hierarchy<'s> {
         Self { sources, records: RwLock::default() }
     }
 
+    /// These classes, and before them those of `source`.
+    pub(crate) fn preceded_by(mut self, source: impl ClassSource + 's) -> Self {
+        self.sources.insert(0, Box::new(source));
+        Self::new(self.sources)
+    }
+
     /// Whether asking again would give the same answer.
     pub fn still_holds(&self, answer: &Answer) -> bool {
         let now = match answer.depth {

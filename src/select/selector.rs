@@ -80,6 +80,11 @@ impl Selector {
         self.owner.matches(name)
     }
 
+    /// Whether names and descriptors alone decide what it matches: it has no `+`, annotation or modifier.
+    pub fn is_by_name(&self) -> bool {
+        !self.subtypes && self.conditions.is_empty()
+    }
+
     /// Whether there is a `::` part.
     pub fn has_member(&self) -> bool {
         self.member.is_some()

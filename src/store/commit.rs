@@ -49,6 +49,13 @@ impl Output {
         Ok(staged + stale.len())
     }
 
+    /// Like [`commit`](Self::commit), but what earlier runs wrote stays.
+    pub fn add(&self, products: &[Product]) -> Result<usize> {
+        let kept = self.ledger.iter().flatten().filter(|path| self.path(path).exists());
+        let kept = Vec::from_iter(kept.map(|path| Product { target: path.clone(), staged: None }));
+        self.commit(&Vec::from_iter(kept.iter().chain(products)), &[])
+    }
+
     /// Classes and archives in the output directory that classweave did not write, and that a JVM might load.
     pub fn strays(&self, is_product: impl Fn(&str) -> bool, inputs: &[PathBuf]) -> Vec<PathBuf> {
         let Some(ledger) = &self.ledger else { return Vec::new() };

@@ -1,0 +1,101 @@
+//! The class files of an input, and the parts of their listings that a selector picks. `dump` and `diff` share it.
+
+use std::path::PathBuf;
+use std::slice;
+
+use crate::classfile::{ClassView, Member, mutf8};
+use crate::hierarchy::{Hierarchy, Lookup};
+use crate::select::{Match, Query, Selector, Subject, Target, describe_class};
+use crate::store::{Kind, Origin, visit_classes};
+use crate::text::{Listing, Style};
+use crate::{Error, ErrorKind, Result};
+
+/// How many classes are worked on between two prints, so that a listing starts at once and stops with its reader.
+pub const BATCH: usize = 128;
+
+pub struct ClassFile {
+    pub origin: Origin,
+    pub bytes: Vec<u8>,
+}
+
+impl ClassFile {
+    pub fn parse(&self) -> Result<ClassView<'_>> {
+        ClassView::parse(&self.bytes).map_err(|error| error.in_file(&self.origin))
+    }
+
+    /// What leads to the class's package within the input, such as `META-INF/versions/9` or `lib/x.jar`.
+    pub fn folder(&self, class: &ClassView<'_>) -> String {
+        let (path, entry) = (self.origin.within_input(), self.origin.entry());
+        let above = entry.strip_suffix(&format!("{}.class", mutf8::text(class.name)));
+        let above = above.filter(|above| above.ends_with('/')).unwrap_or_default();
+        let archives = path.strip_suffix(entry).unwrap_or_default().replace('!', "/");
+        (archives + above).trim_end_matches('/').to_owned()
+    }
+}
+
+/// The class files of `input` that `selector` may pick. Those that cannot be read are kept, to be reported.
+pub fn class_files(input: &PathBuf, selector: Option<&Selector>) -> Result<Vec<ClassFile>> {
+    let may_pick = |bytes: &[u8]| {
+        let by_name = selector.filter(|selector| selector.is_by_name());
+        by_name.is_none_or(|selector| ClassView::parse(bytes).map_or(true, |it| selector.matches_class_name(it.name)))
+    };
+    let keep = |origin: &Origin, bytes: &[u8]| {
+        Ok(may_pick(bytes).then(|| ClassFile { origin: origin.clone(), bytes: bytes.to_vec() }))
+    };
+    let files = visit_classes(slice::from_ref(input), |_| true, keep)?;
+    if input.is_file() && Kind::of(input.as_os_str().as_encoded_bytes()) == Kind::Resource {
+        let message = "this is not named as a class file (.class) or an archive (.jar, .war, .aar, .zip)";
+        return Err(Error::new(ErrorKind::Usage, message).in_file(input.display()));
+    }
+    Ok(files.into_iter().flatten().collect())
+}
+
+pub struct Picker<'p> {
+    pub selector: Option<&'p Selector>,
+    pub hierarchy: Hierarchy<'p>,
+    pub style: Style,
+}
+
+impl Picker<'_> {
+    /// The part of the listing that the selector picks, if it picks any.
+    pub fn listing<'c>(&self, class: &'c ClassView<'c>) -> Result<Option<Listing<'c>>> {
+        let Some(selector) = self.selector else { return Ok(Some(Listing::of(class, self.style))) };
+        let matches = select(selector, class, &self.hierarchy.lookup())?;
+        if matches.is_empty() {
+            return Ok(None);
+        }
+        let mut listing = Listing::of(class, self.style);
+        if !matches.contains(&Match::Class) {
+            listing.retain(|field| matches.contains(&Match::Field(field)), |it| matches.contains(&Match::Method(it)));
+        }
+        Ok(Some(listing))
+    }
+}
+
+/// A listing shows what is there, so a wildcard also takes the members that a compiler made.
+fn select(selector: &Selector, class: &ClassView<'_>, lookup: &Lookup<'_>) -> Result<Vec<Match>> {
+    if selector.is_by_name() && !selector.matches_class_name(class.name) {
+        return Ok(Vec::new());
+    } else if selector.is_by_name() && !selector.has_member() {
+        return Ok(vec![Match::Class]);
+    } else if selector.is_by_name() {
+        let named = |members: &[Member<'_>], as_match: fn(usize) -> Match| {
+            let is_named = |&at: &usize| selector.matches_member(members[at].name, members[at].descriptor);
+            Vec::from_iter((0..members.len()).filter(is_named).map(as_match))
+        };
+        return Ok([named(&class.fields, Match::Field), named(&class.methods, Match::Method)].concat());
+    }
+    let (subject, mut matches) = (Subject::new(class, "", lookup), Vec::new());
+    for target in [Target::Class, Target::Field, Target::Method] {
+        if let Ok(selector) = target.parse(&selector.to_string()) {
+            Query::new(target, selector.raw()).select(&subject, &mut matches)?;
+        }
+    }
+    if let Some(Match::Unknown { missing, .. }) = matches.iter().find(|it| matches!(it, Match::Unknown { .. })) {
+        let message = format!("cannot tell whether it matches: {missing} is not in the input or on the class path");
+        return Err(Error::new(ErrorKind::MissingClass, message).in_member(describe_class(class.name)));
+    }
+    let body =
+        |matched| if let Match::Lambda(lambda) = matched { lambda.body.map(Match::Method) } else { Some(matched) };
+    Ok(matches.into_iter().filter_map(body).filter(|it| !matches!(it, Match::Skipped { .. })).collect())
+}

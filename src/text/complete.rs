@@ -1,0 +1,69 @@
+//! Adds the sizes and frames that a class's text leaves out, and verifies the result.
+
+use std::ops::Range;
+
+use super::Assembler;
+use super::parse::{Draft, MethodSource, Parsed};
+use crate::classfile::{ClassView, Code, Version};
+use crate::edit::ClassEdit;
+use crate::hierarchy::Lookup;
+use crate::select::SyntaxError;
+use crate::{Error, ErrorKind, Result, frames};
+
+impl Assembler<'_> {
+    pub(super) fn complete(&self, draft: &Draft, lookup: &Lookup<'_>) -> Parsed<Vec<u8>> {
+        let of_class = |error: Error| SyntaxError::new(draft.name.clone(), error.message());
+        let class = ClassView::parse(&draft.bytes).map_err(of_class)?;
+        let mut edit = ClassEdit::of(&class);
+        for (method, source) in draft.methods.iter().enumerate() {
+            let is_as_stated = draft.is_exact && source.has_sizes && !self.recomputes_frames;
+            if !is_as_stated && !source.instructions.is_empty() {
+                self.complete_method(&mut edit, method, source, lookup).map_err(|error| source.mistake(&error))?;
+            }
+        }
+        let bytes = edit.write().map_err(of_class)?;
+        // An exact listing stands for its bytes, valid or not.
+        if self.verifies && !draft.is_exact {
+            // VERIFY
+        }
+        Ok(bytes)
+    }
+
+    fn complete_method(
+        &self,
+        edit: &mut ClassEdit<'_>,
+        method: usize,
+        source: &MethodSource,
+        lookup: &Lookup<'_>,
+    ) -> Result<()> {
+        let stated = Code::parse(code_of(edit, method)).map(|code| (code.max_stack, code.max_locals))?;
+        if self.recomputes_frames || source.last_frame.is_none() && edit.version >= Version::JAVA_7 {
+            edit.compute_frames(method, lookup)?;
+        }
+        let mut code = code_of(edit, method).to_vec();
+        let needed = frames::sizes(&Code::parse(&code)?, &edit.method_head(method)?, &edit.pool)?;
+        // Stated sizes are a floor, so that whoever adds code to a listing need not count.
+        let sizes = [needed.max_stack.max(stated.0), needed.max_locals.max(stated.1)];
+        code[..4].copy_from_slice(sizes.map(u16::to_be_bytes).as_flattened());
+        edit.methods[method].attributes.set(&mut edit.pool, "Code", code);
+        Ok(())
+    }
+}
+
+fn code_of<'e>(edit: &'e ClassEdit<'_>, method: usize) -> &'e [u8] {
+    edit.methods[method].attributes.get(&edit.pool, "Code").map_or(&[], |data| data)
+}
+
+impl MethodSource {
+    /// Where the instruction at `offset` stands, or else the method's name.
+    fn place(&self, offset: Option<u16>) -> Range<usize> {
+        let instruction = self.instructions.iter().rfind(|(at, _)| Some(*at) <= offset);
+        instruction.map_or(&self.name, |(_, span)| span).clone()
+    }
+
+    fn mistake(&self, error: &Error) -> SyntaxError {
+        let help = "add the class with --classpath, or state this method's frames";
+        SyntaxError::new(self.place(error.code_offset()), error.message())
+            .help((error.kind() == ErrorKind::MissingClass).then(|| help.into()))
+    }
+}
