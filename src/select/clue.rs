@@ -10,6 +10,8 @@ pub(super) enum Clue {
     NameEnd(Vec<u8>),
     /// The start of a text in its constant pool.
     PoolText(Vec<u8>),
+    /// A superclass and an interface, so that it may implement a method with no mention of its name.
+    Heir,
 }
 
 impl Query {
@@ -49,8 +51,10 @@ impl Query {
 }
 
 fn definition_clues(selector: &Selector) -> Option<Vec<Clue>> {
-    // A subtype may inherit the method, and then holds nothing of the selector.
-    let owner = named_owner(selector)?;
+    let by_member = || pool_texts(&selector.member.as_ref()?.name);
+    let Some(owner) = named_owner(selector) else {
+        return Some(by_member()?.into_iter().chain([Clue::Heir]).collect());
+    };
     let by_name = || {
         let mut clues = Vec::new();
         for (start, end) in owner.fixed_ends() {
@@ -62,7 +66,6 @@ fn definition_clues(selector: &Selector) -> Option<Vec<Clue>> {
         }
         Some(clues)
     };
-    let by_member = || pool_texts(&selector.member.as_ref()?.name);
     let by_annotation = || {
         selector.conditions.iter().filter(|condition| condition.wanted).find_map(|condition| {
             let Test::Annotation(name) = &condition.test else { return None };

@@ -1,7 +1,7 @@
 //! Whether a selector matches a class, field or method where it is defined, and if not, why not.
 
 use super::selector::{Condition, Test};
-use super::subtype::{Ancestry, OBJECT, certain, named_classes};
+use super::subtype::{Ancestry, OBJECT, certain};
 use super::{Role, Selector, Subject};
 use crate::Result;
 use crate::classfile::{Flags, Member};
@@ -148,13 +148,12 @@ impl Selector {
         if !self.subtypes || !self.conditions.is_empty() || class.interfaces.is_empty() {
             return Ok(inherited);
         }
-        for named in named_classes(&self.owner, lookup)?.unwrap_or_default() {
+        for named in subject.ancestry()?.found.iter().filter(|header| self.owner.spells(&header.name)) {
             for method in lookup.members(&named.name)?.iter().flat_map(|members| &members.methods) {
                 if method.access.has(Flags::ABSTRACT)
                     && self.spells_member(&method.name)
                     && self.matches_member(&method.name, &method.descriptor)
                     && class.find_method(&method.name, &method.descriptor).is_none()
-                    && subject.ancestry()?.names().any(|name| *name == *named.name)
                     && self.is_outsider(subject, parent)?
                     && let Resolved::Found { owner, access } =
                         lookup.resolve_method(parent, &method.name, &method.descriptor)?

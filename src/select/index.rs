@@ -2,6 +2,7 @@
 
 use super::Query;
 use super::clue::Clue;
+use super::subtype::OBJECT;
 use crate::classfile::{ClassView, Constant, mutf8};
 
 /// Finds the rules that may match a class, in time that does not grow with the number of rules that cannot.
@@ -11,6 +12,7 @@ pub struct Index {
     by_name_start: Trie,
     by_name_end: Trie,
     by_pool_text: Trie,
+    for_heirs: Vec<usize>,
     /// The rules in `by_pool_text`, for when only a class's name is at hand.
     needing_pool_text: Vec<usize>,
 }
@@ -24,6 +26,7 @@ impl Index {
                 match clue {
                     Clue::NameStart(text) => index.by_name_start.insert(text.iter(), rule),
                     Clue::NameEnd(text) => index.by_name_end.insert(text.iter().rev(), rule),
+                    Clue::Heir => index.for_heirs.push(rule),
                     Clue::PoolText(text) => {
                         index.by_pool_text.insert(text.iter(), rule);
                         index.needing_pool_text.push(rule);
@@ -49,6 +52,9 @@ impl Index {
                     rules.extend(self.by_pool_text.along(text.iter()));
                 }
             }
+        }
+        if class.super_name != Some(OBJECT) && !class.interfaces.is_empty() {
+            rules.extend(&self.for_heirs);
         }
         self.add_by_name(class.name, rules);
     }

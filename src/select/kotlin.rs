@@ -105,7 +105,19 @@ impl<'a> Subject<'a> {
         metadata.is_in_inline_scope
             || method.name.ends_with(FOR_INLINE)
             || self.marks_itself_inline(method)
-            || method.access.has(Flags::PRIVATE) && self.has_annotation(method, b"kotlin/internal/InlineOnly")
+            || is_suspend(method.descriptor) && self.with_suffix(method, FOR_INLINE).any(|it| it.descriptor == method.descriptor)
+            || method.access.has(Flags::PRIVATE) && self.is_inline_only(method)
+    }
+
+    /// The standard library's mark for functions that exist only to be inlined. A property has it on a method apart.
+    fn is_inline_only(&self, method: &Member<'a>) -> bool {
+        let is_marked = |method| self.has_annotation(method, b"kotlin/internal/InlineOnly");
+        is_marked(method) || self.with_suffix(method, b"$annotations").any(is_marked)
+    }
+
+    /// The methods whose name is this one's and then `suffix`.
+    fn with_suffix(&self, method: &Member<'a>, suffix: &[u8]) -> impl Iterator<Item = &Member<'a>> {
+        self.class.methods.iter().filter(move |other| other.name.strip_suffix(suffix) == Some(method.name))
     }
 
     /// kotlinc gives an inline function a local variable `$i$f$NAME` that lasts to the end of its code. A caller has

@@ -73,7 +73,7 @@ impl Words {
             let known =
                 Visibility::ALL.map(Visibility::word).into_iter().chain(FLAGS.map(|(name, ..)| name)).chain(["sealed"]);
             return Err(match did_you_mean(word, known.clone()) {
-                Some(near) => format!("`{word}` is not a flag; did you mean `{near}`?"),
+                Some(near) => format!("`{word}` is not a flag; {near}"),
                 None => format!("`{word}` is not a flag; the flags are {}", known.collect::<Vec<_>>().join(", ")),
             });
         };
