@@ -6,6 +6,8 @@ import com.android.build.api.variant.Variant;
 import com.android.build.api.variant.VariantSelector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kotlin.Unit;
 import kotlin.jvm.functions.Function1;
 import org.gradle.api.Action;
@@ -16,7 +18,8 @@ import org.gradle.api.provider.Provider;
 
 /**
  * Stands in for the Android Gradle plugin: the part of its Variant API that classweave uses, with the same erased
- * signatures. The variants are freeDebug and freeRelease, and the Gradle property {@code sdk} lists the platform's jars.
+ * signatures. The variants are freeDebug and freeRelease, and the Gradle property {@code sdk} names the platform: a
+ * jar of Android's classes, then one of Java's.
  */
 public abstract class StandInPlugin implements Plugin<Project> {
     public static class Application extends StandInPlugin {}
@@ -27,8 +30,8 @@ public abstract class StandInPlugin implements Plugin<Project> {
     public void apply(Project project) {
         project.getPluginManager().apply("java-base");
         List.of("implementation", "compileOnly").forEach(project.getConfigurations()::dependencyScope);
-        Provider<List<RegularFile>> platform = project.getProviders().gradleProperty("sdk").map(paths ->
-                List.of(paths.split(",")).stream().map(project.getLayout().getProjectDirectory()::file).toList());
+        Provider<List<RegularFile>> platform = project.provider(() -> Stream.of(project.property("sdk").toString().split(","))
+                .map(project.getLayout().getProjectDirectory()::file).collect(Collectors.toList()));
         Components components = new Components(() -> platform);
         project.getExtensions().add("androidComponents", components);
         project.afterEvaluate(evaluated -> {

@@ -1,5 +1,7 @@
 package standin;
 
+import static java.util.stream.Collectors.toList;
+
 import com.android.build.api.variant.ScopedArtifacts;
 import com.android.build.api.variant.ScopedArtifactsOperation;
 import java.io.File;
@@ -49,6 +51,6 @@ final class StandInScope implements ScopedArtifacts {
 
     private static <L> Provider<List<L>> locations(FileCollection classes, boolean jars, Function<String, L> locate) {
         return classes.filter(file -> isJar(file) == jars).getElements()
-                .map(files -> files.stream().map(file -> locate.apply(file.getAsFile().getPath())).toList());
+                .map(files -> files.stream().map(file -> locate.apply(file.getAsFile().getPath())).collect(toList()));
     }
 }

@@ -58,12 +58,13 @@ final class StandInVariant implements Variant {
         DirectoryProperty build = project.getLayout().getBuildDirectory();
         TaskProvider<JavaCompile> compile = project.getTasks().register("compile" + suffix, JavaCompile.class, task -> {
             task.source("src/main/java");
-            task.setClasspath(compileClasspath.plus(project.files(platform)));
+            task.setClasspath(compileClasspath.plus(project.files(platform.get().get(0))));
             task.getOptions().getRelease().set(8);
             task.getDestinationDirectory().set(build.dir("javac/" + getName()));
         });
+        Provider<?> javaClasses = compile.flatMap(JavaCompile::getDestinationDirectory);
         // The Kotlin folder is named even where there is no Kotlin.
-        FileCollection classes = projectScope.transform(project.files(compile, build.dir("kotlin/" + getName())));
+        FileCollection classes = projectScope.transform(project.files(javaClasses, build.dir("kotlin/" + getName())));
         if (isApplication) {
             FileCollection all = allScope.transform(classes.plus(runtimeClasspath));
             project.getTasks().register("package" + suffix, PackageClasses.class, task -> {

@@ -3,11 +3,11 @@ package dev.classweave.gradle;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import kotlin.Pair;
 import kotlin.jvm.functions.Function1;
 import org.gradle.api.Action;
 import org.gradle.api.Project;
-import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.testing.Test;
 
@@ -55,8 +55,7 @@ final class AndroidWiring {
         }));
 
         // An AAR bundles its file dependencies, so a library has the runtime only if its probes need it.
-        Provider<Object> runtime = project.provider(
-                () -> isApplication || rules.facts.get().needRuntime() ? setup.runtimeJar : List.of());
+        Callable<?> runtime = () -> isApplication || rules.facts.get().needRuntime() ? setup.runtimeJar.get() : null;
         project.getDependencies().add(name + "RuntimeOnly", project.files(runtime));
     }
 

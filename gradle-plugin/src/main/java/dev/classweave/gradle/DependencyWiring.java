@@ -1,6 +1,6 @@
 package dev.classweave.gradle;
 
-import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.gradle.api.Action;
 import org.gradle.api.Project;
@@ -133,7 +133,7 @@ final class DependencyWiring {
     }
 
     /** The condition is settled while configuring, so that Gradle knows which tasks make the files. */
-    private Provider<Object> when(Provider<Boolean> condition, FileCollection files) {
-        return project.provider(() -> condition.get() ? files : List.of());
+    private static Callable<FileCollection> when(Provider<Boolean> condition, FileCollection files) {
+        return () -> condition.get() ? files : null;
     }
 }

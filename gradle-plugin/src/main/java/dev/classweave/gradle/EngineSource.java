@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.gradle.api.GradleException;
@@ -47,7 +48,7 @@ public abstract class EngineSource implements ValueSource<Engine, EngineSource.P
     static Provider<Engine> of(Project project, RegularFileProperty explicit) {
         return project.getProviders().of(EngineSource.class, source -> source.parameters(parameters -> {
             parameters.getExplicit().set(explicit);
-            parameters.getArtifact().from(project.provider(() -> explicit.isPresent() ? List.of() : fetch(project)));
+            parameters.getArtifact().from((Callable<?>) () -> explicit.isPresent() ? null : fetch(project));
             parameters.getCache().set(new File(project.getGradle().getGradleUserHomeDir(), "caches/classweave"));
         }));
     }

@@ -1,6 +1,7 @@
 package dev.classweave.gradle;
 
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.gradle.api.Project;
 import org.gradle.api.file.ConfigurableFileCollection;
@@ -44,7 +45,7 @@ final class JvmWiring {
             task.useRules(rules);
             useJdk(task.getWeaving());
             task.getClasses().from(compiled);
-            task.getClasspath().from(project.provider(main::getCompileClasspath));
+            task.getClasspath().from((Callable<?>) main::getCompileClasspath);
             task.getDestination().convention(destination);
             task.getFileList().convention(build.file("classweave/woven-files.txt"));
             task.getLateFolders().set(project.provider(() -> foldersOtherThan(task.getDestination().get())));

@@ -4,13 +4,17 @@ import groovy.util.Node;
 import groovy.util.NodeList;
 import java.io.File;
 import java.util.List;
+import java.util.concurrent.Callable;
+import org.gradle.api.GradleException;
 import org.gradle.api.Project;
+import org.gradle.api.Task;
 import org.gradle.api.artifacts.Configuration;
 import org.gradle.api.java.archives.Attributes;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.publish.PublishingExtension;
 import org.gradle.api.publish.maven.MavenPublication;
+import org.gradle.api.publish.tasks.GenerateModuleMetadata;
 import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.bundling.Jar;
 
@@ -48,8 +52,16 @@ final class RuntimeWiring {
     private void nameInPom(MavenPublication publication) {
         Provider<Boolean> hasRuntime = project.provider(
                 () -> publication.getArtifacts().stream().anyMatch(file -> CLASSIFIER.equals(file.getClassifier())));
+        Provider<Boolean> hasMetadata = project.provider(() -> project.getTasks()
+                .withType(GenerateModuleMetadata.class).stream().allMatch(Task::getEnabled));
         publication.getPom().withXml(xml -> {
-            if (hasRuntime.get()) addRuntimeDependency(xml.asNode());
+            if (!hasRuntime.get()) return;
+            // Gradle ignores a POM's dependency on its own module.
+            if (!hasMetadata.get()) {
+                throw new GradleException("Gradle builds that use this library would lack classweave's runtime:"
+                        + " publish Gradle module metadata too, or leave the probes out with classweave.production.");
+            }
+            addRuntimeDependency(xml.asNode());
         });
     }
 
@@ -77,7 +89,7 @@ final class RuntimeWiring {
             Object given = manifest.getOrDefault("Class-Path", "");
             Provider<?> before = given instanceof Provider ? (Provider<?>) given : project.provider(() -> given);
             manifest.put("Class-Path", needed.zip(before, RuntimeWiring::classPath));
-            task.dependsOn(needed.map(isNeeded -> isNeeded ? List.of(copy) : List.of()));
+            task.dependsOn((Callable<?>) () -> needed.get() ? copy : null);
         });
     }
 

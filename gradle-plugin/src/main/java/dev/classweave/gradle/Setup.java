@@ -4,6 +4,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import org.gradle.api.Project;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.provider.Provider;
@@ -21,8 +22,8 @@ final class Setup {
         this.extension = extension;
         engine = EngineSource.of(project, extension.getExecutable());
         runtimeJar = engine.map(found -> found.runtimeJar);
-        ruleFiles = project.files(project.provider(
-                () -> extension.getRules().getFrom().isEmpty() ? "classweave.toml" : extension.getRules()));
+        ruleFiles = project.files(
+                (Callable<?>) () -> extension.getRules().getFrom().isEmpty() ? "classweave.toml" : extension.getRules());
     }
 
     /** The rules as they apply to a variant with these names. */

@@ -2,6 +2,7 @@ package dev.classweave.gradle;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -32,16 +33,18 @@ class LibrariesTest {
                 List.of("app.jar", "classweave-runtime.jar", "left-1.jar", "right-1.jar"),
                 build.list("build/install/app/lib"));
 
-        for (String metadata : List.of("gradleMetadata()", "mavenPom(); ignoreGradleMetadataRedirection()")) {
-            Build consumer = application(new Build(gradle, folder.resolve("consumer")), """
-                    plugins { id 'application' }
-                    repositories { maven { url = '../repository'; metadataSources { %s } } }
-                    dependencies { implementation 'shop:left:1', 'shop:right:1' }
-                    """.formatted(metadata));
-            consumer.write("settings.gradle", "rootProject.name = 'app'").succeeds("installDist");
-            consumer.start("build/install/app").once(ENTRIES);
-        }
+        Build consumer = application(new Build(gradle, folder.resolve("consumer")), """
+                plugins { id 'application' }
+                repositories { maven { url = '../repository' } }
+                dependencies { implementation 'shop:left:1', 'shop:right:1' }
+                """);
+        consumer.write("settings.gradle", "rootProject.name = 'app'").succeeds("installDist");
+        consumer.start("build/install/app").once(ENTRIES);
+        assertTrue(build.read("../repository/shop/left/1/left-1.pom").replaceAll("\\s", "").contains(
+                "<artifactId>left</artifactId><version>1</version><classifier>classweave-runtime</classifier>"));
 
+        build.append("left/build.gradle", "tasks.withType(GenerateModuleMetadata).configureEach { enabled = false }");
+        build.fails(":left:publish").has("would lack classweave's runtime");
         build.write("left/classweave.toml", "").succeeds(":left:publish", "-Prelease=2");
         assertFalse(build.list("../repository/shop/left/2").toString().contains("runtime"));
     }
