@@ -3,7 +3,10 @@
 pub mod support;
 
 mod access;
+mod archives;
 mod baseline;
-mod person;
 mod build_tools;
 mod probes;
+mod command_line;
+mod incremental;
+mod person;

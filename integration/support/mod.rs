@@ -3,6 +3,7 @@
 mod cases;
 mod compile;
 mod files;
+pub mod greeter;
 mod json;
 mod link_check;
 mod process;

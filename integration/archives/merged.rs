@@ -1,0 +1,84 @@
+//! Several inputs in one output.
+
+use super::names;
+use crate::support::greeter::*;
+use crate::support::*;
+
+const SERVICE: &str = "META-INF/services/java.lang.Runnable";
+
+#[test]
+fn service_files_are_joined() {
+    let sandbox = Sandbox::new();
+    let provider = |name: &str| {
+        format!(
+            "package app; public class {name} implements Runnable {{ public void run() {{ System.out.println(\"{name}\"); }} }}"
+        )
+    };
+    let main = "package app; public class Main {
+        public static void main(String[] args) { java.util.ServiceLoader.load(Runnable.class).forEach(Runnable::run); } }";
+    sandbox
+        .copy(java(&[("Main.java", main), ("One.java", &provider("One")), ("Two.java", &provider("Two"))]), "classes");
+    sandbox.write(format!("classes/{SERVICE}"), "app.One # with no line end");
+    sandbox.write(format!("resources/{SERVICE}"), "app.Two\r\n");
+    write_jar(sandbox.path("more.jar"), [(SERVICE, "app.Two\n"), ("META-INF/MANIFEST.MF", MAIN_MANIFEST)]);
+
+    sandbox.rules(LOG_ALL).classweave("run classes more.jar -o all.jar").succeeds();
+    assert_eq!(sandbox.java("-jar all.jar").succeeds().stderr_has("--> app.Two::run").stdout, "One\nTwo\n");
+    assert_eq!(names(&sandbox.read("all.jar"))[..2], ["META-INF/", "META-INF/MANIFEST.MF"]);
+    sandbox.classweave("run classes resources -o tree").succeeds();
+    assert_eq!(sandbox.java("-cp tree app.Main").succeeds().stdout, "One\nTwo\n");
+}
+
+#[test]
+fn a_clash_names_both_sources() {
+    let sandbox = Sandbox::new();
+    sandbox.rules(LOG_ALL).copy(classes("hello"), "one");
+    sandbox.copy(classes("howdy"), "two");
+    write_jar(sandbox.path("a/x.jar"), entries(classes("hello")));
+    write_jar(sandbox.path("b/x.jar"), entries(classes("howdy")));
+    sandbox.write("file/lib", "a file where another input has a directory");
+    let clash = |line: &str, one: &str, other: &str| {
+        let output = sandbox.classweave(line).exits_with(1).stderr_has("would come from both");
+        let stderr = output.stderr.replace('\\', "/");
+        assert!(stderr.contains(one) && stderr.contains(other), "{stderr}");
+    };
+    clash("run one two -o out", "one/lib/Greeter.class", "two/lib/Greeter.class");
+    clash("run one file -o out", "file/lib", "one/lib/Greeter.class");
+    clash("run a/x.jar b/x.jar -o out", "a/x.jar", "b/x.jar");
+    clash("run a/x.jar two -o out/all.jar", "a/x.jar!lib/Greeter.class", "two/lib/Greeter.class");
+    assert!(!sandbox.path("out").exists());
+
+    sandbox.classweave("run one a/x.jar -o same.jar --strict").succeeds();
+    assert_probed(&sandbox.java("-cp same.jar app.Main").succeeds(), "hello");
+}
+
+#[test]
+fn of_two_resources_the_first_wins_as_on_a_class_path() {
+    let sandbox = Sandbox::new();
+    write_jar(sandbox.path("a.jar"), [("app.properties", "a"), ("META-INF/LICENSE", "mine\n")]);
+    write_jar(sandbox.path("b.jar"), [("app.properties", "b"), ("META-INF/LICENSE", "yours\n")]);
+    let output = sandbox.rules("").classweave("run a.jar b.jar -o all.jar").succeeds();
+    output.stderr_has("b.jar!app.properties: it is left out, because a.jar!app.properties");
+    let merged = entries(sandbox.path("all.jar"));
+    assert_eq!((&merged["app.properties"][..], &merged["META-INF/LICENSE"][..]), (&b"a"[..], &b"mine\nyours\n"[..]));
+}
+
+#[test]
+fn rules_still_know_which_input_a_class_is_from() {
+    let sandbox = Sandbox::new();
+    write_jar(sandbox.path("lib/app.jar"), part("app/"));
+    write_jar(sandbox.path("lib/greeter.jar"), part("lib/"));
+    sandbox.rules(&format!("{LOG_ALL}from = 'greeter.jar'")).classweave("run lib -o all.jar").succeeds();
+    assert_eq!(sandbox.java("-cp all.jar app.Main").succeeds().stderr, "[main] --> lib.Greeter::greet\n");
+}
+
+#[test]
+fn lone_class_files_land_where_a_class_loader_looks() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(classes("hello").join("app/Main.class"), "Main.class");
+    sandbox.copy(classes("hello").join("lib/Greeter.class"), "Greeter.class");
+    for output in ["out", "out.jar"] {
+        sandbox.rules(LOG_ALL).classweave("run Main.class Greeter.class -o").arg(output).succeeds();
+        assert_probed(&sandbox.java(&format!("-cp {output} app.Main")).succeeds(), "hello");
+    }
+}
