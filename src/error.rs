@@ -72,14 +72,14 @@ impl Error {
     /// Names the file, or the `archive!entry`, unless one is named already.
     #[must_use]
     pub fn in_file(mut self, file: impl fmt::Display) -> Self {
-        self.0.file.get_or_insert_with(|| file.to_string());
+        self.0.file.get_or_insert_with(|| one_line(&file.to_string()));
         self
     }
 
     /// Names the class or member, unless one is named already.
     #[must_use]
     pub fn in_member(mut self, member: impl fmt::Display) -> Self {
-        self.0.member.get_or_insert_with(|| member.to_string());
+        self.0.member.get_or_insert_with(|| one_line(&member.to_string()));
         self
     }
 
@@ -112,6 +112,11 @@ impl Error {
     pub fn message(&self) -> &str {
         &self.0.message
     }
+}
+
+/// A name from an input, which must not pass for a message of its own.
+pub(crate) fn one_line(name: &str) -> String {
+    name.replace('\n', "\\n")
 }
 
 impl fmt::Display for Error {

@@ -13,6 +13,7 @@ use super::console::{Console, Verbosity};
 use super::options::{ClassPathArgs, RuleArgs};
 use super::parts::{PartArgs, write_counts};
 use super::verify::describe_unchecked;
+use crate::error::one_line;
 use crate::pipeline::{self, Options, Progress, Report};
 use crate::rules::{self, RuleSet, RuntimeChoice};
 use crate::store::{DEFAULT_CACHE, write_atomically};
@@ -169,7 +170,7 @@ impl Settings {
     pub fn tell(&self, report: &Report, started: Instant) -> Result<Status> {
         let console = &self.console;
         for skipped in &report.skipped {
-            console.detail(format_args!("skipped {}: {}", skipped.target, skipped.reason));
+            console.detail(format_args!("skipped {}: {}", one_line(&skipped.target), skipped.reason));
         }
         // Under `--strict` the warnings are what failed the run, so `--quiet` must not hide them.
         let loud = Console::new(Verbosity::Normal);

@@ -4,10 +4,11 @@ use serde::Serialize;
 
 use super::Options;
 use super::findings::Findings;
+use crate::error::one_line;
 use crate::explain::add_hints;
 use crate::hierarchy::Hierarchy;
-use crate::weave::{Note, Severity, Tally, Weaver};
 use crate::verify::Unchecked;
+use crate::weave::{Note, Severity, Tally, Weaver};
 
 /// Counts and messages. A run that reused earlier work reports the same as a clean one, but for `transformed`.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -113,8 +114,8 @@ impl Report {
     fn add(&mut self, place: &str, note: Note, weaver: &Weaver) {
         let rule = note.rule.and_then(|number| weaver.rules().get(number));
         let message = || {
-            let subject = if note.target.is_empty() { place } else { &note.target };
-            let parts = [&rule.map(ToString::to_string).unwrap_or_default(), subject, &note.reason];
+            let subject = one_line(if note.target.is_empty() { place } else { &note.target });
+            let parts = [&*rule.map(ToString::to_string).unwrap_or_default(), &subject, &note.reason];
             parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
         };
         match note.severity {

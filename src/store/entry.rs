@@ -98,7 +98,7 @@ impl<'a> Entry<'a> {
 
 impl fmt::Display for Entry<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}!{}", self.archive.label(), self.path().replace('\n', "\\n"))
+        write!(f, "{}!{}", self.archive.label(), self.path())
     }
 }
 
