@@ -66,18 +66,20 @@ impl Primitive {
 
     /// Boxes the value on top of the stack.
     pub fn wrap(&self, code: &mut Coder<'_, '_>) {
-        self.call(code, op::INVOKESTATIC, "valueOf", &format!("({}){}", self.value, self.boxed));
+        call(code, op::INVOKESTATIC, self.box_class(), "valueOf", &format!("({}){}", self.value, self.boxed));
     }
 
-    fn unwrap(&self, code: &mut Coder<'_, '_>) {
-        code.with_class(op::CHECKCAST, self.box_class());
-        self.call(code, op::INVOKEVIRTUAL, &format!("{}Value", self.value()), &format!("(){}", self.value));
+    /// Takes a value of this type out of the object on top of the stack, which must be of the class `holder`.
+    pub fn unwrap(&self, code: &mut Coder<'_, '_>, holder: &[u8]) {
+        code.with_class(op::CHECKCAST, holder);
+        call(code, op::INVOKEVIRTUAL, holder, &format!("{}Value", self.value()), &format!("(){}", self.value));
     }
+}
 
-    fn call(&self, code: &mut Coder<'_, '_>, opcode: u8, name: &str, descriptor: &str) {
-        let (name, descriptor) = (name.as_bytes(), descriptor.as_bytes());
-        code.with_member(opcode, MemberRef { owner: self.box_class(), name, descriptor, is_interface: false });
-    }
+/// Calls a method of a class, not of an interface.
+pub fn call(code: &mut Coder<'_, '_>, opcode: u8, owner: &[u8], name: &str, descriptor: &str) {
+    let (name, descriptor) = (name.as_bytes(), descriptor.as_bytes());
+    code.with_member(opcode, MemberRef { owner, name, descriptor, is_interface: false });
 }
 
 /// Whether every value of type `from` is one of type `to`, with no boxing. It fails if a missing class decides that.
@@ -143,7 +145,7 @@ pub fn cast(code: &mut Coder<'_, '_>, from: FieldType<'_>, to: FieldType<'_>) {
         (Kind::Void, _) => _ = code.zero(to.kind()),
         (Kind::Reference, Some(wanted)) => {
             let held = Primitive::in_box(from).unwrap_or(wanted);
-            held.unwrap(code);
+            held.unwrap(code, held.box_class());
             widen(code, held.value(), to);
         }
         (Kind::Reference, None) if to != FieldType::OBJECT => {

@@ -73,7 +73,7 @@ impl<'a> Declared<'a> {
     }
 
     /// Without a suspend function's continuation, or the receiver that `$suspendImpl` takes first.
-    fn locals(&self) -> impl Iterator<Item = (Local, FieldType<'a>)> + use<'a> {
+    pub fn locals(&self) -> impl Iterator<Item = (Local, FieldType<'a>)> + use<'a> {
         let all = Local::parameters(self.method_type, self.member.is_static());
         let count = all.clone().count() - usize::from(self.suspend.is_some());
         all.take(count).skip(usize::from(self.suspend.is_some() && kotlin::is_suspend_impl(self.member.name)))

@@ -3,11 +3,13 @@
 pub mod access;
 mod convert;
 mod declared;
+mod hooks;
 mod keys;
 mod literal;
 mod log;
 mod resumable;
 mod suspend;
+mod synthetic;
 mod timing;
 mod uses;
 pub mod visibility;
@@ -16,4 +18,4 @@ pub use keys::{Keys, Kind, Mistake, OneOrMany, Switch};
 
 /// Every kind of action. Where one rule has several, the earlier is the outer.
 pub const KINDS: &[Kind] =
-    &[Kind::of::<log::LogKeys>(), Kind::of::<timing::TimeKeys>(), Kind::of::<access::AccessKeys>()];
+    &[Kind::of::<log::LogKeys>(), Kind::of::<timing::TimeKeys>(), Kind::of::<hooks::SkipKeys>(), Kind::of::<hooks::GuardKeys>(), Kind::of::<hooks::AdviceKeys>(), Kind::of::<hooks::AroundKeys>(), Kind::of::<access::AccessKeys>()];

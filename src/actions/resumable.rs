@@ -4,11 +4,11 @@
 //! the function ends and not when it suspends. A function that ends in a tail callee is never there to see its end,
 //! so a copy of its exit code goes into a private method, which `HookedSuspension.java` calls.
 
-use super::declared::Declared;
 use super::suspend::Suspend;
+use super::synthetic::{add_method, free_name, set_body, signature};
 use crate::classfile::{Constant, Flags, Index, Instruction, Kind, MemberRef, VerificationType, Version, handle, op};
-use crate::code::{Coder, KnownMethod, Local, Snippet};
-use crate::edit::{Advice, Layer, MemberEdit};
+use crate::code::{Coder, KnownMethod, Local};
+use crate::edit::{Advice, Layer};
 use crate::weave::ClassPlan;
 use crate::{Error, Result};
 
@@ -47,9 +47,10 @@ const OBJECT: &[u8] = b"java/lang/Object";
 const ENDING: &[u8] = b"(Ldev/classweave/runtime/Suspension;)Ljava/lang/Object;";
 
 /// Rewrites the method's innermost layer, if it is a suspend function. `key` tells the layer from the method's others.
-pub fn make_resumable(plan: &mut ClassPlan<'_>, method: usize, key: &str) -> Result<()> {
-    let declared = Declared::of(plan.subject, method)?;
-    let Some(suspend) = declared.suspend.filter(|suspend| suspend.can_suspend()) else { return Ok(()) };
+pub fn make_resumable(plan: &mut ClassPlan<'_>, method: usize, suspend: Option<Suspend>, key: &str) -> Result<()> {
+    let Some(suspend) = suspend.filter(|suspend| suspend.can_suspend()) else { return Ok(()) };
+    let (name, descriptor) = signature(plan, method)?;
+    let key = [key.as_bytes(), b" ", plan.class.name, b".", &name, &descriptor].concat();
     let Some(layer) = plan.code(method)?.0.take_layer() else { return Ok(()) };
     let has_exits = !layer.on_return.is_empty() || !layer.on_throw.is_empty() || !layer.catches.is_empty();
     let is_tail_call = matches!(suspend, Suspend::TailCall { .. });
@@ -62,7 +63,7 @@ pub fn make_resumable(plan: &mut ClassPlan<'_>, method: usize, key: &str) -> Res
         return Ok(());
     }
     let mut advice = code.advise_with_locals(&layer, pool);
-    let call = suspend.follow(&mut advice, &declared.key(key), |code| {
+    let call = suspend.follow(&mut advice, &key, |code| {
         code.snippet(&layer.entry).snippet(&layer.begin);
         begin_call(code, suspend, ending);
         layer.locals.iter().for_each(|&local| save(code, local));
@@ -126,17 +127,13 @@ fn add_ending(plan: &mut ClassPlan<'_>, method: usize, layer: &Layer) -> Result<
         ));
     }
     let max_locals = plan.code(method)?.0.body.max_locals;
-    let position = plan.edit.methods.len();
-    let name = [plan.class.methods[method].name, format!("$ended${position}").as_bytes()].concat();
-    let access = Flags::PRIVATE | Flags::STATIC | Flags::SYNTHETIC;
-    plan.edit.methods.push(MemberEdit::new(&mut plan.edit.pool, access, &name, ENDING));
+    let name = free_name(plan, method, "ended")?;
+    let position = add_method(plan, Flags::PRIVATE | Flags::STATIC, &name, ENDING)?;
+    let call = Local { slot: 0, kind: Kind::Reference };
+    set_body(plan, position, None, |code| _ = code.load(call).call(&OUTCOME).return_value(Kind::Reference))?;
 
     let (code, pool) = plan.code(position)?;
-    let call = Local { slot: 0, kind: Kind::Reference };
-    let mut body = Snippet::default();
-    body.coder(pool).load(call).call(&OUTCOME).return_value(Kind::Reference);
-    code.body.append(&body);
-    (code.body.max_stack, code.body.max_locals) = (body.peak(), max_locals);
+    code.body.max_locals = max_locals;
     let mut advice = code.advise_with_locals(layer, pool);
     restore(&mut advice.entry(), layer, call);
     advice.on_return().snippet(&layer.on_return);

@@ -2,8 +2,8 @@
 
 use super::enclose;
 use crate::Result;
-use crate::classfile::{Index, Kind, VerificationType};
-use crate::code::{Body, Coder, Local, MethodHead, PoolBuilder, Snippet};
+use crate::classfile::{Index, Kind, Label, Line, Variable, VerificationType};
+use crate::code::{Body, Coder, Item, Local, MethodHead, PoolBuilder, Snippet};
 
 /// A method's code while it is being edited.
 #[derive(Clone, Debug)]
@@ -47,6 +47,25 @@ impl<'a> MethodEdit<'a> {
         let advice = self.advise(pool);
         advice.layer.locals.clone_from(&of.locals);
         advice
+    }
+
+    /// Takes out all the layers so far, as the advice of a method that has `stub` for its own code. The stub has the
+    /// first line and the parameters' names, and may use any local that has been handed out.
+    pub(crate) fn split(&mut self, stub: &Snippet) -> Self {
+        let own = &self.body;
+        let mut body = Body::default();
+        (body.max_stack, body.max_locals) = (stub.peak(), own.max_locals);
+        body.frames = own.frames.as_ref().map(|_| Vec::new());
+        let (start, end) = (body.new_label(), body.new_label());
+        body.items.push(Item::Label(start));
+        body.append(stub);
+        body.items.push(Item::Label(end));
+        body.lines.extend(own.lines.iter().min_by_key(|line| line.start).map(|&line| Line { start, ..line }));
+        let parameters = |all: &[Variable]| {
+            all.iter().filter(|it| it.start == Label(0)).map(|&it| Variable { start, end, ..it }).collect()
+        };
+        (body.variables, body.generic_variables) = (parameters(&own.variables), parameters(&own.generic_variables));
+        Self { body, head: self.head, layers: std::mem::take(&mut self.layers) }
     }
 
     pub(super) fn finish(mut self, pool: &mut PoolBuilder<'_>) -> Result<Body<'a>> {

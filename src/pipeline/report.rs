@@ -101,6 +101,9 @@ impl Report {
         for (place, note) in notes.into_iter().chain(verdicts.into_iter().map(|note| (String::new(), note))) {
             report.add(&place, note, weaver);
         }
+        // A fault in a rule's hook is met again in every class that the rule matches.
+        let mut seen = std::collections::HashSet::new();
+        report.errors.retain(|error| seen.insert(error.clone()));
         if options.most_unreadable.is_some_and(|most| unreadable > most) {
             report.errors.push("a class that cannot be read has appeared, and may be half written".to_owned());
         }

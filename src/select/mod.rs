@@ -9,6 +9,7 @@ mod glob;
 mod index;
 pub mod kotlin;
 mod lambda;
+pub(crate) mod made;
 mod modifier;
 mod near;
 mod parse;

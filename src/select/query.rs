@@ -93,6 +93,18 @@ impl Query {
         })
     }
 
+    /// Whether a target asks for the annotation with this internal name.
+    pub(crate) fn asks_for_annotation(&self, name: &[u8]) -> bool {
+        let mut conditions = self.targets.iter().flat_map(|(_, selector)| &selector.conditions);
+        conditions.any(|it| it.wanted && matches!(&it.test, Test::Annotation(glob) if glob.matches(name)))
+    }
+
+    /// The annotations that the targets ask for, as they are written.
+    pub(crate) fn annotations(&self) -> impl Iterator<Item = &str> {
+        let conditions = self.targets.iter().flat_map(|(_, selector)| &selector.conditions);
+        conditions.filter(|it| it.wanted && matches!(it.test, Test::Annotation(_))).map(|it| &*it.text)
+    }
+
     /// Whether the `from` filter lets an input through.
     pub fn covers_input(&self, file_name: &str) -> bool {
         self.from.as_ref().is_none_or(|from| from.is_match(file_name))
@@ -100,7 +112,8 @@ impl Query {
 
     /// Adds what matches in the class to `out`, each thing once.
     pub fn select(&self, subject: &Subject<'_>, out: &mut Vec<Match>) -> Result<()> {
-        if !self.covers_input(subject.input) || subject.class.access.has(Flags::MODULE) {
+        let class = subject.class;
+        if !self.covers_input(subject.input) || class.access.has(Flags::MODULE) || super::made::is_made(class.name) {
             return Ok(());
         }
         let start = out.len();

@@ -4,7 +4,7 @@ use memchr::memmem;
 
 use super::selector::Test;
 use super::subtype::{Ancestry, certain, either};
-use super::{Item, Role, Selector, Subject, kotlin};
+use super::{Item, Role, Selector, Subject, kotlin, made};
 use crate::Result;
 use crate::classfile::{Constants, Cursor, Index};
 use crate::hierarchy::Truth;
@@ -89,8 +89,9 @@ impl Selector {
 
 impl Subject<'_> {
     /// The method in whose source this one's code is written: itself, unless a compiler moved the code out.
-    pub(super) fn host(&self, mut method: usize) -> Result<usize> {
+    pub(crate) fn host(&self, mut method: usize) -> Result<usize> {
         for _ in 0..MAX_NESTING {
+            method = made::host(self.class, self.class.methods[method].name).unwrap_or(method);
             if self.role(method) != Role::Lambda {
                 break;
             }

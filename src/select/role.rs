@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use super::{Subject, kotlin};
+use super::{Subject, kotlin, made};
 use crate::classfile::{Constants, Flags, Instruction, Member, MemberRef, op};
 
 /// The part that a method plays in its class.
@@ -14,7 +14,7 @@ pub enum Role {
     Initializer,
     /// The body of a lambda.
     Lambda,
-    /// Made by a compiler to pass a call on. Wildcards skip these, so that one call counts once.
+    /// Made by a compiler, or by classweave, to pass a call on. Wildcards skip these, so that one call counts once.
     Forwarder,
 }
 
@@ -110,7 +110,8 @@ pub(super) fn is_null_check(call: MemberRef<'_>) -> bool {
 
 fn is_java_forwarder(method: &Member<'_>) -> bool {
     method.access.has(Flags::BRIDGE)
-        || method.access.has(Flags::SYNTHETIC) && (method.is_constructor() || method.name.starts_with(b"access$"))
+        || method.access.has(Flags::SYNTHETIC)
+            && (method.is_constructor() || method.name.starts_with(b"access$") || made::is_made(method.name))
 }
 
 /// Goes by the names that javac, kotlinc and scalac give.

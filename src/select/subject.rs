@@ -90,7 +90,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Every lambda and method reference that the class's code makes.
-    pub(super) fn lambdas(&self) -> Result<&[Lambda]> {
+    pub(crate) fn lambdas(&self) -> Result<&[Lambda]> {
         remembered(&self.lambdas, || lambda::find_all(self.class)).map(Vec::as_slice)
     }
 }

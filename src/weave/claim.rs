@@ -31,6 +31,14 @@ impl ClassPlan<'_> {
         Err(self.conflict(rule, action))
     }
 
+    /// As [`claim`](Self::claim), but all actions that claim `part` in this way share it. True for the first of them.
+    pub fn claim_shared(&mut self, part: Part) -> Result<bool> {
+        if self.shared.contains(&part) {
+            return Ok(false);
+        }
+        self.claim(part).map(|()| self.shared.insert(part))
+    }
+
     /// Reserves `site` for the current action, unless it is being removed: removal wins, and then this gives `false`.
     pub fn claim_site(&mut self, site: &Site) -> Result<bool> {
         if self.removals.covers(site) {

@@ -7,7 +7,7 @@ use super::reframe::Reframing;
 use super::stage::Step;
 use super::{Record, RuleBook, Severity, Tally};
 use crate::classfile::{ClassView, Constants, mutf8};
-use crate::code::PoolBuilder;
+use crate::code::{PoolBuilder, Snippet};
 use crate::edit::{Advice, ClassEdit, MethodEdit};
 use crate::hierarchy::Lookup;
 use crate::select::{Match, Site, Subject, describe_class, describe_field, describe_method};
@@ -36,6 +36,7 @@ pub struct ClassPlan<'a> {
     /// The key of the action that is being applied.
     pub(super) action: &'static str,
     pub(super) claims: BTreeMap<Part, Claimant>,
+    pub(super) shared: BTreeSet<Part>,
     pub(super) steps: Vec<Step>,
     pub(super) is_observing: bool,
     /// Whether an action that may change members or flags has run.
@@ -71,9 +72,13 @@ pub(super) struct Unobserved {
 
 struct OpenMethod<'a> {
     code: MethodEdit<'a>,
+    /// The position of the method that the code is written to: its own, until it is moved out.
+    home: usize,
     /// The first rule that edits it and fails closed.
     required_by: Option<usize>,
     is_observed: bool,
+    /// What stands in each method that the code has been moved out of.
+    stubs: Vec<(usize, MethodEdit<'a>)>,
 }
 
 impl<'a> ClassPlan<'a> {
@@ -98,6 +103,7 @@ impl<'a> ClassPlan<'a> {
             generated,
             action: "",
             claims: BTreeMap::new(),
+            shared: BTreeSet::new(),
             steps: Vec::new(),
             is_observing: false,
             may_reshape: false,
@@ -131,7 +137,10 @@ impl<'a> ClassPlan<'a> {
         }
         let open = match self.open[method].take() {
             Some(open) => open,
-            None => Box::new(OpenMethod { code: self.read_code(method)?, required_by: None, is_observed: false }),
+            None => {
+                let (code, stubs) = (self.read_code(method)?, Vec::new());
+                Box::new(OpenMethod { code, home: method, required_by: None, is_observed: false, stubs })
+            }
         };
         let open = self.open[method].insert(open);
         if self.is_observing {
@@ -151,6 +160,16 @@ impl<'a> ClassPlan<'a> {
         self.add_record(method, record);
         let (code, pool) = self.code(method)?;
         Ok(Some(code.advise(pool)))
+    }
+
+    /// Moves the method's own code to the method at `home`, which has the same parameters, and leaves `stub` inside
+    /// the advice so far. The code stays open under its old position, so later advice and edits go with it.
+    pub fn move_code(&mut self, method: usize, home: usize, stub: &Snippet) -> Result<()> {
+        let stub = self.code(method)?.0.split(stub);
+        if let Some(open) = &mut self.open[method] {
+            open.stubs.push((std::mem::replace(&mut open.home, home), stub));
+        }
+        Ok(())
     }
 
     /// Whether the method has had this action, in this run or an earlier one.
@@ -195,8 +214,8 @@ impl<'a> ClassPlan<'a> {
         let mut no_room = Vec::new();
         for (method, open) in std::mem::take(&mut self.open).into_iter().enumerate() {
             let Some(open) = open.filter(|_| !self.removals.methods.contains(&method)) else { continue };
-            let OpenMethod { code, required_by, is_observed } = *open;
-            match self.close(method, code) {
+            let OpenMethod { code, home, required_by, is_observed, stubs } = *open;
+            match stubs.into_iter().chain([(home, code)]).try_for_each(|(home, code)| self.close(home, code)) {
                 Ok(()) => {}
                 Err(error) if is_observed => no_room.push((method, error.to_string())),
                 Err(error) => {

@@ -1,0 +1,168 @@
+//! `before`, `after`, `thrown` and `finally`: hooks that run beside the code.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::bind::{Bound, Found};
+use super::hook::{Argument, Hook};
+use super::joint::{Joint, each_joint};
+use super::operand::{Extras, Outcome, Places, new_local};
+use super::suspending::declared_result;
+use crate::Result;
+use crate::actions::convert;
+use crate::actions::resumable::make_resumable;
+use crate::actions::{Keys, Mistake};
+use crate::classfile::{FieldType, Kind};
+use crate::code::{Coder, Local};
+use crate::edit::Advice;
+use crate::select::{Match, Targets};
+use crate::weave::{Action, ClassPlan};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AdviceKeys {
+    /// A static method to call first, as in "app.Tx::begin(this, arg0)". What it returns is the others' `token`.
+    before: Option<Hook>,
+    /// A static method to call on a normal return, as in "app.Tx::commit(token, result)".
+    after: Option<Hook>,
+    /// A static method to call when an exception leaves, as in "app.Tx::rollback(token, thrown)".
+    thrown: Option<Hook>,
+    /// A static method to call last, however the code and the other hooks end.
+    finally: Option<Hook>,
+}
+
+impl Keys for AdviceKeys {
+    const KEYS: &[&str] = &["before", "after", "thrown", "finally"];
+    const TARGETS: Targets = super::TARGETS;
+
+    fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
+        let outcomes = [None, Some(Argument::Result), Some(Argument::Thrown), Some(Argument::Thrown)];
+        for ((key, hook), outcome) in Self::KEYS.iter().zip(self.hooks()).zip(outcomes) {
+            let token = (outcome.is_some() && self.before.is_some()).then_some(Argument::Token);
+            let special = Vec::from_iter(outcome.into_iter().chain(token));
+            hook.iter().try_for_each(|hook| hook.check(key, &special))?;
+        }
+        Ok(Some(Box::new(self)))
+    }
+}
+
+impl AdviceKeys {
+    /// In the order of the keys.
+    fn hooks(&self) -> [Option<&Hook>; 4] {
+        [&self.before, &self.after, &self.thrown, &self.finally].map(Option::as_ref)
+    }
+}
+
+impl Action for AdviceKeys {
+    fn name(&self) -> &'static str {
+        Self::KEYS[self.hooks().iter().position(Option::is_some).unwrap_or_default()]
+    }
+
+    fn inserts_code(&self) -> bool {
+        true
+    }
+
+    fn hook_classes(&self) -> Vec<Vec<u8>> {
+        self.hooks().into_iter().flatten().flat_map(|hook| hook.class.spellings()).collect()
+    }
+
+    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+        let found = self.hooks().map(|hook| Found::report(plan, hook?));
+        if found.iter().flatten().count() == self.hooks().iter().flatten().count() {
+            let settings = format!("{:?}", self.hooks().map(|hook| hook.map(Hook::to_string)));
+            each_joint(plan, matches, ("hooks", &settings), |plan, joint| weave(plan, joint, &found));
+        }
+        Ok(())
+    }
+}
+
+fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hooks: &[Option<Found<'_>>; 4]) -> Result<()> {
+    let [before, after, thrown, finally] = hooks.each_ref().map(Option::as_ref);
+    let before = before.map(|hook| hook.bind(plan, joint, Extras::default())).transpose()?;
+    let token = before.as_ref().map(Bound::result).filter(|token| token.kind() != Kind::Void);
+
+    let wants_result = after.is_some_and(|after| after.hook.arguments.contains(&Argument::Result));
+    let declared = (wants_result && joint.result.kind() != Kind::Void).then(|| declared_result(plan, joint)).transpose()?;
+    let declared = declared.as_deref().map_or(Ok(FieldType::OBJECT), FieldType::parse)?;
+    let on_return = Extras { outcome: Some(Outcome { held: joint.result, declared }), token };
+    let on_throw = Extras { outcome: Some(Outcome::of(convert::known("Ljava/lang/Throwable;"))), token };
+    let after = after.map(|hook| hook.bind(plan, joint, on_return)).transpose()?;
+    let thrown = thrown.map(|hook| hook.bind(plan, joint, on_throw)).transpose()?;
+    let finally = finally.map(|hook| hook.bind(plan, joint, on_throw)).transpose()?;
+
+    let token = token.filter(|_| [&after, &thrown, &finally].into_iter().flatten().any(Bound::takes_token));
+    let inner = Layer { start: Start::Hook(before.as_ref()), token, after: after.as_ref(), thrown: thrown.as_ref() };
+    let Some(finally) = &finally else { return inner.weave(plan, joint, joint.key).map(drop) };
+    // A layer of its own lets `finally` run even when `after` or `thrown` throws.
+    let outer = Layer { after: Some(finally), thrown: Some(finally), ..inner };
+    let held = outer.weave(plan, joint, &format!("{} finally", joint.key))?;
+    if after.is_some() || thrown.is_some() {
+        Layer { start: Start::Token(held), ..inner }.weave(plan, joint, joint.key)?;
+    }
+    Ok(())
+}
+
+/// The hooks of one layer of advice.
+#[derive(Clone, Copy)]
+struct Layer<'l> {
+    start: Start<'l>,
+    /// The type of the token, if any hook takes it.
+    token: Option<FieldType<'l>>,
+    after: Option<&'l Bound<'l>>,
+    thrown: Option<&'l Bound<'l>>,
+}
+
+#[derive(Clone, Copy)]
+enum Start<'l> {
+    Hook(Option<&'l Bound<'l>>),
+    /// An outer layer has run `before`, and keeps the token here.
+    Token(Option<Local>),
+}
+
+impl Layer<'_> {
+    /// Returns the local that holds the token.
+    fn weave(self, plan: &mut ClassPlan<'_>, joint: &Joint<'_>, key: &str) -> Result<Option<Local>> {
+        let (code, pool) = plan.code(joint.method)?;
+        let mut advice = code.advise(pool);
+        let places = self.begin(&mut advice, joint)?;
+        if let Some(after) = self.after {
+            // As `after`, a `finally` hook has no outcome: its `thrown` is null.
+            let is_finally = self.thrown.is_some_and(|thrown| std::ptr::eq(thrown, after));
+            let kind = if is_finally { Kind::Void } else { joint.result.kind() };
+            let result = (after.takes_outcome() && kind != Kind::Void).then(|| advice.scratch(kind));
+            exit(&mut advice.on_return(), after, &places, result)?;
+        }
+        if let Some(thrown) = self.thrown {
+            let exception = thrown.takes_outcome().then(|| advice.scratch(Kind::Reference));
+            exit(&mut advice.on_throw(), thrown, &places, exception)?;
+        }
+        make_resumable(plan, joint.method, joint.suspend, key)?;
+        Ok(places.token)
+    }
+
+    fn begin(self, advice: &mut Advice<'_, '_>, joint: &Joint<'_>) -> Result<Places> {
+        let late_before = match self.start {
+            Start::Hook(before) if joint.is_constructor() => before,
+            _ => None,
+        };
+        let slots = [late_before, self.after, self.thrown].into_iter().flatten().flat_map(Bound::slots);
+        let mut places = Places::keeping(advice, joint, slots);
+        places.token = self.token.map(|declared| new_local(advice, declared));
+        let mut code = advice.begin();
+        match (self.start, places.token) {
+            (Start::Hook(Some(before)), None) => before.run(&mut code, &places)?,
+            (Start::Hook(Some(before)), Some(token)) => {
+                before.call(&mut code, &places)?;
+                code.store(token);
+            }
+            (Start::Token(Some(outer)), Some(token)) => _ = code.load(outer).store(token),
+            _ => {}
+        }
+        Ok(places)
+    }
+}
+
+/// Runs a hook with the result or the exception on the stack, which it gets a copy of in `outcome`.
+fn exit(code: &mut Coder<'_, '_>, hook: &Bound<'_>, places: &Places, outcome: Option<Local>) -> Result<()> {
+    let Some(outcome) = outcome else { return hook.run(code, places) };
+    hook.run(code.duplicate(outcome.kind).store(outcome), &places.with_outcome(outcome))
+}

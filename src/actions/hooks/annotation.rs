@@ -1,0 +1,170 @@
+//! `annotation.NAME`: an element of the annotation that the rule selects by, read at build time.
+
+use super::joint::Joint;
+use crate::actions::convert::{self, Primitive, missing_class};
+use crate::classfile::annotation::{Annotation, ElementValue, annotations};
+use crate::classfile::{
+    ClassView, Constant, Constants, Cursor, FieldType, Instruction, Kind, MemberRef, MethodType, Pool, Version, mutf8,
+    op,
+};
+use crate::code::Coder;
+use crate::select::{describe_class, did_you_mean};
+use crate::weave::ClassPlan;
+use crate::{Error, Result};
+
+/// The value of an annotation's element, free of the pool that held it.
+pub struct Stated {
+    descriptor: Vec<u8>,
+    value: Value,
+}
+
+enum Value {
+    Int(i32),
+    /// A long, float or double.
+    Number(Constant<'static>),
+    Text(Vec<u8>),
+    /// The name of an enum's constant.
+    Enum(Vec<u8>),
+    /// The descriptor of a class literal.
+    Class(Vec<u8>),
+    Array(Vec<Value>),
+}
+
+impl Stated {
+    /// The member's own annotation is preferred to its class's, and a stated value to the default.
+    pub fn of(plan: &ClassPlan<'_>, joint: &Joint<'_>, element: &str) -> Result<Self> {
+        let query = &plan.rules.rules[plan.rule].query;
+        let found = joint.declaration(plan, |class, method| {
+            for attributes in [class.methods[method].attributes, class.attributes] {
+                let mut all = annotations(attributes, &class.pool)?;
+                all.retain(|it| type_of(it, &class.pool).is_ok_and(|name| query.asks_for_annotation(name)));
+                match &all[..] {
+                    [] => {}
+                    [only] => return Self::read(plan, only, &class.pool, element).map(Some),
+                    _ => return Err(Error::refused("it has several of the rule's annotations; give each its own rule")),
+                }
+            }
+            Ok(None)
+        })?;
+        found.flatten().ok_or_else(|| {
+            Error::refused(format!(
+                "`annotation.{element}` has no value here: it needs a match by annotation, as in `@app.Timed`"
+            ))
+        })
+    }
+
+    fn read(plan: &ClassPlan<'_>, annotation: &Annotation, pool: &Pool<'_>, element: &str) -> Result<Self> {
+        let name = type_of(annotation, pool)?;
+        let bytes = plan.lookup.class(name)?;
+        let bytes = bytes.ok_or_else(|| missing_class(name, &format!("the type of `annotation.{element}`")))?;
+        let class = ClassView::parse(&bytes)?;
+        let Some(method) = class.methods.iter().find(|method| mutf8::text(method.name) == element) else {
+            let names = Vec::from_iter(class.methods.iter().map(|method| mutf8::text(method.name)));
+            let help = did_you_mean(element, names.iter().map(|name| &**name));
+            let help = help.unwrap_or_else(|| format!("its elements are [{}]", names.join(", ")));
+            return Err(Error::refused(format!("@{} has no element `{element}`; {help}", describe_class(name))));
+        };
+        let declared = MethodType::parse(method.descriptor)?.result();
+        let default = method.attributes.named(&class.pool, "AnnotationDefault");
+        let value = match (annotation.element(pool, method.name), default) {
+            (Some(stated), _) => Value::read(plan, stated, pool, declared)?,
+            (None, Some(data)) => Value::read(plan, &ElementValue::read(&mut Cursor::new(data))?, &class.pool, declared)?,
+            (None, None) => return Err(Error::refused(format!("`annotation.{element}` has no value and no default"))),
+        };
+        convert::check_visible(plan.lookup, plan.class.name, declared)?;
+        Ok(Self { descriptor: declared.bytes().to_vec(), value })
+    }
+
+    pub fn declared(&self) -> FieldType<'_> {
+        FieldType::parse(&self.descriptor).unwrap_or(FieldType::OBJECT)
+    }
+
+    pub fn push(&self, code: &mut Coder<'_, '_>) {
+        self.value.push(code, self.declared());
+    }
+}
+
+fn type_of<'p>(annotation: &Annotation, pool: &Pool<'p>) -> Result<&'p [u8]> {
+    Ok(FieldType::parse(pool.utf8(annotation.descriptor)?)?.class_name().unwrap_or_default())
+}
+
+impl Value {
+    fn read(plan: &ClassPlan<'_>, value: &ElementValue, pool: &Pool<'_>, declared: FieldType<'_>) -> Result<Self> {
+        let changed = || Error::refused(format!("the annotation's value is not of type {declared}; recompile the class"));
+        Ok(match (value, declared.bytes()) {
+            (&ElementValue::Constant(b's', text), b"Ljava/lang/String;") => Self::Text(pool.utf8(text)?.to_vec()),
+            (&ElementValue::Constant(tag, index), &[letter]) if tag == letter => match (pool.get(index)?, declared.kind()) {
+                (Constant::Integer(value), Kind::Int) => Self::Int(value),
+                (Constant::Long(value), Kind::Long) => Self::Number(Constant::Long(value)),
+                (Constant::Float(bits), Kind::Float) => Self::Number(Constant::Float(bits)),
+                (Constant::Double(bits), Kind::Double) => Self::Number(Constant::Double(bits)),
+                _ => return Err(changed()),
+            },
+            (&ElementValue::Enum { descriptor, name }, wanted) if pool.utf8(descriptor)? == wanted => {
+                Self::Enum(pool.utf8(name)?.to_vec())
+            }
+            (&ElementValue::Class(descriptor), b"Ljava/lang/Class;") => Self::class(plan, pool.utf8(descriptor)?)?,
+            (ElementValue::Array(values), _) if let Some(element) = declared.element() => {
+                Self::Array(values.iter().map(|value| Self::read(plan, value, pool, element)).collect::<Result<_>>()?)
+            }
+            (ElementValue::Annotation(_), _) => {
+                return Err(Error::refused("an annotation inside an annotation cannot be passed as a constant"));
+            }
+            _ => return Err(changed()),
+        })
+    }
+
+    fn class(plan: &ClassPlan<'_>, descriptor: &[u8]) -> Result<Self> {
+        if plan.class.version < Version::JAVA_5 {
+            return Err(Error::refused("a class older than Java 5 cannot hold a class as a constant"));
+        }
+        if descriptor != b"V" {
+            convert::check_visible(plan.lookup, plan.class.name, FieldType::parse(descriptor)?)?;
+        }
+        Ok(Self::Class(descriptor.to_vec()))
+    }
+
+    fn push(&self, code: &mut Coder<'_, '_>, declared: FieldType<'_>) {
+        let field = |owner, name, descriptor| MemberRef { owner, name, descriptor, is_interface: false };
+        match self {
+            Self::Int(value) => code.int(*value),
+            Self::Number(constant) => code.constant(*constant),
+            Self::Text(text) => code.string(text),
+            Self::Enum(name) => {
+                code.with_member(op::GETSTATIC, field(declared.class_name().unwrap_or_default(), name, declared.bytes()))
+            }
+            Self::Class(descriptor) => match FieldType::parse(descriptor).ok() {
+                Some(named) if let Some(name) = named.class_name() => {
+                    let class = code.pool.add_class(name);
+                    code.instruction(Instruction::Constant(class))
+                }
+                primitive => {
+                    let owner = primitive.and_then(Primitive::of).map_or(&b"java/lang/Void"[..], Primitive::box_class);
+                    code.with_member(op::GETSTATIC, field(owner, b"TYPE", b"Ljava/lang/Class;"))
+                }
+            },
+            Self::Array(values) => return push_array(code, values, declared.element().unwrap_or(FieldType::OBJECT)),
+        };
+    }
+}
+
+/// Each call gets a new array, since the hook may write to it.
+fn push_array(code: &mut Coder<'_, '_>, values: &[Value], element: FieldType<'_>) {
+    // The codes of `newarray` start at 4 and follow this order (JVMS 6.5).
+    let code_of = |letter| (4..).zip(b"ZCFDBSIJ").find(|(_, known)| **known == letter).map_or(0, |(code, _)| code);
+    code.int(values.len() as i32);
+    match element.class_name() {
+        Some(name) => code.with_class(op::ANEWARRAY, name),
+        None => code.instruction(Instruction::NewArray(code_of(element.bytes()[0]))),
+    };
+    let store = match element.bytes() {
+        b"Z" | b"B" => op::BASTORE,
+        b"C" => op::CASTORE,
+        b"S" => op::SASTORE,
+        _ => op::IASTORE + element.kind() as u8,
+    };
+    for (position, value) in (0..).zip(values) {
+        value.push(code.op(op::DUP).int(position), element);
+        code.op(store);
+    }
+}

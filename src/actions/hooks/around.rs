@@ -1,0 +1,132 @@
+//! `around`: the hook runs in place of the code, which moves to a private method for `call.proceed()` to reach.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::bind::{Bound, Found};
+use super::hook::{Argument, Hook};
+use super::joint::{Joint, each_joint};
+use super::operand::{Outcome, Places};
+use super::outline::load_all;
+use super::proceed::{Moved, Proceeds};
+use super::suspending::proceeds_last;
+use crate::actions::convert::{self, Primitive, check_visible, widens};
+use crate::actions::synthetic::{add_method, free_name, signature};
+use crate::actions::{Keys, Mistake};
+use crate::classfile::{FieldType, Flags, Kind, MethodType};
+use crate::code::{Coder, Local, Snippet};
+use crate::select::{Match, Targets};
+use crate::weave::{Action, ClassPlan};
+use crate::{Error, Result};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AroundKeys {
+    /// A static method to run in place of the code, as in "app.Cache::get(call)". `call.proceed()` runs the code.
+    around: Hook,
+}
+
+impl Keys for AroundKeys {
+    const KEYS: &[&str] = &["around"];
+    const TARGETS: Targets = super::TARGETS;
+
+    fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
+        let hook = self.around.or_passing(Argument::Call);
+        hook.check("around", &[Argument::Call])?;
+        Ok(Some(Box::new(Around(hook))))
+    }
+}
+
+struct Around(Hook);
+
+impl Action for Around {
+    fn name(&self) -> &'static str {
+        "around"
+    }
+
+    fn inserts_code(&self) -> bool {
+        true
+    }
+
+    fn hook_classes(&self) -> Vec<Vec<u8>> {
+        self.0.class.spellings().collect()
+    }
+
+    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+        let Some(hook) = Found::report(plan, &self.0) else { return Ok(()) };
+        let mut proceeds = Proceeds::default();
+        each_joint(plan, matches, (self.name(), &self.0.to_string()), |plan, joint| {
+            weave(plan, joint, &hook, &mut proceeds)
+        });
+        proceeds.finish(plan)
+    }
+}
+
+fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hook: &Found<'_>, proceeds: &mut Proceeds) -> Result<()> {
+    if joint.caller.is_none() && joint.member.name.starts_with(b"<") {
+        return Err(Error::refused(
+            "`around` cannot move the code of a constructor or initialiser, which alone may assign final fields; \
+             `::*` selects methods only",
+        ));
+    }
+    let hook = hook.bind(plan, joint, Outcome::of(convert::known("Ldev/classweave/runtime/Call;")).alone())?;
+    check_result(plan, &hook, joint.result)?;
+    let suspend = joint.suspend.filter(|suspend| suspend.can_suspend());
+    if suspend.is_some() && !proceeds_last(plan.lookup, &hook)? {
+        return Err(Error::refused(format!(
+            "it may suspend, and then `call.proceed()` returns before it has a result; {} must return Object and use \
+             `proceed` only as `return call.proceed(…)`, outside any `try`. `before`, `after` and `thrown` follow a \
+             suspend function to its end, and `!suspend` in a selector leaves it out",
+            hook.describe()
+        )));
+    }
+
+    let (home, moved) = add_home(plan, joint.method)?;
+    let call = plan.code(joint.method)?.0.body.new_slots(1);
+    let call = Local { slot: call, kind: Kind::Reference };
+    let mut first = Snippet::default();
+    if hook.takes_outcome() {
+        proceeds.add(plan, joint, moved.clone(), &mut first)?;
+        first.coder(&mut plan.edit.pool).store(call);
+    }
+    let mut code = first.coder(&mut plan.edit.pool);
+    hook.call(&mut code, &Places::default().with_outcome(call))?;
+    convert::cast(&mut code, hook.result(), joint.result);
+
+    let (class, mut stub) = (plan.class, Snippet::default());
+    let mut code = stub.coder(&mut plan.edit.pool);
+    let method_type = MethodType::parse(&moved.descriptor)?;
+    let resumed = |code: &mut Coder<'_, '_>| {
+        load_all(code, method_type, moved.is_static);
+        moved.invoke(code, class);
+    };
+    match suspend {
+        Some(suspend) => suspend.on_entry(&mut code, |code| _ = code.snippet(&first), resumed),
+        None => _ = code.snippet(&first),
+    }
+    code.return_value(joint.result.kind());
+    plan.move_code(joint.method, home, &stub)
+}
+
+/// The hook's result may also be a supertype of the method's, which is then checked as the method returns.
+fn check_result(plan: &ClassPlan<'_>, hook: &Bound<'_>, wanted: FieldType<'_>) -> Result<()> {
+    let (lookup, given) = (plan.lookup, hook.result());
+    let boxes_into = |value, holder| Primitive::of(value).is_some_and(|value| value.box_fits(holder));
+    let fits = wanted.kind() == Kind::Void
+        || given == FieldType::OBJECT
+        || boxes_into(wanted, given)
+        || boxes_into(given, wanted)
+        || widens(lookup, given, wanted)?
+        || wanted.kind() == Kind::Reference && widens(lookup, wanted, given)?;
+    if !fits {
+        return Err(Error::refused(format!("{} returns {given}, where {wanted} is needed", hook.describe())));
+    }
+    if given == wanted { Ok(()) } else { check_visible(lookup, plan.class.name, wanted) }
+}
+
+/// Adds the method that the code moves to. It stays synchronized, so it has its lock wherever `proceed` is called.
+fn add_home(plan: &mut ClassPlan<'_>, method: usize) -> Result<(usize, Moved)> {
+    let kept = plan.edit.methods[method].access.only(Flags::STATIC | Flags::SYNCHRONIZED | Flags::STRICT);
+    let (name, (_, descriptor)) = (free_name(plan, method, "body")?, signature(plan, method)?);
+    let home = add_method(plan, kept | Flags::PRIVATE, &name, &descriptor)?;
+    Ok((home, Moved { name, descriptor, is_static: kept.has(Flags::STATIC) }))
+}

@@ -1,0 +1,211 @@
+//! Finds a hook's method, and picks the overload that fits a joint as Java would (JLS 15.12.2).
+
+use std::sync::Arc;
+
+use super::hook::{ClassName, Hook};
+use super::joint::{Joint, Slot};
+use super::operand::{Extras, Operand, Places};
+use crate::actions::convert::{Primitive, widens};
+use crate::actions::visibility::{Visibility, can_use_class, same_package};
+use crate::classfile::{FieldType, Flags, MemberRef, MethodType, Version, mutf8, op};
+use crate::code::Coder;
+use crate::hierarchy::{Declared, Header, Lookup, Members};
+use crate::select::{describe_class, describe_method, did_you_mean};
+use crate::weave::ClassPlan;
+use crate::{Error, ErrorKind, Result, runtime};
+
+/// A hook whose class has been found, and has a static method of its name.
+pub struct Found<'h> {
+    pub hook: &'h Hook,
+    header: Arc<Header>,
+    members: Arc<Members>,
+}
+
+/// One overload of a hook, with the values that one joint passes to it.
+pub struct Bound<'b> {
+    pub member: MemberRef<'b>,
+    pub method_type: MethodType<'b>,
+    pub operands: Vec<Operand<'b>>,
+}
+
+/// How far a value must be changed for a parameter. An overload that needs less is preferred.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Widened,
+    Boxed,
+    /// A literal that is read as another type than its own, as `1` for a `byte`.
+    Retyped,
+}
+
+/// The class that a rule names.
+pub fn find_class(lookup: &Lookup<'_>, name: &ClassName) -> Result<Option<Arc<Header>>> {
+    name.spellings().find_map(|spelling| lookup.header(&spelling).transpose()).transpose()
+}
+
+impl<'h> Found<'h> {
+    /// Finds the hook. A fault is reported against the hook, since it is the same for every match, and gives `None`.
+    pub fn report(plan: &mut ClassPlan<'_>, hook: &'h Hook) -> Option<Self> {
+        Self::new(plan.lookup, hook).inspect_err(|error| plan.fail(hook.name(), error)).ok()
+    }
+
+    fn new(lookup: &Lookup<'_>, hook: &'h Hook) -> Result<Self> {
+        let missing = || {
+            let message = format!("the hook's class, {}, is not among the inputs or on the class path", hook.class);
+            Error::new(ErrorKind::MissingClass, message)
+        };
+        let header = find_class(lookup, &hook.class)?.ok_or_else(missing)?;
+        let found = Self { hook, members: lookup.members(&header.name)?.ok_or_else(missing)?, header };
+        if found.overloads().next().is_none() {
+            return Err(Error::refused(found.why_absent(lookup)?));
+        }
+        if found.overloads().all(|method| found.parameters(method).count() != hook.arguments.len()) {
+            return Err(Error::refused(format!("`{hook}` has the wrong number of arguments for {}", found.listed())));
+        }
+        Ok(found)
+    }
+
+    fn overloads(&self) -> impl Iterator<Item = &Declared> {
+        let name = mutf8::encode(&self.hook.method);
+        self.members.methods.iter().filter(move |method| *method.name == *name && method.access.has(Flags::STATIC))
+    }
+
+    fn parameters<'m>(&self, method: &'m Declared) -> impl Iterator<Item = FieldType<'m>> + use<'m> {
+        MethodType::parse(&method.descriptor).into_iter().flat_map(MethodType::parameters)
+    }
+
+    fn describe(&self, method: &Declared) -> String {
+        describe_method(&self.header.name, &method.name, &method.descriptor)
+    }
+
+    fn listed(&self) -> String {
+        Vec::from_iter(self.overloads().map(|method| self.describe(method))).join(" or ")
+    }
+
+    fn why_absent(&self, lookup: &Lookup<'_>) -> Result<String> {
+        let name = &self.hook.method;
+        let has_it = |members: &Members| members.methods.iter().any(|method| mutf8::text(&method.name) == *name);
+        let has_field = |field: &[u8]| self.members.fields.iter().any(|it| *it.name == *field);
+        let companion = lookup.members(&[&self.header.name[..], b"$Companion"].concat())?;
+        if has_it(&self.members) && has_field(b"INSTANCE") || companion.is_some_and(|members| has_it(&members)) {
+            return Ok("a hook must be static; in a Kotlin object, mark it @JvmStatic".to_owned());
+        }
+        if has_it(&self.members) {
+            return Ok("a hook must be static".to_owned());
+        }
+        let is_hook = |method: &&Declared| method.access.has(Flags::STATIC) && !method.name.starts_with(b"<");
+        let names = Vec::from_iter(self.members.methods.iter().filter(is_hook).map(|method| mutf8::text(&method.name)));
+        let help = did_you_mean(name, names.iter().map(|name| &**name)).map(|help| format!("; {help}"));
+        Ok(format!("{} declares no method `{name}`{}", describe_class(&self.header.name), help.unwrap_or_default()))
+    }
+
+    /// Picks the overload for the values that the hook's arguments have at `joint`.
+    pub fn bind<'b>(&'b self, plan: &ClassPlan<'_>, joint: &'b Joint<'b>, extras: Extras<'b>) -> Result<Bound<'b>> {
+        let operands = self.hook.arguments.iter().map(|argument| Operand::of(plan, joint, argument, extras));
+        let operands = operands.collect::<Result<Vec<_>>>()?;
+        let method = self.choose(plan.lookup, &operands)?;
+        self.check_access(plan, method)?;
+        let (owner, is_interface) = (&*self.header.name, self.header.is_interface());
+        let member = MemberRef { owner, name: &method.name, descriptor: &method.descriptor, is_interface };
+        Ok(Bound { member, method_type: MethodType::parse(&method.descriptor)?, operands })
+    }
+
+    fn choose(&self, lookup: &Lookup<'_>, operands: &[Operand<'_>]) -> Result<&Declared> {
+        let mut fitting = Vec::new();
+        for method in self.overloads().filter(|method| self.parameters(method).count() == operands.len()) {
+            let fits = operands.iter().zip(self.parameters(method)).map(|(operand, to)| fit(lookup, operand, to));
+            if let Some(fits) = fits.collect::<Result<Option<Vec<_>>>>()? {
+                fitting.push((fits.into_iter().max(), method));
+            }
+        }
+        let Some(best) = fitting.iter().map(|(fit, _)| *fit).min() else {
+            return Err(Error::refused(format!("{} cannot take {}", self.listed(), self.passed(operands))));
+        };
+        fitting.retain(|(fit, _)| *fit == best);
+        for (_, method) in &fitting {
+            let pairs = fitting.iter().flat_map(|(_, other)| self.parameters(method).zip(self.parameters(other)));
+            if pairs.map(|(own, other)| widens(lookup, own, other)).try_fold(true, |all, it| it.map(|it| all && it))? {
+                return Ok(method);
+            }
+        }
+        let rivals = Vec::from_iter(fitting.iter().map(|(_, method)| self.describe(method)));
+        Err(Error::refused(format!("{} fit {} equally well", rivals.join(" and "), self.passed(operands))))
+    }
+
+    /// The arguments with their types, as in `(arg0: int, site: java.lang.String)`.
+    fn passed(&self, operands: &[Operand<'_>]) -> String {
+        let typed = self.hook.arguments.iter().zip(operands).map(|(argument, operand)| match operand.declared() {
+            Some(declared) => format!("{argument}: {declared}"),
+            None => argument.to_string(),
+        });
+        format!("({})", Vec::from_iter(typed).join(", "))
+    }
+
+    fn check_access(&self, plan: &ClassPlan<'_>, method: &Declared) -> Result<()> {
+        let (user, owner, visibility) = (plan.class.name, &*self.header.name, Visibility::of(method.access));
+        let obstacle = if !can_use_class(user, owner, self.header.access) {
+            "its class is not public".to_owned()
+        } else if visibility == Visibility::Private || visibility < Visibility::Public && !same_package(user, owner) {
+            format!("it is {visibility}")
+        } else if self.header.is_interface() && plan.class.version < Version::JAVA_8 {
+            "a class older than Java 8 cannot call an interface's static method".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(Error::refused(format!("{} cannot be called from here: {obstacle}", self.describe(method))))
+    }
+}
+
+fn fit(lookup: &Lookup<'_>, operand: &Operand<'_>, to: FieldType<'_>) -> Result<Option<Fit>> {
+    let from = operand.declared();
+    Ok(match (operand, from) {
+        (Operand::Literal(literal), _) if !literal.fits(to) => None,
+        (_, None) => Some(Fit::Widened),
+        // The runtime need not be on the class path, and its types extend nothing else.
+        (_, Some(from)) if from.class_name().is_some_and(|name| name.starts_with(runtime::PACKAGE.as_bytes())) => {
+            (to == from || to == FieldType::OBJECT).then_some(Fit::Widened)
+        }
+        (_, Some(from)) if widens(lookup, from, to)? => Some(Fit::Widened),
+        (_, Some(from)) if Primitive::of(from).is_some_and(|from| from.box_fits(to)) => Some(Fit::Boxed),
+        (Operand::Literal(_), _) => Some(Fit::Retyped),
+        _ => None,
+    })
+}
+
+impl<'b> Bound<'b> {
+    /// Calls the hook, and leaves its result on the stack.
+    pub fn call(&self, code: &mut Coder<'_, '_>, places: &Places) -> Result<()> {
+        for (operand, wanted) in self.operands.iter().zip(self.method_type.parameters()) {
+            operand.push(code, places, wanted)?;
+        }
+        code.with_member(op::INVOKESTATIC, self.member);
+        Ok(())
+    }
+
+    /// Calls the hook, and drops its result.
+    pub fn run(&self, code: &mut Coder<'_, '_>, places: &Places) -> Result<()> {
+        self.call(code, places)?;
+        code.discard(self.result().kind());
+        Ok(())
+    }
+
+    pub fn result(&self) -> FieldType<'b> {
+        self.method_type.result()
+    }
+
+    /// The locals that its arguments read.
+    pub fn slots(&self) -> impl Iterator<Item = Slot<'b>> {
+        self.operands.iter().flat_map(Operand::slots).copied()
+    }
+
+    pub fn takes_outcome(&self) -> bool {
+        self.operands.iter().any(|operand| matches!(operand, Operand::Outcome(_)))
+    }
+
+    pub fn takes_token(&self) -> bool {
+        self.operands.iter().any(|operand| matches!(operand, Operand::Token(_)))
+    }
+
+    pub fn describe(&self) -> String {
+        describe_method(self.member.owner, self.member.name, self.member.descriptor)
+    }
+}

@@ -1,0 +1,145 @@
+//! `guard`: catch an exception, report it and carry on.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::bind::{Found, find_class};
+use super::hook::{Argument, ClassName, Hook};
+use super::joint::{Joint, each_joint};
+use super::operand::{Outcome, Places};
+use super::returns::early_return;
+use crate::actions::convert::{self, check_visible, widens};
+use crate::actions::literal::Literal;
+use crate::actions::resumable::make_resumable;
+use crate::actions::{Keys, Mistake, OneOrMany, Switch};
+use crate::classfile::descriptor::descriptor_of;
+use crate::classfile::{FieldType, Kind, mutf8, op};
+use crate::hierarchy::Lookup;
+use crate::select::{Match, Targets};
+use crate::weave::{Action, ClassPlan};
+use crate::{Error, ErrorKind, Result};
+
+/// What Kotlin cancels a coroutine with.
+const CANCELLATION: &[u8] = b"java/util/concurrent/CancellationException";
+
+#[derive(Deserialize, JsonSchema)]
+pub struct GuardKeys {
+    /// Catch an exception and carry on.
+    guard: Switch<GuardOptions>,
+    /// The result when `skip-if`, `guard` or `remove` leaves none: a number, true, false, a string or "null".
+    returns: Option<Literal>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct GuardOptions {
+    /// The exception classes to catch. The default is java.lang.Exception.
+    catch: Option<OneOrMany<ClassName>>,
+    /// A static method to tell, as in "app.Crashes::report(thrown, site)".
+    report: Option<Hook>,
+}
+
+impl Keys for GuardKeys {
+    const KEYS: &[&str] = &["guard"];
+    const SHARED: &[&str] = &["returns"];
+    const TARGETS: Targets = super::TARGETS;
+
+    fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
+        let Some(GuardOptions { catch, report }) = self.guard.0 else { return Ok(None) };
+        if catch.as_ref().is_some_and(|classes| classes.0.is_empty()) {
+            return Err(Mistake::new("guard", "`catch` is empty; leave it out to catch java.lang.Exception"));
+        }
+        let report = report.map(|hook| hook.or_passing(Argument::Thrown));
+        report.iter().try_for_each(|hook| hook.check("guard", &[Argument::Thrown]))?;
+        Ok(Some(Box::new(Guard { catch: catch.unwrap_or_default().0, report, returns: self.returns })))
+    }
+}
+
+struct Guard {
+    catch: Vec<ClassName>,
+    report: Option<Hook>,
+    returns: Option<Literal>,
+}
+
+impl Action for Guard {
+    fn name(&self) -> &'static str {
+        "guard"
+    }
+
+    fn inserts_code(&self) -> bool {
+        true
+    }
+
+    fn hook_classes(&self) -> Vec<Vec<u8>> {
+        self.report.iter().flat_map(|hook| hook.class.spellings()).collect()
+    }
+
+    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+        let mut caught = Vec::from_iter(self.catch.is_empty().then(|| b"Ljava/lang/Exception;".to_vec()));
+        for name in &self.catch {
+            match exception(plan.lookup, name) {
+                Ok(descriptor) => caught.push(descriptor),
+                Err(error) => plan.fail(name.to_string(), &error),
+            }
+        }
+        let report = self.report.as_ref().and_then(|hook| Found::report(plan, hook));
+        let settings = format!("{:?} {:?} {:?}", self.catch, self.report.as_ref().map(Hook::to_string), self.returns);
+        each_joint(plan, matches, (self.name(), &settings), |plan, joint| {
+            self.weave(plan, joint, &caught, report.as_ref())
+        });
+        Ok(())
+    }
+}
+
+/// The descriptor of the exception class with this name, which may lack its `java.lang.`.
+fn exception(lookup: &Lookup<'_>, name: &ClassName) -> Result<Vec<u8>> {
+    let header = match find_class(lookup, name)? {
+        None => lookup.header(&mutf8::encode(&format!("java/lang/{name}")))?,
+        found => found,
+    };
+    let header = header.ok_or_else(|| {
+        Error::new(ErrorKind::MissingClass, "the class to catch is not among the inputs or on the class path")
+    })?;
+    let descriptor = descriptor_of(&header.name);
+    if !widens(lookup, FieldType::parse(&descriptor)?, convert::known("Ljava/lang/Throwable;"))? {
+        return Err(Error::refused("the class to catch is not a java.lang.Throwable"));
+    }
+    Ok(descriptor)
+}
+
+impl Guard {
+    fn weave(
+        &self,
+        plan: &mut ClassPlan<'_>,
+        joint: &Joint<'_>,
+        caught: &[Vec<u8>],
+        report: Option<&Found<'_>>,
+    ) -> Result<()> {
+        let mut handlers = Vec::new();
+        for descriptor in caught {
+            let class = FieldType::parse(descriptor)?;
+            check_visible(plan.lookup, plan.class.name, class)?;
+            let report = report.map(|hook| hook.bind(plan, joint, Outcome::of(class).alone())).transpose()?;
+            handlers.push((class.class_name().unwrap_or_default(), report));
+        }
+        let leave = early_return(plan, joint, self.returns.as_ref())?;
+        let (code, pool) = plan.code(joint.method)?;
+        let mut advice = code.advise(pool);
+        let slots = handlers.iter().flat_map(|(_, report)| report).flat_map(|report| report.slots());
+        let places = Places::keeping(&mut advice, joint, slots);
+        let thrown = advice.scratch(Kind::Reference);
+        // A coroutine that swallowed its cancellation would run on. Only a rule that names that exception catches it.
+        handlers.sort_by_key(|(class, _)| !class.ends_with(b"CancellationException"));
+        let mut passes_cancellation = joint.suspend.is_none();
+        for (class, report) in &handlers {
+            if !class.ends_with(b"CancellationException") && !std::mem::replace(&mut passes_cancellation, true) {
+                advice.catch(CANCELLATION).op(op::ATHROW);
+            }
+            let mut code = advice.catch(class);
+            code.store(thrown);
+            report.iter().try_for_each(|report| report.run(&mut code, &places.with_outcome(thrown)))?;
+            code.snippet(&leave);
+        }
+        make_resumable(plan, joint.method, joint.suspend, joint.key)
+    }
+}

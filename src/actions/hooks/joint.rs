@@ -1,0 +1,177 @@
+//! The place where hooks go: one method, and what its slots mean to the rule.
+
+use super::{adapter, outline};
+use crate::actions::declared::Declared;
+use crate::actions::suspend::Suspend;
+use crate::classfile::descriptor::descriptor_of;
+use crate::classfile::{ClassView, FieldType, MemberRef, MethodType};
+use crate::code::Local;
+use crate::hierarchy::Resolved;
+use crate::select::{Match, describe_method, kotlin, made};
+use crate::weave::{ClassPlan, Record, Severity};
+use crate::{Error, Result};
+
+/// A method, a call or a lambda, as the method that hooks are put into.
+pub struct Joint<'j> {
+    /// The position of that method.
+    pub method: usize,
+    /// What the rule selected, which `site` names.
+    pub member: MemberRef<'j>,
+    /// The position of the method that holds the call or the lambda.
+    pub caller: Option<usize>,
+    pub receiver: Option<Slot<'j>>,
+    /// As the source has them: with no captured value and no continuation.
+    pub arguments: Vec<Slot<'j>>,
+    pub result: FieldType<'j>,
+    pub suspend: Option<Suspend>,
+    /// Tells this action from the method's others.
+    pub key: &'j str,
+}
+
+/// A local that holds the receiver or an argument on entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot<'j> {
+    pub local: Local,
+    pub declared: FieldType<'j>,
+}
+
+/// Visits the joints of one action in one class.
+pub struct Joints<'w, 'a> {
+    key: String,
+    record: Record,
+    weave: &'w mut dyn FnMut(&mut ClassPlan<'a>, &Joint<'_>) -> Result<()>,
+}
+
+/// Calls `weave` for each match that has not had this action, and reports what it fails at.
+/// `settings` are equal for two actions of one name exactly when they do the same.
+pub fn each_joint<'a>(
+    plan: &mut ClassPlan<'a>,
+    matches: &[Match],
+    (name, settings): (&str, &str),
+    mut weave: impl FnMut(&mut ClassPlan<'a>, &Joint<'_>) -> Result<()>,
+) {
+    // With other annotations, the same words pass other values.
+    let annotations = plan.rules.rules[plan.rule].query.annotations().filter(|_| settings.contains("annotation."));
+    let key = format!("{name} {}", made::digest(&Vec::from_iter(annotations.chain([settings]).map(str::as_bytes))));
+    let mut joints = Joints { record: Record::new(&key), key, weave: &mut weave };
+    for matched in matches {
+        let (holder, woven) = match matched {
+            &Match::Method(method) => (method, joints.method(plan, method)),
+            Match::Site(site) => (site.method, outline::hook_call(plan, site, &mut joints)),
+            Match::Lambda(lambda) => (lambda.method, adapter::hook_lambda(plan, lambda, &mut joints)),
+            _ => continue,
+        };
+        if let Err(error) = woven {
+            let reason = format!("{}{error}", place(plan.class, matched).unwrap_or_default());
+            plan.note(Severity::Error, plan.describe_method(holder), reason);
+        }
+    }
+}
+
+/// Says which call or lambda of a method is meant.
+fn place(class: &ClassView<'_>, matched: &Match) -> Option<String> {
+    let (what, member, method, offset) = match matched {
+        Match::Site(site) => ("call of", site.member(&class.pool).ok()?, site.method, site.offset),
+        Match::Lambda(it) => ("lambda for", it.interface_method(&class.pool).ok()?, it.method, it.offset),
+        _ => return None,
+    };
+    let line = class.source_line(&class.methods[method], offset).map(|line| format!(" on line {line}"));
+    let member = describe_method(member.owner, member.name, member.descriptor);
+    Some(format!("its {what} {member}{}: ", line.unwrap_or_default()))
+}
+
+impl<'a> Joints<'_, 'a> {
+    fn method(&mut self, plan: &mut ClassPlan<'a>, declaration: usize) -> Result<()> {
+        let Some(method) = plan.subject.implementation(declaration) else { return Ok(()) };
+        if !self.is_due(plan, method) {
+            return Ok(());
+        }
+        let (class, declared) = (plan.class, Declared::of(plan.subject, method)?);
+        let (member, this) = (&class.methods[declaration], descriptor_of(class.name));
+        let (name, descriptor) = (member.name, member.descriptor);
+        let joint = Joint {
+            method,
+            member: MemberRef { owner: class.name, name, descriptor, is_interface: class.is_interface() },
+            caller: None,
+            receiver: (!member.is_static()).then_some(Slot { local: Local::THIS, declared: FieldType::parse(&this)? }),
+            arguments: declared.locals().map(|(local, declared)| Slot { local, declared }).collect(),
+            result: declared.method_type.result(),
+            suspend: declared.suspend,
+            key: "",
+        };
+        self.visit(plan, joint)
+    }
+
+    /// Whether the method stays in the class and has not had this action, in this run or an earlier one.
+    pub fn is_due(&self, plan: &ClassPlan<'_>, method: usize) -> bool {
+        !plan.removals.class && !plan.removals.methods.contains(&method) && !plan.has_record(method, &self.record)
+    }
+
+    pub fn visit(&mut self, plan: &mut ClassPlan<'a>, joint: Joint<'_>) -> Result<()> {
+        if !self.is_due(plan, joint.method) {
+            return Ok(());
+        }
+        plan.add_record(joint.method, &self.record);
+        (self.weave)(plan, &Joint { key: &self.key, ..joint })
+    }
+}
+
+impl<'j> Joint<'j> {
+    /// A joint with no receiver, whose method passes the last `count` of its parameters on to `member` or a lambda.
+    pub fn passing_on(
+        (method, is_static, descriptor): (usize, bool, &'j [u8]),
+        count: usize,
+        member: MemberRef<'j>,
+        caller: usize,
+    ) -> Result<Self> {
+        let method_type = MethodType::parse(descriptor)?;
+        let slots = Local::parameters(method_type, is_static).map(|(local, declared)| Slot { local, declared });
+        let mut arguments = Vec::from_iter(slots);
+        arguments.drain(..arguments.len().saturating_sub(count));
+        // Whoever gets the continuation hands the outcome straight to it, as a tail callee does.
+        let continuation = arguments.pop_if(|_| kotlin::is_suspend(descriptor));
+        let suspend = continuation.map(|slot| Suspend::TailCall { continuation: slot.local });
+        let result = method_type.result();
+        Ok(Self { method, member, caller: Some(caller), receiver: None, arguments, result, suspend, key: "" })
+    }
+
+    pub fn is_constructor(&self) -> bool {
+        self.caller.is_none() && self.member.name == b"<init>"
+    }
+
+    /// The member, as a selector.
+    pub fn site(&self) -> String {
+        describe_method(self.member.owner, self.member.name, self.member.descriptor)
+    }
+
+    /// Lets `read` see the class that declares the member, and its position there; `None` if that cannot be found.
+    pub fn declaration<T>(
+        &self,
+        plan: &ClassPlan<'_>,
+        read: impl FnOnce(&ClassView<'_>, usize) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let MemberRef { owner, name, descriptor, .. } = self.member;
+        if let Some(method) = plan.class.find_method(name, descriptor).filter(|_| owner == plan.class.name) {
+            return read(plan.class, method).map(Some);
+        }
+        let Resolved::Found { owner, .. } = plan.lookup.resolve_method(owner, name, descriptor)? else {
+            return Ok(None);
+        };
+        let Some(bytes) = plan.lookup.class(&owner.name)? else { return Ok(None) };
+        let class = ClassView::parse(&bytes)?;
+        class.find_method(name, descriptor).map(|method| read(&class, method)).transpose()
+    }
+}
+
+/// Whether a call or lambda in this method can be given a private method. If not, that is reported.
+pub fn can_move_out_of(plan: &mut ClassPlan<'_>, method: usize) -> Result<bool> {
+    if !plan.subject.is_inline(method) {
+        return Ok(true);
+    }
+    let reason = "it lies in a Kotlin inline function, whose copies in other classes could not reach the hooked code";
+    if !plan.rules.rules[plan.rule].query.is_sweeping() {
+        return Err(Error::refused(format!("{reason}; add the function to `except`, and its copies are still hooked")));
+    }
+    plan.note(Severity::LeftOut, plan.describe_method(method), format!("a call is not hooked: {reason}"));
+    Ok(false)
+}

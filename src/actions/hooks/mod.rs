@@ -1,0 +1,28 @@
+//! Hooks: static methods of the user's that run before, after or in place of a method, a call or a lambda.
+//!
+//! A hooked call or method reference is first moved into a private method of its own, so that every action here has
+//! only a method to work on: a `Joint`.
+
+mod adapter;
+mod advice;
+mod annotation;
+mod around;
+mod bind;
+mod guard;
+mod hook;
+mod joint;
+mod operand;
+mod outline;
+mod proceed;
+mod returns;
+mod skip;
+mod suspending;
+
+pub use advice::AdviceKeys;
+pub use around::AroundKeys;
+pub use guard::GuardKeys;
+pub use skip::SkipKeys;
+
+use crate::select::Targets;
+
+const TARGETS: Targets = Targets::METHOD.union(Targets::CALL);

@@ -1,0 +1,187 @@
+//! Moves a hooked call into a private method of its own, which every rule on that call then shares.
+
+use super::adapter;
+use super::joint::{Joint, Joints, Slot, can_move_out_of};
+use crate::actions::convert::missing_class;
+use crate::actions::suspend::Suspend;
+use crate::actions::synthetic::{add_method, find, own_member, replace_instruction, set_body, signature};
+use crate::actions::uses::opcode_of_handle;
+use crate::actions::visibility::same_package;
+use crate::classfile::descriptor::descriptor_of;
+use crate::classfile::{FieldType, Flags, Instruction, MemberRef, MethodType, handle, op};
+use crate::code::{Coder, Item, Local};
+use crate::hierarchy::{Resolved, Truth};
+use crate::select::{Role, Site, SiteForm, kotlin, made};
+use crate::weave::ClassPlan;
+use crate::{Error, Result, runtime};
+
+pub fn hook_call<'a>(plan: &mut ClassPlan<'a>, site: &Site, joints: &mut Joints<'_, 'a>) -> Result<()> {
+    let callee = site.member(&plan.class.pool)?;
+    let Some(method) = outline_of(plan, site, callee)? else { return Ok(()) };
+    let is_static = plan.edit.methods[method].access.has(Flags::STATIC);
+    let (_, descriptor) = signature(plan, method)?;
+    let count = MethodType::parse(callee.descriptor)?.parameters().count();
+    let member = MemberRef { owner: site.declaring.as_deref().unwrap_or(callee.owner), ..callee };
+    let mut joint = Joint::passing_on((method, is_static, &descriptor), count, member, plan.subject.host(site.method)?)?;
+
+    let this = descriptor_of(plan.class.name);
+    let receiver = match site.reference_kind {
+        handle::INVOKE_STATIC => None,
+        handle::INVOKE_SPECIAL => Some(FieldType::parse(&this)?),
+        _ => MethodType::parse(&descriptor)?.parameters().next(),
+    };
+    joint.receiver = receiver.map(|declared| Slot { local: Local::THIS, declared });
+    joints.visit(plan, joint)
+}
+
+/// The position of the method that makes this call and nothing else; `None` if the call is not one to hook.
+fn outline_of(plan: &mut ClassPlan<'_>, site: &Site, callee: MemberRef<'_>) -> Result<Option<usize>> {
+    let holder = &plan.class.methods[site.method];
+    let resumes_callee = holder.name == b"invokeSuspend" && plan.subject.role(site.method) == Role::Forwarder;
+    if resumes_callee || plan.removals.covers(site) || callee.owner.starts_with(runtime::PACKAGE.as_bytes()) {
+        return Ok(None);
+    }
+    if let Some(purpose) = made::purpose(holder.name) {
+        let steps = Vec::from_iter(purpose.split(|&byte| byte == b'$'));
+        if steps.iter().any(|step| matches!(*step, b"ended" | b"proceed")) {
+            return Ok(None);
+        }
+        if steps.iter().any(|step| step.starts_with(b"call")) {
+            return Ok(earlier_outline(plan, holder.name, callee));
+        }
+    }
+    if !can_move_out_of(plan, site.method)? {
+        return Ok(None);
+    }
+    let adapter = match site.form {
+        SiteForm::Instruction => None,
+        _ => Some(adapter_of(plan, site)?),
+    };
+    let (host, descriptor) = signature(plan, adapter.unwrap_or(site.method))?;
+    let purpose = format!("call{}$", adapter.map_or(site.offset, |_| 0));
+    let mut name = made::method_name(&host, &descriptor, &[purpose.as_bytes(), callee.name].concat());
+    loop {
+        match find(plan, &name) {
+            // An earlier run gave this name to a call that stood at the same offset then.
+            Some(taken) if taken < plan.class.methods.len() => name = made::method_name(&name, b"", callee.name),
+            Some(shared) => return Ok(Some(shared)),
+            None => return add_outline(plan, site, &name, adapter).map(Some),
+        }
+    }
+}
+
+/// The outline that an earlier run made, if `callee` is what it was made for and not code that hooks added.
+fn earlier_outline(plan: &ClassPlan<'_>, holder: &[u8], callee: MemberRef<'_>) -> Option<usize> {
+    let outline = std::iter::successors(Some(holder), |name| name.strip_suffix(b"$body")).last()?;
+    let is_its_call = outline.strip_suffix(callee.name)?.ends_with(b"$") && !plan.rules.is_hook_class(callee.owner);
+    find(plan, outline).filter(|_| is_its_call)
+}
+
+/// A method reference first becomes a lambda, whose body then holds an ordinary call.
+fn adapter_of(plan: &mut ClassPlan<'_>, site: &Site) -> Result<usize> {
+    let mut lambdas = plan.subject.lambdas()?.iter();
+    let lambda = lambdas.find(|lambda| (lambda.method, lambda.offset) == (site.method, site.offset));
+    let lambda = lambda.ok_or_else(|| {
+        Error::refused("it is a method handle and no method reference, so it cannot be hooked; leave it out with `except`")
+    })?;
+    adapter::adapter_of(plan, lambda)
+}
+
+fn add_outline(plan: &mut ClassPlan<'_>, site: &Site, name: &[u8], adapter: Option<usize>) -> Result<usize> {
+    let class = plan.class;
+    let callee = site.member(&class.pool)?;
+    let opcode = opcode_of_handle(site.reference_kind);
+    // A call of `super.m()` or of a private method stays in an instance method, where dexers expect it.
+    let (access, entered_by) = match opcode {
+        op::INVOKESPECIAL => (Flags::PRIVATE, op::INVOKESPECIAL),
+        _ => (Flags::PRIVATE | Flags::STATIC, op::INVOKESTATIC),
+    };
+    let descriptor = match opcode {
+        op::INVOKESTATIC | op::INVOKESPECIAL => callee.descriptor.to_vec(),
+        _ => [b"(", &descriptor_of(receiver_class(plan, callee)?)[..], &callee.descriptor[1..]].concat(),
+    };
+    let method_type = MethodType::parse(&descriptor)?;
+    let outline = add_method(plan, access, name, &descriptor)?;
+    set_body(plan, outline, class.source_line(&class.methods[site.method], site.offset), |code| {
+        load_all(code, method_type, access.has(Flags::STATIC));
+        code.with_member_at(opcode, site.reference).return_value(method_type.result().kind());
+    })?;
+
+    let reference = own_member(plan, name, &descriptor);
+    let entry = Instruction::Invoke(entered_by, plan.edit.pool.add_member(reference));
+    match adapter {
+        Some(adapter) => redirect_adapter(plan, adapter, site, entry)?,
+        None => redirect_call(plan, site, entry)?,
+    }
+    Ok(outline)
+}
+
+/// Pushes the receiver, if there is one, and every parameter.
+pub fn load_all(code: &mut Coder<'_, '_>, method_type: MethodType<'_>, is_static: bool) {
+    let parameters = Local::parameters(method_type, is_static).map(|(local, _)| local);
+    (!is_static).then_some(Local::THIS).into_iter().chain(parameters).for_each(|local| _ = code.load(local));
+}
+
+/// A protected method of a superclass in another package may be called only on this class (JVMS 4.10.1.8).
+fn receiver_class<'c>(plan: &ClassPlan<'c>, callee: MemberRef<'c>) -> Result<&'c [u8]> {
+    let this = plan.class.name;
+    if callee.is_interface || callee.owner == this || callee.owner.starts_with(b"[") {
+        return Ok(callee.owner);
+    }
+    if (callee.owner, callee.name) == (b"java/lang/Object", b"clone") {
+        return Err(Error::refused("its receiver may be an array or this class, and no one method can clone both"));
+    }
+    let undecided = match plan.lookup.resolve_method(callee.owner, callee.name, callee.descriptor)? {
+        Resolved::Found { owner, access } if access.has(Flags::PROTECTED) && !same_package(this, &owner.name) => None,
+        Resolved::Unknown(missing) => Some(missing),
+        _ => return Ok(callee.owner),
+    };
+    match (plan.lookup.is_subtype(this, callee.owner)?, undecided) {
+        (Truth::No, _) => Ok(callee.owner),
+        (Truth::Yes, None) => Ok(this),
+        (Truth::Unknown(missing), _) | (_, Some(missing)) => Err(missing_class(&missing, "whether it is protected")),
+    }
+}
+
+fn redirect_adapter(plan: &mut ClassPlan<'_>, adapter: usize, site: &Site, entry: Instruction) -> Result<()> {
+    for item in &mut plan.code(adapter)?.0.body.items {
+        if let Item::Instruction(Instruction::Invoke(_, member) | Instruction::InvokeInterface(member, _)) = *item
+            && member == site.reference
+        {
+            *item = Item::Instruction(entry.clone());
+        }
+    }
+    Ok(())
+}
+
+fn redirect_call(plan: &mut ClassPlan<'_>, site: &Site, entry: Instruction) -> Result<()> {
+    plan.claim_site(site)?;
+    let resumable = resumed_through(plan, site)?;
+    replace_instruction(plan, site.method, site.offset, |code| {
+        let hooked = |code: &mut Coder<'_, '_>| _ = code.instruction(entry);
+        let plain = |code: &mut Coder<'_, '_>| {
+            code.with_member_at(opcode_of_handle(site.reference_kind), site.reference);
+        };
+        match resumable {
+            Some(suspend) => suspend.on_entry(code, hooked, plain),
+            None => hooked(code),
+        }
+    })
+}
+
+/// A private suspend function is resumed through the same accessor that other classes call it by.
+fn resumed_through(plan: &ClassPlan<'_>, site: &Site) -> Result<Option<Suspend>> {
+    let (holder, callee) = (&plan.class.methods[site.method], site.member(&plan.class.pool)?);
+    if !holder.name.starts_with(b"access$") || !kotlin::is_suspend(holder.descriptor) || callee.owner != plan.class.name
+    {
+        return Ok(None);
+    }
+    let Some(callee) = plan.class.find_method(callee.name, callee.descriptor) else { return Ok(None) };
+    let last = Local::parameters(MethodType::parse(holder.descriptor)?, holder.is_static()).last();
+    Ok(match (Suspend::of(plan.subject, callee)?, last) {
+        (Some(Suspend::StateMachine { class, label, .. }), Some((continuation, _))) => {
+            Some(Suspend::StateMachine { continuation, class, label })
+        }
+        _ => None,
+    })
+}

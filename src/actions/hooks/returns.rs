@@ -1,0 +1,33 @@
+//! Leaving a joint early with the rule's `returns`, as `skip-if` and `guard` do.
+
+use super::joint::Joint;
+use super::suspending::{UNIT, declared_result};
+use crate::actions::convert::Primitive;
+use crate::actions::literal::Literal;
+use crate::classfile::{FieldType, Kind, MemberRef, op};
+use crate::code::Snippet;
+use crate::weave::ClassPlan;
+use crate::{Error, Result};
+
+/// The code that returns `returns` from the joint's method.
+pub fn early_return(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, returns: Option<&Literal>) -> Result<Snippet> {
+    let declared = declared_result(plan, joint)?;
+    let mut snippet = Snippet::default();
+    let mut code = snippet.coder(&mut plan.edit.pool);
+    if declared == UNIT {
+        let unit = MemberRef { owner: b"kotlin/Unit", name: b"INSTANCE", descriptor: UNIT, is_interface: false };
+        code.with_member(op::GETSTATIC, unit);
+    } else if joint.result.kind() != Kind::Void {
+        let declared = FieldType::parse(&declared)?;
+        let returns = returns.ok_or_else(|| {
+            Error::refused(format!("its result is of type {declared}, so the rule needs `returns` to stand in for it"))
+        })?;
+        // A suspend function boxes a primitive result, which its callers take to be never null.
+        match Primitive::in_box(declared).filter(|_| *returns == Literal::Zero && joint.suspend.is_some()) {
+            Some(primitive) => primitive.wrap(code.zero(primitive.value().kind())),
+            None => returns.push(&mut code, declared).map_err(|error| Error::refused(format!("`returns`: {error}")))?,
+        }
+    }
+    code.return_value(joint.result.kind());
+    Ok(snippet)
+}

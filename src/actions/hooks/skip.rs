@@ -1,0 +1,76 @@
+//! `skip-if`: return at once when a hook says so.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::bind::Found;
+use super::hook::Hook;
+use super::joint::{Joint, each_joint};
+use super::operand::{Extras, Places};
+use super::returns::early_return;
+use crate::actions::literal::Literal;
+use crate::actions::resumable::make_resumable;
+use crate::actions::{Keys, Mistake};
+use crate::classfile::op;
+use crate::select::{Match, Targets};
+use crate::weave::{Action, ClassPlan};
+use crate::{Error, Result};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub struct SkipKeys {
+    /// Return at once when this static method returns true, as in "app.Gate::shut(arg0)".
+    skip_if: Hook,
+    /// The result when `skip-if`, `guard` or `remove` leaves none: a number, true, false, a string or "null".
+    returns: Option<Literal>,
+}
+
+impl Keys for SkipKeys {
+    const KEYS: &[&str] = &["skip-if"];
+    const SHARED: &[&str] = &["returns"];
+    const TARGETS: Targets = super::TARGETS;
+
+    fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
+        self.skip_if.check("skip-if", &[])?;
+        Ok(Some(Box::new(self)))
+    }
+}
+
+impl Action for SkipKeys {
+    fn name(&self) -> &'static str {
+        "skip-if"
+    }
+
+    fn inserts_code(&self) -> bool {
+        true
+    }
+
+    fn hook_classes(&self) -> Vec<Vec<u8>> {
+        self.skip_if.class.spellings().collect()
+    }
+
+    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+        let Some(hook) = Found::report(plan, &self.skip_if) else { return Ok(()) };
+        let settings = format!("{} {:?}", self.skip_if, self.returns);
+        each_joint(plan, matches, (self.name(), &settings), |plan, joint| self.weave(plan, joint, &hook));
+        Ok(())
+    }
+}
+
+impl SkipKeys {
+    fn weave(&self, plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hook: &Found<'_>) -> Result<()> {
+        let hook = hook.bind(plan, joint, Extras::default())?;
+        if hook.result().bytes() != b"Z" {
+            return Err(Error::refused(format!("{} must return boolean, not {}", hook.describe(), hook.result())));
+        }
+        let leave = early_return(plan, joint, self.returns.as_ref())?;
+        let (code, pool) = plan.code(joint.method)?;
+        let mut advice = code.advise(pool);
+        let places = Places::keeping(&mut advice, joint, hook.slots().filter(|_| joint.is_constructor()));
+        let mut code = advice.begin();
+        let go_on = code.new_label();
+        hook.call(&mut code, &places)?;
+        code.jump(op::IFEQ, go_on).snippet(&leave).place(go_on);
+        make_resumable(plan, joint.method, joint.suspend, joint.key)
+    }
+}

@@ -1,0 +1,75 @@
+//! Adding methods of classweave's own to the class that is being woven.
+
+use crate::classfile::{Constants, Flags, Line, MemberRef, Version};
+use crate::code::{Coder, Item, Snippet};
+use crate::edit::MemberEdit;
+use crate::select::made;
+use crate::weave::ClassPlan;
+use crate::{Error, Result};
+
+/// The name and the descriptor of the method at this position, which may have been added.
+pub fn signature(plan: &ClassPlan<'_>, method: usize) -> Result<(Vec<u8>, Vec<u8>)> {
+    let (pool, method) = (&plan.edit.pool, &plan.edit.methods[method]);
+    Ok((pool.utf8(method.name)?.to_vec(), pool.utf8(method.descriptor)?.to_vec()))
+}
+
+/// The position of the first method with this name.
+pub fn find(plan: &ClassPlan<'_>, name: &[u8]) -> Option<usize> {
+    plan.edit.methods.iter().position(|method| plan.edit.pool.utf8(method.name).is_ok_and(|found| found == name))
+}
+
+/// A name that no method has yet, for one that serves the method at `host`.
+pub fn free_name(plan: &ClassPlan<'_>, host: usize, purpose: &str) -> Result<Vec<u8>> {
+    let (host, descriptor) = signature(plan, host)?;
+    let mut name = made::method_name(&host, &descriptor, purpose.as_bytes());
+    while find(plan, &name).is_some() {
+        name = made::method_name(&name, b"", purpose.as_bytes());
+    }
+    Ok(name)
+}
+
+/// Adds a synthetic method with no code yet, and returns its position.
+pub fn add_method(plan: &mut ClassPlan<'_>, access: Flags, name: &[u8], descriptor: &[u8]) -> Result<usize> {
+    if plan.class.is_interface() && plan.class.version < Version::JAVA_8 {
+        return Err(Error::refused("this needs a new method, which an interface older than Java 8 cannot have"));
+    }
+    plan.edit.methods.push(MemberEdit::new(&mut plan.edit.pool, access | Flags::SYNTHETIC, name, descriptor));
+    Ok(plan.edit.methods.len() - 1)
+}
+
+/// Gives a new method its code, which stack traces show at `line`.
+pub fn set_body(
+    plan: &mut ClassPlan<'_>,
+    method: usize,
+    line: Option<u16>,
+    write: impl FnOnce(&mut Coder<'_, '_>),
+) -> Result<()> {
+    let (code, pool) = plan.code(method)?;
+    let mut snippet = Snippet::default();
+    write(&mut snippet.coder(pool));
+    let start = code.body.new_label();
+    code.body.items.push(Item::Label(start));
+    code.body.lines.extend(line.map(|number| Line { start, number }));
+    code.body.append(&snippet);
+    code.body.max_stack = snippet.peak();
+    Ok(())
+}
+
+/// A reference to a method of the class that is being woven.
+pub fn own_member<'m, 'a: 'm>(plan: &ClassPlan<'a>, name: &'m [u8], descriptor: &'m [u8]) -> MemberRef<'m> {
+    MemberRef { owner: plan.class.name, name, descriptor, is_interface: plan.class.is_interface() }
+}
+
+/// Puts what `write` writes in place of the original instruction at `offset` of `method`.
+pub fn replace_instruction(
+    plan: &mut ClassPlan<'_>,
+    method: usize,
+    offset: u32,
+    write: impl FnOnce(&mut Coder<'_, '_>),
+) -> Result<()> {
+    let (code, pool) = plan.code(method)?;
+    let mut snippet = Snippet::default();
+    write(&mut snippet.coder(pool));
+    let mut snippet = Some(snippet);
+    code.body.replace(|at, _| Ok(snippet.take_if(|_| at.0 == offset)))
+}

@@ -1,0 +1,49 @@
+//! The names of the methods and classes that classweave makes, by which a later run knows them.
+
+use memchr::memmem;
+
+use crate::classfile::ClassView;
+
+const MARK: &[u8] = b"$classweave$";
+
+/// Whether classweave made the method or class of this name.
+pub fn is_made(name: &[u8]) -> bool {
+    let mut dollars = memchr::memchr_iter(b'$', name);
+    dollars.any(|at| name[at..].starts_with(MARK))
+}
+
+/// The name of a method that does part of the work of the one with this name and descriptor, its host.
+pub fn method_name(host: &[u8], descriptor: &[u8], purpose: &[u8]) -> Vec<u8> {
+    let stem: &[u8] = match host {
+        _ if is_made(host) => return [host, b"$", purpose].concat(),
+        b"<init>" => b"new",
+        b"<clinit>" => b"static",
+        _ => host,
+    };
+    [stem, MARK, digest(&[host, descriptor]).as_bytes(), b"$", purpose].concat()
+}
+
+/// The name of a class that serves the made method `method` of the class `host`.
+pub fn class_name(host: &[u8], method: &[u8]) -> Vec<u8> {
+    [host, MARK, digest(&[method]).as_bytes()].concat()
+}
+
+/// A few characters that tell these parts from others.
+pub fn digest(parts: &[&[u8]]) -> String {
+    blake3::hash(&parts.join(&0)).to_hex()[..8].to_owned()
+}
+
+/// What follows the host's part of a made method's name.
+pub fn purpose(name: &[u8]) -> Option<&[u8]> {
+    let rest = &name[memmem::find(name, MARK)? + MARK.len()..];
+    Some(&rest[memchr::memchr(b'$', rest)? + 1..])
+}
+
+/// The position of the host of the made method with this name.
+pub(super) fn host(class: &ClassView<'_>, name: &[u8]) -> Option<usize> {
+    let prefix = name.strip_suffix(purpose(name)?)?;
+    class.methods.iter().position(|method| {
+        (name.starts_with(method.name) || method.name.starts_with(b"<"))
+            && method_name(method.name, method.descriptor, b"") == prefix
+    })
+}
