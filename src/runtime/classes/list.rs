@@ -1,6 +1,7 @@
 // Written by build.sh.
 classes![
     "Android",
+    "Call",
     "Continuations$Direct",
     "Continuations$Dispatched",
     "Continuations",
@@ -8,6 +9,7 @@ classes![
     "Destination",
     "HookedSuspension$Ending",
     "HookedSuspension",
+    "Invocation",
     "Lambdas$Key",
     "Lambdas",
     "Log",
