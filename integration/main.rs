@@ -5,6 +5,8 @@ pub mod support;
 mod access;
 mod archives;
 mod baseline;
+mod hooks;
+mod person;
 mod build_tools;
 mod probes;
 mod command_line;
