@@ -5,6 +5,7 @@ pub mod support;
 mod access;
 mod archives;
 mod baseline;
+mod build_tools;
 mod hooks;
 mod person;
 mod build_tools;

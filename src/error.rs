@@ -42,7 +42,14 @@ impl Error {
     /// An error that has no place yet.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), file: None, member: None, code_offset: None, byte: None }))
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            file: None,
+            member: None,
+            code_offset: None,
+            byte: None,
+        }))
     }
 
     /// An [`ErrorKind::Malformed`] error.

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{compile, runtime_jar};
-use crate::support::{Case, Compiler, Jdk, Sandbox, class_path, corpus, corpus_jar, link_check};
+use super::compile;
+use crate::support::{
+    Case, Compiler, Jdk, Sandbox, cached, class_path, corpus, corpus_jar, entries, link_check, write_jar,
+};
 
 const BESIDE_METHODS: &str = r#"
     [[rule]]
@@ -15,8 +17,13 @@ const BESIDE_METHODS: &str = r#"
 
 const AROUND_METHODS: &str = "[[rule]]\nmethod = '**::*'\naround = 'hook.Empty::around'\n";
 
+/// `Flow::where` reads the stack, which gains frames. The switch in `weight` passes method handles to its bootstrap.
+const SPARED: &str = "['cases.Flow::{where,main}', 'cases25.Main::weight']";
+
 fn empty_hooks() -> PathBuf {
-    compile(Compiler::java(Jdk::V8), "empty")
+    let classes = compile(Compiler::java(Jdk::V8), "empty");
+    let key = [classes.as_os_str().as_encoded_bytes(), b" as a jar"].concat();
+    cached(key, |folder| _ = write_jar(folder.join("hooks.jar"), &entries(&classes))).join("hooks.jar")
 }
 
 /// Every action on `target`. Nothing throws a `java.util.TooManyListenersException`.
@@ -25,6 +32,7 @@ fn every_action(target: &str, around: &str) -> String {
         r#"
         [[rule]]
         {target}
+        except = {SPARED}
         skip-if = "hook.Empty::never"
         guard = {{ catch = "java.util.TooManyListenersException" }}
         returns = {{ zero = true }}
@@ -35,6 +43,7 @@ fn every_action(target: &str, around: &str) -> String {
 
         [[rule]]
         {around}
+        except = {SPARED}
         around = "hook.Empty::around"
         "#
     )
@@ -42,13 +51,17 @@ fn every_action(target: &str, around: &str) -> String {
 
 fn check(case: Case, rules: &str) {
     let sandbox = Sandbox::new();
-    let libraries = class_path(case.libraries().into_iter().chain([runtime_jar()]));
-    sandbox.weave(case.classes(), rules).arg(empty_hooks()).arg("--classpath").arg(libraries).succeeds();
-    let report = case.check(sandbox.path("out")).stderr;
+    let libraries = class_path(case.libraries().into_iter().chain([empty_hooks()]));
+    sandbox.weave(case.classes(), rules).arg("--classpath").arg(&libraries).succeeds();
+    let path = class_path(case.libraries().into_iter().chain([empty_hooks(), sandbox.path("out")]));
+    let output = case.jdk().java().arg("-cp").arg(path).arg(case.main_class()).succeeds();
+    assert_eq!(output.stdout, case.expected_stdout(), "{case:?}");
+    let report = output.stderr;
     let counts = Vec::from_iter(report.split(['=', ' ', '\n']).filter_map(|word| word.parse::<u32>().ok()));
     let [befores, ends, arounds] = counts[..] else { panic!("{case:?}: {report}") };
     assert!(befores > 0 && arounds > 0, "{case:?}: {report}");
-    assert_eq!(befores, ends, "{case:?}");
+    // The Kotlin case abandons an endless sequence, whose calls never end.
+    assert_eq!(befores - ends, u32::from(case == Case::Kotlin), "{case:?}");
 }
 
 #[test]

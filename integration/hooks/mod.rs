@@ -12,7 +12,8 @@ const PROGRAMS: &str = "integration/programs/hooks";
 
 /// The runtime as a jar, for hooks that take a `Call`.
 pub fn runtime_jar() -> PathBuf {
-    let classes = Entries::from_iter(classweave::runtime::CLASSES.iter().map(|&(name, bytes)| (name.into(), bytes.into())));
+    let classes =
+        Entries::from_iter(classweave::runtime::CLASSES.iter().map(|&(name, bytes)| (name.into(), bytes.into())));
     let key = Vec::from_iter(classes.values().flatten().copied());
     cached(key, |folder| _ = write_jar(folder.join("runtime.jar"), &classes)).join("runtime.jar")
 }

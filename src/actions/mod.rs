@@ -17,5 +17,12 @@ pub mod visibility;
 pub use keys::{Keys, Kind, Mistake, OneOrMany, Switch};
 
 /// Every kind of action. Where one rule has several, the earlier is the outer.
-pub const KINDS: &[Kind] =
-    &[Kind::of::<log::LogKeys>(), Kind::of::<timing::TimeKeys>(), Kind::of::<hooks::SkipKeys>(), Kind::of::<hooks::GuardKeys>(), Kind::of::<hooks::AdviceKeys>(), Kind::of::<hooks::AroundKeys>(), Kind::of::<access::AccessKeys>()];
+pub const KINDS: &[Kind] = &[
+    Kind::of::<log::LogKeys>(),
+    Kind::of::<timing::TimeKeys>(),
+    Kind::of::<hooks::SkipKeys>(),
+    Kind::of::<hooks::GuardKeys>(),
+    Kind::of::<hooks::AdviceKeys>(),
+    Kind::of::<hooks::AroundKeys>(),
+    Kind::of::<access::AccessKeys>(),
+];

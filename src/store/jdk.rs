@@ -37,7 +37,9 @@ impl Jdk {
             (Some(home), _) => (home.to_owned(), "--jdk"),
             (None, Some(home)) => (home.into(), "JAVA_HOME"),
             (None, None) => {
-                return home_on_path().and_then(|home| Self::at(&home)).unwrap_or(Ok(Self::Jars(ClassIndex::default())));
+                return home_on_path()
+                    .and_then(|home| Self::at(&home))
+                    .unwrap_or(Ok(Self::Jars(ClassIndex::default())));
             }
         };
         Self::at(&home).unwrap_or_else(|| {

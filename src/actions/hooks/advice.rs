@@ -81,7 +81,8 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hooks: &[Option<Found<'_>>
     let token = before.as_ref().map(Bound::result).filter(|token| token.kind() != Kind::Void);
 
     let wants_result = after.is_some_and(|after| after.hook.arguments.contains(&Argument::Result));
-    let declared = (wants_result && joint.result.kind() != Kind::Void).then(|| declared_result(plan, joint)).transpose()?;
+    let declared =
+        (wants_result && joint.result.kind() != Kind::Void).then(|| declared_result(plan, joint)).transpose()?;
     let declared = declared.as_deref().map_or(Ok(FieldType::OBJECT), FieldType::parse)?;
     let on_return = Extras { outcome: Some(Outcome { held: joint.result, declared }), token };
     let on_throw = Extras { outcome: Some(Outcome::of(convert::known("Ljava/lang/Throwable;"))), token };

@@ -41,7 +41,9 @@ impl Stated {
                 match &all[..] {
                     [] => {}
                     [only] => return Self::read(plan, only, &class.pool, element).map(Some),
-                    _ => return Err(Error::refused("it has several of the rule's annotations; give each its own rule")),
+                    _ => {
+                        return Err(Error::refused("it has several of the rule's annotations; give each its own rule"));
+                    }
                 }
             }
             Ok(None)
@@ -68,7 +70,9 @@ impl Stated {
         let default = method.attributes.named(&class.pool, "AnnotationDefault");
         let value = match (annotation.element(pool, method.name), default) {
             (Some(stated), _) => Value::read(plan, stated, pool, declared)?,
-            (None, Some(data)) => Value::read(plan, &ElementValue::read(&mut Cursor::new(data))?, &class.pool, declared)?,
+            (None, Some(data)) => {
+                Value::read(plan, &ElementValue::read(&mut Cursor::new(data))?, &class.pool, declared)?
+            }
             (None, None) => return Err(Error::refused(format!("`annotation.{element}` has no value and no default"))),
         };
         convert::check_visible(plan.lookup, plan.class.name, declared)?;
@@ -90,16 +94,19 @@ fn type_of<'p>(annotation: &Annotation, pool: &Pool<'p>) -> Result<&'p [u8]> {
 
 impl Value {
     fn read(plan: &ClassPlan<'_>, value: &ElementValue, pool: &Pool<'_>, declared: FieldType<'_>) -> Result<Self> {
-        let changed = || Error::refused(format!("the annotation's value is not of type {declared}; recompile the class"));
+        let changed =
+            || Error::refused(format!("the annotation's value is not of type {declared}; recompile the class"));
         Ok(match (value, declared.bytes()) {
             (&ElementValue::Constant(b's', text), b"Ljava/lang/String;") => Self::Text(pool.utf8(text)?.to_vec()),
-            (&ElementValue::Constant(tag, index), &[letter]) if tag == letter => match (pool.get(index)?, declared.kind()) {
-                (Constant::Integer(value), Kind::Int) => Self::Int(value),
-                (Constant::Long(value), Kind::Long) => Self::Number(Constant::Long(value)),
-                (Constant::Float(bits), Kind::Float) => Self::Number(Constant::Float(bits)),
-                (Constant::Double(bits), Kind::Double) => Self::Number(Constant::Double(bits)),
-                _ => return Err(changed()),
-            },
+            (&ElementValue::Constant(tag, index), &[letter]) if tag == letter => {
+                match (pool.get(index)?, declared.kind()) {
+                    (Constant::Integer(value), Kind::Int) => Self::Int(value),
+                    (Constant::Long(value), Kind::Long) => Self::Number(Constant::Long(value)),
+                    (Constant::Float(bits), Kind::Float) => Self::Number(Constant::Float(bits)),
+                    (Constant::Double(bits), Kind::Double) => Self::Number(Constant::Double(bits)),
+                    _ => return Err(changed()),
+                }
+            }
             (&ElementValue::Enum { descriptor, name }, wanted) if pool.utf8(descriptor)? == wanted => {
                 Self::Enum(pool.utf8(name)?.to_vec())
             }
@@ -130,9 +137,8 @@ impl Value {
             Self::Int(value) => code.int(*value),
             Self::Number(constant) => code.constant(*constant),
             Self::Text(text) => code.string(text),
-            Self::Enum(name) => {
-                code.with_member(op::GETSTATIC, field(declared.class_name().unwrap_or_default(), name, declared.bytes()))
-            }
+            Self::Enum(name) => code
+                .with_member(op::GETSTATIC, field(declared.class_name().unwrap_or_default(), name, declared.bytes())),
             Self::Class(descriptor) => match FieldType::parse(descriptor).ok() {
                 Some(named) if let Some(name) = named.class_name() => {
                     let class = code.pool.add_class(name);

@@ -150,7 +150,8 @@ impl fmt::Display for ClassName {
 }
 
 fn is_name(text: &str) -> bool {
-    !text.is_empty() && !text.contains(|it: char| it.is_whitespace() || it.is_control() || ".;[]/<>*{},:+()".contains(it))
+    !text.is_empty()
+        && !text.contains(|it: char| it.is_whitespace() || it.is_control() || ".;[]/<>*{},:+()".contains(it))
 }
 
 /// Reads what follows the opening parenthesis.

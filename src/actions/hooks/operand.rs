@@ -79,7 +79,8 @@ impl<'j> Operand<'j> {
             }
             Argument::Site => Self::Literal(Literal::Text(joint.site())),
             Argument::Caller => {
-                let caller = joint.caller.ok_or_else(|| lacking("a method's callers are known only to a `call` rule"))?;
+                let caller =
+                    joint.caller.ok_or_else(|| lacking("a method's callers are known only to a `call` rule"))?;
                 Self::Literal(Literal::Text(plan.describe_method(caller)))
             }
             Argument::Annotation(element) => Self::Stated(Stated::of(plan, joint, element)?),

@@ -8,7 +8,7 @@ use crate::actions::synthetic::{add_method, find, own_member, replace_instructio
 use crate::actions::uses::opcode_of_handle;
 use crate::actions::visibility::same_package;
 use crate::classfile::descriptor::descriptor_of;
-use crate::classfile::{FieldType, Flags, Instruction, MemberRef, MethodType, handle, op};
+use crate::classfile::{FieldType, Flags, Instruction, Member, MemberRef, MethodType, handle, op};
 use crate::code::{Coder, Item, Local};
 use crate::hierarchy::{Resolved, Truth};
 use crate::select::{Role, Site, SiteForm, kotlin, made};
@@ -22,7 +22,8 @@ pub fn hook_call<'a>(plan: &mut ClassPlan<'a>, site: &Site, joints: &mut Joints<
     let (_, descriptor) = signature(plan, method)?;
     let count = MethodType::parse(callee.descriptor)?.parameters().count();
     let member = MemberRef { owner: site.declaring.as_deref().unwrap_or(callee.owner), ..callee };
-    let mut joint = Joint::passing_on((method, is_static, &descriptor), count, member, plan.subject.host(site.method)?)?;
+    let mut joint =
+        Joint::passing_on((method, is_static, &descriptor), count, member, plan.subject.host(site.method)?)?;
 
     let this = descriptor_of(plan.class.name);
     let receiver = match site.reference_kind {
@@ -49,6 +50,10 @@ fn outline_of(plan: &mut ClassPlan<'_>, site: &Site, callee: MemberRef<'_>) -> R
         if steps.iter().any(|step| step.starts_with(b"call")) {
             return Ok(earlier_outline(plan, holder.name, callee));
         }
+    }
+    if holder.name.starts_with(b"access$") && has_earlier_outline(plan, holder) {
+        // What is left of the accessor's one call only resumes a suspend function.
+        return Ok(None);
     }
     if !can_move_out_of(plan, site.method)? {
         return Ok(None);
@@ -77,12 +82,19 @@ fn earlier_outline(plan: &ClassPlan<'_>, holder: &[u8], callee: MemberRef<'_>) -
     find(plan, outline).filter(|_| is_its_call)
 }
 
+fn has_earlier_outline(plan: &ClassPlan<'_>, holder: &Member<'_>) -> bool {
+    let prefix = made::method_name(holder.name, holder.descriptor, b"call");
+    kotlin::is_suspend(holder.descriptor) && plan.class.methods.iter().any(|method| method.name.starts_with(&prefix))
+}
+
 /// A method reference first becomes a lambda, whose body then holds an ordinary call.
 fn adapter_of(plan: &mut ClassPlan<'_>, site: &Site) -> Result<usize> {
     let mut lambdas = plan.subject.lambdas()?.iter();
     let lambda = lambdas.find(|lambda| (lambda.method, lambda.offset) == (site.method, site.offset));
     let lambda = lambda.ok_or_else(|| {
-        Error::refused("it is a method handle and no method reference, so it cannot be hooked; leave it out with `except`")
+        Error::refused(
+            "it is a method handle and no method reference, so it cannot be hooked; leave it out with `except`",
+        )
     })?;
     adapter::adapter_of(plan, lambda)
 }

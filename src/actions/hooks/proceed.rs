@@ -72,7 +72,7 @@ impl Proceeds {
     /// Adds the switch and generates the class.
     pub fn finish(self, plan: &mut ClassPlan<'_>) -> Result<()> {
         let Some(first) = self.0.first() else { return Ok(()) };
-        let (class, name) = (plan.class, made::method_name(&first.name, b"", b"proceed"));
+        let (class, name) = (plan.class, made::method_name(b"around", &first.name, b"proceed"));
         // An interface has no package-private methods.
         let visibility = if class.is_interface() { Flags::PUBLIC } else { Flags::NONE };
         let method = add_method(plan, visibility | Flags::STATIC, &name, RUN.as_bytes())?;
@@ -105,14 +105,21 @@ impl Proceeds {
 
 fn invocation_class(name: &[u8], switch: MemberRef<'_>) -> Result<Vec<u8>> {
     let mut class = ClassEdit::new(Version::JAVA_8, Flags::FINAL | Flags::SUPER | Flags::SYNTHETIC, name, INVOCATION);
-    let parent = MemberRef { owner: INVOCATION, name: b"<init>", descriptor: CONSTRUCTOR.as_bytes(), is_interface: false };
+    let parent =
+        MemberRef { owner: INVOCATION, name: b"<init>", descriptor: CONSTRUCTOR.as_bytes(), is_interface: false };
     add_forwarder(&mut class, Flags::NONE, b"<init>", op::INVOKESPECIAL, parent)?;
     add_forwarder(&mut class, Flags::PROTECTED, b"run", op::INVOKESTATIC, switch)?;
     class.write()
 }
 
 /// Adds an instance method that only calls `target`, which has the same descriptor.
-fn add_forwarder(class: &mut ClassEdit<'_>, access: Flags, name: &[u8], opcode: u8, target: MemberRef<'_>) -> Result<()> {
+fn add_forwarder(
+    class: &mut ClassEdit<'_>,
+    access: Flags,
+    name: &[u8],
+    opcode: u8,
+    target: MemberRef<'_>,
+) -> Result<()> {
     let (position, method_type) = (class.methods.len(), MethodType::parse(target.descriptor)?);
     class.methods.push(MemberEdit::new(&mut class.pool, access, name, target.descriptor));
     let mut snippet = Snippet::default();

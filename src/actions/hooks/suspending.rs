@@ -51,7 +51,8 @@ pub fn proceeds_last(lookup: &Lookup<'_>, hook: &Bound<'_>) -> Result<bool> {
     let Some(method) = class.find_method(hook.member.name, hook.member.descriptor) else { return Ok(false) };
     let Some(code) = class.code(&class.methods[method])? else { return Ok(false) };
     let parameters = Local::parameters(hook.method_type, true).zip(&hook.operands);
-    let calls = Vec::from_iter(parameters.filter(|(_, it)| matches!(it, Operand::Outcome(_))).map(|((it, _), _)| it.slot));
+    let calls =
+        Vec::from_iter(parameters.filter(|(_, it)| matches!(it, Operand::Outcome(_))).map(|((it, _), _)| it.slot));
     let instructions = code.instructions().collect::<Result<Vec<_>>>()?;
 
     // Every load of the call must end as a receiver, or it could be run from code that is not seen here.
@@ -88,7 +89,8 @@ mod tests {
 
     #[test]
     fn the_result_is_the_last_continuation_s_type_argument() {
-        for (argument, class) in [("-La/B;", Some("a/B")), ("-La/L<+La/B;>;", Some("a/L")), ("-TT;", None), ("*", None)] {
+        for (argument, class) in [("-La/B;", Some("a/B")), ("-La/L<+La/B;>;", Some("a/L")), ("-TT;", None), ("*", None)]
+        {
             let signature = format!("(La/F<-La/C;>;Lkotlin/coroutines/Continuation<{argument}>;)Ljava/lang/Object;");
             assert_eq!(resumed_with(signature.as_bytes()), class.map(str::as_bytes));
         }
