@@ -8,7 +8,6 @@ mod baseline;
 mod build_tools;
 mod hooks;
 mod person;
-mod build_tools;
 mod probes;
 mod command_line;
 mod incremental;
