@@ -11,4 +11,3 @@ mod person;
 mod probes;
 mod command_line;
 mod incremental;
-mod person;

@@ -18,7 +18,8 @@ const BESIDE_METHODS: &str = r#"
 const AROUND_METHODS: &str = "[[rule]]\nmethod = '**::*'\naround = 'hook.Empty::around'\n";
 
 /// `Flow::where` reads the stack, which gains frames. The switch in `weight` passes method handles to its bootstrap.
-const SPARED: &str = "['cases.Flow::{where,main}', 'cases25.Main::weight']";
+/// `Side::values` calls `Object::clone`, and `FullPool` has no room.
+const SPARED: &str = "['cases.Flow::{where,main}', 'cases25.Main::weight', 'caseskt.Side::values', 'awkward.FullPool']";
 
 fn empty_hooks() -> PathBuf {
     let classes = compile(Compiler::java(Jdk::V8), "empty");

@@ -10,6 +10,7 @@ use crate::{Error, Result};
 /// The name and the descriptor of the method at this position, which may have been added.
 pub fn signature(plan: &ClassPlan<'_>, method: usize) -> Result<(Vec<u8>, Vec<u8>)> {
     let (pool, method) = (&plan.edit.pool, &plan.edit.methods[method]);
+    pool.check_room()?;
     Ok((pool.utf8(method.name)?.to_vec(), pool.utf8(method.descriptor)?.to_vec()))
 }
 
