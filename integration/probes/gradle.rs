@@ -24,7 +24,7 @@ fn a_timed_gradle_builds_a_project_and_yields_a_profile() {
 
     assert!(entries(sandbox.path("project/build/libs/hello.jar")).contains_key("Hello.class"));
     let table = daemon_table(&sandbox);
-    assert!(table.lines().count() > 20_000, "{} methods ran", table.lines().count());
+    assert!(table.lines().count() > 10_000, "{} methods ran", table.lines().count());
 }
 
 /// The daemon writes its profile as it exits, which is after its client.

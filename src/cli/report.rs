@@ -7,6 +7,9 @@ use crate::profile::{Column, Profile, View};
 use crate::store::{has_extension, write_atomically};
 use crate::{Error, ErrorKind, Result};
 
+/// Other flame graph tools read the whole file into memory.
+const MAX_FOLDED_MIB: usize = 128;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// Files written by -Dclassweave.profile=FILE, or folders of them; several are added up
@@ -51,7 +54,14 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
         write(path, profile.page(&title(&files)))?;
     }
     if let Some(path) = &args.folded {
-        write(path, profile.folded())?;
+        let (text, left_out) = profile.folded(MAX_FOLDED_MIB << 20);
+        write(path, text)?;
+        if left_out > 0 {
+            console.warning(format_args!(
+                "{left_out} short stacks were folded into their callers, to keep {} within {MAX_FOLDED_MIB} MiB",
+                path.display()
+            ));
+        }
     }
     let top = if args.top == 0 { usize::MAX } else { args.top };
     console.print(profile.table(View { sort: args.sort, filter: args.filter.as_deref().unwrap_or_default(), top }))?;

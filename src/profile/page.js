@@ -23,9 +23,9 @@ const state = { zoom: root, search: "", sort: "self_ns", descending: true, rows:
 
 function duration(nanos) {
   if (nanos < 1e3) return `${nanos} ns`;
-  if (nanos < 1e6) return `${(nanos / 1e3).toFixed(1)} µs`;
-  if (nanos < 1e9) return `${(nanos / 1e6).toFixed(1)} ms`;
-  return `${(nanos / 1e9).toFixed(2)} s`;
+  if (nanos < 1e6) return `${(Math.floor(nanos / 1e2) / 10).toFixed(1)} µs`;
+  if (nanos < 1e9) return `${(Math.floor(nanos / 1e5) / 10).toFixed(1)} ms`;
+  return `${(Math.floor(nanos / 1e7) / 100).toFixed(2)} s`;
 }
 
 function percent(part, whole) {

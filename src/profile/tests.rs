@@ -48,7 +48,9 @@ app.Shop::checkout(int);[short stacks] 2000000
 app.Shop::checkout(int);app.Tax::rate() 6000000
 ";
     let profile = read(&[SHOP, &format!("\u{feff}{SHOP}")]).unwrap();
-    assert_eq!(profile.folded(), expected);
+    assert_eq!(profile.folded(1000), (expected.to_owned(), 0));
+    let short = "app.Shop::checkout(int) 2000000\napp.Shop::checkout(int);[short stacks] 8000000\n";
+    assert_eq!(profile.folded(100), (short.to_owned(), 1));
     assert_eq!((profile.methods[1].calls, profile.methods[1].max_ns), (18, 999));
 }
 
@@ -57,7 +59,7 @@ fn names_stay_text() {
     let text = r#"{"version": 1, "methods": [
         {"method": "a;\n\u001b</script>{data}", "calls": 1, "total_ns": 1, "self_ns": 1, "max_ns": 1}]}"#;
     let profile = read(&[text]).unwrap();
-    assert_eq!(profile.folded(), "a\\u003b\\u000a\\u001b</script>{data} 1\n");
+    assert_eq!(profile.folded(1000).0, "a\\u003b\\u000a\\u001b</script>{data} 1\n");
     assert_eq!(profile.page("</script>").matches("</script>").count(), 2);
 }
 

@@ -40,7 +40,7 @@ public final class Main {
         expectProfileOf("bench.Tiny::woven");
         String timing = "-XX:StartFlightRecording:settings=none,+jdk.MethodTiming#enabled=true,"
                 + "+jdk.MethodTiming#filter=bench.Tiny::flightRecorded,filename=" + RECORDING;
-        print("JFR method timing", call("flightRecorded", threads, timing), clocked);
+        print("JFR method timing", call("flightRecorded", threads, timing, "-Xlog:jfr+startup=off"), clocked);
         expectRecording();
         if (threads > 1) return;
         print("time = true, switched off", call("woven", threads, "-Dclassweave.enabled=false"), clocked);
