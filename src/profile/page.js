@@ -11,7 +11,7 @@ const allSelf = profile.methods.reduce((sum, method) => sum + method.self_ns, 0)
 const boxes = buildBoxes();
 const root = boxes[0];
 const columns = [
-  { key: "calls", label: "Calls", show: calls => calls.toLocaleString("en") },
+  { key: "calls", label: "Calls", show: count },
   { key: "total_ns", label: "Total", show: duration },
   { key: "running_ns", label: "Running", show: duration },
   { key: "self_ns", label: "Self", show: duration },
@@ -20,6 +20,10 @@ const columns = [
   { key: "method", label: "Method", show: name => name },
 ].filter(({ key }) => key !== "running_ns" || profile.methods.some(method => key in method));
 const state = { zoom: root, search: "", sort: "self_ns", descending: true, rows: ROWS_AT_ONCE };
+
+function count(number) {
+  return number.toLocaleString("en");
+}
 
 function duration(nanos) {
   if (nanos < 1e3) return `${nanos} ns`;
@@ -173,7 +177,7 @@ function start() {
   document.title = `${profile.title} - classweave`;
   byId("title").textContent = profile.title;
   byId("summary").textContent =
-    `${duration(allSelf)} in ${calls.toLocaleString("en")} calls of ${profile.methods.length.toLocaleString("en")} methods`;
+    `${duration(allSelf)} in ${count(calls)} calls of ${count(profile.methods.length)} methods`;
   byId("omissions").append(...profile.omissions.map(text => element("li", text)));
   byId("detail").textContent = "Callers are above their callees, and width is time. Click a box to zoom in.";
   byId("headings").append(...columns.map(heading));

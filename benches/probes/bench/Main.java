@@ -19,6 +19,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs each benchmark in JVMs of its own and prints it beside its baseline. {@code run} prepares the folder. */
 public final class Main {
+    private static final String HEADING = "%n%-36s %18s %9s %12s%n";
     private static final Path PROFILE = Path.of("profile.json");
     private static final Path RECORDING = Path.of("recording.jfr");
 
@@ -33,7 +34,7 @@ public final class Main {
     }
 
     private static void calls(int threads) throws Exception {
-        System.out.printf("%n%-36s %18s %9s %12s%n", "One call, " + threads + " thread(s)", "ns", "ratio", "bytes/call");
+        System.out.printf(HEADING, "One call, " + threads + " thread(s)", "ns", "ratio", "bytes/call");
         RunResult clocked = call("clocked", threads);
         print("two System.nanoTime() calls", clocked, clocked);
         print("time = true", call("woven", threads), clocked);
@@ -48,7 +49,7 @@ public final class Main {
     }
 
     private static void program(String source) throws Exception {
-        System.out.printf("%n%-36s %18s %9s %12s%n", "JavaParser, one file", "ms", "ratio", "bytes/file");
+        System.out.printf(HEADING, "JavaParser, one file", "ms", "ratio", "bytes/file");
         RunResult plain = reformat("plain", source, true);
         print("no probes", plain, plain);
         print("every method timed", reformat("every", source, true), plain);
@@ -65,13 +66,14 @@ public final class Main {
     }
 
     private static RunResult reformat(String folder, String source, boolean enabled) throws RunnerException {
-        ChainedOptionsBuilder options =
-                options("Program.reformat", TimeValue.seconds(1), "-Dsource=" + source, "-Dclassweave.enabled=" + enabled);
+        ChainedOptionsBuilder options = options(
+                "Program.reformat", TimeValue.seconds(1), "-Dsource=" + source, "-Dclassweave.enabled=" + enabled);
+        options.timeUnit(TimeUnit.MILLISECONDS).forks(1).warmupIterations(15);
         // JMH starts its JVMs with this class path.
         String classPath = System.getProperty("java.class.path");
         System.setProperty("java.class.path", folder + "/javaparser.jar" + File.pathSeparator + classPath);
         try {
-            return new Runner(options.timeUnit(TimeUnit.MILLISECONDS).forks(1).warmupIterations(15).build()).runSingle();
+            return new Runner(options.build()).runSingle();
         } finally {
             System.setProperty("java.class.path", classPath);
         }

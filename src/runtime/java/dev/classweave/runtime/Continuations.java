@@ -60,9 +60,10 @@ final class Continuations {
 
     static Suspension find(Object stateMachine, String key) {
         Object link = ((BaseContinuationImpl) stateMachine).getCompletion();
-        for (; link instanceof Dispatched || link instanceof Direct; link = ((BaseContinuationImpl) link).getCompletion()) {
+        while (link instanceof Dispatched || link instanceof Direct) {
             Suspension call = link instanceof Dispatched ? ((Dispatched) link).call : ((Direct) link).call;
             if (call != null && call.key == key) return call;
+            link = ((BaseContinuationImpl) link).getCompletion();
         }
         return null;
     }

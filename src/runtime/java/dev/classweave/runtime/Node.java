@@ -14,6 +14,8 @@ final class Node {
     final String name;
     final String descriptor;
     final int hash;
+    /** This node's part in the hashes of its children. */
+    final int seed;
     final int depth;
 
     /** The position in the recorder's table. */
@@ -42,6 +44,12 @@ final class Node {
         this.name = name;
         this.descriptor = descriptor;
         this.hash = hash;
+        this.seed = mix(hash);
         this.depth = parent == null ? 0 : parent.depth + 1;
+    }
+
+    static int mix(int value) {
+        int product = value * 0x9E3779B9;
+        return product ^ product >>> 15;
     }
 }

@@ -42,7 +42,8 @@ final class ProfileText implements Comparator<Profile.Method> {
         for (Profile.Stack stack : profile.stacks) {
             stack.index = count;
             out.write((count++ == 0 ? "\n[" : ",\n[") + (stack.parent == null ? null : stack.parent.index));
-            out.write("," + stack.method.index + "," + natural(stack.totalNanos) + "," + natural(stack.selfNanos) + "]");
+            out.write("," + stack.method.index + "," + natural(stack.totalNanos));
+            out.write("," + natural(stack.selfNanos) + "]");
         }
         out.write("\n],\n\"dropped\": {\"stacks\": " + profile.droppedStacks);
         out.write(", \"deep_calls\": " + profile.deepCalls + ", \"lost_calls\": " + profile.lostCalls + "}}\n");

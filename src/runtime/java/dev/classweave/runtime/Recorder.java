@@ -27,6 +27,8 @@ final class Recorder {
     private int size;
     /** The slot of the innermost open node. */
     private int top;
+    /** That node's seed, kept here so that finding a child need not wait for the node to be loaded. */
+    private int topSeed;
 
     /** The calling thread's recorder, or null when probes must do nothing. */
     static Recorder active() {
@@ -66,16 +68,21 @@ final class Recorder {
         return Settings.state == Settings.ON;
     }
 
-    /** The innermost open node, or the root. */
-    Node top() {
+    /** The node for a method called now. */
+    Node callee(String owner, String name, String descriptor) {
         if (epoch != Recorders.epoch) renew();
-        return table[top];
+        return child(table[top], topSeed, owner, name, descriptor);
     }
 
-    /** The node for a method called from an open node. The strings are interned, so identity compares them. */
-    Node child(Node parent, String owner, String name, String descriptor) {
-        int mixed = (parent.hash + owner.hashCode() * 31 + name.hashCode()) * 0x9E3779B9;
-        int hash = mixed ^ mixed >>> 15;
+    /** The node for a method called from no timed one. */
+    Node outermost(String owner, String name, String descriptor) {
+        if (epoch != Recorders.epoch) renew();
+        return child(root, root.seed, owner, name, descriptor);
+    }
+
+    /** The strings are interned, so identity compares them. */
+    private Node child(Node parent, int seed, String owner, String name, String descriptor) {
+        int hash = seed + Node.mix(owner.hashCode() * 31 + name.hashCode());
         Node[] nodes = table;
         for (int slot = hash; ; slot++) {
             Node node = nodes[slot & nodes.length - 1];
@@ -86,12 +93,13 @@ final class Recorder {
         }
     }
 
-    /** Starts the clock of a child of {@link #top}. Returns null if it lies too deep to be timed. */
+    /** Starts the clock of a {@link #callee}. Returns null if it lies too deep to be timed. */
     Node open(Node node) {
         if (node.depth > Node.MAX_DEPTH) return null;
         node.start = System.nanoTime();
         node.open = true;
         top = node.slot;
+        topSeed = node.seed;
         return node;
     }
 
@@ -107,13 +115,15 @@ final class Recorder {
         node.nanos += elapsed;
         if (elapsed > node.maxNanos) node.maxNanos = elapsed;
         top = node.parent.slot;
+        topSeed = node.parent.seed;
         if (node.suspends) node.suspension = null;
         if (node.traced) Timeline.end(node, elapsed);
     }
 
     private Node add(Node node) {
         int full = allowance + 2 * table[top].depth;
-        if (size >= full && !Recorders.lend(this) && Recorders.take(this, size >= 4 * full)) rebuild(table.length, true);
+        boolean taken = size >= full && !Recorders.lend(this) && Recorders.take(this, size >= 4 * full);
+        if (taken) rebuild(table.length, true);
         if (2 * size >= table.length) rebuild(2 * table.length, false);
         int slot = node.hash & table.length - 1;
         while (table[slot] != null) slot = slot + 1 & table.length - 1;
@@ -140,6 +150,7 @@ final class Recorder {
         }
         table = rebuilt;
         top = innermost.slot;
+        topSeed = innermost.seed;
         if (!openOnly) return;
         for (Node node = innermost, child = null; node != null; child = node, node = node.parent) {
             node.firstChild = child;

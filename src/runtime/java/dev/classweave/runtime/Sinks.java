@@ -85,7 +85,8 @@ final class Sinks {
     }
 
     private static void toSlf4j(String name, String line) throws ReflectiveOperationException {
-        Object logger = Class.forName("org.slf4j.LoggerFactory").getMethod("getLogger", String.class).invoke(null, name);
+        Class<?> factory = Class.forName("org.slf4j.LoggerFactory");
+        Object logger = factory.getMethod("getLogger", String.class).invoke(null, name);
         Class.forName("org.slf4j.Logger").getMethod("info", String.class).invoke(logger, line);
     }
 }

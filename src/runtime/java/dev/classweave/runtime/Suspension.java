@@ -38,6 +38,9 @@ public abstract class Suspension {
             return Continuations.link(call, continuation);
         } catch (LinkageError | ClassCastException unseen) {
             return call.unlinked(continuation, unseen);
+        } catch (RuntimeException noContext) {
+            // It stems from a Java caller that passed null, so it can never be resumed.
+            return continuation;
         } finally {
             recorder.busy = wasBusy;
         }

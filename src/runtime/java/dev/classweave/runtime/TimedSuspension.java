@@ -76,9 +76,8 @@ public final class TimedSuspension extends Suspension {
     private void record(long elapsed) {
         Recorder recorder = Recorder.active();
         if (recorder == null) return;
-        recorder.top();
         // Wall time belongs to no stack of this thread, so it is kept beside the outermost calls.
-        Node node = recorder.child(recorder.root, owner, name, descriptor);
+        Node node = recorder.outermost(owner, name, descriptor);
         node.suspends = true;
         if (!isRecursive()) node.wallNanos += elapsed;
         if (elapsed > node.maxNanos) node.maxNanos = elapsed;

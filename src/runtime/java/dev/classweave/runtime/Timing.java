@@ -34,7 +34,7 @@ public final class Timing {
         try {
             Recorder recorder = Recorder.active();
             if (recorder == null) return null;
-            Node node = recorder.child(recorder.top(), owner, name, descriptor);
+            Node node = recorder.callee(owner, name, descriptor);
             Node token = open ? recorder.open(node) : node;
             node.calls += calls;
             return token;
