@@ -2,12 +2,12 @@ package dev.classweave.gradle;
 
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.gradle.api.Action;
 import org.gradle.api.Project;
 import org.gradle.api.artifacts.Configuration;
 import org.gradle.api.artifacts.component.ComponentIdentifier;
 import org.gradle.api.artifacts.component.ModuleComponentIdentifier;
-import org.gradle.api.artifacts.result.ResolvedComponentResult;
 import org.gradle.api.artifacts.transform.TransformAction;
 import org.gradle.api.artifacts.transform.TransformParameters;
 import org.gradle.api.artifacts.type.ArtifactTypeDefinition;
@@ -16,6 +16,7 @@ import org.gradle.api.attributes.AttributeContainer;
 import org.gradle.api.attributes.LibraryElements;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.provider.Provider;
+import org.gradle.api.provider.SetProperty;
 import org.gradle.api.specs.Spec;
 import org.gradle.api.specs.Specs;
 import org.gradle.api.tasks.SourceSet;
@@ -60,9 +61,10 @@ final class DependencyWiring {
                 .filter(file -> file.getName().equals(WeaveDependency.COUNTS));
         // With a mistake in the rules, one failing task says more than a failure for each jar.
         weave.configure(task -> task.getDependencyCounts().from(when(rules.facts.map(RuleFacts::areSound), counts)));
+        Spec<ComponentIdentifier> usedByMain = usedByMain();
         sourceSets.configureEach(sourceSet -> {
             openToCompiler(configuration(sourceSet.getCompileClasspathConfigurationName()));
-            if (sourceSet != main) weaveWhatMainUses(sourceSet);
+            if (sourceSet != main) weaveShared(sourceSet, usedByMain);
         });
     }
 
@@ -108,18 +110,25 @@ final class DependencyWiring {
     }
 
     /** Tests see the application's dependencies as it does. Their own, such as JUnit, are left alone. */
-    private void weaveWhatMainUses(SourceSet sourceSet) {
+    private void weaveShared(SourceSet sourceSet, Spec<ComponentIdentifier> usedByMain) {
         Configuration runtime = configuration(sourceSet.getRuntimeClasspathConfigurationName());
-        FileCollection others = sourceSet.getRuntimeClasspath().minus(view(runtime, RAW, this::mainUses));
-        sourceSet.setRuntimeClasspath(others.plus(view(runtime, WOVEN, this::mainUses)));
+        FileCollection others = sourceSet.getRuntimeClasspath().minus(view(runtime, RAW, usedByMain));
+        sourceSet.setRuntimeClasspath(others.plus(view(runtime, WOVEN, usedByMain)));
     }
 
-    private boolean mainUses(ComponentIdentifier component) {
-        if (!(component instanceof ModuleComponentIdentifier)) return true;
-        Object module = ((ModuleComponentIdentifier) component).getModuleIdentifier();
-        return mainRuntime.getIncoming().getResolutionResult().getAllComponents().stream()
-                .map(ResolvedComponentResult::getModuleVersion)
-                .anyMatch(used -> used != null && used.getModule().equals(module));
+    /** In any version. The configuration cache stores the result, so that holds names and no configuration. */
+    private Spec<ComponentIdentifier> usedByMain() {
+        SetProperty<String> modules = project.getObjects().setProperty(String.class);
+        modules.set(project.provider(() -> mainRuntime.getIncoming().getResolutionResult().getAllComponents().stream()
+                .map(component -> withoutVersion(component.getId()))
+                .collect(Collectors.toSet())));
+        modules.finalizeValueOnRead();
+        return id -> !(id instanceof ModuleComponentIdentifier) || modules.get().contains(withoutVersion(id));
+    }
+
+    private static String withoutVersion(ComponentIdentifier id) {
+        boolean isModule = id instanceof ModuleComponentIdentifier;
+        return (isModule ? ((ModuleComponentIdentifier) id).getModuleIdentifier() : id).toString();
     }
 
     private Configuration configuration(String name) {

@@ -13,7 +13,6 @@ import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.testing.Test;
 import org.gradle.jvm.toolchain.JavaInstallationMetadata;
-import org.gradle.jvm.toolchain.JavaLauncher;
 import org.gradle.jvm.toolchain.JavaToolchainService;
 
 /** Puts {@code weaveClasses} between the compilers and all that uses the main source set's classes. */
@@ -34,7 +33,8 @@ final class JvmWiring {
         main = java.getSourceSets().getByName(SourceSet.MAIN_SOURCE_SET_NAME);
         compiled = project.files();
         JavaToolchainService toolchains = project.getExtensions().getByType(JavaToolchainService.class);
-        jdk = toolchains.launcherFor(java.getToolchain()).map(JavaLauncher::getMetadata);
+        // The launcher's own provider holds on to a service that a transform cannot have.
+        jdk = project.provider(() -> toolchains.launcherFor(java.getToolchain()).get().getMetadata());
     }
 
     void apply() {
