@@ -28,6 +28,7 @@ final class Recorders {
     private final ConcurrentMap<Recorder, Recorder> live = new ConcurrentHashMap<>();
     private final AtomicLong serials = new AtomicLong();
     private final int capacity = Settings.capacity();
+    private final int lendable = Settings.treeCapacity();
     private final AtomicInteger lent = new AtomicInteger();
     private volatile long nextSweep = MIN_SWEEP;
     private volatile int sweepEvery = MIN_SWEEP;
@@ -62,12 +63,12 @@ final class Recorders {
         if (overdue >= 0 && (!all.inUse || overdue >= 4L * all.sweepEvery)) all.sweep();
     }
 
-    /** Doubles a thread's allowance if the pool can spare that. */
+    /** Doubles a thread's allowance if that takes at most half of what is left in the pool. */
     static boolean lend(Recorder recorder) {
         Recorders all = get();
         int wanted = recorder.allowance;
         int lent = all.lent.get();
-        if (wanted > all.capacity / 8 || lent + wanted > all.capacity) return false;
+        if (wanted > (all.lendable - lent) / 2) return false;
         if (all.lent.compareAndSet(lent, lent + wanted)) recorder.allowance += wanted;
         return true;
     }

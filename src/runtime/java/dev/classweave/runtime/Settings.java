@@ -34,8 +34,13 @@ final class Settings {
         }
     }
 
-    /** How many stacks or timeline events one store may hold: about 2% of the heap for each. */
+    /** How many nodes all threads' trees may borrow: under 3% of the heap. */
+    static int treeCapacity() {
+        return (int) Math.max(1 << 12, Math.min(1 << 20, Runtime.getRuntime().maxMemory() >> 12));
+    }
+
+    /** How many stacks a profile holds, and how many events a timeline. More would make files too large to open. */
     static int capacity() {
-        return (int) Math.max(1 << 12, Math.min(1 << 17, Runtime.getRuntime().maxMemory() >> 12));
+        return Math.min(1 << 17, treeCapacity());
     }
 }
