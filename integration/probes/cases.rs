@@ -15,7 +15,19 @@ fn observe(case: Case, log: &str) -> Observed {
     sandbox.weave(case.classes(), &rule("**", &format!("log = {log}\ntime = true"))).succeeds();
     let profile = sandbox.path("profile.json");
     let output = case.check_with(sandbox.path("out"), &[&format!("-Dclassweave.profile={}", profile.display())]);
-    Observed { log: output.stderr, profile: Profile::read(profile) }
+    let profile = Profile::read(profile);
+    names_paste_into_rules(&sandbox, case, &profile);
+    Observed { log: output.stderr, profile }
+}
+
+fn names_paste_into_rules(sandbox: &Sandbox, case: Case, profile: &Profile) {
+    let quoted = profile.methods.iter().map(|method| serde_json::Value::from(method.method.as_str()));
+    let rules: String = quoted.map(|name| format!("[[rule]]\nmethod = {name}\nlog = true\n")).collect();
+    sandbox.weave(case.classes(), &rules).succeeds();
+    let report = sandbox.report();
+    let matches = report["rules"].as_array().unwrap().iter().map(|rule| rule["matches"].as_u64().unwrap());
+    let unmatched: Vec<_> = profile.methods.iter().zip(matches).filter(|(_, matches)| *matches == 0).collect();
+    assert!(unmatched.is_empty(), "{unmatched:?}");
 }
 
 const VALUES: &str = "{ args = true, result = true }";

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{MS, count_lines, rule};
+use super::{MS, count_lines, rule, runtime_classes};
 use crate::support::*;
 
 const BOTH: &str = "log = { args = true, result = true }\ntime = { trace = true }";
@@ -118,4 +118,35 @@ fn a_second_weaving_follows_the_same_calls() {
     for name in ["co.Main::tailCall", "co.Base::load", "co.Lambda$body$1::invokeSuspend"] {
         assert_eq!((count_lines(&log, name), profile.method(name).calls), (2, 1), "{name}");
     }
+}
+
+#[test]
+fn hooks_run_once_around_each_whole_call() {
+    let hooks = r#"public class Hooks {
+        public static long begin(String site) { return System.nanoTime(); }
+        public static void end(String site, long start) {
+            System.err.println(site + " " + (System.nanoTime() - start));
+        }
+    }"#;
+    let hooks = java(&[("Hooks.java", hooks)]);
+    let rules = "[[rule]]\nmethod = ['suspend co.**::*', 'co.Lambda$body$1::invokeSuspend']\n\
+                 before = 'Hooks::begin(site)'\nfinally = 'Hooks::end(site, token)'\ntime = true";
+    let sandbox = Sandbox::new();
+    sandbox.weave(program(), rules).arg("--classpath").arg(class_path(with_libraries(hooks.clone()))).succeeds();
+    let printed = run(&sandbox, with_libraries(sandbox.path("out")).chain([hooks]));
+    for (signature, ..) in WAITING {
+        let prefix = format!("co.{signature} ");
+        let nanos: Vec<u64> = printed.lines().filter_map(|line| line.strip_prefix(&prefix)?.parse().ok()).collect();
+        assert!(matches!(nanos[..], [only] if only >= 40 * MS), "{signature}: {nanos:?}");
+    }
+}
+
+#[test]
+fn a_runtime_that_cannot_see_kotlin_says_so_and_the_program_runs() {
+    let sandbox = Sandbox::new();
+    sandbox.weave(program(), &rule("co.**", "time = true")).words("--runtime none").succeeds();
+    let java = sandbox.java("").arg(format!("-Xbootclasspath/a:{}", runtime_classes().display()));
+    let output = java.arg("-cp").arg(class_path(with_libraries(sandbox.path("out")))).arg("co.Main").succeeds();
+    assert_eq!(output.stdout, PRINTED);
+    assert_eq!(count_lines(&output.stderr, "followed only until they suspend"), 1);
 }

@@ -8,7 +8,11 @@ fn a_timed_gradle_builds_a_project_and_yields_a_profile() {
     let sandbox = Sandbox::new();
     let jars = corpus().read_dir().unwrap().map(|entry| entry.unwrap().path());
     let (jars, others): (Vec<_>, Vec<_>) = jars.partition(|path| path.extension().is_some_and(|end| end == "jar"));
-    sandbox.rules(&rule("**", "time = true")).classweave("run -o gradle/lib --no-cache --compression 0").args(jars).succeeds();
+    sandbox
+        .rules(&rule("**", "time = true"))
+        .classweave("run -o gradle/lib --no-cache --compression 0")
+        .args(jars)
+        .succeeds();
     for other in others {
         sandbox.copy(&other, sandbox.path("gradle/lib").join(other.file_name().unwrap()));
     }
