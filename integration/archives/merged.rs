@@ -45,8 +45,8 @@ fn a_clash_names_both_sources() {
     clash("run one two -o out", "one/lib/Greeter.class", "two/lib/Greeter.class");
     clash("run one file -o out", "file/lib", "one/lib/Greeter.class");
     clash("run a/x.jar b/x.jar -o out", "a/x.jar", "b/x.jar");
-    clash("run a/x.jar two -o out/all.jar", "a/x.jar!lib/Greeter.class", "two/lib/Greeter.class");
-    assert!(!sandbox.path("out").exists());
+    clash("run a/x.jar two -o all.jar", "a/x.jar!lib/Greeter.class", "two/lib/Greeter.class");
+    assert!(!sandbox.path("out").exists() && !sandbox.path("all.jar").exists());
 
     sandbox.classweave("run one a/x.jar -o same.jar --strict").succeeds();
     assert_probed(&sandbox.java("-cp same.jar app.Main").succeeds(), "hello");
@@ -81,4 +81,15 @@ fn lone_class_files_land_where_a_class_loader_looks() {
         sandbox.rules(LOG_ALL).classweave("run Main.class Greeter.class -o").arg(output).succeeds();
         assert_probed(&sandbox.java(&format!("-cp {output} app.Main")).succeeds(), "hello");
     }
+}
+
+#[test]
+fn a_renamed_class_takes_no_other_class_s_path() {
+    let sandbox = Sandbox::new();
+    write_jar(
+        sandbox.path("app.jar"),
+        part("").into_iter().chain([("lib/Other.class".to_owned(), b"no class".to_vec())]),
+    );
+    let rules = "[[rule]]\nclass = 'lib.Spare'\nrename = 'lib.Other'";
+    sandbox.weave("app.jar", rules).exits_with(1).stderr_has("lib/Other.class would come from both");
 }

@@ -88,4 +88,12 @@ fn merged_jars_lose_their_signatures() {
         .stderr_has("because it was merged");
     assert!(!is_signed(&entries(sandbox.path("all.jar"))));
     assert_probed(&sandbox.java("-jar all.jar").succeeds(), "hello");
+
+    entries(signed_jars().join("app.jar"))
+        .iter()
+        .for_each(|(name, bytes)| drop(sandbox.write(format!("unpacked/{name}"), bytes)));
+    write_jar(sandbox.path("keys.jar"), [("META-INF/public.RSA", "a resource, since nothing signs this jar")]);
+    sandbox.rules("").classweave("run unpacked keys.jar -o all.jar").succeeds();
+    let merged = entries(sandbox.path("all.jar"));
+    assert!(!is_signed(&merged) && merged.contains_key("META-INF/public.RSA"));
 }

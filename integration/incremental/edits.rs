@@ -12,11 +12,13 @@ use crate::support::*;
 const CLASSES: usize = 5;
 /// Where a class can live. The last is a jar within a war.
 const HOMES: [&str; 4] = ["in/tree", "in/a.jar", "in/sub/b.jar", "in/c.war"];
-const RULES: [&str; 6] = [
+const RULES: [&str; 8] = [
     "[[rule]]\nmethod = 'app.**'\ntime = true",
     "[[rule]]\nmethod = 'lib.Marked+::*'\nlog = true",
     "[[rule]]\nmethod = 'lib.Marked+::*'\nlog = true\nfrom = '{a,b}.jar'\n[[rule]]\nclass = 'app.C1'\naccess = 'final'\noptional = true",
     "import = ['more.toml']",
+    "[[rule]]\nclass = 'app.C3'\nrename = 'app.Renamed'\noptional = true\n[[rule]]\nmethod = 'app.*::value'\ntime = true",
+    "[[rule]]\nclass = 'app.C4'\nremove = true\noptional = true\n[[rule]]\nclass = 'app.C1'\nsubclass = 'app.Sub'\noptional = true",
     "[[rule]]\nmethod = 'app.C2::value'\nlog = { result = true }",
     "",
 ];
@@ -115,7 +117,7 @@ impl Project {
             Edit::Change(class) => self.classes.get_mut(&class).into_iter().for_each(|(version, _)| *version ^= 1),
             Edit::Delete(class) => drop(self.classes.remove(&class)),
             Edit::RenameJar => self.is_renamed ^= true,
-            Edit::Rules(choice) => drop(self.sandbox.rules(RULES[choice])),
+            Edit::Rules(choice) => drop(self.sandbox.write("classweave.toml", RULES[choice])),
             Edit::ImportedRules(choice) => drop(self.sandbox.write("more.toml", RULES[choice])),
             Edit::Supertype { version, is_input } => self.supertype = (version, is_input),
             Edit::Compression(level) => self.compression = level,
@@ -203,7 +205,7 @@ proptest! {
     })]
 
     #[test]
-    fn a_warm_run_equals_a_clean_one(rules in 0..4_usize, edits in prop::collection::vec(edit(), 8..14)) {
+    fn a_warm_run_equals_a_clean_one(rules in 0..6_usize, edits in prop::collection::vec(edit(), 8..14)) {
         let mut project = Project::new(rules);
         project.check();
         for edit in &edits {

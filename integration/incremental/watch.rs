@@ -98,8 +98,11 @@ fn watching_outlives_mishaps_and_keeps_the_last_good_output() {
     sandbox.write("build/in/new/deep/notes.txt", "in a folder that is watched anew");
     watch.catches_up(&sandbox, input);
 
-    keeps_output_despite(&|| drop(sandbox.rules("[[rule]]\nmethod = 'app.**'\nlgo = true")), "classweave.toml:3");
-    keeps_output_despite(&|| drop(sandbox.rules("import = ['conf/more.toml']")), "more.toml");
+    keeps_output_despite(
+        &|| drop(sandbox.write("classweave.toml", "[[rule]]\nmethod = 'app.**'\nlgo = true")),
+        "classweave.toml:3",
+    );
+    keeps_output_despite(&|| drop(sandbox.write("classweave.toml", "import = ['conf/more.toml']")), "more.toml");
     for method in ["app.**", "lib.**"] {
         // Editors save by renaming a new file over the old.
         let draft = sandbox.write("conf/draft", format!("[[rule]]\nmethod = '{method}'\ntime = true"));

@@ -1,17 +1,17 @@
 //! The command line: one file per subcommand, and the only layer that prints.
 
-mod completions;
 mod assemble;
 mod colour;
+mod completions;
 mod console;
 mod describe;
 mod diff;
 mod dump;
-mod picked;
 mod explain;
 mod init;
 mod options;
 mod parts;
+mod picked;
 mod report;
 mod run;
 mod runtime;
@@ -135,6 +135,6 @@ fn arguments() -> Vec<OsString> {
 
 fn use_threads(jobs: Option<NonZeroUsize>) -> Result<()> {
     let Some(jobs) = jobs else { return Ok(()) };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.get());
+    let pool = crate::pipeline::thread_pool(Some(jobs));
     pool.build_global().map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start {jobs} threads: {cause}")))
 }

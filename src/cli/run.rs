@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
@@ -113,19 +113,8 @@ impl Settings {
         let no_cache = args.no_cache || args.cache_dir.is_none() && table.no_cache == Some(true);
         let report = args.report.or(table.report.filter(|_| !args.parts.is_partial()));
         let side_files: Vec<_> = report.iter().chain(&args.parts.partial).cloned().collect();
-        for report in &side_files {
-            let resolved = pipeline::resolve(report)?;
-            if inputs
-                .iter()
-                .chain(&files)
-                .chain([&output])
-                .any(|path| pipeline::resolve(path).is_ok_and(|it| it == resolved))
-            {
-                return Err(
-                    usage("the report would overwrite an input, a rule file or the output").in_file(report.display())
-                );
-            }
-        }
+        let precious: Vec<_> = inputs.iter().chain(&files).chain([&output]).collect();
+        side_files.iter().try_for_each(|report| check_spares(report, &precious))?;
         let options = Options {
             inputs,
             output,
@@ -215,6 +204,14 @@ impl Settings {
         }
         line + &format!(" ({} transformed, {} ms)", classes.transformed, elapsed.as_millis())
     }
+}
+
+fn check_spares(report: &Path, precious: &[&PathBuf]) -> Result<()> {
+    let resolved = pipeline::resolve(report)?;
+    if precious.iter().any(|path| pipeline::resolve(path).is_ok_and(|path| path == resolved)) {
+        return Err(usage("the report would overwrite an input, a rule file or the output").in_file(report.display()));
+    }
+    Ok(())
 }
 
 fn progress_bar(total: u64) -> ProgressBar {

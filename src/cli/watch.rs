@@ -12,6 +12,7 @@ use crate::{Error, ErrorKind, Result, rules};
 
 /// How long trouble with a file goes unreported, in case the file is still being written.
 const GRACE: Duration = Duration::from_millis(300);
+const INTERRUPTED: i32 = 130;
 const COMMAND_POLL: Duration = Duration::from_millis(10);
 
 #[derive(clap::Args)]
@@ -27,7 +28,14 @@ pub struct Args {
 pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
     let watcher = Watcher::new();
     let stop = watcher.stopper();
-    ctrlc::set_handler(stop).map_err(|cause| Error::new(ErrorKind::Io, format!("cannot handle Ctrl-C: {cause}")))?;
+    // The first Ctrl-C lets a build finish. The second does not, which is as safe as any kill.
+    let on_interrupt = move || {
+        if stop() {
+            std::process::exit(INTERRUPTED);
+        }
+    };
+    ctrlc::set_handler(on_interrupt)
+        .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot handle Ctrl-C: {cause}")))?;
     let mut session = Session { args, jobs, console, watcher, watched: Watched::default(), unreadable: None };
     let mut is_first = true;
     loop {

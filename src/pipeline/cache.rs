@@ -48,7 +48,7 @@ impl Cache {
     /// `output` is a canonical path, and `rules` covers all that decides what becomes of a class.
     pub fn open(directory: &Path, output: &Path, rules: Digest) -> Self {
         let slot = directory.join(file_name(&hash_of(&output.as_os_str().as_encoded_bytes())));
-        let index: Option<(Digest, (Digest, Vec<(String, Record)>))> = read(&slot.join(INDEX));
+        let index = read::<(Digest, Vec<(String, Record)>)>(&slot.join(INDEX));
         let index_hash = index.as_ref().map(|(hash, _)| *hash);
         let (_, (old_rules, records)) = index.unwrap_or_default();
         let records: HashMap<_, _> = records.into_iter().collect();

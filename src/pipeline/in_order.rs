@@ -90,12 +90,17 @@ mod tests {
             let produce = |outer| {
                 assert!(outer < consumed.load(Ordering::SeqCst) + PIECES_PER_THREAD * threads);
                 let mut inner = Vec::new();
-                in_order(10, |index| Ok(outer * 10 + index), |_, number| Ok(inner.push(number)))?;
+                let collect = |_, number| {
+                    inner.push(number);
+                    Ok(())
+                };
+                in_order(10, |index| Ok(outer * 10 + index), collect)?;
                 Ok(inner)
             };
-            let consume = |_, inner| {
+            let consume = |_, inner: Vec<usize>| {
                 consumed.fetch_add(1, Ordering::SeqCst);
-                Ok(seen.extend::<Vec<_>>(inner))
+                seen.extend(inner);
+                Ok(())
             };
             on_threads(threads, || in_order(300, produce, consume)).unwrap();
             assert_eq!(seen, Vec::from_iter(0..3000));

@@ -1,7 +1,7 @@
 //! Gathering several inputs into one archive, which is then rewritten like any other.
 
 use std::borrow::Cow;
-use std::fs;
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use foldhash::HashMap;
@@ -13,6 +13,7 @@ use super::in_order::in_order;
 use super::job::Input;
 use super::resources::{is_joinable, join};
 use super::rewrite::Part;
+use super::signing::signs;
 use crate::store::manifest::{MANIFEST, Manifest, is_manifest, is_signature};
 use crate::store::{Archive, ArchiveWriter, Batch, Entry, Kind, Packing, Record};
 use crate::{Error, Result};
@@ -48,9 +49,6 @@ pub fn merge(
         };
         items.extend((0..archive.entries().len()).map(|index| Item::Entry { archive, index, from }));
         findings.warn_of_duplicates(archive);
-        if !options.classes_only && super::signing::is_signed(archive) {
-            findings.warn(archive.label(), "its signature was removed, because it was merged");
-        }
     }
     items.retain(|item| !options.classes_only || is_dexed(item));
     let manifest = merged_manifest(&items)?;
@@ -59,7 +57,7 @@ pub fn merge(
     let mut writer = ArchiveWriter::new(sink);
     writer.add(b"META-INF/", Record::DIRECTORY, &[], Packing::Stored)?;
     writer.add(MANIFEST.as_bytes(), Record::FILE, &manifest.to_bytes(), options.packing(false))?;
-    let runs: Vec<&[Group<'_>]> = groups.chunks(64).collect();
+    let runs = runs_of(&groups);
     in_order(
         runs.len(),
         |index| pack(runs[index], options),
@@ -106,6 +104,10 @@ fn leave_out_descriptions<'a>(
     for item in items.iter().filter(|item| is_multi_release && is_manifest(item.path().as_bytes())) {
         single_release.extend((!Manifest::parse(&item.read()?).is_multi_release()).then(|| item.label()));
     }
+    let signed: BTreeSet<String> = items.iter().filter(|item| signs(item.path().as_bytes())).map(Item::label).collect();
+    for label in &signed {
+        findings.warn(label.trim_end_matches('!'), "its signature was removed, because it was merged");
+    }
     items.retain(|item| {
         let path = item.path();
         if !has_one_module && module_root(&path).is_some() {
@@ -114,7 +116,7 @@ fn leave_out_descriptions<'a>(
         }
         let is_inactive = path.starts_with("META-INF/versions/") && single_release.contains(&item.label());
         let is_replaced = is_manifest(path.as_bytes()) || ["META-INF/", "META-INF/INDEX.LIST"].contains(&&*path);
-        !(is_inactive || is_replaced || matches!(item, Item::Entry { .. }) && is_signature(path.as_bytes()))
+        !(is_inactive || is_replaced || is_signature(path.as_bytes()) && signed.contains(&item.label()))
     });
     Ok(items)
 }
@@ -129,6 +131,21 @@ fn group(items: Vec<Item<'_>>) -> Vec<Group<'_>> {
         }
     }
     groups
+}
+
+/// Runs of about equal work, of which a few are in memory at a time.
+fn runs_of<'g, 'a>(groups: &'g [Group<'a>]) -> Vec<&'g [Group<'a>]> {
+    const RUN_BYTES: u64 = 256 << 10;
+    const COST_OF_AN_ENTRY: u64 = 1 << 10;
+    let mut bytes = 0;
+    let ends_run = |group: &Group<'_>| {
+        let first = group.items[0];
+        bytes += COST_OF_AN_ENTRY + first.entry().map_or(first.input().stamp.size, Entry::packed_size);
+        let is_full = bytes > RUN_BYTES;
+        bytes = if is_full { 0 } else { bytes };
+        is_full
+    };
+    groups.split_inclusive(ends_run).collect()
 }
 
 fn pack<'a>(groups: &'a [Group<'a>], options: &Options) -> Result<(Batch<'a>, Findings)> {
@@ -217,8 +234,7 @@ impl<'a> Item<'a> {
     }
 
     fn read(&self) -> Result<Vec<u8>> {
-        let path = &self.input().file.path;
-        self.entry().map_or_else(|| fs::read(path).map_err(|cause| Error::io(path, cause)), Entry::read)
+        self.entry().map_or_else(|| self.input().file.read(), Entry::read)
     }
 }
 

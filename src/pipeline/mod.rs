@@ -24,6 +24,7 @@ mod signing;
 #[cfg(feature = "cli")]
 mod watch;
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
@@ -64,10 +65,16 @@ struct Run<'a> {
 /// An `Err` is trouble with a file. What the rules could not do is in the report's `errors`. Either way the output
 /// is left as it was.
 pub fn run(options: &Options, weaver: &Weaver, on_progress: &(dyn Fn(Progress) + Sync)) -> Result<Report> {
-    // Threads that wait for a nested archive take up other work meanwhile, which needs more stack than the default.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from)).stack_size(16 << 20);
-    let pool = pool.build().map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start threads: {cause}")))?;
+    let pool = thread_pool(options.threads).build();
+    let pool = pool.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start threads: {cause}")))?;
     pool.install(|| run_in_pool(options, weaver, on_progress))
+}
+
+/// By default one thread per core.
+pub fn thread_pool(threads: Option<NonZeroUsize>) -> rayon::ThreadPoolBuilder {
+    const MOST_THREADS: usize = 256;
+    // A thread that waits for a nested archive takes up other work meanwhile, which needs more stack than usual.
+    rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from).min(MOST_THREADS)).stack_size(16 << 20)
 }
 
 /// The canonical paths that a run writes, which are never a part of its inputs.

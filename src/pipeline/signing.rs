@@ -37,7 +37,12 @@ impl Signed {
 }
 
 pub fn is_signed(archive: &Archive) -> bool {
-    archive.entries().any(|entry| is_signature(entry.name()) && has_extension(entry.name(), "SF"))
+    archive.entries().any(|entry| signs(entry.name()))
+}
+
+/// Without a signature file, a key or certificate in `META-INF` is an ordinary resource.
+pub fn signs(path: &[u8]) -> bool {
+    is_signature(path) && has_extension(path, "SF")
 }
 
 /// Of `archives`, the unchanged ones that must lose their signatures too.

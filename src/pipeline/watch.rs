@@ -42,6 +42,15 @@ impl Watched {
         Ok(self)
     }
 
+    /// `moves` says whether `path` came or went, as against being modified.
+    fn is_affected_by(&self, path: &Path, moves: bool) -> bool {
+        // Some systems report a directory as modified when something is written in it.
+        if self.written.iter().any(|written| if moves { written == path } else { written.starts_with(path) }) {
+            return false;
+        }
+        self.is_within(path) || moves && self.read.iter().any(|read| read.starts_with(path))
+    }
+
     fn is_within(&self, path: &Path) -> bool {
         let is_ours = |rest: &Path| rest.iter().any(is_own_file);
         self.read.iter().any(|root| {
@@ -94,12 +103,13 @@ impl Watcher {
         Self { sender, receiver, stopped, watched, directories, backend: None }
     }
 
-    /// A function that ends the waiting, from any thread.
-    pub fn stopper(&self) -> impl Fn() + Send + use<> {
+    /// A function that ends the waiting, from any thread, and says whether it had been called before.
+    pub fn stopper(&self) -> impl Fn() -> bool + Send + use<> {
         let (sender, stopped) = (self.sender.clone(), Arc::clone(&self.stopped));
         move || {
-            stopped.store(true, Ordering::Relaxed);
+            let was_stopped = stopped.swap(true, Ordering::Relaxed);
             let _ = sender.send(Message::Stop);
+            was_stopped
         }
     }
 
@@ -161,8 +171,7 @@ impl Watcher {
         };
         let moves =
             matches!(event.kind, EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
-        let leads_to_input = |path: &PathBuf| moves && self.watched.read.iter().any(|read| read.starts_with(path));
-        let matters = event.paths.iter().any(|path| self.watched.is_within(path) || leads_to_input(path));
+        let matters = event.paths.iter().any(|path| self.watched.is_affected_by(path, moves));
         // A directory made anew under its old name has lost its watch.
         if moves && event.paths.iter().any(|path| self.directories.contains_key(path)) {
             self.directories.clear();

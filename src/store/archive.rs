@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use zip::ZipArchive;
+use zip::unstable::read::ZipIterable;
 
 use super::blob::Blob;
 use super::entry::{Entry, Slot, Span};
@@ -49,6 +50,7 @@ impl Archive {
     }
 
     fn parse(blob: Blob, budget: Budget, label: &str) -> Result<Self> {
+        check_entry_count(&blob)?;
         let zip = ZipArchive::new(BufReader::with_capacity(1 << 15, blob.reader())).map_err(damaged)?;
         let (base, directory_start) = (zip.offset(), zip.central_directory_start());
         if base > 0 && blob.starts_with(LOCAL_SIGNATURE).map_err(io_error)? {
@@ -56,7 +58,7 @@ impl Archive {
             return Err(damaged("it is cut short"));
         }
         let directory = blob.slice(directory_start..blob.len());
-        limits::check_size(directory.len(), limits::NESTED_ARCHIVE_SIZE)?;
+        limits::check_size(directory.len(), limits::BULK_SIZE)?;
         let directory = directory.to_vec().map_err(io_error)?;
         let mut slots = Vec::with_capacity(zip.len());
         for index in 0..zip.len() {
@@ -84,7 +86,8 @@ impl Archive {
             if start.saturating_add(measures.packed_size) >= end {
                 return Err(damaged("this entry overlaps the next").in_file(entry));
             }
-            if measures.method != STORED && matches!(entry.kind(), Kind::Class | Kind::Archive) {
+            let may_be_read = matches!(entry.kind(), Kind::Class | Kind::Archive) || entry.path().contains("META-INF/");
+            if measures.method != STORED && may_be_read {
                 inflated = inflated.saturating_add(measures.size);
             }
         }
@@ -133,11 +136,11 @@ impl Archive {
     pub fn nested(&self, entry: Entry<'_>, label: String) -> Result<Option<Self>> {
         let open = || {
             let budget = self.budget.nested()?;
-            limits::check_size(entry.size(), limits::NESTED_ARCHIVE_SIZE)?;
+            limits::check_size(entry.size(), limits::BULK_SIZE)?;
             let blob = if entry.is_stored() {
                 entry.locate()?.1
             } else {
-                Blob::in_memory(Span::of(entry)?.packed(entry)?.unpack(limits::NESTED_ARCHIVE_SIZE)?.into_owned())
+                Blob::in_memory(Span::of(entry)?.packed(entry)?.unpack(limits::BULK_SIZE)?.into_owned())
             };
             let looks_like_zip = blob.starts_with(LOCAL_SIGNATURE).map_err(io_error)?;
             match Self::parse(blob, budget, &label) {
@@ -147,6 +150,15 @@ impl Archive {
         };
         open().map_err(|error| error.in_file(&label))
     }
+}
+
+/// Asks the end record alone, before the directory takes up memory. A directory record has at least 46 bytes.
+fn check_entry_count(blob: &Blob) -> Result<()> {
+    let count = || ZipIterable::try_new(blob.reader(), zip::read::Config::default()).map_or(0, |zip| zip.len());
+    if blob.len() / 46 > limits::ENTRIES as u64 && count() > limits::ENTRIES {
+        return Err(Error::limit(format!("the archive is past the limit of {} entries", limits::ENTRIES)));
+    }
+    Ok(())
 }
 
 fn records(mut directory: &[u8]) -> impl Iterator<Item = Record<'_>> {

@@ -134,7 +134,7 @@ impl ClassIndex {
 }
 
 /// The paths of class paths written as for `java -cp`, with each `dir/*` replaced by the jars in that directory.
-pub fn expand_class_path(class_path: &[OsString]) -> Vec<PathBuf> {
+fn expand_class_path(class_path: &[OsString]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for path in class_path.iter().flat_map(std::env::split_paths).filter(|path| !path.as_os_str().is_empty()) {
         if path.ends_with("*") {

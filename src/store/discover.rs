@@ -44,10 +44,10 @@ impl InputFile {
         }
     }
 
-    /// Reads a class, or a resource that has to be understood.
     pub fn read(&self) -> Result<Vec<u8>> {
         let size = self.path.metadata().map_err(|cause| Error::io(&self.path, cause))?.len();
-        limits::check_size(size, limits::ENTRY_SIZE).map_err(|error| error.in_file(self.path.display()))?;
+        let limit = if self.kind == Kind::Class { limits::ENTRY_SIZE } else { limits::BULK_SIZE };
+        limits::check_size(size, limit).map_err(|error| error.in_file(self.path.display()))?;
         fs::read(&self.path).map_err(|cause| Error::io(&self.path, cause))
     }
 }
@@ -92,9 +92,13 @@ fn list_directory(root: &Path, canonical: &Path, input: usize, excluded: &[PathB
                 !target.starts_with(canonical) && excluded.iter().any(|path| target.starts_with(path))
                     || target.strip_prefix(canonical).is_ok_and(|rest| inside.iter().any(|path| rest.starts_with(path)))
             });
-        !(is_own_file(entry.file_name()) || leads_to_excluded || inside.contains(&entry.relative_path()))
+        !(is_own_file(entry.file_name())
+            || leads_to_excluded
+            || inside.iter().any(|path| *path == entry.relative_path()))
     };
-    let walk = WalkDir::new(root).min_depth(1).follow_links(true).sort_by_file_name();
+    // Siblings differ only in their names, and comparing whole paths spares taking them apart.
+    let walk = WalkDir::new(root).min_depth(1).follow_links(true);
+    let walk = walk.sort_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
     for entry in walk.into_iter().filter_entry(is_wanted) {
         match entry {
             Ok(entry) if entry.file_type().is_file() || entry.file_type().is_dir() => {

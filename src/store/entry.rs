@@ -145,7 +145,7 @@ impl Span {
     fn between(first: Entry<'_>, last: Entry<'_>) -> Result<Self> {
         let (start, end) = (first.slot.start, last.slot.end);
         let read = || {
-            limits::check_size(end - start, limits::NESTED_ARCHIVE_SIZE)?;
+            limits::check_size(end - start, limits::BULK_SIZE)?;
             first.archive.blob.slice(start..end).to_vec().map_err(io_error)
         };
         Ok(Self { start, bytes: read().map_err(|error| error.in_file(first))? })

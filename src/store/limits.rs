@@ -7,11 +7,13 @@ use crate::{Error, Result};
 
 const MIB: u64 = 1 << 20;
 
-/// A class, manifest or service file. Other resources are copied unopened and have no limit.
+/// A class, manifest or service file. Other resources are copied unopened.
 pub const ENTRY_SIZE: u64 = 64 * MIB;
-pub const NESTED_ARCHIVE_SIZE: u64 = 1024 * MIB;
+/// A nested archive, or a file that is merged into an archive.
+pub const BULK_SIZE: u64 = 1024 * MIB;
+pub const ENTRIES: usize = 2_000_000;
 const NESTING: u32 = 8;
-/// The classes and archives within one input may inflate to this many times its size, plus the allowance.
+/// What is read from one input may inflate to this many times its size, plus the allowance.
 const EXPANSION: u64 = 100;
 const EXPANSION_ALLOWANCE: u64 = 1024 * MIB;
 

@@ -23,7 +23,7 @@ mod writer;
 pub use archive::Archive;
 pub use atomic::write_atomically;
 pub use blob::Blob;
-pub use class_index::{ClassIndex, expand_class_path};
+pub use class_index::ClassIndex;
 pub use commit::parents;
 pub use deflate::Packing;
 pub use discover::{DEFAULT_CACHE, InputFile, LEDGER, Listing, STAGING, discover, is_own_file};

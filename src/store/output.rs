@@ -20,9 +20,9 @@ pub struct Product {
 }
 
 pub struct Output {
-    // Dropped first, so that `created` can then be empty.
+    // Dropped first, so that the directory can then be empty.
     pub staging: Staging,
-    _created: CreatedDirectories,
+    _created: Created,
     pub(super) root: PathBuf,
     /// What earlier runs wrote. `None` if the output is one archive, and the directory is not ours to keep.
     pub(super) ledger: Option<BTreeSet<String>>,
@@ -31,20 +31,15 @@ pub struct Output {
 impl Output {
     /// Calls `on_wait` and waits if another run is writing the same output.
     pub fn directory(root: &Path, on_wait: &dyn Fn()) -> Result<Self> {
-        let mut output = Self::new(root, STAGING.to_owned(), on_wait)?;
-        output.ledger = Some(ledger::read(&root.join(LEDGER))?);
-        Ok(output)
+        let _created = Created((!root.exists()).then(|| root.to_owned()));
+        let staging = Staging::acquire(root.join(STAGING), on_wait)?;
+        Ok(Self { staging, _created, root: root.to_owned(), ledger: Some(ledger::read(&root.join(LEDGER))?) })
     }
 
     /// The archive `name` in the directory `root`.
     pub fn archive(root: &Path, name: &str, on_wait: &dyn Fn()) -> Result<Self> {
-        Self::new(root, format!(".{name}{STAGING}"), on_wait)
-    }
-
-    fn new(root: &Path, staging: String, on_wait: &dyn Fn()) -> Result<Self> {
-        let _created = CreatedDirectories(root.ancestors().take_while(|path| !path.exists()).map(Into::into).collect());
-        let staging = Staging::acquire(root.join(staging), on_wait)?;
-        Ok(Self { staging, _created, root: root.to_owned(), ledger: None })
+        let staging = Staging::acquire(root.join(format!(".{name}{STAGING}")), on_wait)?;
+        Ok(Self { staging, _created: Created(None), root: root.to_owned(), ledger: None })
     }
 
     /// Takes back files that are missing from the ledger, where their seals prove that classweave wrote them.
@@ -129,12 +124,12 @@ fn set_mode(path: &Path, _: Option<u32>) -> io::Result<()> {
     fs::set_permissions(path, permissions)
 }
 
-/// Innermost first. A run that fails takes them away again.
-struct CreatedDirectories(Vec<PathBuf>);
+/// An output directory that this run made, and takes away again if it fails.
+struct Created(Option<PathBuf>);
 
-impl Drop for CreatedDirectories {
+impl Drop for Created {
     fn drop(&mut self) {
-        // This fails, as it should, on the first that holds something.
-        let _ = self.0.iter().try_for_each(fs::remove_dir);
+        // This fails, as it should, once the directory holds something.
+        let _ = self.0.as_ref().map(fs::remove_dir);
     }
 }
