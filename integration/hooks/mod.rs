@@ -1,7 +1,10 @@
 //! Hooks, judged by what the woven programs do.
 
 mod behaviour;
+mod cookbook;
 mod everywhere;
+mod mistakes;
+mod packs;
 
 use std::fs;
 use std::path::PathBuf;

@@ -43,6 +43,11 @@ impl<'a> Declared<'a> {
         })
     }
 
+    /// A method that is being added to `class`.
+    pub fn added(class: &'a ClassView<'a>, member: &'a Member<'a>) -> Result<Self> {
+        Ok(Self { class, member, name: member.name, method_type: MethodType::parse(member.descriptor)?, suspend: None })
+    }
+
     /// Pushes the class's internal name.
     pub fn push_owner(&self, code: &mut Coder<'_, '_>) {
         match self.class.pool.get(self.class.this_class) {

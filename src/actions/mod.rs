@@ -1,12 +1,14 @@
 //! The actions that a rule can have. A new one is a file here and a line in [`KINDS`], which the loader and the schema read.
 
 pub mod access;
+mod adapter;
 mod convert;
 mod declared;
 mod hooks;
 mod keys;
 mod literal;
 mod log;
+mod probed;
 mod resumable;
 mod suspend;
 mod synthetic;

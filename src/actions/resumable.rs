@@ -44,7 +44,8 @@ static METAFACTORY: KnownMethod = KnownMethod::new(
 );
 
 const OBJECT: &[u8] = b"java/lang/Object";
-const ENDING: &[u8] = b"(Ldev/classweave/runtime/Suspension;)Ljava/lang/Object;";
+/// The descriptor of the method that runs exit code after a tail callee.
+pub const ENDING: &[u8] = b"(Ldev/classweave/runtime/Suspension;)Ljava/lang/Object;";
 
 /// Rewrites the method's innermost layer, if it is a suspend function. `key` tells the layer from the method's others.
 pub fn make_resumable(plan: &mut ClassPlan<'_>, method: usize, suspend: Option<Suspend>, key: &str) -> Result<()> {

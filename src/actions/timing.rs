@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::declared::Declared;
+use super::probed::each_probed;
 use super::suspend::{self, Suspend};
 use super::{Keys, Mistake, Switch};
 use crate::Result;
@@ -102,8 +103,7 @@ impl Action for Time {
 
     fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
         let later = later_options(plan);
-        plan.each_body(matches, |plan, method| {
-            let declared = Declared::of(plan.subject, method)?;
+        each_probed(plan, matches, |plan, method, declared| {
             let wanted = later.iter().filter(|(at, _)| *at == method).map(|(_, options)| *options);
             let Some(mut advice) = plan.advise(method, &self.record)? else {
                 self.options.warn_unless_recorded(plan, method);
@@ -111,8 +111,8 @@ impl Action for Time {
             };
             let options = wanted.clone().fold(self.options, TimeOptions::with);
             match declared.suspend.filter(|suspend| suspend.can_suspend()) {
-                Some(suspend) => options.weave_suspend(&mut advice, &declared, suspend),
-                None => options.weave(&mut advice, &declared),
+                Some(suspend) => options.weave_suspend(&mut advice, declared, suspend),
+                None => options.weave(&mut advice, declared),
             }
             wanted.chain([self.options]).for_each(|options| options.record(plan, method));
             Ok(())
@@ -132,6 +132,7 @@ fn later_options(plan: &ClassPlan<'_>) -> Vec<(usize, TimeOptions)> {
         if rule.query.select(plan.subject, &mut matches).is_ok() {
             wanted.extend(matches.iter().filter_map(|matched| match *matched {
                 Match::Method(method) => Some((plan.subject.implementation(method)?, time.options)),
+                Match::Lambda(lambda) => Some((lambda.body?, time.options)),
                 _ => None,
             }));
         }

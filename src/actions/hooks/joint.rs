@@ -1,6 +1,6 @@
 //! The place where hooks go: one method, and what its slots mean to the rule.
 
-use super::{adapter, outline};
+use super::{lambda, outline};
 use crate::actions::declared::Declared;
 use crate::actions::suspend::Suspend;
 use crate::classfile::descriptor::descriptor_of;
@@ -58,7 +58,7 @@ pub fn each_joint<'a>(
         let (holder, woven) = match matched {
             &Match::Method(method) => (method, joints.method(plan, method)),
             Match::Site(site) => (site.method, outline::hook_call(plan, site, &mut joints)),
-            Match::Lambda(lambda) => (lambda.method, adapter::hook_lambda(plan, lambda, &mut joints)),
+            Match::Lambda(made) => (made.method, lambda::hook_lambda(plan, made, &mut joints)),
             _ => continue,
         };
         if let Err(error) = woven {

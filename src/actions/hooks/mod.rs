@@ -3,7 +3,6 @@
 //! A hooked call or method reference is first moved into a private method of its own, so that every action here has
 //! only a method to work on: a `Joint`.
 
-mod adapter;
 mod advice;
 mod annotation;
 mod around;
@@ -11,6 +10,7 @@ mod bind;
 mod guard;
 mod hook;
 mod joint;
+mod lambda;
 mod operand;
 mod outline;
 mod proceed;

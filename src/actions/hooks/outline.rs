@@ -1,8 +1,9 @@
 //! Moves a hooked call into a private method of its own, which every rule on that call then shares.
 
-use super::adapter;
+use crate::actions::adapter;
 use super::joint::{Joint, Joints, Slot, can_move_out_of};
 use crate::actions::convert::missing_class;
+use crate::actions::resumable::ENDING;
 use crate::actions::suspend::Suspend;
 use crate::actions::synthetic::{add_method, find, own_member, replace_instruction, set_body, signature};
 use crate::actions::uses::opcode_of_handle;
@@ -43,11 +44,12 @@ fn outline_of(plan: &mut ClassPlan<'_>, site: &Site, callee: MemberRef<'_>) -> R
         return Ok(None);
     }
     if let Some(purpose) = made::purpose(holder.name) {
-        let steps = Vec::from_iter(purpose.split(|&byte| byte == b'$'));
-        if steps.iter().any(|step| matches!(*step, b"ended" | b"proceed")) {
+        // These hold only calls that hooks added.
+        if purpose == b"proceed" || holder.descriptor == ENDING {
             return Ok(None);
         }
-        if steps.iter().any(|step| step.starts_with(b"call")) {
+        let is_call = |step: &[u8]| matches!(step.strip_prefix(b"call"), Some([b'0'..=b'9', ..]));
+        if purpose.split(|&byte| byte == b'$').any(is_call) {
             return Ok(earlier_outline(plan, holder.name, callee));
         }
     }

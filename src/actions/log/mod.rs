@@ -6,7 +6,7 @@ mod redact;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::declared::Declared;
+use super::probed::each_probed;
 use super::{Keys, Mistake, Switch};
 use crate::Result;
 use crate::select::{Match, Targets};
@@ -92,9 +92,8 @@ impl Action for Log {
 
     fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
         let mut lacks_names = false;
-        plan.each_body(matches, |plan, method| {
-            let declared = Declared::of(plan.subject, method)?;
-            let lines = Lines::new(&self.options, plan.class, &declared);
+        each_probed(plan, matches, |plan, method, declared| {
+            let lines = Lines::new(&self.options, plan.class, declared);
             if let Some(mut advice) = plan.advise(method, &self.record)? {
                 lines.weave(&mut advice, &self.key);
                 lacks_names |= lines.lacks_names();

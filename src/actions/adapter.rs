@@ -1,9 +1,8 @@
-//! Finds or makes the method that runs exactly when a lambda or method reference is called through its interface.
+//! Gives a method reference a private method of its own, which runs exactly when its interface is called.
 
-use super::joint::{Joint, Joints, can_move_out_of};
-use crate::actions::convert::{self, Primitive};
-use crate::actions::synthetic::{add_method, find, own_member, replace_instruction, set_body, signature};
-use crate::actions::uses::opcode_of_handle;
+use super::convert::{self, Primitive};
+use super::synthetic::{add_method, find, own_member, replace_instruction, set_body, signature};
+use super::uses::opcode_of_handle;
 use crate::classfile::{
     ClassView, Constant, Constants, FieldType, Flags, Index, Instruction, Kind, MemberRef, MethodType, handle, op,
 };
@@ -17,17 +16,17 @@ const SERIALIZED: &[u8] = b"java/lang/invoke/SerializedLambda";
 const IMPLEMENTATION: usize = 1;
 
 /// What a lambda's `invokedynamic` says.
-struct Shape<'c> {
+pub struct Shape<'c> {
     factory: &'c [u8],
     /// The interface's method, with its type arguments filled in.
-    instantiated: &'c [u8],
+    pub instantiated: &'c [u8],
     kind: u8,
     reference: Index,
-    target: MemberRef<'c>,
+    pub target: MemberRef<'c>,
 }
 
 impl<'c> Shape<'c> {
-    fn of(class: &'c ClassView<'_>, lambda: &Lambda) -> Result<Self> {
+    pub fn of(class: &'c ClassView<'_>, lambda: &Lambda) -> Result<Self> {
         let pool = &class.pool;
         let (Constant::MethodHandle { kind, member }, Constant::MethodType(instantiated)) =
             (pool.get(lambda.implementation)?, pool.get(lambda.instantiated_type)?)
@@ -45,33 +44,6 @@ impl<'c> Shape<'c> {
     }
 }
 
-pub fn hook_lambda<'a>(plan: &mut ClassPlan<'a>, lambda: &Lambda, joints: &mut Joints<'_, 'a>) -> Result<()> {
-    let is_removed = plan.removals.code.contains(&(lambda.method, lambda.offset));
-    if is_removed || plan.removals.methods.contains(&lambda.method) || !can_move_out_of(plan, lambda.method)? {
-        return Ok(());
-    }
-    let shape = Shape::of(plan.class, lambda)?;
-    let method = match own_body(plan, lambda, &shape)? {
-        Some(body) => body,
-        None => adapter_of(plan, lambda)?,
-    };
-    let is_static = plan.edit.methods[method].access.has(Flags::STATIC);
-    let (_, descriptor) = signature(plan, method)?;
-    let count = MethodType::parse(shape.instantiated)?.parameters().count();
-    let caller = plan.subject.host(lambda.method)?;
-    joints.visit(plan, Joint::passing_on((method, is_static, &descriptor), count, shape.target, caller)?)
-}
-
-/// The lambda's body, if it has the interface's types and no lambda of another interface shares it.
-fn own_body(plan: &ClassPlan<'_>, lambda: &Lambda, shape: &Shape<'_>) -> Result<Option<usize>> {
-    let (body, wanted) = (MethodType::parse(shape.target.descriptor)?, MethodType::parse(shape.instantiated)?);
-    let captured = body.parameters().count().saturating_sub(wanted.parameters().count());
-    let has_its_types = body.result() == wanted.result() && body.parameters().skip(captured).eq(wanted.parameters());
-    let interface = |lambda: &Lambda| lambda.interface_method(&plan.class.pool).ok();
-    let mut sharers = plan.subject.lambdas()?.iter().filter(|other| other.body == lambda.body);
-    Ok(lambda.body.filter(|_| has_its_types && sharers.all(|other| interface(other) == interface(lambda))))
-}
-
 /// The position of a private method that the lambda now runs, and that calls what the lambda ran before.
 pub fn adapter_of(plan: &mut ClassPlan<'_>, lambda: &Lambda) -> Result<usize> {
     let (class, holder) = (plan.class, &plan.class.methods[lambda.method]);
@@ -79,9 +51,12 @@ pub fn adapter_of(plan: &mut ClassPlan<'_>, lambda: &Lambda) -> Result<usize> {
     let (MemberRef { owner, name, descriptor, .. }, interface) = (shape.target, lambda.interface_method(&class.pool)?);
     // Serialised lambdas hold this name, so it does not depend on where in the method the lambda stands.
     let digest = made::digest(&[owner, name, descriptor, shape.factory, interface.name, shape.instantiated]);
-    let name = made::method_name(holder.name, holder.descriptor, format!("ref{digest}").as_bytes());
+    let purpose = [b"ref", digest.as_bytes(), b"$", if name == b"<init>" { b"new" } else { name }].concat();
+    let name = made::method_name(holder.name, holder.descriptor, &purpose);
     let descriptor = shape.adapter_descriptor()?;
 
+    let form = SiteForm::BootstrapArgument { bootstrap: lambda.bootstrap, argument: IMPLEMENTATION };
+    let is_first = plan.claim_shared(Part::Use(lambda.method, lambda.offset, form))?;
     let existing = find(plan, &name);
     let adapter = existing.map_or_else(|| add_method(plan, Flags::PRIVATE | Flags::STATIC, &name, &descriptor), Ok)?;
     if existing.is_none() {
@@ -89,12 +64,11 @@ pub fn adapter_of(plan: &mut ClassPlan<'_>, lambda: &Lambda) -> Result<usize> {
         let line = class.source_line(holder, lambda.offset);
         set_body(plan, adapter, line, |code| forward(code, &shape, own, target))?;
     }
-    let form = SiteForm::BootstrapArgument { bootstrap: lambda.bootstrap, argument: IMPLEMENTATION };
-    if plan.claim_shared(Part::Use(lambda.method, lambda.offset, form))? {
+    if is_first {
         let member = own_member(plan, &name, &descriptor);
         let call_site = repoint(plan, lambda, member)?;
-        if existing.is_none() {
-            teach_deserializer(plan, &name, MethodType::parse(shape.factory)?, call_site, lambda)?;
+        if existing.is_none() && is_serializable(class, lambda)? {
+            teach_deserializer(plan, &name, MethodType::parse(shape.factory)?, call_site)?;
         }
     }
     Ok(adapter)
@@ -143,21 +117,26 @@ fn repoint(plan: &mut ClassPlan<'_>, lambda: &Lambda, adapter: MemberRef<'_>) ->
     Ok(call_site)
 }
 
+/// `altMetafactory` takes its flags fourth, and the lowest is `FLAG_SERIALIZABLE`.
+pub fn is_serializable(class: &ClassView<'_>, lambda: &Lambda) -> Result<bool> {
+    let flags = class.bootstrap_methods()?[usize::from(lambda.bootstrap)].arguments.get(3).copied();
+    Ok(matches!(flags.map(|flags| class.pool.get(flags)).transpose()?, Some(Constant::Integer(flags)) if flags & 1 != 0))
+}
+
+/// Whether the code that makes the lambda is being removed.
+pub fn is_removed(plan: &ClassPlan<'_>, lambda: &Lambda) -> bool {
+    let removals = &plan.removals;
+    removals.class || removals.methods.contains(&lambda.method) || removals.code.contains(&(lambda.method, lambda.offset))
+}
+
 /// A serialisable lambda is stored under its implementation's name, which `$deserializeLambda$` must know.
 fn teach_deserializer(
     plan: &mut ClassPlan<'_>,
     name: &[u8],
     factory: MethodType<'_>,
     call_site: Index,
-    lambda: &Lambda,
 ) -> Result<()> {
-    const FLAG_SERIALIZABLE: i32 = 1;
     let Some(deserializer) = find(plan, b"$deserializeLambda$") else { return Ok(()) };
-    let flags = plan.class.bootstrap_methods()?[usize::from(lambda.bootstrap)].arguments.get(3).copied();
-    let flags = flags.map(|flags| plan.class.pool.get(flags)).transpose()?;
-    if !matches!(flags, Some(Constant::Integer(flags)) if flags & FLAG_SERIALIZABLE != 0) {
-        return Ok(());
-    }
     let (code, pool) = plan.code(deserializer)?;
     let mut advice = code.advise(pool);
     let mut code = advice.entry();

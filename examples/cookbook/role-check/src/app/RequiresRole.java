@@ -1,0 +1,5 @@
+package app;
+
+@interface RequiresRole {
+    String value() default "user";
+}
