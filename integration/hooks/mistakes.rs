@@ -105,7 +105,7 @@ fn in_what_a_hook_is_put_on() {
 #[test]
 fn in_old_and_full_classes() {
     insta::assert_snapshot!(messages(1, &Case::Awkward.classes(), &[
-        "method = 'awkward.Subroutines::*'; before = 'hook.H.Face::begin'",
+        "method = 'awkward.Jsr46::*'; before = 'hook.H.Face::begin'",
         "method = 'awkward.FullPool::last'; around = 'hook.H::pass'",
     ]));
 }

@@ -26,8 +26,9 @@ fn click_log_names_each_kind_of_listener_once() {
 #[test]
 fn click_log_gives_way_to_a_rule_that_replaces_a_reference() {
     let (sandbox, rules) = (Sandbox::new(), format!("{CLICK_LOG}[[rule]]\ncall = 'app.Main::save'\n"));
-    let rules = rules + "redirect = 'java.util.Objects::equals'";
-    sandbox.weave(program(), &rules).output().stderr_has("app.Main::save(android.view.View) gets no probe: another rule");
+    let run = sandbox.weave(program(), &(rules + "redirect = 'app.Main::drop'")).succeeds();
+    run.stderr_has("app.Main::save(android.view.View) gets no probe: another rule replaces it");
+    assert_eq!(sandbox.java("-cp out app.Main").succeeds().stdout, "dropped\ndropped\n");
 }
 
 #[test]

@@ -11,6 +11,10 @@ public final class Main extends Application {
         System.out.println("saved");
     }
 
+    static void drop(Main main, View view) {
+        System.out.println("dropped");
+    }
+
     @Override
     public void onCreate() {
         View.OnClickListener[] listeners = {
