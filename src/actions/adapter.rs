@@ -51,7 +51,8 @@ pub fn adapter_of(plan: &mut ClassPlan<'_>, lambda: &Lambda) -> Result<usize> {
     let (MemberRef { owner, name, descriptor, .. }, interface) = (shape.target, lambda.interface_method(&class.pool)?);
     // Serialised lambdas hold this name, so it does not depend on where in the method the lambda stands.
     let digest = made::digest(&[owner, name, descriptor, shape.factory, interface.name, shape.instantiated]);
-    let purpose = [b"ref", digest.as_bytes(), b"$", if name == b"<init>" { &b"new"[..] } else { name }].concat();
+    let target: &[u8] = if name == b"<init>" { b"new" } else { name };
+    let purpose = [format!("ref{digest}$").as_bytes(), target].concat();
     let name = made::method_name(holder.name, holder.descriptor, &purpose);
     let descriptor = shape.adapter_descriptor()?;
 
