@@ -11,3 +11,6 @@ mod person;
 mod probes;
 mod command_line;
 mod incremental;
+mod person;
+mod probes;
+mod sites;

@@ -18,8 +18,8 @@ mod rules;
 pub mod runtime;
 pub mod select;
 mod store;
-mod verify;
 pub mod text;
+mod verify;
 
 pub use error::{Error, ErrorKind, Result};
 mod weave;

@@ -2,17 +2,29 @@
 
 pub mod access;
 mod adapter;
+mod blank;
+mod class_name;
 mod convert;
 mod declared;
 mod hooks;
+mod forbid;
+mod handles;
+pub mod implements;
 mod keys;
 mod literal;
 mod log;
 mod probed;
+mod redirect;
+mod remove;
+mod rename;
 mod resumable;
+mod strip_debug;
+mod subclass;
 mod suspend;
 mod synthetic;
 mod timing;
+mod trace;
+mod use_site;
 mod uses;
 pub mod visibility;
 
@@ -27,4 +39,11 @@ pub const KINDS: &[Kind] = &[
     Kind::of::<hooks::AdviceKeys>(),
     Kind::of::<hooks::AroundKeys>(),
     Kind::of::<access::AccessKeys>(),
+    Kind::of::<redirect::RedirectKeys>(),
+    Kind::of::<remove::RemoveKeys>(),
+    Kind::of::<forbid::ForbidKeys>(),
+    Kind::of::<strip_debug::StripDebugKeys>(),
+    Kind::of::<rename::RenameKeys>(),
+    Kind::of::<subclass::SubclassKeys>(),
+    Kind::of::<implements::ImplementsKeys>(),
 ];

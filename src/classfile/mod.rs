@@ -12,8 +12,11 @@ pub mod instruction;
 pub mod mutf8;
 pub mod op;
 pub mod pool;
+pub mod reach;
+pub mod references;
 pub mod stack_map;
 pub mod tables;
+pub mod type_names;
 pub mod version;
 pub mod view;
 

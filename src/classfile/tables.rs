@@ -1,6 +1,6 @@
 //! The attributes that are plain tables of pool indexes.
 
-use super::{ClassView, Cursor, Flags, Index, Put};
+use super::{ClassView, Constant, Constants, Cursor, Flags, Index, MemberRef, Put};
 use crate::Result;
 
 /// One row of `InnerClasses` (JVMS 4.7.6).
@@ -42,6 +42,12 @@ impl InnerClass {
 impl BootstrapMethod {
     pub fn read(cursor: &mut Cursor<'_>) -> Result<Self> {
         Ok(Self { handle: Index::read(cursor)?, arguments: cursor.list(Index::read)? })
+    }
+
+    /// The method that the row calls.
+    pub fn method<'p>(&self, pool: &'p impl Constants) -> Option<MemberRef<'p>> {
+        let Ok(Constant::MethodHandle { member, .. }) = pool.get(self.handle) else { return None };
+        pool.member(member).ok()
     }
 
     pub fn write_all(rows: &[Self]) -> Result<Vec<u8>> {

@@ -3,6 +3,7 @@
 mod advice;
 mod attributes;
 mod class;
+mod constants;
 mod constructor;
 mod enclose;
 mod recompute;
@@ -12,3 +13,4 @@ pub(crate) use advice::Layer;
 pub use advice::{Advice, MethodEdit};
 pub use attributes::AttributeList;
 pub use class::{ClassEdit, MemberEdit};
+pub use constants::{blank_unused, replace_texts};

@@ -1,4 +1,4 @@
-//! The order in which a run looks for a class: the inputs, the class path, then the platform.
+//! The order in which a run looks for a class: the inputs, the runtime, the class path, then the platform.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use super::release::unversioned;
 use super::{ClassSource, Hierarchy};
-use crate::Result;
 use crate::classfile::{ClassView, mutf8};
 use crate::store::{ClassIndex, Jdk};
+use crate::{Result, runtime};
 
 /// The classes that are consulted and never changed. Nothing is opened until a class is asked for.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +31,7 @@ impl ClassPath {
     pub(crate) fn hierarchy_without<'s>(&'s self, inputs: &'s [PathBuf], excluded: &'s [PathBuf]) -> Hierarchy<'s> {
         Hierarchy::new(vec![
             lazily(move || ClassIndex::of_inputs(inputs, excluded)),
+            Box::new(Runtime),
             lazily(|| ClassIndex::of_class_path(&self.classpath)),
             if self.boot_classpath.is_empty() {
                 Box::new(LazyLock::new(|| Jdk::open(self.jdk.as_deref())))
@@ -38,6 +39,16 @@ impl ClassPath {
                 lazily(|| ClassIndex::of_class_path(&self.boot_classpath))
             },
         ])
+    }
+}
+
+/// The classes that are added to any output that calls them.
+struct Runtime;
+
+impl ClassSource for Runtime {
+    fn find(&self, name: &[u8]) -> Result<Option<Vec<u8>>> {
+        let found = runtime::CLASSES.iter().find(|(path, _)| path.as_bytes().strip_suffix(b".class") == Some(name));
+        Ok(found.map(|(_, bytes)| bytes.to_vec()))
     }
 }
 

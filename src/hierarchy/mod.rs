@@ -7,6 +7,6 @@ mod release;
 mod resolver;
 
 pub use classpath::ClassPath;
-pub use lookup::{Lookup, Resolved, Truth};
+pub use lookup::{Lookup, Resolved, Supertype, Truth};
 pub use outline::{Declared, Header, Members};
 pub use resolver::{Answer, ClassSource, Hierarchy};

@@ -19,7 +19,7 @@ pub(super) fn read(table: &Table<'_>) -> Checked<Rule> {
     }
     let mut query = query(table)?;
     let actions = actions(table, &query)?;
-    if actions.iter().any(|action| action.name() == "forbid") {
+    if actions.iter().any(|action| matches!(action.name(), "forbid" | "remove")) {
         query.default_stubs = DefaultStubs::Same;
     }
     let (optional, expect) = (table.get("optional")?.unwrap_or(false), table.get("expect")?);

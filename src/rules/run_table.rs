@@ -10,8 +10,8 @@ use serde::Deserialize;
 use super::diagnostic::{Checked, Problem};
 use super::table::Table;
 use crate::actions::OneOrMany;
-use crate::weave::FrameChoice;
 use crate::hierarchy::ClassPath;
+use crate::weave::FrameChoice;
 
 const MAX_COMPRESSION: u8 = 9;
 

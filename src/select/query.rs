@@ -105,6 +105,13 @@ impl Query {
         conditions.filter(|it| it.wanted && matches!(it.test, Test::Annotation(_))).map(|it| &*it.text)
     }
 
+    /// The one class that it names, if it can match no other. Each dot of the selector gives a slash.
+    pub(crate) fn only_class(&self) -> Option<Vec<u8>> {
+        let [(_, selector)] = &self.targets[..] else { return None };
+        let mut names = selector.owner.fixed_ends().filter(|_| !selector.subtypes && !selector.owner.has_wildcard());
+        names.next().filter(|_| names.next().is_none()).map(|(name, _)| name)
+    }
+
     /// Whether the `from` filter lets an input through.
     pub fn covers_input(&self, file_name: &str) -> bool {
         self.from.as_ref().is_none_or(|from| from.is_match(file_name))

@@ -13,7 +13,7 @@ use crate::hierarchy::Truth;
 const MAX_NESTING: usize = 64;
 
 /// A class's name, then those of the classes that it is nested in.
-pub(super) fn enclosing_names(name: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(crate) fn enclosing_names(name: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::once(name).chain(memchr::memrchr_iter(b'$', name).map(|at| &name[..at]))
 }
 
@@ -116,13 +116,13 @@ impl Subject<'_> {
 }
 
 /// Where a nested class is declared.
-struct Enclosure<'a> {
-    class: &'a [u8],
+pub(crate) struct Enclosure<'a> {
+    pub class: &'a [u8],
     /// The name and descriptor of the method, for a local or anonymous class (JVMS 4.7.7).
-    method: Option<(&'a [u8], &'a [u8])>,
+    pub method: Option<(&'a [u8], &'a [u8])>,
 }
 
-fn enclosure<'a>(subject: &Subject<'a>) -> Result<Option<Enclosure<'a>>> {
+pub(crate) fn enclosure<'a>(subject: &Subject<'a>) -> Result<Option<Enclosure<'a>>> {
     let pool = &subject.class.pool;
     let (outer, method) = match subject.class.attribute("EnclosingMethod").map(Cursor::new) {
         Some(mut cursor) => (Index::read(&mut cursor)?.some(), Index::read(&mut cursor)?.some()),

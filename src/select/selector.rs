@@ -85,6 +85,23 @@ impl Selector {
         !self.subtypes && self.conditions.is_empty()
     }
 
+    /// Whether it is written as `package.*` or `package.**`.
+    pub(crate) fn is_whole_packages(&self) -> bool {
+        let before_stars = self.text.trim_end().trim_end_matches('*');
+        self.owner.has_wildcard() && (before_stars.is_empty() || before_stars.ends_with(['.', '/']))
+    }
+
+    /// The package, with its closing slash, that all the names which it matches begin with.
+    pub(crate) fn base_package(&self) -> Vec<u8> {
+        let shared = self.owner.fixed_ends().map(|(start, _)| start).reduce(|mut shared, other| {
+            shared.truncate(shared.iter().zip(&other).take_while(|(first, second)| first == second).count());
+            shared
+        });
+        let mut base = shared.unwrap_or_default();
+        base.truncate(base.iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1));
+        base
+    }
+
     /// Whether there is a `::` part.
     pub fn has_member(&self) -> bool {
         self.member.is_some()

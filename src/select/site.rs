@@ -75,7 +75,7 @@ impl Site {
 }
 
 /// Every use of the pool's members that `is_wanted` picks, in order. `declaring` is left empty.
-pub(super) fn find(class: &ClassView<'_>, is_wanted: impl Fn(Index) -> bool) -> Result<Vec<Site>> {
+pub(crate) fn find(class: &ClassView<'_>, is_wanted: impl Fn(Index) -> bool) -> Result<Vec<Site>> {
     let mut finder = Finder { class, is_wanted, rows: class.bootstrap_methods()?, place: (0, 0), sites: Vec::new() };
     for (index, method) in class.methods.iter().enumerate() {
         // A bridge continues a call that has its own site.

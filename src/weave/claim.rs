@@ -3,15 +3,15 @@
 use std::collections::btree_map::Entry;
 
 use super::ClassPlan;
-use crate::select::{Site, SiteForm};
+use crate::select::Site;
 use crate::{Error, Result};
 
 /// Something in a class that only one action can replace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Superclass,
-    /// The use of a member at this method and offset.
-    Use(usize, u32, SiteForm),
+    /// The instruction at this offset of this method.
+    Use(usize, u32),
 }
 
 /// The rule and the action that have a part.
@@ -44,14 +44,17 @@ impl ClassPlan<'_> {
         if self.removals.covers(site) {
             return Ok(false);
         }
-        self.claim(Part::Use(site.method, site.offset, site.form)).map(|()| true)
+        self.claim(Part::Use(site.method, site.offset)).map(|()| true)
+    }
+
+    /// Whether an action has removed or claimed the instruction at this offset of a method.
+    pub fn is_taken(&self, method: usize, offset: u32) -> bool {
+        self.removals.code.contains(&(method, offset)) || self.claims.contains_key(&Part::Use(method, offset))
     }
 
     /// The error for a clash between the current action and `action` of the rule with this number.
     pub fn conflict(&self, rule: usize, action: &str) -> Error {
         let (own, other) = (self.action, &self.rules.rules[rule]);
-        Error::refused(format!(
-            "`{own}` conflicts with `{action}` in {other}; narrow one of them with `in` or `except`"
-        ))
+        Error::refused(format!("`{own}` conflicts with `{action}` in {other}; narrow one of them with `except`"))
     }
 }

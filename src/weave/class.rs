@@ -36,7 +36,7 @@ impl ClassJob<'_> {
         }
         // Each failed try takes the probes out of where they did not fit, so this ends.
         let (mut unobserved, mut frames) = (Unobserved::default(), self.frames);
-        let (change, tally, generated) = loop {
+        let (change, tally, generated, passed_over) = loop {
             let mut plan = ClassPlan::new(self.class, self.subject, self.lookup, self.rules, &unobserved);
             plan.reframing.choice = frames;
             let was_observed = self.apply(&mut plan, &selections);
@@ -51,29 +51,31 @@ impl ClassJob<'_> {
             if let Ok(change) = &mut written {
                 self.finish(&mut plan, change);
             }
-            let ClassPlan { mut tally, generated, reframing, .. } = plan;
+            let ClassPlan { mut tally, generated, reframing, passed_over, .. } = plan;
             match written {
                 Err(error) if was_observed => unobserved.class = Some(error.to_string()),
                 Err(error) => {
                     let rule =
                         selections.iter().map(|(rule, _)| *rule).find(|&rule| !self.rules.rules[rule].only_observes());
                     tally.note(Severity::Error, describe_class(self.class.name), rule, error.to_string());
-                    break (Change::Unchanged, tally, generated);
+                    break (Change::Unchanged, tally, generated, passed_over);
                 }
                 Ok(_) if !no_room.is_empty() => unobserved.methods.extend(no_room),
                 Ok(Change::Rewritten(_)) if reframing.choice == FrameChoice::ChangedClasses => {
                     frames = FrameChoice::All
                 }
-                Ok(change) => break (change, tally, generated),
+                Ok(change) => break (change, tally, generated, passed_over),
             }
         };
         outcome.change = change;
         outcome.tally.merge(&tally);
+        outcome.tally.discount(&passed_over);
         Woven { outcome, generated }
     }
 
     /// The matches of each rule that has any.
     pub fn select(&self, tally: &mut Tally) -> Vec<(usize, Vec<Match>)> {
+        tally.add_used_up(self.class, self.rules);
         let mut candidates = Vec::new();
         self.rules.index.candidates_in(self.class, &mut candidates);
         let selections = candidates.into_iter().filter_map(|rule| {

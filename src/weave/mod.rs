@@ -5,6 +5,7 @@ mod claim;
 mod class;
 mod outcome;
 mod plan;
+mod recount;
 mod reframe;
 mod rule;
 mod stage;

@@ -37,6 +37,8 @@ pub struct ClassPlan<'a> {
     pub(super) action: &'static str,
     pub(super) claims: BTreeMap<Part, Claimant>,
     pub(super) shared: BTreeSet<Part>,
+    /// The rule of each match that an action has passed over.
+    pub(super) passed_over: Vec<usize>,
     pub(super) steps: Vec<Step>,
     pub(super) is_observing: bool,
     /// Whether an action that may change members or flags has run.
@@ -104,6 +106,7 @@ impl<'a> ClassPlan<'a> {
             action: "",
             claims: BTreeMap::new(),
             shared: BTreeSet::new(),
+            passed_over: Vec::new(),
             steps: Vec::new(),
             is_observing: false,
             may_reshape: false,

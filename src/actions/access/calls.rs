@@ -1,6 +1,7 @@
 //! A private method that is opened can be overridden, so its class's calls and method handles become virtual together.
 
 use super::planned::Planned;
+use crate::actions::handles::is_serializable;
 use crate::classfile::tables::{self, BootstrapMethod};
 use crate::classfile::{ClassView, Constant, Constants, Flags, Index, Instruction, handle, op};
 use crate::code::Snippet;
@@ -83,7 +84,7 @@ fn repoint_bootstrap_arguments(
     for row in &mut rows {
         for position in 0..row.arguments.len() {
             let Some(handle) = replacement(row.arguments[position]) else { continue };
-            if is_serializable_lambda(row, &edit.pool) {
+            if is_serializable(&row.arguments, &edit.pool) {
                 return Err(Error::refused(
                     "a serialisable method reference names the private method, and would no longer load",
                 ));
@@ -95,10 +96,4 @@ fn repoint_bootstrap_arguments(
         edit.attributes.set(&mut edit.pool, "BootstrapMethods", BootstrapMethod::write_all(&rows)?);
     }
     Ok(())
-}
-
-/// `LambdaMetafactory.altMetafactory` takes its flags fourth, and the lowest is `FLAG_SERIALIZABLE`.
-fn is_serializable_lambda(row: &BootstrapMethod, pool: &impl Constants) -> bool {
-    let flags = row.arguments.get(3).map(|&flags| pool.get(flags));
-    matches!(flags, Some(Ok(Constant::Integer(flags))) if flags & 1 != 0)
 }

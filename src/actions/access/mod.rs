@@ -26,6 +26,7 @@ use super::{Keys, Mistake};
 use crate::Result;
 use crate::classfile::tables::{self, InnerClass};
 use crate::classfile::{Constants, Flags};
+use crate::hierarchy::Header;
 use crate::select::{Item, Match, Targets};
 use crate::weave::{Action, ClassPlan, Severity, Sweep};
 
@@ -68,6 +69,21 @@ impl Action for Access {
     fn sweep(&self) -> Option<&'static Sweep> {
         Some(&SWEEP)
     }
+}
+
+/// The flags that another class has once the rules are applied.
+pub fn class_flags(plan: &ClassPlan<'_>, class: &Header) -> Result<Flags> {
+    Ok(planned_for(plan, &class.name)?.and_then(|planned| planned.class).map_or(class.access, |change| change.new))
+}
+
+/// The flags that the rules give to a member of another class, if they change them.
+pub fn member_flags(plan: &ClassPlan<'_>, owner: &[u8], name: &[u8], descriptor: &[u8]) -> Result<Option<Flags>> {
+    Ok(planned_for(plan, owner)?.and_then(|planned| Some(planned.member(name, descriptor)?.new)))
+}
+
+fn planned_for(plan: &ClassPlan<'_>, class: &[u8]) -> Result<Option<Planned>> {
+    plan.rules
+        .select_in::<Access, _>(plan.lookup, class, |class, selections| Planned::of(class, selections, plan.rules))
 }
 
 fn sweep(plan: &mut ClassPlan<'_>) -> Result<()> {

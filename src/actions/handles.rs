@@ -1,0 +1,114 @@
+//! Points method references and other method handles at other methods.
+
+use super::use_site::site_type;
+use crate::classfile::tables::BootstrapMethod;
+use crate::classfile::{
+    ClassView, Constant, Constants, Flags, Index, Instruction, MemberRef, MethodType, Version, decode, handle,
+};
+use crate::code::{Coder, Snippet};
+use crate::edit::MemberEdit;
+use crate::select::{Site, SiteForm};
+use crate::weave::ClassPlan;
+use crate::{Error, Result};
+
+/// The instruction that uses a handle, and for a bootstrap argument its row.
+pub struct HandleUse {
+    instruction: Instruction,
+    row: Option<BootstrapMethod>,
+}
+
+impl HandleUse {
+    pub fn at(class: &ClassView<'_>, site: &Site) -> Result<Self> {
+        let code = class.code(&class.methods[site.method])?.map_or(&[][..], |code| code.bytes);
+        let (instruction, _) = decode::instruction_at(code, site.offset as usize)?;
+        let SiteForm::BootstrapArgument { bootstrap, .. } = site.form else {
+            return Ok(Self { instruction, row: None });
+        };
+        if !matches!(instruction, Instruction::InvokeDynamic(call_site)
+            if matches!(class.pool.get(call_site)?, Constant::InvokeDynamic { bootstrap: own, .. } if own == bootstrap))
+        {
+            return Err(Error::refused("it is part of a dynamic constant"));
+        }
+        let used = Self { instruction, row: class.bootstrap_methods()?.into_iter().nth(bootstrap.into()) };
+        if used.lambda_arguments(class).is_some_and(|arguments| is_serializable(arguments, &class.pool)) {
+            return Err(Error::refused("it is serialisable, and its stored form names the method; write a lambda"));
+        }
+        Ok(used)
+    }
+
+    fn lambda_arguments(&self, class: &ClassView<'_>) -> Option<&[Index]> {
+        let row = self.row.as_ref()?;
+        (row.method(&class.pool)?.owner == b"java/lang/invoke/LambdaMetafactory").then_some(&row.arguments)
+    }
+
+    /// The descriptor that a static method must have to stand in. A captured value's type must be met exactly.
+    pub fn descriptor(&self, class: &ClassView<'_>, site: &Site) -> Result<Vec<u8>> {
+        let captured = match self.instruction {
+            Instruction::InvokeDynamic(call_site) if self.lambda_arguments(class).is_some() => {
+                MethodType::parse(class.pool.signature(call_site)?.1)?.parameters().next()
+            }
+            _ => None,
+        };
+        site_type(class, site, captured.map(|receiver| receiver.bytes()))
+    }
+
+    /// Whether this is a method reference for an interface method that returns nothing.
+    pub fn discards_result(&self, class: &ClassView<'_>) -> bool {
+        let method_type = self.lambda_arguments(class).and_then(|arguments| class.pool.get(*arguments.first()?).ok());
+        matches!(method_type, Some(Constant::MethodType(it)) if class.pool.utf8(it).is_ok_and(|it| it.ends_with(b")V")))
+    }
+
+    /// The instruction with these static methods in place of its handles. Other code may share the row, so it gets a new one.
+    pub fn repointed(self, plan: &mut ClassPlan<'_>, methods: &[(&Site, Index)]) -> Result<Snippet> {
+        let (mut snippet, mut row) = (Snippet::default(), self.row);
+        for &(site, member) in methods {
+            let new = Constant::MethodHandle { kind: handle::INVOKE_STATIC, member };
+            match (site.form, &mut row) {
+                (SiteForm::BootstrapArgument { argument, .. }, Some(row)) => {
+                    row.arguments[argument] = plan.edit.pool.add(new);
+                }
+                _ => _ = snippet.coder(&mut plan.edit.pool).constant(new),
+            }
+        }
+        if let (Some(row), Instruction::InvokeDynamic(old)) = (row, self.instruction)
+            && let Constant::InvokeDynamic { name_and_type, .. } = plan.class.pool.get(old)?
+        {
+            let bootstrap = plan.edit.add_bootstrap_method(row.handle, row.arguments)?;
+            let call_site = plan.edit.pool.add(Constant::InvokeDynamic { bootstrap, name_and_type });
+            snippet.coder(&mut plan.edit.pool).instruction(Instruction::InvokeDynamic(call_site));
+        }
+        Ok(snippet)
+    }
+}
+
+/// `LambdaMetafactory.altMetafactory` takes its flags fourth, and the lowest is `FLAG_SERIALIZABLE`.
+pub fn is_serializable(lambda_arguments: &[Index], pool: &impl Constants) -> bool {
+    let flags = lambda_arguments.get(3).map(|&flags| pool.get(flags));
+    matches!(flags, Some(Ok(Constant::Integer(flags))) if flags & 1 != 0)
+}
+
+/// Adds a private static method that returns what `write` leaves on the stack, and gives a reference to it.
+pub fn add_stand_in(
+    plan: &mut ClassPlan<'_>,
+    descriptor: &[u8],
+    write: impl FnOnce(&mut Coder<'_, '_>) -> Result<()>,
+) -> Result<Index> {
+    let (class, edit) = (plan.class, &mut plan.edit);
+    if class.is_interface() && class.version < Version::JAVA_8 {
+        return Err(Error::refused("it needs a method of its own, which an interface before Java 8 cannot have"));
+    }
+    let mut snippet = Snippet::default();
+    let mut code = snippet.coder(&mut edit.pool);
+    write(&mut code)?;
+    code.return_value(MethodType::parse(descriptor)?.result().kind());
+
+    let position = edit.methods.len();
+    let mut names = (position..).map(|number| format!("reference$classweave${number}").into_bytes());
+    let name = &names.find(|name| class.find_method(name, descriptor).is_none()).unwrap_or_default();
+    let access = Flags::PRIVATE | Flags::STATIC | Flags::SYNTHETIC;
+    edit.methods.push(MemberEdit::new(&mut edit.pool, access, name, descriptor));
+    let (method, pool) = plan.code(position)?;
+    method.body.max_stack = snippet.peak();
+    method.body.append(&snippet);
+    Ok(pool.add_member(MemberRef { owner: class.name, name, descriptor, is_interface: class.is_interface() }))
+}

@@ -1,0 +1,149 @@
+//! `redirect`: sends a use site to a static method, or a `new` to a subclass or a factory.
+
+mod callee;
+mod construction;
+mod destination;
+mod own_uses;
+mod superclass;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use callee::Callee;
+use construction::Constructions;
+use destination::Destination;
+
+use super::blank::blank_after_writing;
+use super::handles::{HandleUse, add_stand_in};
+use super::use_site::{Replacements, describe_site, refuse, replace, sites};
+use super::{Keys, Mistake};
+use crate::classfile::{Flags, Index, MethodType, handle, op};
+use crate::code::{Local, Snippet};
+use crate::hierarchy::Resolved;
+use crate::select::{Match, Site, SiteForm, SiteKind, Targets};
+use crate::weave::{Action, ClassPlan, Severity};
+use crate::{Error, Result};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RedirectKeys {
+    /// Where the use goes: "app.Pools::fixed", or "app.Pools" for its static method of the same name, and for a `new`
+    /// that subclass. A receiver comes first. "(.., caller)" and "(.., site)" add those as strings.
+    #[schemars(with = "String")]
+    redirect: Destination,
+}
+
+impl Keys for RedirectKeys {
+    const KEYS: &[&str] = &["redirect"];
+    const TARGETS: Targets = Targets::USE_SITES;
+
+    fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
+        Ok(Some(Box::new(Redirect(self.redirect))))
+    }
+}
+
+struct Redirect(Destination);
+
+impl Action for Redirect {
+    fn name(&self) -> &'static str {
+        "redirect"
+    }
+
+    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+        let mut chosen = Vec::new();
+        for site in sites(matches) {
+            match self.takes(plan, site) {
+                Ok(is_taken) => chosen.extend(is_taken.then_some(site)),
+                Err(error) => refuse(plan, site, &error),
+            }
+        }
+        plan.use_up(chosen.len());
+        blank_after_writing(plan);
+        let (super_calls, others): (Vec<_>, Vec<_>) =
+            chosen.into_iter().partition(|site| site.form == SiteForm::SuperConstructor);
+        if !super_calls.is_empty() {
+            superclass::redirect(plan, &self.0, &super_calls)?;
+        }
+        for sites in others.chunk_by(|first, second| first.method == second.method) {
+            if let Err(error) = self.redirect_in_method(plan, sites) {
+                plan.fail(plan.describe_method(sites[0].method), &error);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Redirect {
+    fn takes(&self, plan: &mut ClassPlan<'_>, site: &Site) -> Result<bool> {
+        let Some((severity, why)) = self.reason_to_leave(plan, site)? else { return plan.claim_site(site) };
+        let reason = format!("{} is not redirected: {why}", describe_site(plan.class, site));
+        plan.pass_over(severity, plan.describe_method(site.method), reason);
+        Ok(false)
+    }
+
+    fn reason_to_leave(&self, plan: &ClassPlan<'_>, site: &Site) -> Result<Option<(Severity, &'static str)>> {
+        if own_uses::contains(plan, &self.0, site)? {
+            return Ok(Some((Severity::LeftOut, "it is the replacement's own")));
+        }
+        if site.form == SiteForm::SuperConstructor && self.0.method.is_some() {
+            return Ok(Some((Severity::Skipped, "`super(...)` can go to a subclass, but not to a factory")));
+        }
+        let (member, holder) = (site.member(&plan.class.pool)?, &plan.class.methods[site.method]);
+        if site.reference_kind != handle::INVOKE_SPECIAL
+            || matches!(plan.lookup.resolve_method(member.owner, member.name, member.descriptor)?,
+                Resolved::Found { access, .. } if access.has(Flags::PRIVATE | Flags::FINAL))
+        {
+            return Ok(None);
+        }
+        // In an override, it continues a call that had its own site.
+        let severity = if holder.name == member.name { Severity::LeftOut } else { Severity::Skipped };
+        Ok(Some((severity, "it is a `super` call, which the replacement could only make virtually")))
+    }
+
+    fn redirect_in_method(&self, plan: &mut ClassPlan<'_>, sites: &[&Site]) -> Result<()> {
+        let (method, mut replacements) = (sites[0].method, Replacements::new());
+        let constructions = Constructions::around(plan, sites)?;
+        for at_offset in sites.chunk_by(|first, second| first.offset == second.offset) {
+            let site = at_offset[0];
+            let result = match (site.form, site.kind) {
+                (SiteForm::Instruction, SiteKind::New) => Callee::find(plan, &self.0, site)
+                    .and_then(|callee| constructions.redirect(plan, site, &callee, &mut replacements)),
+                (SiteForm::Instruction, _) if constructions.writes_early(site) => {
+                    Err(Error::refused("it comes before `super(...)`, where the object cannot be passed on"))
+                }
+                (SiteForm::Instruction, _) => Callee::find(plan, &self.0, site).map(|callee| {
+                    callee.call(&mut replacements.entry(site.offset).or_default().coder(&mut plan.edit.pool));
+                }),
+                _ => self.redirect_handles(plan, at_offset).map(|new| drop(replacements.insert(site.offset, new))),
+            };
+            if let Err(error) = result {
+                refuse(plan, site, &error);
+            }
+        }
+        replace(plan, method, replacements)
+    }
+
+    fn redirect_handles(&self, plan: &mut ClassPlan<'_>, sites: &[&Site]) -> Result<Snippet> {
+        let mut methods = Vec::new();
+        for &site in sites {
+            let descriptor = HandleUse::at(plan.class, site)?.descriptor(plan.class, site)?;
+            methods.push((site, self.stand_in(plan, site, &descriptor)?));
+        }
+        HandleUse::at(plan.class, sites[0])?.repointed(plan, &methods)
+    }
+
+    /// A static method with exactly this descriptor: the replacement itself, or a new method that calls it.
+    fn stand_in(&self, plan: &mut ClassPlan<'_>, site: &Site, descriptor: &[u8]) -> Result<Index> {
+        let callee = Callee::find(plan, &self.0, site)?;
+        if callee.descriptor == descriptor && !callee.is_constructor() {
+            return Ok(plan.edit.pool.add_member(callee.member()));
+        }
+        add_stand_in(plan, descriptor, |code| {
+            if callee.is_constructor() {
+                code.with_class(op::NEW, &callee.owner).op(op::DUP);
+            }
+            Local::parameters(MethodType::parse(descriptor)?, true).for_each(|(local, _)| _ = code.load(local));
+            callee.call(code);
+            Ok(())
+        })
+    }
+}
