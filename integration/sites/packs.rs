@@ -20,23 +20,23 @@ own
 sdk stays
 ";
 
-const PACKS: &str = "import = ['classweave:thread-names', 'classweave:strip-android-log']";
+const PACKS: &str = "import = ['classweave:thread-names', 'classweave:strip-android-log', 'classweave:privacy-audit']";
 
 #[test]
 fn packs_name_threads_strip_logs_and_report_private_data() {
-    let sandbox = Sandbox::new();
-    sandbox.copy(
-        Compiler::java(Jdk::V8).project_sources("integration/programs/sites/packs").compile().join("lib"),
-        "in/lib",
-    );
+    let (sandbox, compiler) = (Sandbox::new(), Compiler::java(Jdk::V8));
+    let classes = compiler.project_sources("integration/programs/sites/packs").compile();
     // As in an Android build, the platform's class is not among the inputs.
+    sandbox.copy(classes.join("lib"), "in/lib");
     sandbox.weave("in", PACKS).words("--strict --verify --production").succeeds();
     assert_eq!(holding(&entries(sandbox.path("out")), "gone"), NONE);
-    let platform = Compiler::java(Jdk::V8).project_sources("integration/programs/sites/packs").compile();
     for jdk in [Jdk::V8, Jdk::V25] {
-        let output =
-            sandbox.java_on(jdk, "-cp").arg(class_path([sandbox.path("out"), platform.clone()])).arg("lib.Sdk");
-        assert_eq!(output.succeeds().stdout, EXPECTED);
+        let path = class_path([&sandbox.path("out"), &classes]);
+        let output = sandbox.java_on(jdk, "-cp").arg(path).arg("lib.Sdk").succeeds();
+        assert_eq!(output.stdout, EXPECTED);
+        output.stderr_has(
+            "privacy: lib.Sdk::main(String[]) uses java.net.NetworkInterface::getHardwareAddress() (network identity)",
+        );
     }
 }
 

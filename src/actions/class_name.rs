@@ -3,16 +3,20 @@
 use std::fmt;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::classfile::mutf8;
 use crate::hierarchy::{Header, Lookup};
-use crate::select::describe_class;
 use crate::{Error, ErrorKind, Result};
 
-/// An internal name, in which a slash may yet stand for the `$` of a nested class.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+/// The most parts that a class's name may have, which bounds its spellings.
+const MAX_NAME_PARTS: usize = 64;
+
+/// A class's full name, in which a dot may also stand before the name of a nested class.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
+#[schemars(with = "String")]
 pub struct ClassName(pub Vec<u8>);
 
 impl TryFrom<String> for ClassName {
@@ -20,26 +24,31 @@ impl TryFrom<String> for ClassName {
 
     fn try_from(text: String) -> Result<Self, String> {
         let name = text.trim().replace('.', "/");
-        let is_stray = |it: char| it.is_whitespace() || it.is_control() || "*{}()[]<>:;,\\".contains(it);
-        match name.chars().find(|&character| is_stray(character)) {
-            Some(stray) => Err(format!("{stray:?} cannot be part of a class's name; write one like `app.Repo`")),
-            None if name.split('/').any(str::is_empty) => Err("expected a class's name, like `app.Repo`".to_owned()),
-            None => Ok(Self(mutf8::encode(&name).into_owned())),
+        if !name.split('/').all(is_name) || name.split('/').count() > MAX_NAME_PARTS {
+            return Err(format!("`{}` is not the full name of one class", text.trim()));
         }
+        Ok(Self(mutf8::encode(&name).into_owned()))
     }
 }
 
+/// Whether `text` can be one member's name, or one part of a class's.
+pub fn is_name(text: &str) -> bool {
+    !text.is_empty()
+        && !text.contains(|it: char| it.is_whitespace() || it.is_control() || ".;[]/\\<>*{},:+()".contains(it))
+}
+
 impl ClassName {
-    /// The class, whether its name was written `Outer.Inner` or `Outer$Inner`.
+    /// The internal names that it may stand for, the least nested first.
+    pub fn spellings(&self) -> impl Iterator<Item = Vec<u8>> {
+        std::iter::successors(Some(self.0.clone()), |name| {
+            let mut nested = name.clone();
+            *nested.iter_mut().rfind(|byte| **byte == b'/')? = b'$';
+            Some(nested)
+        })
+    }
+
     pub fn find(&self, lookup: &Lookup<'_>) -> Result<Option<Arc<Header>>> {
-        let mut name = self.0.clone();
-        loop {
-            let found = lookup.header(&name)?;
-            match name.iter_mut().rfind(|byte| **byte == b'/') {
-                Some(separator) if found.is_none() => *separator = b'$',
-                _ => return Ok(found),
-            }
-        }
+        self.spellings().find_map(|spelling| lookup.header(&spelling).transpose()).transpose()
     }
 
     pub fn require(&self, lookup: &Lookup<'_>) -> Result<Arc<Header>> {
@@ -55,6 +64,17 @@ impl ClassName {
 
 impl fmt::Display for ClassName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&describe_class(&self.0))
+        f.write_str(&mutf8::dotted(&self.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dot_may_stand_before_a_nested_class() {
+        let name = ClassName::try_from(" a.B/C ".to_owned()).unwrap();
+        assert_eq!(Vec::from_iter(name.spellings()), [b"a/B/C", b"a/B$C", b"a$B$C"]);
     }
 }

@@ -1,12 +1,10 @@
 //! Points method references and other method handles at other methods.
 
+use super::synthetic::{add_method, free_name, own_member, set_body};
 use super::use_site::site_type;
 use crate::classfile::tables::BootstrapMethod;
-use crate::classfile::{
-    ClassView, Constant, Constants, Flags, Index, Instruction, MemberRef, MethodType, Version, decode, handle,
-};
+use crate::classfile::{ClassView, Constant, Constants, Flags, Index, Instruction, MethodType, decode, handle};
 use crate::code::{Coder, Snippet};
-use crate::edit::MemberEdit;
 use crate::select::{Site, SiteForm};
 use crate::weave::ClassPlan;
 use crate::{Error, Result};
@@ -87,28 +85,18 @@ pub fn is_serializable(lambda_arguments: &[Index], pool: &impl Constants) -> boo
     matches!(flags, Some(Ok(Constant::Integer(flags))) if flags & 1 != 0)
 }
 
-/// Adds a private static method that returns what `write` leaves on the stack, and gives a reference to it.
+/// Adds a method for `site` to refer to, which returns what `write` leaves on the stack, and gives a reference to it.
 pub fn add_stand_in(
     plan: &mut ClassPlan<'_>,
+    site: &Site,
     descriptor: &[u8],
     write: impl FnOnce(&mut Coder<'_, '_>) -> Result<()>,
 ) -> Result<Index> {
-    let (class, edit) = (plan.class, &mut plan.edit);
-    if class.is_interface() && class.version < Version::JAVA_8 {
-        return Err(Error::refused("it needs a method of its own, which an interface before Java 8 cannot have"));
-    }
-    let mut snippet = Snippet::default();
-    let mut code = snippet.coder(&mut edit.pool);
-    write(&mut code)?;
-    code.return_value(MethodType::parse(descriptor)?.result().kind());
-
-    let position = edit.methods.len();
-    let mut names = (position..).map(|number| format!("reference$classweave${number}").into_bytes());
-    let name = &names.find(|name| class.find_method(name, descriptor).is_none()).unwrap_or_default();
-    let access = Flags::PRIVATE | Flags::STATIC | Flags::SYNTHETIC;
-    edit.methods.push(MemberEdit::new(&mut edit.pool, access, name, descriptor));
-    let (method, pool) = plan.code(position)?;
-    method.body.max_stack = snippet.peak();
-    method.body.append(&snippet);
-    Ok(pool.add_member(MemberRef { owner: class.name, name, descriptor, is_interface: class.is_interface() }))
+    let (mut value, result) = (Snippet::default(), MethodType::parse(descriptor)?.result());
+    write(&mut value.coder(&mut plan.edit.pool))?;
+    let name = free_name(plan, site.method, &format!("reference{}", site.offset))?;
+    let method = add_method(plan, Flags::PRIVATE | Flags::STATIC, &name, descriptor)?;
+    let line = plan.class.source_line(&plan.class.methods[site.method], site.offset);
+    set_body(plan, method, line, |code| _ = code.snippet(&value).return_value(result.kind()))?;
+    Ok(plan.edit.pool.add_member(own_member(plan, &name, descriptor)))
 }

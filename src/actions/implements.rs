@@ -20,7 +20,6 @@ use crate::{Error, Result};
 #[derive(Deserialize, JsonSchema)]
 pub struct ImplementsKeys {
     /// Interfaces to add, such as "app.Marker". The class must have their methods already.
-    #[schemars(with = "OneOrMany<String>")]
     implements: OneOrMany<ClassName>,
 }
 

@@ -26,7 +26,6 @@ const MARK: &str = "classweave:subclass";
 #[derive(Deserialize, JsonSchema)]
 pub struct SubclassKeys {
     /// The name of a subclass to generate, which forwards to the class and which other rules can select.
-    #[schemars(with = "String")]
     subclass: ClassName,
 }
 

@@ -105,7 +105,8 @@ impl<'a> Subject<'a> {
         metadata.is_in_inline_scope
             || method.name.ends_with(FOR_INLINE)
             || self.marks_itself_inline(method)
-            || is_suspend(method.descriptor) && self.with_suffix(method, FOR_INLINE).any(|it| it.descriptor == method.descriptor)
+            || is_suspend(method.descriptor)
+                && self.with_suffix(method, FOR_INLINE).any(|it| it.descriptor == method.descriptor)
             || method.access.has(Flags::PRIVATE) && self.is_inline_only(method)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::hook::{ClassName, Hook};
+use super::hook::Hook;
 use super::joint::{Joint, Slot};
 use super::operand::{Extras, Operand, Places};
 use crate::actions::convert::{Primitive, widens};
@@ -37,11 +37,6 @@ enum Fit {
     Retyped,
 }
 
-/// The class that a rule names.
-pub fn find_class(lookup: &Lookup<'_>, name: &ClassName) -> Result<Option<Arc<Header>>> {
-    name.spellings().find_map(|spelling| lookup.header(&spelling).transpose()).transpose()
-}
-
 impl<'h> Found<'h> {
     /// Finds the hook. A fault is reported against the hook, since it is the same for every match, and gives `None`.
     pub fn report(plan: &mut ClassPlan<'_>, hook: &'h Hook) -> Option<Self> {
@@ -53,7 +48,7 @@ impl<'h> Found<'h> {
             let message = format!("the hook's class, {}, is not among the inputs or on the class path", hook.class);
             Error::new(ErrorKind::MissingClass, message)
         };
-        let header = find_class(lookup, &hook.class)?.ok_or_else(missing)?;
+        let header = hook.class.find(lookup)?.ok_or_else(missing)?;
         let found = Self { hook, members: lookup.members(&header.name)?.ok_or_else(missing)?, header };
         if found.overloads().next().is_none() {
             return Err(Error::refused(found.why_absent(lookup)?));

@@ -3,11 +3,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::bind::{Found, find_class};
-use super::hook::{Argument, ClassName, Hook};
+use super::bind::Found;
+use super::hook::{Argument, Hook};
 use super::joint::{Joint, each_joint};
 use super::operand::{Outcome, Places};
 use super::returns::early_return;
+use crate::actions::class_name::ClassName;
 use crate::actions::convert::{self, check_visible, widens};
 use crate::actions::literal::Literal;
 use crate::actions::resumable::make_resumable;
@@ -93,7 +94,7 @@ impl Action for Guard {
 
 /// The descriptor of the exception class with this name, which may lack its `java.lang.`.
 fn exception(lookup: &Lookup<'_>, name: &ClassName) -> Result<Vec<u8>> {
-    let header = match find_class(lookup, name)? {
+    let header = match name.find(lookup)? {
         None => lookup.header(&mutf8::encode(&format!("java/lang/{name}")))?,
         found => found,
     };

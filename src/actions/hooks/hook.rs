@@ -7,12 +7,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 
 use crate::actions::Mistake;
+use crate::actions::class_name::{ClassName, is_name};
 use crate::actions::literal::Literal;
-use crate::classfile::mutf8;
 use crate::select::did_you_mean;
-
-/// The most parts that a class's name may have, which bounds its spellings.
-const MAX_NAME_PARTS: usize = 64;
 
 /// A static method and what to pass to it.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -23,11 +20,6 @@ pub struct Hook {
     pub arguments: Vec<Argument>,
     has_parentheses: bool,
 }
-
-/// A class's full name, in which a dot may also stand before the name of a nested class.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(try_from = "String")]
-pub struct ClassName(String);
 
 /// One value for a hook.
 #[derive(Clone, Debug, PartialEq)]
@@ -118,40 +110,6 @@ impl JsonSchema for Hook {
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         String::json_schema(generator)
     }
-}
-
-impl ClassName {
-    /// The internal names that it may stand for, the least nested first.
-    pub fn spellings(&self) -> impl Iterator<Item = Vec<u8>> {
-        let parts = Vec::from_iter(self.0.split('.'));
-        (0..parts.len()).rev().map(move |outermost| {
-            let package = parts[..outermost].iter().flat_map(|part| [part, "/"]).collect::<String>();
-            mutf8::encode(&(package + &parts[outermost..].join("$"))).into_owned()
-        })
-    }
-}
-
-impl TryFrom<String> for ClassName {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let name = text.trim().replace('/', ".");
-        if !name.split('.').all(is_name) || name.split('.').count() > MAX_NAME_PARTS {
-            return Err(format!("`{}` is not the full name of one class", text.trim()));
-        }
-        Ok(Self(name))
-    }
-}
-
-impl fmt::Display for ClassName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-fn is_name(text: &str) -> bool {
-    !text.is_empty()
-        && !text.contains(|it: char| it.is_whitespace() || it.is_control() || ".;[]/<>*{},:+()".contains(it))
 }
 
 /// Reads what follows the opening parenthesis.
@@ -258,12 +216,6 @@ mod tests {
         ] {
             assert_eq!(read(text).as_deref(), Ok(clean));
         }
-    }
-
-    #[test]
-    fn a_dot_may_stand_before_a_nested_class() {
-        let spellings = Vec::from_iter(ClassName("a.B.C".to_owned()).spellings());
-        assert_eq!(spellings, [b"a/B/C", b"a/B$C", b"a$B$C"]);
     }
 
     proptest::proptest! {

@@ -58,8 +58,9 @@ impl Callee {
             check_subclass(plan.lookup, &class, used.owner, site)?;
         }
         let chosen = choose(plan.lookup, &candidates, name, &operands, result)?;
+        let caller = plan.subject.host(site.method)?;
         let extras = to.extras.iter().map(|extra| match extra {
-            Extra::Caller => plan.describe_method(site.method),
+            Extra::Caller => plan.describe_method(caller),
             Extra::Site => describe_member(used),
         });
         let (name, descriptor) = (name.to_vec(), chosen.descriptor.to_vec());

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::actions::class_name::ClassName;
+use crate::actions::class_name::{ClassName, is_name};
 use crate::classfile::mutf8;
 
 /// `app.Pools`, or `app.Pools::fixed`, either perhaps followed by `(.., caller, site)`.
@@ -41,7 +41,7 @@ impl TryFrom<String> for Destination {
         });
         let (class, method) =
             name.split_once("::").map_or((name, None), |(class, method)| (class, Some(method.trim())));
-        if method.is_some_and(|method| method.is_empty() || method.contains(['.', ';', '[', '/', '<', '>', ':', '*'])) {
+        if method.is_some_and(|method| !is_name(method)) {
             return Err("expected a method's name after `::`, as in `app.Pools::fixed`".to_owned());
         }
         Ok(Self {

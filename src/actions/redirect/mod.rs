@@ -137,7 +137,7 @@ impl Redirect {
         if callee.descriptor == descriptor && !callee.is_constructor() {
             return Ok(plan.edit.pool.add_member(callee.member()));
         }
-        add_stand_in(plan, descriptor, |code| {
+        add_stand_in(plan, site, descriptor, |code| {
             if callee.is_constructor() {
                 code.with_class(op::NEW, &callee.owner).op(op::DUP);
             }

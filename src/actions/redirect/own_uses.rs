@@ -15,7 +15,7 @@ pub fn contains(plan: &ClassPlan<'_>, to: &Destination, site: &Site) -> Result<b
     let name = to.method.as_deref().unwrap_or(used.name);
     let home = to.class.find(plan.lookup)?;
     let home = home.as_ref().map_or(&to.class.0[..], |header| &header.name);
-    let is_inherited = || Ok::<_, crate::Error>(plan.lookup.is_subtype(home, class.name)? == Truth::Yes);
+    let is_inherited = || plan.lookup.is_subtype(home, class.name).map(|truth| truth == Truth::Yes);
     if name == b"<init>" {
         return Ok(class.name == home
             || used.owner == home

@@ -180,7 +180,8 @@ fn silence_handles(plan: &mut ClassPlan<'_>, calls: &[Call<'_>]) -> Result<Snipp
         let descriptor = used.descriptor(plan.class, call.site)?;
         let returns = if used.discards_result(plan.class) { Some(&Literal::Zero) } else { call.returns };
         let result = MethodType::parse(&descriptor)?.result();
-        methods.push((call.site, add_stand_in(plan, &descriptor, |code| push_result(code, returns, result))?));
+        methods
+            .push((call.site, add_stand_in(plan, call.site, &descriptor, |code| push_result(code, returns, result))?));
     }
     HandleUse::at(plan.class, calls[0].site)?.repointed(plan, &methods)
 }
