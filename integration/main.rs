@@ -12,3 +12,8 @@ mod incremental;
 mod person;
 mod probes;
 mod sites;
+mod command_line;
+mod incremental;
+mod rule_files;
+mod rule_mistakes;
+mod selectors;

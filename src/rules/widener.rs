@@ -4,6 +4,7 @@ use super::access_file::{Agreements, Aim, Line, Word, lines};
 use super::diagnostic::{Checked, Problem};
 use super::source::Source;
 use crate::actions::access::{Access, Change};
+use crate::actions::implements::Implements;
 use crate::weave::Rule;
 
 const HEADER: &str = "accessWidener v2 NAMESPACE";
@@ -67,7 +68,7 @@ fn entry(line: &Line<'_>, level: Level) -> Checked<Rule> {
         "inject-interface" if level < Level::Tweaker => {
             Err(refuse("`inject-interface` needs the header `classTweaker v1`"))
         }
-        "inject-interface" => Err(refuse("classweave does not apply `inject-interface`")),
+        "inject-interface" => inject_interface(line),
         _ if VERBS.contains(&verb) => {
             let [accessible, extendable, mutable] = VERBS.map(|known| known == verb);
             line.rule(aim(line, verb)?, Box::new(Access(Change::Widener { accessible, extendable, mutable })))
@@ -94,4 +95,10 @@ fn aim(line: &Line<'_>, verb: &str) -> Checked<Aim> {
         }
         _ => Err(Problem::unknown(kind.span(), "kind", kind.text, &["class", "method", "field"])),
     }
+}
+
+fn inject_interface(line: &Line<'_>) -> Checked<Rule> {
+    let [_, class, interface] = line.exactly("inject-interface CLASS INTERFACE")?;
+    let action = Implements::injecting(interface.text).map_err(|cause| Problem::new(interface.span(), cause))?;
+    line.rule(Aim::class(class)?, Box::new(action))
 }

@@ -2,7 +2,7 @@
 
 use super::glob::Glob;
 use super::selector::Test;
-use super::{Query, Selector, Target};
+use super::{Query, Selector, Target, kotlin};
 
 /// Text that a class must show for a selector to match in it. Empty text is no clue: every class shows it.
 pub(super) enum Clue {
@@ -20,7 +20,7 @@ impl Query {
         let may_match = |(target, selector): &(Target, Selector)| match target {
             _ if target.is_use_site() => self.may_hold_uses(name),
             _ if selector.subtypes || selector.owner.matches(name) => true,
-            Target::Method => name.strip_suffix(b"$Companion").is_some_and(|outer| selector.owner.matches(outer)),
+            Target::Method => kotlin::companion_owner(name).is_some_and(|outer| selector.owner.matches(outer)),
             _ => false,
         };
         self.targets.iter().any(may_match) && !self.except.iter().any(|region| region.covers_all_of(name))
@@ -61,7 +61,7 @@ fn definition_clues(selector: &Selector) -> Option<Vec<Clue>> {
             if start.len() >= end.len() {
                 clues.push(Clue::NameStart(start));
             } else {
-                clues.extend([[&end, &b"$Companion"[..]].concat(), end].map(Clue::NameEnd));
+                clues.extend([[&end, kotlin::COMPANION].concat(), end].map(Clue::NameEnd));
             }
         }
         Some(clues)

@@ -2,7 +2,7 @@
 
 use super::selector::{Condition, Test};
 use super::subtype::{Ancestry, OBJECT, certain};
-use super::{Role, Selector, Subject};
+use super::{Role, Selector, Subject, kotlin};
 use crate::Result;
 use crate::classfile::{Flags, Member};
 use crate::hierarchy::{Resolved, Truth};
@@ -119,7 +119,7 @@ impl Selector {
                 && self.member_miss(subject, Item::Method(other)).is_none()
         };
         let leads_to_companion = method.is_static()
-            && subject.only_call(method).is_some_and(|call| call.owner.strip_prefix(class.name) == Some(b"$Companion"));
+            && subject.only_call(method).is_some_and(|call| kotlin::companion_owner(call.owner) == Some(class.name));
         let is_named = method.name.contains(&b'$') || !self.subtypes && self.owner.spells(class.name);
         is_named && !leads_to_companion && !(0..class.methods.len()).any(is_namesake)
     }

@@ -6,6 +6,7 @@ use crate::classfile::code::variables;
 use crate::classfile::{Constant, Constants, Flags, Member, Pool};
 
 const SUSPEND_IMPL: &[u8] = b"$suspendImpl";
+pub(super) const COMPANION: &[u8] = b"$Companion";
 pub(super) const DEFAULT_STUB: &[u8] = b"$default";
 /// The copy of an inline suspend function that is there only for kotlinc to read.
 pub(super) const FOR_INLINE: &[u8] = b"$$forInline";
@@ -42,6 +43,11 @@ pub(super) fn stem(name: &[u8]) -> &[u8] {
     without_hash(&name[..name.iter().position(|&byte| byte == b'$').filter(|&at| at > 0).unwrap_or(name.len())])
 }
 
+/// The class whose companion object a class of this name is.
+pub(super) fn companion_owner(class: &[u8]) -> Option<&[u8]> {
+    class.strip_suffix(COMPANION)
+}
+
 /// The little that is needed from a class's `kotlin.Metadata`.
 pub(super) struct Metadata {
     /// Whether the class is the face of several files, whose functions it forwards to.
@@ -71,6 +77,13 @@ impl<'a> Subject<'a> {
     /// Whether kotlinc wrote the class.
     pub fn is_kotlin(&self) -> bool {
         self.metadata().is_some()
+    }
+
+    /// Whether the class holds the state of a named suspend function. Its code only calls that function again.
+    pub(super) fn is_continuation(&self) -> bool {
+        let parent = self.class.super_name.and_then(|parent| parent.strip_prefix(b"kotlin/coroutines/jvm/internal/"));
+        matches!(parent, Some(b"ContinuationImpl" | b"RestrictedContinuationImpl"))
+            && self.class.attribute("EnclosingMethod").is_some()
     }
 
     /// A method's name in the source: without a value class's hash, an internal function's module, or `$suspendImpl`.
@@ -139,7 +152,7 @@ impl<'a> Subject<'a> {
 
     /// For a `@JvmStatic` function of a companion object, the class that declares the companion.
     pub(super) fn jvm_static_owner(&self, method: usize) -> Option<&'a [u8]> {
-        let outer = self.class.name.strip_suffix(b"$Companion")?;
+        let outer = companion_owner(self.class.name)?;
         self.has_annotation(&self.class.methods[method], b"kotlin/jvm/JvmStatic").then_some(outer)
     }
 

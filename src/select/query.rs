@@ -7,6 +7,7 @@ use super::filter::Filters;
 use super::selector::{Condition, Test};
 use super::{
     DefaultStubs, Feature, Item, Lambda, Selector, Site, Subject, Target, Targets, describe_class, describe_method,
+    kotlin,
 };
 use crate::Result;
 use crate::classfile::Flags;
@@ -164,7 +165,7 @@ impl Search<'_> {
     fn definitions(&mut self, selector: &Selector, items: impl Iterator<Item = Item>) -> Result<()> {
         let subject = self.subject;
         let is_named = selector.owner.matches(subject.class.name);
-        if !is_named && !selector.subtypes && !subject.class.name.ends_with(b"$Companion") {
+        if !is_named && !selector.subtypes && kotlin::companion_owner(subject.class.name).is_none() {
             return Ok(());
         }
         for item in items {

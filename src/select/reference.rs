@@ -1,7 +1,7 @@
 //! Whether a selector matches a member that code refers to, perhaps through a class that only inherits it.
 
 use super::subtype::{Ancestry, OBJECT, certain, either, named_classes};
-use super::{Item, Selector, Site, SiteForm, Subject, Target, kotlin, lambda, site};
+use super::{Item, Role, Selector, Site, SiteForm, Subject, Target, kotlin, lambda, site};
 use crate::Result;
 use crate::classfile::{Constant, Constants, Flags, Index, MemberRef};
 use crate::hierarchy::{Lookup, Resolved, Truth};
@@ -40,17 +40,14 @@ impl Selector {
                 members.extend((truth != Truth::No).then_some((index, truth)));
             }
         }
-        if members.is_empty() {
+        if members.is_empty() || subject.is_continuation() {
             return Ok(Vec::new());
         }
         let truth_of = |index: Index| members.binary_search_by_key(&index, |member| member.0).map(|at| &members[at].1);
         let mut uses = Vec::new();
         for mut site in site::find(class, |index| truth_of(index).is_ok())? {
             let Ok(truth) = truth_of(site.reference).cloned() else { continue };
-            // Where the subclass matches too, the making of the object has been counted at its `new`.
-            if site.kind.target() != target
-                || site.form == SiteForm::SuperConstructor && self.matches_owner(subject)? == Truth::Yes
-            {
+            if site.kind.target() != target || self.continues_a_use(subject, &site, stubs)? {
                 continue;
             }
             if let Resolved::Found { owner, .. } = resolve(subject.lookup, site.member(&class.pool)?)? {
@@ -61,6 +58,20 @@ impl Selector {
         Ok(uses)
     }
 
+    /// Whether a site only carries on from another that the selector matches, so that one use would count twice.
+    fn continues_a_use(&self, subject: &Subject<'_>, site: &Site, stubs: DefaultStubs) -> Result<bool> {
+        let (holder, member) = (&subject.class.methods[site.method], site.member(&subject.class.pool)?);
+        if site.form == SiteForm::SuperConstructor {
+            return Ok(self.matches_owner(subject)? == Truth::Yes);
+        }
+        let is_default_stub =
+            holder.name.strip_suffix(kotlin::DEFAULT_STUB) == Some(member.name) && member.owner == subject.class.name;
+        let is_static_stub = holder.name == member.name
+            && kotlin::companion_owner(member.owner) == Some(subject.class.name)
+            && subject.role(site.method) == Role::Forwarder;
+        Ok(is_default_stub && stubs == DefaultStubs::Same || is_static_stub && self.owner.matches(subject.class.name))
+    }
+
     fn matches_reference(&self, subject: &Subject<'_>, member: MemberRef<'_>, stubs: DefaultStubs) -> Result<Truth> {
         let is_plain_match = self.matches_member(member.name, member.descriptor);
         let may_be_mangled = !is_plain_match
@@ -68,10 +79,11 @@ impl Selector {
                 .member
                 .as_ref()
                 .is_some_and(|it| member.name.contains(&b'$') && it.matches_name(kotlin::stem(member.name)));
-        if !is_plain_match && !may_be_mangled || self.is_plumbing(subject, member) {
+        if !is_plain_match && !may_be_mangled || self.is_plumbing(subject, member, stubs) {
             return Ok(Truth::No);
         }
-        let owner = self.matches_referred_owner(subject.lookup, member)?;
+        let owner =
+            either(self.matches_referred_owner(subject.lookup, member)?, || self.matches_companion(subject, member))?;
         if owner == Truth::No || is_plain_match && self.conditions.is_empty() {
             return Ok(owner);
         }
@@ -81,14 +93,30 @@ impl Selector {
         })
     }
 
-    /// Whether a wildcard has met a compiler's own call: to a lambda's body, or to an accessor that holds the real use.
-    fn is_plumbing(&self, subject: &Subject<'_>, member: MemberRef<'_>) -> bool {
+    /// Whether a wildcard has met a compiler's own call: to a lambda's body, or to a stub that holds the real use.
+    fn is_plumbing(&self, subject: &Subject<'_>, member: MemberRef<'_>, stubs: DefaultStubs) -> bool {
         let is_made = || {
             member.name.starts_with(b"access$")
+                || member.name.ends_with(kotlin::DEFAULT_STUB) && stubs == DefaultStubs::Distinct
                 || kotlin::is_suspend_impl(member.name)
                 || lambda::own_body(subject.class, member).is_some()
         };
         member.name.contains(&b'$') && !self.spells_member(member.name) && !self.takes_forwarders() && is_made()
+    }
+
+    /// Kotlin calls a `@JvmStatic` function on the companion object, and not in the class that it is static in.
+    fn matches_companion(&self, subject: &Subject<'_>, member: MemberRef<'_>) -> Result<Truth> {
+        if !kotlin::companion_owner(member.owner).is_some_and(|outer| self.owner.matches(outer)) {
+            return Ok(Truth::No);
+        }
+        let is_static = subject.visit(member.owner, |companion| {
+            let method = companion.class.find_method(member.name, member.descriptor);
+            Ok(method
+                .map(|method| companion.host(method))
+                .transpose()?
+                .is_some_and(|it| self.matches_jvm_static(companion, it)))
+        });
+        Ok(is_static?.map_or_else(|| Truth::Unknown(member.owner.into()), certain))
     }
 
     /// A member belongs to the class that the code names, to the one that declares it, and to those between.

@@ -40,16 +40,11 @@ impl<'a> Subject<'a> {
         if method.access.has(Flags::SYNTHETIC) && name.ends_with(kotlin::DEFAULT_STUB)
             || name.ends_with(kotlin::FOR_INLINE)
             || kotlin::is_suspend_impl(name)
+            || self.is_continuation()
         {
             return true;
         }
         match self.class.super_name.and_then(|parent| parent.strip_prefix(b"kotlin/coroutines/jvm/internal/")) {
-            // A named suspend function's continuation only calls the function again.
-            Some(b"ContinuationImpl" | b"RestrictedContinuationImpl")
-                if self.class.attribute("EnclosingMethod").is_some() =>
-            {
-                true
-            }
             // A suspend lambda's code is in `invokeSuspend`.
             Some(b"SuspendLambda" | b"RestrictedSuspendLambda") => matches!(name, b"invoke" | b"create" | b"<init>"),
             _ => self.only_call(method).is_some_and(|call| self.is_kotlin_stub(method, call)),
