@@ -127,3 +127,8 @@ impl Compiler {
         hasher.finalize()
     }
 }
+
+/// The shared folder with the classes of `examples/person`.
+pub fn person_classes() -> PathBuf {
+    Compiler::java(Jdk::V17).project_sources("examples/person/src").compile()
+}

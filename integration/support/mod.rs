@@ -11,10 +11,12 @@ mod sandbox;
 mod tools;
 
 pub use cases::Case;
-pub use compile::{Compiler, cached, java};
+pub use compile::{Compiler, cached, java, person_classes};
 pub use files::{Entries, entries, write_jar};
 pub use json::{Profile, ProfiledMethod, read_json};
 pub use link_check::link_check;
 pub use process::{Output, Process};
 pub use sandbox::Sandbox;
-pub use tools::{Jdk, asm, class_path, corpus, corpus_jar, kotlin_library, maven_jar, maven_jars, project_path, tool};
+pub use tools::{
+    Jdk, asm, class_path, corpus, corpus_jar, corpus_jars, kotlin_library, maven_jar, maven_jars, project_path, tool,
+};

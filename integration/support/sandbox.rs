@@ -17,6 +17,13 @@ impl Sandbox {
         Self(TempDir::with_prefix("classweave-test-").unwrap())
     }
 
+    /// A sandbox with the classes of `examples/person` in `classes`.
+    pub fn with_person() -> Self {
+        let sandbox = Self::new();
+        sandbox.copy(super::person_classes(), "classes");
+        sandbox
+    }
+
     pub fn root(&self) -> &Path {
         self.0.path()
     }

@@ -44,6 +44,14 @@ pub fn corpus() -> PathBuf {
     tool("corpus")
 }
 
+/// The jars of the corpus, in order of name.
+pub fn corpus_jars() -> Vec<PathBuf> {
+    let mut files = Vec::from_iter(corpus().read_dir().unwrap().map(|file| file.unwrap().path()));
+    files.retain(|path| path.extension().is_some_and(|extension| extension == "jar"));
+    files.sort();
+    files
+}
+
 /// The corpus jar of an artifact, such as `guava`, whatever its version.
 #[track_caller]
 pub fn corpus_jar(artifact: &str) -> PathBuf {

@@ -44,6 +44,7 @@ pub enum Constant<'a> {
 }
 
 /// The kinds of method handle (JVMS 5.4.3.5).
+#[allow(missing_docs)]
 pub mod handle {
     pub const GET_FIELD: u8 = 1;
     pub const GET_STATIC: u8 = 2;

@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-pub use simd_cesu8::mutf8::encode;
+/// The bytes that a class file has for `text`.
+pub fn encode(text: &str) -> Cow<'_, [u8]> {
+    simd_cesu8::mutf8::encode(text)
+}
 
 /// The text of a name or string, with U+FFFD for what Rust cannot hold.
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {

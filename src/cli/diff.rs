@@ -1,7 +1,7 @@
 //! `classweave diff`: how the classes of two inputs differ.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::slice;
 
 use rayon::prelude::*;
@@ -71,9 +71,9 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
 }
 
 /// As with diff(1), a directory that is compared with a file stands for its own file of that name, if it has one.
-fn counterpart(input: &PathBuf, other: &PathBuf) -> PathBuf {
+fn counterpart(input: &Path, other: &Path) -> PathBuf {
     let inside = other.file_name().filter(|_| other.is_file()).map(|name| input.join(name));
-    inside.filter(|inside| inside.is_file()).unwrap_or_else(|| input.clone())
+    inside.filter(|inside| inside.is_file()).unwrap_or_else(|| input.into())
 }
 
 fn picks_any(files: &[ClassFile], picker: &Picker<'_>) -> bool {

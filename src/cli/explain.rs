@@ -19,6 +19,10 @@ pub struct Args {
     #[arg(long, value_name = "SELECTOR")]
     why: Option<Selector>,
 
+    /// Show how the rules would change each class, as `diff` does
+    #[arg(long, conflicts_with_all = ["why", "json"])]
+    diff: bool,
+
     /// Print JSON instead of text
     #[arg(long)]
     json: bool,
@@ -42,9 +46,24 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let trial = Trial::new(rules, &options, &inputs, &hierarchy);
     match &args.why {
         Some(selector) => print(&trial.why(selector)?, args.json, console)?,
+        None if args.diff => print_changes(&trial, console)?,
         None => print(&trial.listing()?, args.json, console)?,
     }
     Ok(Status::Done)
+}
+
+fn print_changes(trial: &Trial<'_>, console: &Console) -> Result<()> {
+    let (differences, remarks) = trial.changes()?;
+    for it in differences.iter().take_while(|_| !console.is_closed()) {
+        let names =
+            [(!it.is_new).then(|| it.origin.clone()), (!it.is_removed).then(|| format!("{} (woven)", it.origin))];
+        console.print(super::diff::with_names(names, &it.hunks))?;
+    }
+    remarks.iter().for_each(|remark| console.warning(remark));
+    if differences.is_empty() {
+        console.status("No class would change");
+    }
+    Ok(())
 }
 
 fn print(result: &(impl Display + serde::Serialize), as_json: bool, console: &Console) -> Result<()> {

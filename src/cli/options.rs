@@ -41,7 +41,7 @@ impl RuleArgs {
 /// Where classes that are not inputs are found.
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Other classes")]
-pub struct ClassPathArgs {
+pub(super) struct ClassPathArgs {
     /// Classes to consult and not to change, written as for `java -cp`; may be repeated
     #[arg(long, value_name = "PATHS", visible_alias = "class-path")]
     pub classpath: Vec<OsString>,

@@ -121,7 +121,7 @@ impl<'a> PoolBuilder<'a> {
     }
 
     /// The index of a reference to `method`, found with no hashing after the first time.
-    pub fn add_known_method(&mut self, method: &'static KnownMethod) -> Index {
+    pub(crate) fn add_known_method(&mut self, method: &'static KnownMethod) -> Index {
         self.remembered(method, |pool| {
             let owner = pool.add_utf8(method.owner.as_bytes());
             let class = pool.add(Constant::Class(owner));
@@ -131,12 +131,12 @@ impl<'a> PoolBuilder<'a> {
     }
 
     /// The index of a class that inserted code often names, found with no search after the first time.
-    pub fn add_known_class(&mut self, name: &'static str) -> Index {
+    pub(crate) fn add_known_class(&mut self, name: &'static str) -> Index {
         self.remembered(name, |pool| pool.add_class(name.as_bytes()))
     }
 
     /// The index of an attribute's name, which most classes have already.
-    pub fn add_attribute_name(&mut self, name: &'static str) -> Index {
+    pub(crate) fn add_attribute_name(&mut self, name: &'static str) -> Index {
         let text = name.as_bytes();
         self.remembered(name, |pool| pool.original.find_utf8(text).unwrap_or_else(|| pool.add_utf8(text)))
     }

@@ -269,7 +269,7 @@ impl Coder<'_, '_> {
     }
 
     /// Calls a static method.
-    pub fn call(&mut self, method: &'static KnownMethod) -> &mut Self {
+    pub(crate) fn call(&mut self, method: &'static KnownMethod) -> &mut Self {
         let index = self.pool.add_known_method(method);
         self.push(Instruction::Invoke(op::INVOKESTATIC, index), method.effect)
     }

@@ -138,6 +138,9 @@ impl<'a> ClassEdit<'a> {
     }
 
     /// Replaces the code of the method at this position, and returns its length. After an error the method is as it was.
+    ///
+    /// The method's frames are kept and patched, which is right after advice and [`Body::replace`]. After any other
+    /// edit, use [`set_computed_code`](Self::set_computed_code).
     pub fn set_code(&mut self, method: usize, code: MethodEdit<'_>) -> Result<usize> {
         let body = code.finish(&mut self.pool)?;
         let mut encoded = body.encode(&mut self.pool)?;

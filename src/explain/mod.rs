@@ -1,5 +1,6 @@
 //! A run that writes nothing, and tells what each rule matches and skips, and why.
 
+mod changes;
 mod hint;
 mod listing;
 mod mention;

@@ -24,7 +24,9 @@ pub struct Lookup<'h> {
 /// An answer that a missing class can leave open.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Truth {
+    /// It is so.
     Yes,
+    /// It is not so.
     No,
     /// It depends on the class with this internal name, which cannot be found.
     Unknown(Box<[u8]>),
@@ -46,18 +48,20 @@ pub enum Resolved {
 pub type Supertype = std::result::Result<Arc<Header>, Box<[u8]>>;
 
 impl<'s> Hierarchy<'s> {
+    /// Where questions are asked. Each thread takes its own, and all share what has been read.
     pub fn lookup(&self) -> Lookup<'_> {
         self.lookup_from("")
     }
 
     /// For the class at this path in its archive. One under `META-INF/versions/` sees the versions that it is loaded with.
-    pub fn lookup_from(&self, entry_path: &str) -> Lookup<'_> {
+    pub(crate) fn lookup_from(&self, entry_path: &str) -> Lookup<'_> {
         let release = release_of(entry_path.as_bytes()).map_or(0, |(release, _)| release);
         Lookup { hierarchy: self, answers: RefCell::default(), release, assumed: RefCell::default() }
     }
 }
 
 impl Lookup<'_> {
+    /// The flags and supertypes of the class with this internal name, if it can be found.
     pub fn header(&self, name: &[u8]) -> Result<Option<Arc<Header>>> {
         match self.assumed.borrow().iter().find(|(header, _)| *header.name == *name) {
             Some((header, _)) => Ok(Some(Arc::clone(header))),
@@ -65,6 +69,7 @@ impl Lookup<'_> {
         }
     }
 
+    /// The fields and methods that the class with this internal name declares, if it can be found.
     pub fn members(&self, name: &[u8]) -> Result<Option<Arc<Members>>> {
         match self.assumed.borrow().iter().find(|(header, _)| *header.name == *name) {
             Some((_, members)) => Ok(Some(Arc::clone(members))),
@@ -97,12 +102,12 @@ impl Lookup<'_> {
     }
 
     /// The name of the input that holds the class; `None` if it is not among the inputs. It opens no JDK.
-    pub fn input_name(&self, name: &[u8]) -> Result<Option<Arc<str>>> {
+    pub(crate) fn input_name(&self, name: &[u8]) -> Result<Option<Arc<str>>> {
         Ok(self.record(name, Depth::InputName, self.hierarchy.input_name(name)?))
     }
 
     /// Every distinct answer given, in a fixed order.
-    pub fn into_answers(self) -> Vec<Answer> {
+    pub(crate) fn into_answers(self) -> Vec<Answer> {
         self.answers.into_inner()
     }
 
@@ -115,7 +120,7 @@ impl Lookup<'_> {
     }
 
     /// The class and all its supertypes, each once: first the superclasses from the nearest, then the interfaces.
-    pub fn supertypes(&self, name: &[u8]) -> Result<Vec<Supertype>> {
+    pub(crate) fn supertypes(&self, name: &[u8]) -> Result<Vec<Supertype>> {
         let mut found: Vec<Supertype> = Vec::new();
         let add = |found: &mut Vec<Supertype>, name: &[u8]| -> Result<bool> {
             let is_new =
@@ -158,7 +163,7 @@ impl Lookup<'_> {
     }
 
     /// The method that a reference leads to (JVMS 5.4.3.3): a superclass's before an interface's.
-    pub fn resolve_method(&self, owner: &[u8], name: &[u8], descriptor: &[u8]) -> Result<Resolved> {
+    pub(crate) fn resolve_method(&self, owner: &[u8], name: &[u8], descriptor: &[u8]) -> Result<Resolved> {
         let owner = if owner.starts_with(b"[") { OBJECT } else { owner };
         self.resolve(owner, |header, members| {
             let is_inherited =
@@ -169,7 +174,7 @@ impl Lookup<'_> {
     }
 
     /// The field that a reference leads to (JVMS 5.4.3.2).
-    pub fn resolve_field(&self, owner: &[u8], name: &[u8], descriptor: &[u8]) -> Result<Resolved> {
+    pub(crate) fn resolve_field(&self, owner: &[u8], name: &[u8], descriptor: &[u8]) -> Result<Resolved> {
         self.resolve(owner, |_, members| find(&members.fields, name, descriptor).map(|field| field.access))
     }
 

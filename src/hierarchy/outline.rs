@@ -5,33 +5,43 @@ use crate::classfile::{ClassView, Flags, Member};
 /// A class's place in the hierarchy.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Header {
+    /// Its internal name.
     pub name: Box<[u8]>,
+    /// Its flags.
     pub access: Flags,
+    /// `None` for `Object`.
     pub super_name: Option<Box<[u8]>>,
+    /// Its direct superinterfaces.
     pub interfaces: Vec<Box<[u8]>>,
 }
 
 /// The fields and methods that a class declares.
 #[derive(Debug)]
 pub struct Members {
+    /// In file order.
     pub fields: Vec<Declared>,
+    /// In file order.
     pub methods: Vec<Declared>,
 }
 
 /// A field or method, without its code or attributes.
 #[derive(Debug)]
 pub struct Declared {
+    /// Its flags.
     pub access: Flags,
+    /// Its name.
     pub name: Box<[u8]>,
+    /// Its descriptor.
     pub descriptor: Box<[u8]>,
 }
 
 impl Header {
-    pub fn of(class: &ClassView<'_>) -> Self {
+    pub(crate) fn of(class: &ClassView<'_>) -> Self {
         let interfaces = class.interface_names().map(Box::from).collect();
         Self { name: class.name.into(), access: class.access, super_name: class.super_name.map(Box::from), interfaces }
     }
 
+    /// Whether this is an interface or an annotation type.
     pub fn is_interface(&self) -> bool {
         self.access.has(Flags::INTERFACE)
     }

@@ -59,7 +59,7 @@ pub struct Answer {
 }
 
 impl<'s> Hierarchy<'s> {
-    pub fn new(sources: Vec<Box<dyn ClassSource + 's>>) -> Self {
+    pub(crate) fn new(sources: Vec<Box<dyn ClassSource + 's>>) -> Self {
         Self { sources, records: RwLock::default() }
     }
 
@@ -70,7 +70,7 @@ impl<'s> Hierarchy<'s> {
     }
 
     /// Whether asking again would give the same answer.
-    pub fn still_holds(&self, answer: &Answer) -> bool {
+    pub(crate) fn still_holds(&self, answer: &Answer) -> bool {
         let now = match answer.depth {
             Depth::Header => self.header(&answer.class).map(|found| found.map(|(_, digest)| digest)),
             Depth::Members => self.members(&answer.class).map(|found| found.map(|(_, digest)| digest)),

@@ -44,7 +44,7 @@ pub use options::Options;
 pub use placement::runtime_jar;
 use progress::Meter;
 pub use progress::Progress;
-pub use report::Report;
+pub use report::{ClassCounts, MethodCounts, Report, RuleCount, Skipped};
 #[cfg(feature = "cli")]
 pub use watch::{Wake, Watched, Watcher};
 

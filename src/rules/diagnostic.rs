@@ -79,7 +79,7 @@ pub(super) fn either(words: &[&str]) -> String {
 
 /// Every mistake found in the rule files. It displays as the report for the user.
 #[derive(Debug, Default)]
-pub struct Diagnostics {
+pub(crate) struct Diagnostics {
     shown: Vec<String>,
     count: usize,
     /// The files that were read or looked for, so that a watcher can wait for the mistakes to be put right.

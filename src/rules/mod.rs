@@ -14,7 +14,6 @@ mod table;
 mod transformer;
 mod widener;
 
-pub use diagnostic::Diagnostics;
 pub use load::{RuleSet, load, load_text};
 pub use run_table::{RunTable, RuntimeChoice};
 pub use schema::schema;

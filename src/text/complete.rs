@@ -8,6 +8,7 @@ use crate::classfile::{ClassView, Code, Version};
 use crate::edit::ClassEdit;
 use crate::hierarchy::Lookup;
 use crate::select::SyntaxError;
+use crate::verify::verify_class;
 use crate::{Error, ErrorKind, Result, frames};
 
 impl Assembler<'_> {
@@ -24,7 +25,7 @@ impl Assembler<'_> {
         let bytes = edit.write().map_err(of_class)?;
         // An exact listing stands for its bytes, valid or not.
         if self.verifies && !draft.is_exact {
-            // VERIFY
+            verify(&bytes, draft, lookup)?;
         }
         Ok(bytes)
     }
@@ -48,6 +49,25 @@ impl Assembler<'_> {
         edit.methods[method].attributes.set(&mut edit.pool, "Code", code);
         Ok(())
     }
+}
+
+fn verify(bytes: &[u8], draft: &Draft, lookup: &Lookup<'_>) -> Parsed<()> {
+    let help = "--no-verify writes the class without this check".to_owned();
+    let verdict = verify_class(bytes, lookup)
+        .map_err(|error| SyntaxError::new(draft.name.clone(), format!("cannot verify: {error}")).help(help.clone()))?;
+    let Some(finding) = verdict.findings.first() else { return Ok(()) };
+    let method = finding.method.map(|method| &draft.methods[method]);
+    let field = || {
+        let (name, descriptor) = finding.member.as_ref()?;
+        draft.fields.get(ClassView::parse(bytes).ok()?.find_field(name, descriptor)?)
+    };
+    let place = method.map(|method| method.place(finding.offset)).or_else(|| field().cloned());
+    let help = match method.and_then(|method| method.last_frame) {
+        Some(_) => "if the code has been edited, delete the method's `frame` lines or pass --recompute-frames".into(),
+        None => help,
+    };
+    let message = format!("the JVM would refuse this: {}", finding.message);
+    Err(SyntaxError::new(place.unwrap_or(draft.name.clone()), message).help(help))
 }
 
 fn code_of<'e>(edit: &'e ClassEdit<'_>, method: usize) -> &'e [u8] {

@@ -7,6 +7,8 @@ use crate::classfile::ClassView;
 /// When a step runs. Until `Rename`, names are those that rules and the hierarchy know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
+    /// A library user's own code.
+    Transform,
     Trim,
     Blank,
     Check,

@@ -20,6 +20,8 @@ pub struct Draft {
     pub name: Range<usize>,
     /// Whether it lists its pool.
     pub is_exact: bool,
+    /// Where the name of each stands.
+    pub fields: Vec<Range<usize>>,
     pub methods: Vec<MethodSource>,
 }
 
@@ -40,6 +42,7 @@ struct Body {
     version: Option<Version>,
     fields: Rows,
     methods: Rows,
+    field_names: Vec<Range<usize>>,
     sources: Vec<MethodSource>,
     has_pool: bool,
 }
@@ -74,7 +77,7 @@ impl Parser<'_> {
         bytes.put_u16(version.major);
         self.pool.write(&mut bytes);
         bytes.extend(rest);
-        Ok(Draft { bytes, name, is_exact: self.is_exact, methods: body.sources })
+        Ok(Draft { bytes, name, is_exact: self.is_exact, fields: body.field_names, methods: body.sources })
     }
 
     /// Returns where the class's name stands.
@@ -136,6 +139,7 @@ impl Parser<'_> {
         let start = self.token.at;
         let (access, _) = self.flags(flags::FIELD);
         if self.eat("field") {
+            body.field_names.push(self.token.span());
             body.fields.add().put_u16(access.0);
             self.shape(&DECLARED_FIELD, &mut body.fields.bytes)?;
             return self.attribute_block(Place::FIELD, &mut body.fields.bytes);
