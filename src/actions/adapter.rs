@@ -7,7 +7,7 @@ use crate::classfile::{
     ClassView, Constant, Constants, FieldType, Flags, Index, Instruction, Kind, MemberRef, MethodType, handle, op,
 };
 use crate::code::{Coder, Local};
-use crate::select::{Lambda, SiteForm, made};
+use crate::select::{Lambda, made};
 use crate::weave::{ClassPlan, Part};
 use crate::{Error, Result};
 
@@ -56,8 +56,7 @@ pub fn adapter_of(plan: &mut ClassPlan<'_>, lambda: &Lambda) -> Result<usize> {
     let name = made::method_name(holder.name, holder.descriptor, &purpose);
     let descriptor = shape.adapter_descriptor()?;
 
-    let form = SiteForm::BootstrapArgument { bootstrap: lambda.bootstrap, argument: IMPLEMENTATION };
-    let is_first = plan.claim_shared(Part::Use(lambda.method, lambda.offset, form))?;
+    let is_first = plan.claim_shared(Part::Use(lambda.method, lambda.offset))?;
     let existing = find(plan, &name);
     let adapter = existing.map_or_else(|| add_method(plan, Flags::PRIVATE | Flags::STATIC, &name, &descriptor), Ok)?;
     if existing.is_none() {
