@@ -129,8 +129,9 @@ fn completions_offer_the_commands() {
 #[test]
 fn a_class_tweaker_injects_an_interface() {
     let sandbox = shop();
-    sandbox.write("shop.classtweaker", "classTweaker v1 named\ninject-interface shop/Shop$Door java/lang/AutoCloseable\n");
+    sandbox
+        .write("shop.classtweaker", "classTweaker v1 named\ninject-interface shop/Shop$Door java/lang/AutoCloseable\n");
     sandbox.weave("classes", "import = 'shop.classtweaker'").succeeds();
-    let javap = Process::new(Jdk::V17.tool("javap")).arg(sandbox.path("out/shop/Shop$Door.class"));
+    let javap = Jdk::V17.tool("javap").arg(sandbox.path("out/shop/Shop$Door.class"));
     javap.succeeds().stdout_has("class shop.Shop$Door implements java.lang.AutoCloseable");
 }

@@ -67,8 +67,6 @@ mod select;
 mod store;
 pub mod text;
 mod verify;
-
-pub use error::{Error, ErrorKind, Result};
 mod weave;
 
 pub use classfile::{ClassView, Flags, Kind, Member, Version, mutf8, op};

@@ -10,7 +10,8 @@ fn check(recipe: &str) {
 
     let page = text(&std::fs::read(project_path("docs/cookbook.md")).unwrap());
     let section = page.split("\n## ").find(|section| section.contains(&format!("cookbook/{recipe})"))).unwrap();
-    let block = |language: &str| section.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
+    let block =
+        |language: &str| section.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
     assert_eq!(block("toml"), text(&files["classweave.toml"]));
     assert_eq!(block("text"), output.stdout);
     let unindented = |code: &str| Vec::from_iter(code.lines().map(str::trim)).join("\n");

@@ -1,7 +1,7 @@
 //! Gives a method reference a private method of its own, which runs exactly when its interface is called.
 
 use super::convert::{self, Primitive};
-use super::synthetic::{add_method, find, own_member, replace_instruction, set_body, signature};
+use super::synthetic::{add_method, find, own_member, replace_instruction, set_body};
 use super::uses::opcode_of_handle;
 use crate::classfile::{
     ClassView, Constant, Constants, FieldType, Flags, Index, Instruction, Kind, MemberRef, MethodType, handle, op,
@@ -120,22 +120,21 @@ fn repoint(plan: &mut ClassPlan<'_>, lambda: &Lambda, adapter: MemberRef<'_>) ->
 /// `altMetafactory` takes its flags fourth, and the lowest is `FLAG_SERIALIZABLE`.
 pub fn is_serializable(class: &ClassView<'_>, lambda: &Lambda) -> Result<bool> {
     let flags = class.bootstrap_methods()?[usize::from(lambda.bootstrap)].arguments.get(3).copied();
-    Ok(matches!(flags.map(|flags| class.pool.get(flags)).transpose()?, Some(Constant::Integer(flags)) if flags & 1 != 0))
+    Ok(
+        matches!(flags.map(|flags| class.pool.get(flags)).transpose()?, Some(Constant::Integer(flags)) if flags & 1 != 0),
+    )
 }
 
 /// Whether the code that makes the lambda is being removed.
 pub fn is_removed(plan: &ClassPlan<'_>, lambda: &Lambda) -> bool {
     let removals = &plan.removals;
-    removals.class || removals.methods.contains(&lambda.method) || removals.code.contains(&(lambda.method, lambda.offset))
+    removals.class
+        || removals.methods.contains(&lambda.method)
+        || removals.code.contains(&(lambda.method, lambda.offset))
 }
 
 /// A serialisable lambda is stored under its implementation's name, which `$deserializeLambda$` must know.
-fn teach_deserializer(
-    plan: &mut ClassPlan<'_>,
-    name: &[u8],
-    factory: MethodType<'_>,
-    call_site: Index,
-) -> Result<()> {
+fn teach_deserializer(plan: &mut ClassPlan<'_>, name: &[u8], factory: MethodType<'_>, call_site: Index) -> Result<()> {
     let Some(deserializer) = find(plan, b"$deserializeLambda$") else { return Ok(()) };
     let (code, pool) = plan.code(deserializer)?;
     let mut advice = code.advise(pool);

@@ -132,7 +132,10 @@ pub fn widen(code: &mut Coder<'_, '_>, from: FieldType<'_>, to: FieldType<'_>) {
         (Kind::Long, Kind::Float) => code.op(op::L2F),
         (Kind::Long, Kind::Double) => code.op(op::L2D),
         (Kind::Float, Kind::Double) => code.op(op::F2D),
-        (_, Kind::Reference) => return Primitive::of(from).into_iter().for_each(|primitive| primitive.wrap(code)),
+        (_, Kind::Reference) => {
+            Primitive::of(from).into_iter().for_each(|primitive| primitive.wrap(code));
+            code
+        }
         _ => code,
     };
 }

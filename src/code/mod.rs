@@ -10,7 +10,7 @@ mod read;
 mod snippet;
 
 pub use body::{Body, CodeAnnotation, Hole, Item};
-pub use emit::{Encoded, put_attribute, put_counted};
+pub use emit::{put_attribute, put_counted};
 pub use frame_table::{initial_locals, write_frames};
 pub use known_method::KnownMethod;
 pub use pool_builder::PoolBuilder;

@@ -7,4 +7,5 @@ macro_rules! packs {
 }
 
 /// Each pack's name and text.
-pub(super) const PACKS: &[(&str, &str)] = packs!["click-log", "privacy-audit", "startup-trace", "strip-android-log", "thread-names",];
+pub(super) const PACKS: &[(&str, &str)] =
+    packs!["click-log", "privacy-audit", "startup-trace", "strip-android-log", "thread-names",];

@@ -13,10 +13,12 @@ use crate::classfile::ClassView;
 use crate::hierarchy::{Header, Lookup};
 use crate::weave::{RuleBook, Selection};
 
+type ByName<T> = HashMap<Box<[u8]>, T>;
+
 pub struct Others<'a> {
     rules: &'a RuleBook,
     pub lookup: &'a Lookup<'a>,
-    known: RefCell<HashMap<Box<[u8]>, Option<Rc<Planned>>>>,
+    known: RefCell<ByName<Option<Rc<Planned>>>>,
 }
 
 impl<'a> Others<'a> {

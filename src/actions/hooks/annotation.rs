@@ -149,7 +149,10 @@ impl Value {
                     code.with_member(op::GETSTATIC, field(owner, b"TYPE", b"Ljava/lang/Class;"))
                 }
             },
-            Self::Array(values) => return push_array(code, values, declared.element().unwrap_or(FieldType::OBJECT)),
+            Self::Array(values) => {
+                push_array(code, values, declared.element().unwrap_or(FieldType::OBJECT));
+                code
+            }
         };
     }
 }

@@ -1,7 +1,7 @@
 //! Moves a hooked call into a private method of its own, which every rule on that call then shares.
 
-use crate::actions::adapter;
 use super::joint::{Joint, Joints, Slot, can_move_out_of};
+use crate::actions::adapter;
 use crate::actions::convert::missing_class;
 use crate::actions::resumable::ENDING;
 use crate::actions::suspend::Suspend;

@@ -101,9 +101,11 @@ impl Doomed {
 #[derive(Default)]
 pub struct Loss {
     class: Option<usize>,
-    /// Each with its name, descriptor and rule.
-    pub members: Vec<(Box<[u8]>, Box<[u8]>, usize)>,
+    pub members: Vec<LostMember>,
 }
+
+/// A member's name and descriptor, and the rule that removes it.
+type LostMember = (Box<[u8]>, Box<[u8]>, usize);
 
 impl Loss {
     /// The rule that removes this member.
