@@ -1,0 +1,7 @@
+package com.android.build.api.variant;
+
+import com.android.build.api.dsl.SdkComponents;
+
+public interface AndroidComponents {
+    SdkComponents getSdkComponents();
+}

@@ -1,0 +1,13 @@
+package com.android.build.api.variant;
+
+import kotlin.Unit;
+import kotlin.jvm.functions.Function1;
+import org.gradle.api.Action;
+
+public interface AndroidComponentsExtension<V extends Variant> extends AndroidComponents {
+    VariantSelector selector();
+
+    void onVariants(VariantSelector selector, Function1<? super V, Unit> callback);
+
+    void onVariants(VariantSelector selector, Action<V> callback);
+}
