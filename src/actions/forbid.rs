@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::use_site::{describe_site, sites};
+use super::editing::use_site::{describe_site, sites};
 use super::{Keys, Mistake};
 use crate::Result;
 use crate::select::{Match, Targets};

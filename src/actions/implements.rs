@@ -5,9 +5,9 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::class_name::ClassName;
-use super::convert::missing_class;
-use super::visibility::can_use_class;
+use super::jvm::convert::missing_class;
+use super::jvm::visibility::can_use_class;
+use super::keys::class_name::ClassName;
 use super::{Keys, Mistake, OneOrMany, access};
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::tables::{self, InnerClass};

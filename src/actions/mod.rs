@@ -1,17 +1,13 @@
 //! The actions that a rule can have. A new one is a file here and a line in [`KINDS`], which the loader and the schema read.
 
 pub mod access;
-mod adapter;
-mod blank;
-mod class_name;
-mod convert;
 mod declared;
+mod editing;
 mod forbid;
-mod handles;
 mod hooks;
 pub mod implements;
+pub mod jvm;
 mod keys;
-mod literal;
 mod log;
 mod probed;
 mod redirect;
@@ -21,12 +17,8 @@ mod resumable;
 mod strip_debug;
 mod subclass;
 mod suspend;
-mod synthetic;
 mod timing;
 mod trace;
-mod use_site;
-mod uses;
-pub mod visibility;
 
 pub use keys::{Keys, Kind, Mistake, OneOrMany, Switch};
 

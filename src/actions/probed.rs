@@ -1,8 +1,8 @@
 //! The methods that a probe goes into: those that a rule matches, and those behind its lambdas and method references.
 
-use super::adapter::{Shape, adapter_of, is_removed, is_serializable};
 use super::declared::Declared;
-use super::synthetic::signature;
+use super::editing::adapter::{Shape, adapter_of, is_removed, is_serializable};
+use super::editing::synthetic::signature;
 use crate::classfile::{Attributes, Member};
 use crate::select::{Lambda, Match, Role, Targets, describe_method, made};
 use crate::weave::ClassPlan;

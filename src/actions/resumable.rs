@@ -4,8 +4,8 @@
 //! the function ends and not when it suspends. A function that ends in a tail callee is never there to see its end,
 //! so a copy of its exit code goes into a private method, which `HookedSuspension.java` calls.
 
+use super::editing::synthetic::{add_method, free_name, set_body, signature};
 use super::suspend::Suspend;
-use super::synthetic::{add_method, free_name, set_body, signature};
 use crate::classfile::{Constant, Flags, Index, Instruction, Kind, MemberRef, VerificationType, Version, handle, op};
 use crate::code::{Coder, KnownMethod, Local};
 use crate::edit::{Advice, Layer};

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::blank::blank_after_writing;
+use super::editing::blank::blank_after_writing;
 use super::{Keys, Mistake};
 use crate::Result;
 use crate::classfile::annotation::Annotation;

@@ -6,9 +6,9 @@ use foldhash::HashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::class_name::ClassName;
-use super::convert::missing_class;
-use super::visibility::{Visibility, can_use_class, overrides, same_package};
+use super::jvm::convert::missing_class;
+use super::jvm::visibility::{Visibility, can_use_class, overrides, same_package};
+use super::keys::class_name::ClassName;
 use super::{Keys, Mistake};
 use crate::classfile::code::variables;
 use crate::classfile::tables::rows;

@@ -1,7 +1,7 @@
 //! A private method that is opened can be overridden, so its class's calls and method handles become virtual together.
 
 use super::planned::Planned;
-use crate::actions::handles::is_serializable;
+use crate::actions::editing::handles::is_serializable;
 use crate::classfile::tables::{self, BootstrapMethod};
 use crate::classfile::{ClassView, Constant, Constants, Flags, Index, Instruction, handle, op};
 use crate::code::Snippet;

@@ -1,7 +1,7 @@
 //! What one rule or access-file entry asks for, and how several such demands on one member add up.
 
 use super::words::Words;
-use crate::actions::visibility::Visibility;
+use crate::actions::jvm::visibility::Visibility;
 use crate::classfile::Flags;
 
 /// A change of flags, in the terms of where it was written.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::others::Others;
 use super::planned::{Break, MemberChange, Planned};
 use crate::Result;
-use crate::actions::visibility::{Visibility, can_use_class, overrides};
+use crate::actions::jvm::visibility::{Visibility, can_use_class, overrides};
 use crate::classfile::Flags;
 use crate::hierarchy::Header;
 use crate::select::{Item, Subject, describe_class, describe_method};

@@ -1,7 +1,7 @@
 //! The flags that a class file may not have (JVMS 4.1, 4.5, 4.6), and changes that a member's own code cannot survive.
 
 use super::change::Demand;
-use crate::actions::visibility::Visibility;
+use crate::actions::jvm::visibility::Visibility;
 use crate::classfile::{ClassView, Flags, Member, Version};
 
 /// `nested` holds the flags of the class's `InnerClasses` row, if it has one.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::change::{Change, Demand};
 use super::{Access, legality};
 use crate::Result;
-use crate::actions::visibility::{Visibility, nest_host};
+use crate::actions::jvm::visibility::{Visibility, nest_host};
 use crate::classfile::{Attributes, ClassView, Cursor, Flags, Index};
 use crate::select::{Item, Match, describe_field, describe_method};
 use crate::weave::{RuleBook, Selection};

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::actions::visibility::Visibility;
+use crate::actions::jvm::visibility::Visibility;
 use crate::classfile::Flags;
 use crate::select::{Targets, did_you_mean};
 

@@ -9,7 +9,7 @@ use super::joint::{Joint, each_joint};
 use super::operand::{Extras, Outcome, Places, new_local};
 use super::suspending::declared_result;
 use crate::Result;
-use crate::actions::convert;
+use crate::actions::jvm::convert;
 use crate::actions::resumable::make_resumable;
 use crate::actions::{Keys, Mistake};
 use crate::classfile::{FieldType, Kind};

@@ -1,7 +1,7 @@
 //! `annotation.NAME`: an element of the annotation that the rule selects by, read at build time.
 
 use super::joint::Joint;
-use crate::actions::convert::{self, Primitive, missing_class};
+use crate::actions::jvm::convert::{self, Primitive, missing_class};
 use crate::classfile::annotation::{Annotation, ElementValue, annotations};
 use crate::classfile::{
     ClassView, Constant, Constants, Cursor, FieldType, Instruction, Kind, MemberRef, MethodType, Pool, Version, mutf8,

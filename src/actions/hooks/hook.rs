@@ -7,8 +7,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 
 use crate::actions::Mistake;
-use crate::actions::class_name::{ClassName, is_name};
-use crate::actions::literal::Literal;
+use crate::actions::keys::class_name::{ClassName, is_name};
+use crate::actions::keys::literal::Literal;
 use crate::select::did_you_mean;
 
 /// A static method and what to pass to it.

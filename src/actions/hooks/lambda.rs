@@ -2,8 +2,8 @@
 
 use super::joint::{Joint, Joints, can_move_out_of};
 use crate::Result;
-use crate::actions::adapter::{Shape, adapter_of, is_removed};
-use crate::actions::synthetic::signature;
+use crate::actions::editing::adapter::{Shape, adapter_of, is_removed};
+use crate::actions::editing::synthetic::signature;
 use crate::classfile::{Flags, MethodType};
 use crate::select::Lambda;
 use crate::weave::ClassPlan;

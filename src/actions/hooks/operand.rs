@@ -3,8 +3,8 @@
 use super::annotation::Stated;
 use super::hook::Argument;
 use super::joint::{Joint, Slot};
-use crate::actions::convert;
-use crate::actions::literal::Literal;
+use crate::actions::jvm::convert;
+use crate::actions::keys::literal::Literal;
 use crate::classfile::{FieldType, Kind, op};
 use crate::code::{Coder, Local};
 use crate::edit::Advice;

@@ -1,13 +1,13 @@
 //! Moves a hooked call into a private method of its own, which every rule on that call then shares.
 
 use super::joint::{Joint, Joints, Slot, can_move_out_of};
-use crate::actions::adapter;
-use crate::actions::convert::missing_class;
+use crate::actions::editing::adapter;
+use crate::actions::editing::synthetic::{add_method, find, own_member, replace_instruction, set_body, signature};
+use crate::actions::jvm::convert::missing_class;
+use crate::actions::jvm::uses::opcode_of_handle;
+use crate::actions::jvm::visibility::same_package;
 use crate::actions::resumable::ENDING;
 use crate::actions::suspend::Suspend;
-use crate::actions::synthetic::{add_method, find, own_member, replace_instruction, set_body, signature};
-use crate::actions::uses::opcode_of_handle;
-use crate::actions::visibility::same_package;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{FieldType, Flags, Instruction, Member, MemberRef, MethodType, handle, op};
 use crate::code::{Coder, Item, Local};

@@ -7,8 +7,8 @@
 use super::joint::{Joint, Slot};
 use super::operand::{Places, push_array};
 use crate::Result;
-use crate::actions::convert::{self, check_visible};
-use crate::actions::synthetic::{add_method, own_member, set_body};
+use crate::actions::editing::synthetic::{add_method, own_member, set_body};
+use crate::actions::jvm::convert::{self, check_visible};
 use crate::classfile::{
     ClassView, FieldType, Flags, Instruction, Kind, MemberRef, MethodType, Switch, Version, mutf8, op,
 };

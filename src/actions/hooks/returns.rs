@@ -2,8 +2,8 @@
 
 use super::joint::Joint;
 use super::suspending::{UNIT, declared_result};
-use crate::actions::convert::Primitive;
-use crate::actions::literal::Literal;
+use crate::actions::jvm::convert::Primitive;
+use crate::actions::keys::literal::Literal;
 use crate::classfile::{FieldType, Kind, MemberRef, op};
 use crate::code::Snippet;
 use crate::weave::ClassPlan;

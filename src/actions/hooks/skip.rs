@@ -8,7 +8,7 @@ use super::hook::Hook;
 use super::joint::{Joint, each_joint};
 use super::operand::{Extras, Places};
 use super::returns::early_return;
-use crate::actions::literal::Literal;
+use crate::actions::keys::literal::Literal;
 use crate::actions::resumable::make_resumable;
 use crate::actions::{Keys, Mistake};
 use crate::classfile::op;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::destination::{Destination, Extra};
-use crate::actions::convert::{known, missing_class, widens};
-use crate::actions::use_site::{describe_member, site_type};
-use crate::actions::visibility::{Visibility, can_use_class, same_package};
+use crate::actions::editing::use_site::{describe_member, site_type};
+use crate::actions::jvm::convert::{known, missing_class, widens};
+use crate::actions::jvm::visibility::{Visibility, can_use_class, same_package};
 use crate::actions::{access, subclass};
 use crate::classfile::{FieldType, Flags, Kind, MemberRef, MethodType, Version, mutf8, op};
 use crate::code::Coder;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::callee::Callee;
+use crate::actions::editing::use_site::Replacements;
 use crate::actions::trace::trace;
-use crate::actions::use_site::Replacements;
 use crate::classfile::{Instruction, Kind, Label, VerificationType, handle, op};
 use crate::code::{Local, Snippet};
 use crate::frames::{State, Type};

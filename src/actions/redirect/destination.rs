@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::actions::class_name::{ClassName, is_name};
+use crate::actions::keys::class_name::{ClassName, is_name};
 use crate::classfile::mutf8;
 
 /// `app.Pools`, or `app.Pools::fixed`, either perhaps followed by `(.., caller, site)`.

@@ -13,9 +13,9 @@ use callee::Callee;
 use construction::Constructions;
 use destination::Destination;
 
-use super::blank::blank_after_writing;
-use super::handles::{HandleUse, add_stand_in};
-use super::use_site::{Replacements, describe_site, refuse, replace, sites};
+use super::editing::blank::blank_after_writing;
+use super::editing::handles::{HandleUse, add_stand_in};
+use super::editing::use_site::{Replacements, describe_site, refuse, replace, sites};
 use super::{Keys, Mistake};
 use crate::classfile::{Flags, Index, MethodType, handle, op};
 use crate::code::{Local, Snippet};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::destination::Destination;
 use crate::Result;
-use crate::actions::uses::{Use, each_use};
+use crate::actions::jvm::uses::{Use, each_use};
 use crate::classfile::ClassView;
 use crate::hierarchy::Truth;
 use crate::select::{Site, SiteForm};

@@ -2,8 +2,8 @@
 
 use super::callee::Callee;
 use super::destination::Destination;
-use crate::actions::use_site::{Replacements, refuse, replace};
-use crate::actions::visibility::overrides;
+use crate::actions::editing::use_site::{Replacements, refuse, replace};
+use crate::actions::jvm::visibility::overrides;
 use crate::classfile::{Constants, Flags, Instruction, MemberRef, op};
 use crate::hierarchy::Resolved;
 use crate::select::{Site, SiteForm, describe_class, describe_method, find_sites};

@@ -6,9 +6,11 @@ use super::Remove;
 use super::effects::Effects;
 use super::erasure::Erasure;
 use super::values::Values;
-use crate::actions::handles::{HandleUse, add_stand_in};
-use crate::actions::literal::Literal;
-use crate::actions::use_site::{Replacements, describe_member, describe_site, refuse, replace, site_type, sites};
+use crate::actions::editing::handles::{HandleUse, add_stand_in};
+use crate::actions::editing::use_site::{
+    Replacements, describe_member, describe_site, refuse, replace, site_type, sites,
+};
+use crate::actions::keys::literal::Literal;
 use crate::classfile::{FieldType, Instruction, Kind, Label, MethodType, op};
 use crate::code::{Body, Coder, KnownMethod, Local, PoolBuilder, Snippet};
 use crate::select::{Site, SiteForm};

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::Remove;
 use crate::Result;
-use crate::actions::uses::{Use, each_use};
+use crate::actions::jvm::uses::{Use, each_use};
 use crate::classfile::ClassView;
 use crate::hierarchy::Lookup;
 use crate::select::{Enclosure, Match, Role, Subject, enclosing_names, enclosure};

@@ -2,7 +2,7 @@
 
 use super::values::{Value, Values, is_builder};
 use crate::Result;
-use crate::actions::convert::Primitive;
+use crate::actions::jvm::convert::Primitive;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::tables::BootstrapMethod;
 use crate::classfile::{ClassView, Constant, Constants, FieldType, Flags, Index, Instruction, MemberRef, op};

@@ -12,8 +12,8 @@ use serde::Deserialize;
 
 use doomed::{Doomed, Removed};
 
-use super::blank::blank_after_writing;
-use super::literal::Literal;
+use super::editing::blank::blank_after_writing;
+use super::keys::literal::Literal;
 use super::{Keys, Mistake};
 use crate::classfile::tables::{self, InnerClass};
 use crate::classfile::{Constants, Index, Put};

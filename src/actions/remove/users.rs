@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::doomed::Removed;
 use crate::Result;
-use crate::actions::use_site::describe_member;
+use crate::actions::editing::use_site::describe_member;
 use crate::classfile::reach::Reach;
 use crate::classfile::references::{Holder, Reference, Usage};
 use crate::classfile::type_names::map_type_names;

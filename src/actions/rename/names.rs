@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::Rename;
 use crate::Result;
-use crate::actions::class_name::ClassName;
+use crate::actions::keys::class_name::ClassName;
 use crate::actions::subclass::generated_from;
 use crate::hierarchy::Lookup;
 use crate::select::{Query, Selector, enclosing_names};

@@ -3,9 +3,9 @@
 use super::names::Names;
 use crate::Result;
 use crate::actions::access;
-use crate::actions::use_site::describe_member;
-use crate::actions::uses::{Use, each_use};
-use crate::actions::visibility::{Visibility, same_package};
+use crate::actions::editing::use_site::describe_member;
+use crate::actions::jvm::uses::{Use, each_use};
+use crate::actions::jvm::visibility::{Visibility, same_package};
 use crate::classfile::{ClassView, Flags, MemberRef, op};
 use crate::hierarchy::{Resolved, Truth};
 use crate::select::{describe_class, describe_method};

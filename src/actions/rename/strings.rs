@@ -2,8 +2,8 @@
 
 use super::names::Names;
 use crate::Result;
-use crate::actions::blank::blank_after_writing;
-use crate::actions::use_site::{Replacements, replace};
+use crate::actions::editing::blank::blank_after_writing;
+use crate::actions::editing::use_site::{Replacements, replace};
 use crate::classfile::references::Usage;
 use crate::classfile::tables::{self, BootstrapMethod};
 use crate::classfile::type_names::map_type_names;

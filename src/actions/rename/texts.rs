@@ -4,7 +4,7 @@ use super::module::new_package;
 use super::names::{Names, Renamed};
 use super::strings::{new_binary_name, swap};
 use crate::Result;
-use crate::actions::visibility::same_package;
+use crate::actions::jvm::visibility::same_package;
 use crate::classfile::references::Usage;
 use crate::classfile::type_names::map_type_names;
 use crate::classfile::{ClassView, Constant, Constants, FieldType, Flags, Index, MethodType, mutf8};

@@ -1,8 +1,8 @@
 //! Gives a method reference a private method of its own, which runs exactly when its interface is called.
 
-use super::convert::{self, Primitive};
 use super::synthetic::{add_method, find, own_member, replace_instruction, set_body};
-use super::uses::opcode_of_handle;
+use crate::actions::jvm::convert::{self, Primitive};
+use crate::actions::jvm::uses::opcode_of_handle;
 use crate::classfile::{
     ClassView, Constant, Constants, FieldType, Flags, Index, Instruction, Kind, MemberRef, MethodType, handle, op,
 };

@@ -1,5 +1,8 @@
 //! How an action is written in a rule file.
 
+pub mod class_name;
+pub mod literal;
+
 use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;

@@ -8,7 +8,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::convert::{self, Primitive};
+use crate::actions::jvm::convert::{self, Primitive};
 use crate::classfile::{FieldType, Kind, mutf8};
 use crate::code::Coder;
 use crate::{Error, Result};
