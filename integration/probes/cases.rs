@@ -42,7 +42,9 @@ impl Observed {
             *logged.entry(name(call)).or_insert(0) += 1;
         }
         self.profile.methods.iter().for_each(|method| *timed.entry(name(&method.method)).or_insert(0) += method.calls);
-        [&mut logged, &mut timed].map(|counts| counts.remove("cases.Threads::dive"));
+        for counts in [&mut logged, &mut timed] {
+            counts.remove("cases.Threads::dive");
+        }
         assert_eq!(logged, timed);
         self
     }

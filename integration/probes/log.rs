@@ -35,6 +35,7 @@ fn values_are_typed_bounded_escaped_and_free_of_secrets() {
 --> app.Shop::take(value=[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, ... 90 more])
 --> app.Shop::take(value=[[[[... 1 more]]]])
 --> app.Shop::take(value=[SMALL, java.lang.String.class, 1.50, {{"db.password"=<hidden>}}])
+--> app.Shop::take(value=notes.txt)
 --> app.Shop::take(value=app.Shop$Item@)
 <-- app.Shop::main
 "#,
@@ -69,6 +70,35 @@ fn options_change_what_is_shown() {
         assert_eq!(lines.lines().filter(|line| *line == expected).count(), 1, "{expected}\n{lines}");
     }
     assert_eq!(count_lines(&lines, "describe"), 0, "toString ran a probe:\n{lines}");
+}
+
+#[test]
+fn a_result_does_not_give_away_a_secret_field() {
+    let source = r#"public class Main {
+        record Login(String user, String password) {}
+        record Password(String value) {}
+        static class Client {
+            String host = "shop", apiKey = "s3cret";
+            int pin = 1234;
+            String host() { return host; }
+            String header() { return "Bearer " + apiKey; }
+            boolean isSet() { return apiKey != null; }
+            int component3() { return pin; }
+        }
+        public static void main(String[] args) {
+            new Login("ann", "s3cret").toString();
+            new Password("s3cret").value();
+            Client client = new Client();
+            client.host(); client.header(); client.isSet(); client.component3();
+        }
+    }"#;
+    let results = |redact: &str| {
+        let rules = rule("**", &format!("log = {{ result = true, redact = {redact} }}"));
+        let log = Sandbox::new().weave_and_run(java(&[("Main.java", source)]), &rules, "Main").stderr;
+        Vec::from_iter(log.lines().filter_map(|line| line.split_once(" = ")).map(|(_, value)| value)).join(" ")
+    };
+    assert_eq!(results("'pin'"), r#"<hidden> <hidden> "shop" <hidden> true <hidden>"#);
+    assert_eq!(results("false"), r#""Login[user=ann, password=s3cret]" "s3cret" "shop" "Bearer s3cret" true 1234"#);
 }
 
 #[test]

@@ -88,13 +88,14 @@ pub struct Lines<'l> {
 }
 
 impl<'l> Lines<'l> {
-    pub fn new(options: &'l LogOptions, class: &ClassView<'_>, method: &'l Declared<'l>) -> Self {
+    pub fn new(options: &'l LogOptions, class: &ClassView<'_>, method: &'l Declared<'l>, hides_result: bool) -> Self {
         let redact = &options.redact;
-        // A constructor goes by the name of its class.
-        let simple_name = || class.name.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
-        let has_values = options.args || options.result;
-        let is_secret =
-            has_values && redact.hides_method(if method.member.is_constructor() { simple_name() } else { method.name });
+        let is_secret = (options.args || options.result)
+            && if method.member.is_constructor() {
+                redact.hides_class(class.name)
+            } else {
+                redact.hides_method(method.name)
+            };
         let shown = |(position, parameter): (usize, Parameter<'l>)| {
             let name = parameter.name.and_then(|name| class.pool.utf8(name).ok());
             let shown = match name {
@@ -110,7 +111,7 @@ impl<'l> Lines<'l> {
         let flags = [
             (options.to_string, TO_STRING),
             (!redact.is_on(), SHOW_SECRETS),
-            (has_result && (is_secret || redact.hides_result()), HIDE_RESULT),
+            (has_result && (is_secret || hides_result || redact.hides_result()), HIDE_RESULT),
             (!has_result && method.suspend.is_some(), NO_RESULT),
         ];
         let flags = flags.iter().filter(|(is_set, _)| *is_set).fold(options.sink as i32, |all, (_, flag)| all | flag);

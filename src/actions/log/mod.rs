@@ -1,5 +1,6 @@
 //! The `log` action: a line at entry and, if asked, at exit. `Log.java` is the other half.
 
+mod fields;
 mod lines;
 mod redact;
 
@@ -11,6 +12,7 @@ use super::{Keys, Mistake, Switch};
 use crate::Result;
 use crate::select::{Match, Targets};
 use crate::weave::{Action, ClassPlan, Record, Severity};
+use fields::SecretFields;
 use lines::Lines;
 use redact::Redact;
 
@@ -92,8 +94,10 @@ impl Action for Log {
 
     fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
         let mut lacks_names = false;
+        let secrets = self.options.result.then(|| SecretFields::of(plan.class, &self.options.redact));
         each_probed(plan, matches, |plan, method, declared| {
-            let lines = Lines::new(&self.options, plan.class, declared);
+            let hides_result = secrets.as_ref().is_some_and(|fields| fields.reach_result_of(declared));
+            let lines = Lines::new(&self.options, plan.class, declared, hides_result);
             if let Some(mut advice) = plan.advise(method, &self.record)? {
                 lines.weave(&mut advice, &self.key);
                 lacks_names |= lines.lacks_names();

@@ -35,6 +35,16 @@ impl Redact {
         self.has_usual_word(&name) || self.added().contains(&name)
     }
 
+    /// The same for the constructors of the class with this internal name.
+    pub fn hides_class(&self, name: &[u8]) -> bool {
+        self.hides_method(name.rsplit(|&byte| byte == b'/').next().unwrap_or_default())
+    }
+
+    pub fn hides_field(&self, name: &[u8]) -> bool {
+        let name = plain(&mutf8::text(name));
+        self.has_usual_word(&name) || self.added().iter().any(|word| word != "result" && name.contains(word))
+    }
+
     pub fn hides_result(&self) -> bool {
         self.added().iter().any(|word| word == "result")
     }

@@ -1,6 +1,7 @@
 package app;
 
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,7 @@ public class Shop {
         loop.add(loop);
         take(loop);
         take(List.of(Size.SMALL, String.class, new BigDecimal("1.50"), Map.of("db.password", "s3cret")));
+        take(Path.of("notes.txt"));
         take(new Item("pen"));
     }
 }

@@ -89,11 +89,15 @@ final class Values {
         } else if (value instanceof Map && opensUp) {
             Map<?, ?> map = (Map<?, ?>) value;
             elements(value, map.entrySet().iterator(), map.size(), "{}", depth);
-        } else if (callsToString || isListed(type, "java.", PLAIN_VALUES) || isShortNumber(value)) {
+        } else if (callsToString || isPlainValue(type) || isShortNumber(value)) {
             text(String.valueOf(value.toString()), "");
         } else {
             identity(value);
         }
+    }
+
+    private static boolean isPlainValue(Class<?> type) {
+        return isListed(type, "java.", PLAIN_VALUES) || isListed(type, "sun.nio.fs.", " UnixPath WindowsPath ");
     }
 
     private static boolean isListed(Class<?> type, String prefix, String list) {
