@@ -45,7 +45,7 @@ fn the_report_and_the_summary_count_what_was_done() {
         "classes": { "seen": 3, "changed": 1, "transformed": 1 },
         "methods": { "changed": 1 },
         "rules": [{ "name": "greeting", "matches": 1 }],
-        "skipped": [], "warnings": [], "errors": [],
+        "skipped": [], "warnings": [], "errors": [], "unchecked": {},
     });
     assert_eq!(sandbox.report(), expected);
     assert_eq!(sandbox.weave(classes("hello"), rules).arg("-q").succeeds().stderr, "");
@@ -87,6 +87,22 @@ fn mistakes_have_their_exit_status() {
     sandbox.classweave("run in -o classweave.toml").exits_with(2).stderr_has("it is a file");
     sandbox.classweave("run absent.jar -o out").exits_with(1).stderr_has("error: absent.jar: ");
     assert!(!sandbox.path("out").exists());
+}
+
+#[test]
+fn the_report_and_the_cache_replace_no_file_of_an_input_or_the_output() {
+    let sandbox = Sandbox::new();
+    sandbox.rules(LOG_ALL).copy(classes("hello"), "in");
+    sandbox.write("in/settings.json", "{}");
+    let before = entries(sandbox.path("in"));
+    for report in ["classweave.toml", "in/app/Main.class", "in/settings.json", "out/app/Main.class", "out"] {
+        sandbox.classweave("run in -o out --report").arg(report).exits_with(2).stderr_has("would overwrite");
+    }
+    sandbox.classweave("run in -o out --cache-dir in").exits_with(2).stderr_has("a directory of its own");
+    assert!(entries(sandbox.path("in")) == before && !sandbox.path("out").exists());
+    for _ in 0..2 {
+        sandbox.classweave("run in -o out --report in/report.json").succeeds();
+    }
 }
 
 #[test]

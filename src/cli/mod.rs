@@ -12,6 +12,7 @@ mod init;
 mod options;
 mod parts;
 mod picked;
+mod precious;
 mod report;
 mod run;
 mod runtime;

@@ -9,7 +9,7 @@ use crate::weave::Rule;
 use crate::{Error, ErrorKind, Result};
 
 /// The name and match count of each rule in force. Unlike a report it holds no path, so it suits a cache key.
-type Counts = Vec<(String, u64)>;
+pub type Counts = Vec<(String, u64)>;
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "For build tools")]

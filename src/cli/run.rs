@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
@@ -12,6 +12,7 @@ use super::Status;
 use super::console::{Console, Verbosity};
 use super::options::{ClassPathArgs, RuleArgs};
 use super::parts::{PartArgs, write_counts};
+use super::precious::Precious;
 use super::verify::describe_unchecked;
 use crate::error::one_line;
 use crate::pipeline::{self, Options, Progress, Report};
@@ -113,15 +114,17 @@ impl Settings {
         let no_cache = args.no_cache || args.cache_dir.is_none() && table.no_cache == Some(true);
         let report = args.report.or(table.report.filter(|_| !args.parts.is_partial()));
         let side_files: Vec<_> = report.iter().chain(&args.parts.partial).cloned().collect();
-        let precious: Vec<_> = inputs.iter().chain(&files).chain([&output]).collect();
-        side_files.iter().try_for_each(|report| check_spares(report, &precious))?;
+        let cache_dir = (!no_cache).then(|| args.cache_dir.or(table.cache_dir).unwrap_or(DEFAULT_CACHE.into()));
+        let precious = Precious::new(&inputs, &files, &output)?;
+        side_files.iter().try_for_each(|path| precious.check_side_file(path))?;
+        cache_dir.iter().try_for_each(|path| precious.check_cache(path))?;
         let options = Options {
             inputs,
             output,
             class_path,
             compression: args.compression.or(table.compression),
             runtime: args.runtime.or(table.runtime),
-            cache_dir: (!no_cache).then(|| args.cache_dir.or(table.cache_dir).unwrap_or(DEFAULT_CACHE.into())),
+            cache_dir,
             strict: args.strict || table.strict == Some(true),
             threads: jobs.or(table.jobs),
             excluded: side_files,
@@ -204,14 +207,6 @@ impl Settings {
         }
         line + &format!(" ({} transformed, {} ms)", classes.transformed, elapsed.as_millis())
     }
-}
-
-fn check_spares(report: &Path, precious: &[&PathBuf]) -> Result<()> {
-    let resolved = pipeline::resolve(report)?;
-    if precious.iter().any(|path| pipeline::resolve(path).is_ok_and(|path| path == resolved)) {
-        return Err(usage("the report would overwrite an input, a rule file or the output").in_file(report.display()));
-    }
-    Ok(())
 }
 
 fn progress_bar(total: u64) -> ProgressBar {
