@@ -70,6 +70,16 @@ fn what_is_no_class_or_no_archive_is_copied_with_a_warning() {
 }
 
 #[test]
+fn a_resource_that_is_only_named_zip_is_copied() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(classes("hello"), "in");
+    sandbox.write("in/sample.zip", "a placeholder");
+    sandbox.weave("in", LOG_ALL).succeeds();
+    assert_eq!(sandbox.text("out/sample.zip"), "a placeholder");
+    sandbox.classweave("dump in").succeeds();
+}
+
+#[test]
 fn a_damaged_class_fails_the_run_only_if_a_rule_that_must_apply_might_match_it() {
     let sandbox = Sandbox::new();
     let mut classes = part("");

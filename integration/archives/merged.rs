@@ -73,6 +73,17 @@ fn rules_still_know_which_input_a_class_is_from() {
 }
 
 #[test]
+fn a_folder_of_jars_gives_those_of_its_subfolders_too_and_a_folder_of_resources_keeps_its_jar() {
+    let sandbox = Sandbox::new();
+    write_jar(sandbox.path("dist/app.jar"), with_manifest(MAIN_MANIFEST, part("app/")));
+    write_jar(sandbox.path("dist/lib/greeter.jar"), part("lib/"));
+    write_jar(sandbox.path("resources/plugins/one.jar"), [("plugin.txt", "one")]);
+    sandbox.rules(LOG_ALL).classweave("run dist resources -o all.jar").succeeds();
+    assert_probed(&sandbox.java("-jar all.jar").succeeds(), "hello");
+    assert_eq!(entries(sandbox.path("all.jar"))["plugins/one.jar"], sandbox.read("resources/plugins/one.jar"));
+}
+
+#[test]
 fn lone_class_files_land_where_a_class_loader_looks() {
     let sandbox = Sandbox::new();
     sandbox.copy(classes("hello").join("app/Main.class"), "Main.class");
@@ -86,10 +97,8 @@ fn lone_class_files_land_where_a_class_loader_looks() {
 #[test]
 fn a_renamed_class_takes_no_other_class_s_path() {
     let sandbox = Sandbox::new();
-    write_jar(
-        sandbox.path("app.jar"),
-        part("").into_iter().chain([("lib/Other.class".to_owned(), b"no class".to_vec())]),
-    );
+    let misplaced = ("lib/Other.class".to_owned(), part("app/").into_values().next().unwrap());
+    write_jar(sandbox.path("app.jar"), part("lib/").into_iter().chain([misplaced]));
     let rules = "[[rule]]\nclass = 'lib.Spare'\nrename = 'lib.Other'";
     sandbox.weave("app.jar", rules).exits_with(1).stderr_has("lib/Other.class would come from both");
 }

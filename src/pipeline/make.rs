@@ -106,12 +106,15 @@ impl Run<'_> {
     }
 
     fn make_merged(&self, job: &Job<'_>, link: &Link, table: Option<Digest>) -> Result<Made> {
-        // A directory of jars stands for those jars, as `dir/*` does. Among classes, a jar is a resource.
-        let has_classes =
-            |position| job.inputs.iter().any(|it| it.file.input == position && it.file.kind == Kind::Class);
+        // A directory of jars stands for all the jars in and below it. Among classes, a jar is a resource.
+        let is_jar_folder = |position| {
+            let mut files = job.inputs.iter().map(|it| it.file).filter(|file| file.input == position);
+            files.clone().any(|file| has_extension(file.relative.as_bytes(), "jar") && !file.relative.contains('/'))
+                && files.all(|file| file.kind != Kind::Class)
+        };
         let is_unpacked = |Input { file, .. }: &Input<'_>| {
-            let is_in_folder = || has_extension(job.target.as_bytes(), "jar") && !file.relative.contains('/');
-            file.kind == Kind::Archive && (file.directory.is_none() || is_in_folder() && !has_classes(file.input))
+            let are_jars = [&job.target, &file.relative].iter().all(|name| has_extension(name.as_bytes(), "jar"));
+            file.kind == Kind::Archive && (file.directory.is_none() || are_jars && is_jar_folder(file.input))
         };
         let (path, shown, mut findings) =
             (&self.output.staging.fresh_path(), self.output.path(&job.target), Findings::default());

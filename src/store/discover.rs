@@ -2,13 +2,13 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::kind::{Kind, split_path};
+use super::kind::{Kind, has_extension, split_path};
 use super::limits;
 use crate::{Error, ErrorKind, Result};
 
@@ -104,7 +104,7 @@ fn list_directory(root: &Path, canonical: &Path, input: usize, excluded: &[PathB
             Ok(entry) if entry.file_type().is_file() || entry.file_type().is_dir() => {
                 let slash = if entry.file_type().is_dir() { "/" } else { "" };
                 let relative = portable(entry.relative_path(), entry.path())? + slash;
-                let (kind, directory) = (Kind::of(relative.as_bytes()), directory.clone());
+                let (kind, directory) = (kind_in_directory(&relative, entry.path()), directory.clone());
                 into.files.push(InputFile { path: entry.into_path(), relative, kind, input, directory });
             }
             Ok(entry) => into.ignored.push(entry.into_path()),
@@ -112,6 +112,20 @@ fn list_directory(root: &Path, canonical: &Path, input: usize, excluded: &[PathB
         }
     }
     Ok(())
+}
+
+/// A project's resources may hold a `.zip` that is none. A `.jar` that is none is damaged or half written.
+fn kind_in_directory(relative: &str, path: &Path) -> Kind {
+    let is_something_else = || {
+        let mut start = Vec::new();
+        let read = fs::File::open(path).and_then(|file| file.take(2).read_to_end(&mut start));
+        read.is_ok() && start != b"PK" && start != b"#!"
+    };
+    if has_extension(relative.as_bytes(), "zip") && is_something_else() {
+        Kind::Resource
+    } else {
+        Kind::of(relative.as_bytes())
+    }
 }
 
 fn broken_link(error: &walkdir::Error) -> Option<PathBuf> {
