@@ -116,6 +116,7 @@ fn a_crate_elsewhere_builds_and_runs_a_transform() {
     sandbox.copy(project_path("examples/custom_transform.rs"), "src/main.rs");
     let cargo = Process::new(env!("CARGO")).current_dir(sandbox.root()).env("JAVA_HOME", Jdk::V17.home());
     let cargo = cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("user"));
+    let cargo = cargo.env("CARGO_PROFILE_DEV_DEBUG", "false");
     cargo.words("run --offline -- classes out.jar example.Person::getName in").succeeds().stdout_has("1 changed");
     sandbox.java("-cp out.jar example.Main").succeeds().stdout_has("in getName\nAnn is 30\n");
 }

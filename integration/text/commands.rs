@@ -60,7 +60,15 @@ fn a_damaged_class_is_named_and_the_others_are_listed() {
     sandbox.write("classes/Cut.class", &sandbox.read("classes/example/Main.class")[..100]);
     sandbox.classweave("dump classes").exits_with(1).stderr_has("Cut.class: ").stdout_has("class example.Person");
     sandbox.write("notes.txt", "hello");
-    sandbox.classweave("dump notes.txt").exits_with(2).stderr_has("notes.txt: this is not named as a class file");
+    sandbox.classweave("dump notes.txt").exits_with(1).stderr_has("notes.txt: not a zip archive");
+}
+
+#[test]
+fn an_archive_needs_no_extension() {
+    let sandbox = Sandbox::with_person();
+    write_jar(sandbox.path("app"), entries(sandbox.path("classes")));
+    sandbox.classweave("dump app").succeeds().stdout_has("class example.Person");
+    sandbox.classweave("diff app classes").succeeds();
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::slice;
 use crate::classfile::{ClassView, Member, mutf8};
 use crate::hierarchy::{Hierarchy, Lookup};
 use crate::select::{Match, Query, Selector, Subject, Target, describe_class};
-use crate::store::{Kind, Origin, visit_classes};
+use crate::store::{Origin, visit_classes};
 use crate::text::{Listing, Style};
 use crate::{Error, ErrorKind, Result};
 
@@ -43,10 +43,6 @@ pub fn class_files(input: &PathBuf, selector: Option<&Selector>) -> Result<Vec<C
         Ok(may_pick(bytes).then(|| ClassFile { origin: origin.clone(), bytes: bytes.to_vec() }))
     };
     let files = visit_classes(slice::from_ref(input), |_| true, keep)?;
-    if input.is_file() && Kind::of(input.as_os_str().as_encoded_bytes()) == Kind::Resource {
-        let message = "this is not named as a class file (.class) or an archive (.jar, .war, .aar, .zip)";
-        return Err(Error::new(ErrorKind::Usage, message).in_file(input.display()));
-    }
     Ok(files.into_iter().flatten().collect())
 }
 

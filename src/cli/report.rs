@@ -48,7 +48,7 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
         profile.add_file(file)?;
     }
     let write = |path: &Path, text: String| {
-        write_atomically(path, text.as_bytes()).map(|()| console.status(format_args!("wrote {}", path.display())))
+        write_atomically(path, text.as_bytes()).map(|()| console.status(format_args!("Wrote {}", path.display())))
     };
     if let Some(path) = &args.html {
         write(path, profile.page(&title(&files)))?;

@@ -77,8 +77,8 @@ struct File {
 impl Profile {
     /// Adds the profile in a file to this one.
     pub fn add_file(&mut self, path: &Path) -> Result<()> {
-        let text = std::fs::read_to_string(path).map_err(|cause| Error::io(path, cause))?;
-        self.add_json(&text).map_err(|error| error.in_file(path.display()))
+        let bytes = std::fs::read(path).map_err(|cause| Error::io(path, cause))?;
+        self.add_json(&String::from_utf8_lossy(&bytes)).map_err(|error| error.in_file(path.display()))
     }
 
     fn add_json(&mut self, text: &str) -> Result<()> {
