@@ -58,6 +58,9 @@ final class JvmWiring {
         // Only now have all languages named their class folders.
         project.afterEvaluate(evaluated -> {
             substitute(weave);
+            if (project.getPluginManager().hasPlugin(KotlinWiring.PLUGIN)) {
+                new KotlinWiring(project, main).apply(compiled, weave);
+            }
             runtime.placeBesideExecutableJar();
             if (setup.extension.getIncludeDependencies().get()) {
                 new DependencyWiring(project, rules, this::useJdk, main).apply(java.getSourceSets(), compiled, weave);
