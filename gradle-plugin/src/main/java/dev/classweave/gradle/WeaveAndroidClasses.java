@@ -48,6 +48,8 @@ public abstract class WeaveAndroidClasses extends WeaveTask {
         List<File> inputs = new ArrayList<>();
         getDirectories().get().forEach(directory -> inputs.add(directory.getAsFile()));
         getJars().get().forEach(jar -> inputs.add(jar.getAsFile()));
+        // A module may have only resources, and the Android plugin still expects a jar.
+        if (inputs.stream().noneMatch(File::exists)) inputs.add(getTemporaryDir());
         // Stored, as the Android plugin writes its own intermediate jars.
         Weaving.Options options = sharedOptions().addEach("--boot-classpath", getBootClasspath()).add("--compression=0");
         if (getClassesOnly().get()) options.add("--classes-only");
