@@ -44,6 +44,7 @@ public abstract class StandInPlugin implements Plugin<Project> {
     }
 
     /** Not public, as only the API's interfaces may be relied on. */
+    @SuppressWarnings("overloads")
     private static final class Components implements AndroidComponentsExtension<Variant>, VariantSelector {
         private final List<Action<Variant>> callbacks = new ArrayList<>();
         private final SdkComponents sdk;

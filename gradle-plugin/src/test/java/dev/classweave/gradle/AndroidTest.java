@@ -12,11 +12,10 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
-/** An application with two library modules, under the stand-in for the Android Gradle plugin. */
+/** An application with two library modules and one that has no code, under the stand-in for the Android Gradle plugin. */
 class AndroidTest {
     private static final String LOGCAT = "I/classweave: [main] --> ";
     private static final String[] PROBES = {
@@ -29,10 +28,9 @@ class AndroidTest {
 
     private Build build;
 
-    @ParameterizedTest
-    @EnumSource
-    void weavesEachVariant(Build.Gradle gradle) throws Exception {
-        build = new Build(gradle, folder, "app", "cart", "prices");
+    @Test
+    void weavesEachVariant() throws Exception {
+        build = new Build(folder, "app", "cart", "prices", "icons");
         writeModules();
 
         assemble().task(":app:weaveFreeDebugClasses", SUCCESS).task(":cart:weaveFreeReleaseClasses", SUCCESS);
@@ -83,7 +81,8 @@ class AndroidTest {
         build.write("app/build.gradle", """
                 plugins { id 'dev.classweave'; id 'com.android.application' }
                 classweave.includeDependencies = project.hasProperty('all')
-                dependencies { implementation project(':cart'), project(':prices'), 'commons-cli:commons-cli:1.9.0' }
+                dependencies { implementation project(':cart'), project(':prices'), project(':icons') }
+                dependencies { implementation 'commons-cli:commons-cli:1.9.0' }
                 """);
         build.write("app/classweave.toml", """
                 [[rule]]
@@ -115,6 +114,8 @@ class AndroidTest {
                     static void buildType() {}
                 }
                 """);
+        build.write("icons/build.gradle", "plugins { id 'com.android.library'; id 'dev.classweave' }");
+        build.write("icons/classweave.toml", "[[rule]]\nmethod = '**'\nlog = true\noptional = true");
         for (String name : List.of("cart", "prices")) {
             build.write(name + "/build.gradle", """
                     plugins { id 'com.android.library'; id 'dev.classweave' }

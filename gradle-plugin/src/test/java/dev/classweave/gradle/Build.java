@@ -19,24 +19,22 @@ import org.gradle.testkit.runner.GradleRunner;
 
 /** A Gradle build in a scratch folder, which takes the plugin and the binary from the published repository. */
 final class Build {
-    enum Gradle { OLDEST, NEWEST }
-
     static final String PLUGIN = "id 'dev.classweave' version '" + setting("version") + "'";
     static final String REPOSITORY = "maven { url = '" + setting("repository") + "' }";
 
-    /** The same for every build, so that each Gradle version has one daemon. */
+    /** The same for every build, so that one daemon serves them all. */
     private static final String PROPERTIES = """
-            org.gradle.jvmargs=-Xmx1500m -XX:MaxMetaspaceSize=1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+            org.gradle.jvmargs=-Xms1g -Xmx1500m -XX:+UseSerialGC -XX:MetaspaceSize=512m -XX:MaxMetaspaceSize=1g \
+            -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m
+            org.gradle.vfs.watch=false
             org.gradle.configuration-cache=true
             org.gradle.warning.mode=fail
             kotlin.compiler.execution.strategy=in-process
             """;
 
     final Path root;
-    private final Gradle gradle;
 
-    Build(Gradle gradle, Path root, String... subprojects) throws IOException {
-        this.gradle = gradle;
+    Build(Path root, String... subprojects) throws IOException {
         this.root = root;
         write("gradle.properties", PROPERTIES);
         write("settings.gradle", """
@@ -115,7 +113,7 @@ final class Build {
 
     GradleRunner runner(String... arguments) {
         return GradleRunner.create()
-                .withGradleInstallation(new File(setting(gradle == Gradle.OLDEST ? "oldest" : "newest")))
+                .withGradleInstallation(new File(setting("gradle")))
                 .withTestKitDir(new File(setting("home")))
                 .withProjectDir(root.toFile())
                 .withArguments(arguments);

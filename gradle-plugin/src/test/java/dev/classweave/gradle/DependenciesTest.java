@@ -7,9 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** {@code includeDependencies}, over a real library, a woven project and a plain one. */
 class DependenciesTest {
@@ -22,10 +21,9 @@ class DependenciesTest {
 
     private Build build;
 
-    @ParameterizedTest
-    @EnumSource
-    void weavesTheWholeApplication(Build.Gradle gradle) throws Exception {
-        build = new Build(gradle, folder, "woven", "plain");
+    @Test
+    void weavesTheWholeApplication() throws Exception {
+        build = new Build(folder, "woven", "plain");
         writeProjects();
         probesAndAccessReachEveryJar();
         editLeavesDependenciesAlone();

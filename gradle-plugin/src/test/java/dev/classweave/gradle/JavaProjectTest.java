@@ -11,9 +11,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** One Java application through a day of edits. */
 class JavaProjectTest {
@@ -24,10 +23,9 @@ class JavaProjectTest {
 
     private Build build;
 
-    @ParameterizedTest
-    @EnumSource
-    void weavesIncrementally(Build.Gradle gradle) throws Exception {
-        build = new Build(gradle, folder.resolve("my shop"));
+    @Test
+    void weavesIncrementally() throws Exception {
+        build = new Build(folder.resolve("my shop"));
         writeProject();
         probesFireEverywhere();
         secondBuildDoesNothing();

@@ -7,9 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Woven modules reach their users with one runtime, within a build and through a repository. */
 class LibrariesTest {
@@ -18,10 +17,9 @@ class LibrariesTest {
     @TempDir
     Path folder;
 
-    @ParameterizedTest
-    @EnumSource
-    void modulesBringTheRuntime(Build.Gradle gradle) throws Exception {
-        Build build = application(new Build(gradle, folder.resolve("producer"), "left", "right"), """
+    @Test
+    void modulesBringTheRuntime() throws Exception {
+        Build build = application(new Build(folder.resolve("producer"), "left", "right"), """
                 plugins { id 'application'; %s apply false }
                 dependencies { implementation project(':left'), project(':right') }
                 """.formatted(Build.PLUGIN));
@@ -33,7 +31,7 @@ class LibrariesTest {
                 List.of("app.jar", "classweave-runtime.jar", "left-1.jar", "right-1.jar"),
                 build.list("build/install/app/lib"));
 
-        Build consumer = application(new Build(gradle, folder.resolve("consumer")), """
+        Build consumer = application(new Build(folder.resolve("consumer")), """
                 plugins { id 'application' }
                 repositories { maven { url = '../repository' } }
                 dependencies { implementation 'shop:left:1', 'shop:right:1' }

@@ -15,7 +15,6 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -27,14 +26,14 @@ class RealAndroidTest {
     private static final String DEBUG_APK = "app/build/outputs/apk/debug/app-debug.apk";
     private static final String RELEASE_APK = "app/build/outputs/apk/release/app-release-unsigned.apk";
 
-    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    @TempDir
     Path folder;
 
     private Build build;
 
     @Test
     void buildsTheExample() throws IOException {
-        build = new Build(Build.Gradle.NEWEST, folder);
+        build = new Build(folder);
         writeExample();
         onlyDebugHasProbes();
         probesWriteToLogcat();
@@ -46,8 +45,8 @@ class RealAndroidTest {
         MakeshiftSdk.install(build);
         build.append("gradle.properties", "android.useAndroidX=true\norg.gradle.warning.mode=all");
         build.root.resolve("settings.gradle").toFile().delete();
-        String published = "repositories { maven(\"" + Build.setting("repository") + "\") }";
-        build.edit("settings.gradle.kts", "includeBuild(\"../../gradle-plugin\")", published);
+        build.edit("settings.gradle.kts", "includeBuild(\"../../gradle-plugin\")", "");
+        build.edit("settings.gradle.kts", "google()", "maven(\"" + Build.setting("repository") + "\"); google()");
         if (System.getProperty("test.central-only") != null) build.edit("settings.gradle.kts", "google()", "");
         build.edit("build.gradle.kts", "classweave\")", "classweave\") version \"" + Build.setting("version") + "\"");
         build.append("app/build.gradle.kts", "android.lint.checkReleaseBuilds = false");

@@ -16,9 +16,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Two checkouts share woven classes through Gradle's HTTP build cache. */
 class RemoteCacheTest {
@@ -55,13 +54,12 @@ class RemoteCacheTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void secondCheckoutTakesTheFirstOnesWork(Build.Gradle gradle) throws Exception {
-        checkout(gradle, "first").succeeds("jar", "--build-cache").task(":weaveClasses", SUCCESS);
+    @Test
+    void secondCheckoutTakesTheFirstOnesWork() throws Exception {
+        checkout("first").succeeds("jar", "--build-cache").task(":weaveClasses", SUCCESS);
 
         // As on another platform: other line ends, and a binary with other bytes.
-        Build second = checkout(gradle, "elsewhere/second").edit("classweave.toml", "\n", "\r\n");
+        Build second = checkout("elsewhere/second").edit("classweave.toml", "\n", "\r\n");
         Path binary = Files.copy(Path.of(Build.setting("binary")), folder.resolve("classweave"));
         Files.write(binary, new byte[1], StandardOpenOption.APPEND);
         String[] arguments = {"run", "jar", "--build-cache", "-Pclassweave.executable=../../classweave"};
@@ -72,8 +70,8 @@ class RemoteCacheTest {
         assertEquals(List.of("META-INF/MANIFEST.MF", "Main.class"), second.entries("build/libs/app.jar"));
     }
 
-    private Build checkout(Build.Gradle gradle, String path) throws IOException {
-        return new Build(gradle, folder.resolve(path))
+    private Build checkout(String path) throws IOException {
+        return new Build(folder.resolve(path))
                 .append("settings.gradle", """
                         buildCache {
                             local { enabled = false }

@@ -17,7 +17,7 @@ class SetupTest {
     Path folder;
 
     private Build application(String script) throws IOException {
-        return new Build(Build.Gradle.NEWEST, folder)
+        return new Build(folder)
                 .write("build.gradle", "plugins { id 'application'; " + Build.PLUGIN + " }\n" + script)
                 .append("build.gradle", "application.mainClass = 'Main'")
                 .write("classweave.toml", "[[rule]]\nmethod = '**'\nlog = true\n")
@@ -26,10 +26,11 @@ class SetupTest {
 
     @Test
     void exampleUsesThePluginFromACheckoutAndTheBinaryFromThePath() throws IOException {
-        Build checkout = new Build(Build.Gradle.NEWEST, folder).copy("Cargo.toml", "Cargo.toml")
+        Build checkout = new Build(folder).copy("Cargo.toml", "Cargo.toml")
                 .copy("gradle-plugin", "gradle-plugin").copy("examples/gradle", "examples/gradle");
         checkout.write("examples/gradle/gradle.properties", checkout.read("gradle.properties"));
-        GradleRunner example = checkout.runner("run").withProjectDir(folder.resolve("examples/gradle").toFile());
+        GradleRunner example = checkout.runner("run", "--offline")
+                .withProjectDir(folder.resolve("examples/gradle").toFile());
 
         Output.of(example.withEnvironment(path(folder.toString())).buildAndFail())
                 .has("The classweave binary was not found", "cargo install", "classweave.executable");

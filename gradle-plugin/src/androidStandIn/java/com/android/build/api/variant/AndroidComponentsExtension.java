@@ -4,6 +4,7 @@ import kotlin.Unit;
 import kotlin.jvm.functions.Function1;
 import org.gradle.api.Action;
 
+@SuppressWarnings("overloads")
 public interface AndroidComponentsExtension<V extends Variant> extends AndroidComponents {
     VariantSelector selector();
 
