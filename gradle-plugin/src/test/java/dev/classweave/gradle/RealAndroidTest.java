@@ -49,7 +49,12 @@ class RealAndroidTest {
         build.edit("settings.gradle.kts", "google()", "maven(\"" + Build.setting("repository") + "\"); google()");
         if (System.getProperty("test.central-only") != null) build.edit("settings.gradle.kts", "google()", "");
         build.edit("build.gradle.kts", "classweave\")", "classweave\") version \"" + Build.setting("version") + "\"");
-        build.append("app/build.gradle.kts", "android.lint.checkReleaseBuilds = false");
+        // Unlike a real android.jar, this one has the framework's hidden methods, which name classes that it lacks.
+        build.write("app/sdk.pro", "-dontwarn com.android.**,dalvik.**,libcore.**");
+        build.append("app/build.gradle.kts", """
+                android.lint.checkReleaseBuilds = false
+                android.defaultConfig.proguardFile("sdk.pro")
+                """);
     }
 
     private Output assemble() {
