@@ -5,6 +5,8 @@ use memchr::memmem;
 use crate::classfile::ClassView;
 
 const MARK: &[u8] = b"$classweave$";
+/// Frameworks find methods by how their names start: JUnit 3 fails a class with a private `test…` method.
+const LEAD: &[u8] = b"_";
 
 /// Whether classweave made the method or class of this name.
 pub fn is_made(name: &[u8]) -> bool {
@@ -20,7 +22,7 @@ pub fn method_name(host: &[u8], descriptor: &[u8], purpose: &[u8]) -> Vec<u8> {
         b"<clinit>" => b"static",
         _ => host,
     };
-    [stem, MARK, digest(&[host, descriptor]).as_bytes(), b"$", purpose].concat()
+    [LEAD, stem, MARK, digest(&[host, descriptor]).as_bytes(), b"$", purpose].concat()
 }
 
 /// The name of a class that serves the made method `method` of the class `host`.
@@ -42,8 +44,9 @@ pub fn purpose(name: &[u8]) -> Option<&[u8]> {
 /// The position of the host of the made method with this name.
 pub(super) fn host(class: &ClassView<'_>, name: &[u8]) -> Option<usize> {
     let prefix = name.strip_suffix(purpose(name)?)?;
+    let stem = name.strip_prefix(LEAD)?;
     class.methods.iter().position(|method| {
-        (name.starts_with(method.name) || method.name.starts_with(b"<"))
+        (stem.starts_with(method.name) || method.name.starts_with(b"<"))
             && method_name(method.name, method.descriptor, b"") == prefix
     })
 }
