@@ -12,6 +12,7 @@ mod incremental;
 mod library;
 mod person;
 mod probes;
+mod proof;
 mod rule_files;
 mod rule_mistakes;
 mod selectors;

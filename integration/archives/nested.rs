@@ -6,27 +6,10 @@ use super::{holds_runtime, jar_bytes};
 use crate::support::greeter::*;
 use crate::support::*;
 
-/// An application packed by Spring Boot's own tool, with its launch script in front.
-fn boot_jar() -> PathBuf {
+fn shop_jar() -> PathBuf {
     let artifact = |name| format!("org.springframework.boot:{name}:3.3.5");
     let libraries = maven_jars(&[&artifact("spring-boot"), &artifact("spring-boot-autoconfigure")]);
-    let tools = maven_jars(&[&artifact("spring-boot-loader-tools")]);
-    let compile = |folder, libraries| Compiler::java(Jdk::V17).project_sources(folder).libraries(libraries).compile();
-    let (app, packer) =
-        (compile("integration/programs/boot/app", &libraries), compile("integration/programs/boot/packer", &tools));
-    let folder = cached(format!("boot jar {app:?} {packer:?}"), |folder| {
-        let sandbox = Sandbox::new();
-        let jar = sandbox.jar("shop.jar", &app, Some("shop.Shop"));
-        sandbox
-            .java("-cp")
-            .arg(class_path(tools.iter().chain([&packer])))
-            .arg("Pack")
-            .arg(&jar)
-            .args(&libraries)
-            .succeeds();
-        sandbox.copy(jar, folder.join("shop.jar"));
-    });
-    folder.join("shop.jar")
+    boot_jar("integration/programs/boot/app", &libraries)
 }
 
 #[test]
@@ -34,7 +17,7 @@ fn a_spring_boot_application_starts_with_probes_in_its_libraries() {
     let sandbox = Sandbox::new();
     let rules = "[[rule]]\nmethod = ['shop.**', 'org.springframework.boot.loader.launch.**']\ntime = true\n\
                  [[rule]]\nmethod = 'org.springframework.context.support.**'\nfrom = 'spring-context-*.jar'\ntime = true";
-    sandbox.weave(boot_jar(), rules).succeeds();
+    sandbox.weave(shop_jar(), rules).succeeds();
     assert!(sandbox.read("out/shop.jar").starts_with(b"#!/bin/bash"));
     sandbox.java("-Dclassweave.profile=profile.json -jar out/shop.jar").succeeds().stdout_has("the shop is open");
     let profile = Profile::read(sandbox.path("profile.json"));
@@ -45,12 +28,12 @@ fn a_spring_boot_application_starts_with_probes_in_its_libraries() {
     ] {
         assert_eq!(profile.method(method).calls, 1);
     }
-    let (before, after) = (entries(boot_jar()), entries(sandbox.path("out/shop.jar")));
+    let (before, after) = (entries(shop_jar()), entries(sandbox.path("out/shop.jar")));
     let changed = before.iter().filter(|(name, bytes)| name.ends_with(".jar") && after[*name] != **bytes);
     assert_eq!(changed.map(|(name, _)| name).collect::<Vec<_>>(), ["BOOT-INF/lib/spring-context-6.1.14.jar"]);
 
     sandbox
-        .weave(boot_jar(), "[[rule]]\nmethod = 'org.springframework.boot.SpringApplication::run'\nlog = true")
+        .weave(shop_jar(), "[[rule]]\nmethod = 'org.springframework.boot.SpringApplication::run'\nlog = true")
         .succeeds();
     sandbox.java("-jar out/shop.jar").succeeds().stderr_has("--> org.springframework.boot.SpringApplication::run");
 }

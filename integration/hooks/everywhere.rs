@@ -21,7 +21,8 @@ const AROUND_METHODS: &str = "[[rule]]\nmethod = '**::*'\naround = 'hook.Empty::
 /// `Side::values` calls `Object::clone`, and `FullPool` has no room.
 const SPARED: &str = "['cases.Flow::{where,main}', 'cases25.Main::weight', 'caseskt.Side::values', 'awkward.FullPool']";
 
-fn empty_hooks() -> PathBuf {
+/// `hook.Empty`, whose hooks change nothing and print their counts at exit.
+pub fn empty_hooks() -> PathBuf {
     let classes = compile(Compiler::java(Jdk::V8), "empty");
     let key = [classes.as_os_str().as_encoded_bytes(), b" as a jar"].concat();
     cached(key, |folder| _ = write_jar(folder.join("hooks.jar"), &entries(&classes))).join("hooks.jar")

@@ -9,6 +9,8 @@ mod packs;
 use std::fs;
 use std::path::PathBuf;
 
+pub use everywhere::empty_hooks;
+
 use crate::support::{Compiler, Entries, Jdk, cached, project_path, write_jar};
 
 const PROGRAMS: &str = "integration/programs/hooks";

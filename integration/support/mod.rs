@@ -1,5 +1,6 @@
 //! What the tests share: tools, compilers, a scratch folder, and readers for what classweave writes.
 
+mod boot;
 mod cases;
 mod compile;
 mod files;
@@ -10,11 +11,12 @@ mod process;
 mod sandbox;
 mod tools;
 
+pub use boot::boot_jar;
 pub use cases::Case;
 pub use compile::{Compiler, cached, java, person_classes};
 pub use files::{Entries, entries, write_jar};
 pub use json::{Profile, ProfiledMethod, read_json};
-pub use link_check::link_check;
+pub use link_check::{link_check, linked_classes};
 pub use process::{Output, Process};
 pub use sandbox::Sandbox;
 pub use tools::{
