@@ -1,0 +1,4 @@
+//! `--frames`: computing stack map frames, and the class hierarchy that this needs.
+
+mod awkward;
+mod libraries;
