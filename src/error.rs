@@ -94,7 +94,10 @@ impl Error {
     #[must_use]
     #[cold]
     pub fn at_offset(mut self, offset: u16) -> Self {
-        self.0.code_offset.get_or_insert(offset);
+        // An error that has its file already is about another one, which the instruction only led to.
+        if self.0.file.is_none() {
+            self.0.code_offset.get_or_insert(offset);
+        }
         self
     }
 

@@ -1,5 +1,7 @@
 //! The cases in each frames mode: they print what they did, and only what is at a hard limit is skipped.
 
+use classweave::ClassView;
+
 use crate::support::*;
 
 const PROBES: &str = "[[rule]]\nmethod = '**'\nlog = { args = true, result = true }\ntime = { trace = true }\n";
@@ -67,4 +69,21 @@ fn each_mode_computes_the_frames_of_its_own_share() {
         let probed = ["awkward.Dead52::next", "awkward.Dead52::spare", "Other::spare"];
         assert_eq!(probed.map(|method| is_computed(mode, method)), expected, "{mode}");
     }
+}
+
+/// Probes take the slots above `max_locals`, so that must be mended before they go in.
+#[test]
+fn probes_go_into_classes_whose_sizes_are_wrong() {
+    let sandbox = Sandbox::new();
+    for (path, mut bytes) in entries(Case::Java.classes()) {
+        let class = ClassView::parse(&bytes).unwrap();
+        let bodies = class.methods.iter().filter_map(|method| method.attributes.named(&class.pool, "Code"));
+        for at in Vec::from_iter(bodies.map(|code| code.as_ptr().addr() - bytes.as_ptr().addr())) {
+            bytes[at..at + 4].fill(0);
+        }
+        sandbox.write(format!("in/{path}"), bytes);
+    }
+    sandbox.classweave("verify in").exits_with(1);
+    sandbox.weave("in", "[[rule]]\nmethod = '**'\ntime = true").words("--frames all --strict").succeeds();
+    Case::Java.check(sandbox.path("out")).stderr_has("cases.Main::main");
 }

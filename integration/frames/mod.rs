@@ -1,4 +1,5 @@
 //! `--frames`: computing stack map frames, and the class hierarchy that this needs.
 
 mod awkward;
+mod hierarchy;
 mod libraries;

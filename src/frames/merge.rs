@@ -63,9 +63,10 @@ impl<P: Constants> Chooser<'_, '_, P> {
 
     /// The old frames' type, unless one of `classes` is known not to fit it.
     fn old_choice(&mut self, types: &mut Types, classes: [Type; 2], place: Place) -> Result<Option<Type>> {
-        let Some(old) = self.old_type(types, place).filter(|&old| old.is_named() || old == Type::TOP) else {
-            return Ok(None);
-        };
+        // A load notices a local that has no type, but a call does not look at such an argument.
+        let may_be_untyped = place.slot < self.max_locals;
+        let is_usable = |old: &Type| old.is_named() || may_be_untyped && *old == Type::TOP;
+        let Some(old) = self.old_type(types, place).filter(is_usable) else { return Ok(None) };
         for class in classes.into_iter().filter(|_| old.is_named()) {
             if self.subtyping.is_assignable(types, class, old)? == Truth::No {
                 return Ok(None);

@@ -2,7 +2,7 @@
 
 use super::listing::slots_of;
 use super::{Budget, Listing, Method, Types};
-use crate::classfile::{Code, Constants, Instruction, MethodType, code, op};
+use crate::classfile::{Code, Constants, Instruction, MethodType, code, decode, op};
 use crate::code::MethodHead;
 use crate::{Error, Result};
 
@@ -40,11 +40,39 @@ pub fn sizes(code: &Code<'_>, head: &MethodHead, pool: &impl Constants) -> Resul
     Sizes::new(stack_needed(&listing, starts, pool)?, max_locals)
 }
 
-/// How many locals the parameters and the instructions take.
+/// For each opcode, the instruction's size and how many locals it needs; a size of 0 where operands decide either.
+const FOOTPRINTS: [(u8, u8); 256] = {
+    // The short forms come in fours for int, long, float, double and reference, so the odd families take two slots.
+    const fn reach(short_form: u8) -> u8 {
+        short_form % 4 + 1 + short_form / 4 % 2
+    }
+    let (mut footprints, mut opcode) = ([(0, 0); 256], 0);
+    while opcode <= op::JSR_W {
+        footprints[opcode as usize] = match opcode {
+            op::ILOAD..=op::ALOAD | op::ISTORE..=op::ASTORE | op::IINC | op::RET => (0, 0),
+            op::ILOAD_0..=op::ALOAD_3 => (1, reach(opcode - op::ILOAD_0)),
+            op::ISTORE_0..=op::ASTORE_3 => (1, reach(opcode - op::ISTORE_0)),
+            _ => (op::TABLE[opcode as usize].size, 0),
+        };
+        opcode += 1;
+    }
+    footprints
+};
+
+/// How many locals the parameters and the instructions take. Few instructions need decoding for that.
 pub fn locals_used(code: &Code<'_>, head: &MethodHead, pool: &impl Constants) -> Result<usize> {
-    code.instructions().try_fold(parameter_slots(head, pool)?, |used, decoded| {
-        Ok(slots_of(&decoded?.1).map_or(used, |slots| used.max(slots.end)))
-    })
+    let (mut used, mut at) = (parameter_slots(head, pool)?, 0);
+    while let Some(&opcode) = code.bytes.get(at) {
+        let (next, needed) = match FOOTPRINTS[usize::from(opcode)] {
+            (0, _) => {
+                let (instruction, next) = decode::instruction_at(code.bytes, at)?;
+                (next, slots_of(&instruction).map_or(0, |slots| slots.end))
+            }
+            (size, needed) => (at + usize::from(size), needed.into()),
+        };
+        (at, used) = (next, used.max(needed));
+    }
+    Ok(used)
 }
 
 fn parameter_slots(head: &MethodHead, pool: &impl Constants) -> Result<usize> {
