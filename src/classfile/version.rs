@@ -22,6 +22,8 @@ impl Version {
     pub const JAVA_9: Self = Self::major(53);
     /// Java 11: nests and dynamic constants.
     pub const JAVA_11: Self = Self::major(55);
+    /// Java 17: sealed classes.
+    pub const JAVA_17: Self = Self::major(61);
     /// The newest major version whose format classweave knows: Java 25.
     pub const NEWEST_MAJOR: u16 = 69;
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Status;
 use super::console::{Console, Verbosity, printable};
 use super::options::ClassPathArgs;
+use crate::classfile::Version;
 use crate::hierarchy::ClassPath;
 use crate::store::{Origin, visit_classes};
 use crate::verify::{Unchecked, Verdict, verify_class};
@@ -33,18 +34,23 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let hierarchy = class_path.hierarchy(&args.inputs);
     let verify = |origin: &Origin, bytes: &[u8]| {
         let verdict = verify_class(bytes, &hierarchy.lookup_from(origin.entry()))?;
-        Ok((lines(origin, &verdict), verdict.unchecked))
+        Ok((lines(origin, &verdict), verdict))
     };
     let verdicts = visit_classes(&args.inputs, |_| true, verify)?;
     if verdicts.is_empty() {
         return Err(Error::new(ErrorKind::Io, "the inputs hold no class file"));
     }
     let (mut unchecked, mut findings, mut rejected) = (Unchecked::default(), 0, 0);
-    for (lines, of_class) in &verdicts {
+    for (lines, verdict) in &verdicts {
         lines.iter().try_for_each(|line| console.print(format_args!("{line}\n")))?;
-        unchecked.merge(of_class);
+        unchecked.merge(&verdict.unchecked);
         findings += lines.len();
         rejected += usize::from(!lines.is_empty());
+    }
+    let newer = verdicts.iter().filter(|(_, verdict)| verdict.is_newer_than_known).count();
+    if newer > 0 {
+        let (classes, newest) = (counted(newer, "class", "es"), Version::NEWEST_MAJOR);
+        console.warning(format_args!("{classes} of a newer version than {newest} could only be checked by its rules"));
     }
     let is_incomplete = unchecked.total() > 0;
     match (is_incomplete, args.strict) {

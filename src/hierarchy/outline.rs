@@ -1,6 +1,6 @@
 //! The parts of a class that other classes depend on, owned so that they outlive its bytes.
 
-use crate::classfile::{ClassView, Flags, Member};
+use crate::classfile::{ClassView, Flags, Index, Member, Version, tables};
 
 /// A class's place in the hierarchy.
 #[derive(Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub struct Header {
     pub super_name: Option<Box<[u8]>>,
     /// Its direct superinterfaces.
     pub interfaces: Vec<Box<[u8]>>,
+    /// The subclasses that it permits, if it is sealed.
+    pub permitted: Option<Vec<Box<[u8]>>>,
 }
 
 /// The fields and methods that a class declares.
@@ -38,7 +40,12 @@ pub struct Declared {
 impl Header {
     pub(crate) fn of(class: &ClassView<'_>) -> Self {
         let interfaces = class.interface_names().map(Box::from).collect();
-        Self { name: class.name.into(), access: class.access, super_name: class.super_name.map(Box::from), interfaces }
+        let sealing = class.attribute("PermittedSubclasses").filter(|_| class.version >= Version::JAVA_17);
+        let rows = sealing.and_then(|data| tables::rows(Some(data), Index::read).ok());
+        let permitted =
+            rows.map(|rows| rows.iter().flat_map(|&row| class.pool.class_name(row)).map(Box::from).collect());
+        let (name, super_name) = (class.name.into(), class.super_name.map(Box::from));
+        Self { name, access: class.access, super_name, interfaces, permitted }
     }
 
     /// Whether this is an interface or an annotation type.
@@ -55,6 +62,10 @@ impl Header {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&self.access.0.to_be_bytes());
         self.parents().for_each(|name| hash_name(&mut hasher, name));
+        if let Some(permitted) = &self.permitted {
+            hash_name(&mut hasher, b"");
+            permitted.iter().for_each(|name| hash_name(&mut hasher, name));
+        }
         hasher.finalize()
     }
 }

@@ -140,8 +140,8 @@ fn nest_host(class: &ClassView<'_>, _: Owner<'_>, cursor: &mut Cursor<'_>) -> Re
 
 fn record(class: &ClassView<'_>, _: Owner<'_>, cursor: &mut Cursor<'_>) -> Result<()> {
     let component = |cursor: &mut Cursor<'_>| {
-        names::check_field_name(class.pool.utf8(Index::read(cursor)?)?)?;
-        names::check_field_type(class.pool.utf8(Index::read(cursor)?)?)?;
+        names::check_field_name(class.pool.utf8(Index::read(cursor)?)?, class.version)?;
+        names::check_field_type(class.pool.utf8(Index::read(cursor)?)?, class.version)?;
         check_attributes(class, Owner::RecordComponent, Attributes::read(cursor)?)
     };
     cursor.list(component).map(drop)

@@ -2,7 +2,7 @@
 
 use super::receivers::{Verifier, check_receiver};
 use super::require;
-use crate::classfile::{Instruction, Label, op};
+use crate::classfile::{Frame, Instruction, Label, op};
 use crate::frames::{Budget, Judge, Listing, State, Type, caught_by, check_depths, runs_off_the_end};
 use crate::{Error, Result};
 
@@ -18,8 +18,7 @@ struct Checker<'c> {
 
 /// Checks the method whose state on entry `machine` holds.
 pub fn check_types(machine: &mut Verifier<'_, '_>, listing: &Listing) -> Result<()> {
-    let frames = read_frames(machine, listing)
-        .map_err(|cause| Error::new(cause.kind(), format!("in the StackMapTable attribute: {}", cause.message())))?;
+    let frames = read_frames(machine).and_then(|frames| place_frames(frames, listing)).map_err(in_frames)?;
     let mut checker = Checker { listing, frames, budget: Budget::default() };
     let (mut is_reached, mut handlers_are_stale) = (true, true);
     for (position, listed) in listing.instructions.iter().enumerate() {
@@ -33,27 +32,42 @@ pub fn check_types(machine: &mut Verifier<'_, '_>, listing: &Listing) -> Result<
     if is_reached { Err(runs_off_the_end().at_offset(listing.offset(listing.instructions.len() - 1))) } else { Ok(()) }
 }
 
-fn read_frames(machine: &mut Verifier<'_, '_>, listing: &Listing) -> Result<Vec<(usize, State)>> {
+/// Checks only that the frames can be read, and fit `max_stack` and `max_locals`.
+pub fn check_frame_format(machine: &mut Verifier<'_, '_>) -> Result<()> {
+    read_frames(machine).map(drop).map_err(in_frames)
+}
+
+fn in_frames(cause: Error) -> Error {
+    Error::new(cause.kind(), format!("in the StackMapTable attribute: {}", cause.message()))
+}
+
+fn read_frames(machine: &mut Verifier<'_, '_>) -> Result<Vec<(Label, State)>> {
     let (code, stored) = (machine.method.code, machine.method.stored_frames(machine.pool, machine.types)?);
     if stored.len() * usize::from(code.max_locals) > MAX_SLOTS {
         return Err(Error::limit("the frames hold more than 16 million locals"));
     }
+    let states = stored.iter().map(|Frame { at, locals, stack }| {
+        let mut state = State::default();
+        state.set(locals, stack, code.max_locals.into())?;
+        require!(state.stack.len() <= code.max_stack.into(), "the stack at offset {} is deeper than max_stack", at.0);
+        Ok((*at, state))
+    });
+    states.collect()
+}
+
+fn place_frames(frames: Vec<(Label, State)>, listing: &Listing) -> Result<Vec<(usize, State)>> {
     let is_new = |offset: usize| {
         let position = listing.position(Label(offset as u32));
         position.is_some_and(|position| listing.instructions[position].instruction.opcode() == op::NEW)
     };
-    let states = stored.iter().map(|frame| {
-        let (at, mut state) = (frame.at.0, State::default());
-        let position = listing
-            .position(frame.at)
-            .ok_or_else(|| Error::malformed(format!("no instruction starts at offset {at}")))?;
-        state.set(&frame.locals, &frame.stack, code.max_locals.into())?;
-        require!(state.stack.len() <= code.max_stack.into(), "the stack at offset {at} is deeper than max_stack");
-        let mut made = frame.locals.iter().chain(&frame.stack).filter_map(|entry| entry.new_offset());
+    let placed = frames.into_iter().map(|(label @ Label(at), state)| {
+        let astray = || Error::malformed(format!("no instruction starts at offset {at}"));
+        let position = listing.position(label).ok_or_else(astray)?;
+        let mut made = state.locals.iter().chain(&state.stack).filter_map(|entry| entry.new_offset());
         require!(made.all(is_new), "an uninitialised object at offset {at} comes from no `new`");
         Ok((position, state))
     });
-    states.collect()
+    placed.collect()
 }
 
 /// Fails if the stack has outgrown `max_stack`.

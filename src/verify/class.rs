@@ -19,7 +19,8 @@ pub fn verify_class(bytes: &[u8], lookup: &Lookup<'_>) -> Result<Verdict> {
         Ok(class) => class,
         Err(cause) => return Ok(Verdict { findings: vec![Finding::of_class(&cause)], ..Verdict::default() }),
     };
-    let mut verdict = Verdict { class: class.name.to_vec(), ..Verdict::default() };
+    let is_newer_than_known = class.version.major > Version::NEWEST_MAJOR;
+    let mut verdict = Verdict { class: class.name.to_vec(), is_newer_than_known, ..Verdict::default() };
     // Every later check relies on the pool.
     let is_module = class.access.has(Flags::MODULE) && class.version >= Version::JAVA_9;
     match declarations::check_version(class.version).and_then(|()| check_pool(&class)) {

@@ -1,14 +1,14 @@
 //! The checks of one method's code, in order: its form, its types, its monitors.
 
 use super::attributes::{Owner, check_attributes};
-use super::checker::{check_room, check_types};
+use super::checker::{check_frame_format, check_room, check_types};
 use super::judge::Examiner;
 use super::monitors::check_monitors;
 use super::operands::{check_debug_tables, check_operands};
 use super::receivers::{Verifier, check_receiver};
 use super::require;
 use crate::Result;
-use crate::classfile::{Code, Label, Member};
+use crate::classfile::{Code, Label, Member, Version};
 use crate::code::MethodHead;
 use crate::frames::{Flow, Listing, Machine, Method, State, Type, Types, caught_by};
 
@@ -57,6 +57,10 @@ impl<'e> CodeVerifier<'e> {
         for catch in &listing.catches {
             let caught = caught_by(catch, machine.pool, machine.types)?;
             machine.expect(caught, Type::THROWABLE).map_err(|error| error.at_offset(listing.offset(catch.target)))?;
+        }
+        if mode == Mode::Inference && class.version >= Version::JAVA_6 {
+            // HotSpot's second chance is for frames that are wrong, and not for those that it cannot read.
+            check_frame_format(&mut machine)?;
         }
         match mode {
             Mode::Checking => check_types(&mut machine, listing)?,

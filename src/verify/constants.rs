@@ -14,30 +14,33 @@ pub fn check_pool(class: &ClassView<'_>) -> Result<()> {
 }
 
 fn check_constant(class: &ClassView<'_>, constant: Constant<'_>, bootstrap_methods: usize) -> Result<()> {
-    let (pool, since) = (&class.pool, first_version(constant));
-    require!(class.version >= since, "its kind needs a class file of version {}", since.major);
+    let (pool, version, since) = (&class.pool, class.version, first_version(constant));
+    require!(version >= since, "its kind needs a class file of version {}", since.major);
     match constant {
-        Constant::Utf8(text) => require!(names::is_text(text), "the text is not modified UTF-8"),
+        Constant::Utf8(text) => require!(names::is_text(text, version), "the text is not modified UTF-8"),
         Constant::Integer(_) | Constant::Float(_) | Constant::Long(_) | Constant::Double(_) => {}
-        Constant::Class(name) => names::check_class_name(pool.utf8(name)?)?,
+        Constant::Class(name) => names::check_class_name(pool.utf8(name)?, version)?,
         Constant::String(text) => _ = pool.utf8(text)?,
         Constant::Field { class, name_and_type } => {
             pool.class_name(class)?;
-            check_field(pool.name_and_type(name_and_type)?)?;
+            require!(!pool.name_and_type(name_and_type)?.1.starts_with(b"("), "its descriptor is of the wrong kind");
         }
         Constant::Method { class, name_and_type } | Constant::InterfaceMethod { class, name_and_type } => {
             pool.class_name(class)?;
             let (name, descriptor) = pool.name_and_type(name_and_type)?;
-            names::check_method(name, descriptor)?;
+            require!(descriptor.starts_with(b"("), "its descriptor is of the wrong kind");
             let is_of_class = matches!(constant, Constant::Method { .. });
             require!(!is_of_class || name != b"<clinit>", "no code may refer to <clinit>");
         }
         Constant::NameAndType { name, descriptor } => match (pool.utf8(name)?, pool.utf8(descriptor)?) {
-            (name, descriptor @ [b'(', ..]) => _ = names::check_method(name, descriptor)?,
-            field => check_field(field)?,
+            (name, descriptor @ [b'(', ..]) => _ = names::check_method(name, descriptor, version)?,
+            (name, descriptor) => {
+                names::check_field_name(name, version)?;
+                names::check_field_type(descriptor, version)?;
+            }
         },
         Constant::MethodHandle { kind, member } => check_handle(class, kind, member)?,
-        Constant::MethodType(descriptor) => _ = names::check_method_type(pool.utf8(descriptor)?)?,
+        Constant::MethodType(descriptor) => _ = names::check_method_type(pool.utf8(descriptor)?, version)?,
         Constant::Dynamic { bootstrap, name_and_type } | Constant::InvokeDynamic { bootstrap, name_and_type } => {
             require!(usize::from(bootstrap) < bootstrap_methods, "there is no bootstrap method {bootstrap}");
             let is_call = pool.name_and_type(name_and_type)?.1.starts_with(b"(");
@@ -61,11 +64,6 @@ fn first_version(constant: Constant<'_>) -> Version {
         Constant::Dynamic { .. } => Version::JAVA_11,
         _ => Version::major(0),
     }
-}
-
-fn check_field((name, descriptor): (&[u8], &[u8])) -> Result<()> {
-    names::check_field_name(name)?;
-    names::check_field_type(descriptor)
 }
 
 /// JVMS 4.4.8.

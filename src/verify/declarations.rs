@@ -6,9 +6,6 @@ use super::{names, require};
 use crate::Result;
 use crate::classfile::{ClassView, Flags, Member, Version};
 
-/// From Java 17 on, `ACC_STRICT` means nothing.
-const JAVA_17: Version = Version::major(61);
-
 pub fn check_version(Version { major, minor }: Version) -> Result<()> {
     require!(major >= 45 && (major < 56 || matches!(minor, 0 | u16::MAX)), "{major}.{minor} is not a valid version");
     Ok(())
@@ -62,8 +59,8 @@ fn from(since: Version, class: &ClassView<'_>, flags: Flags) -> Flags {
 }
 
 pub fn check_field(class: &ClassView<'_>, field: &Member<'_>) -> Result<()> {
-    names::check_field_name(field.name)?;
-    names::check_field_type(field.descriptor)?;
+    names::check_field_name(field.name, class.version)?;
+    names::check_field_type(field.descriptor, class.version)?;
     check_visibility(field.access)?;
     require!(!(field.access.has(Flags::FINAL) && field.access.has(Flags::VOLATILE)), "it is both final and volatile");
     let constant = Flags::PUBLIC | Flags::STATIC | Flags::FINAL;
@@ -76,7 +73,8 @@ pub fn check_field(class: &ClassView<'_>, field: &Member<'_>) -> Result<()> {
 }
 
 pub fn check_method(class: &ClassView<'_>, method: &Member<'_>) -> Result<()> {
-    let (access, slots) = (method.access, names::check_method(method.name, method.descriptor)?.parameter_slots());
+    let (access, slots) =
+        (method.access, names::check_method(method.name, method.descriptor, class.version)?.parameter_slots());
     require!(method.is_static() || slots < 255, "its receiver and parameters take more than 255 slots");
     if method.is_static_initializer() {
         let is_plain = access.has(Flags::STATIC) && slots == 0;
@@ -94,7 +92,8 @@ pub fn check_method(class: &ClassView<'_>, method: &Member<'_>) -> Result<()> {
         );
     }
     if access.has(Flags::ABSTRACT) {
-        let strict = from(Version::JAVA_5, class, Flags::STRICT).without(from(JAVA_17, class, Flags::STRICT));
+        // From Java 17 on, `ACC_STRICT` means nothing.
+        let strict = from(Version::JAVA_5, class, Flags::STRICT).without(from(Version::JAVA_17, class, Flags::STRICT));
         require!(
             !access.has(bodily | Flags::PRIVATE | Flags::STATIC | strict),
             "an abstract method cannot have these flags"

@@ -23,6 +23,8 @@ impl Examiner<'_> {
             require!(!header.access.has(Flags::FINAL), "it extends {}, which is final", shown());
             let is_visible = header.access.has(Flags::PUBLIC) || package_of(name) == package_of(self.class.name);
             require!(is_visible, "its supertype {} is neither public nor in its package", shown());
+            let permits = header.permitted.as_ref().is_none_or(|names| names.iter().any(|it| **it == *self.class.name));
+            require!(permits, "its supertype {} is sealed, and does not permit it", shown());
             let inherited = self.subtyping.lookup.supertypes(name)?;
             let is_circular = inherited.iter().flatten().any(|header| header.parents().any(|it| it == self.class.name));
             require!(!is_circular, "it is a supertype of its own supertype {}", shown());

@@ -101,7 +101,7 @@ pub fn check_debug_tables(class: &ClassView<'_>, code: &Code<'_>) -> Result<Vec<
     }
     for variable in variables.iter().chain(&generic) {
         let (name, descriptor) = (class.pool.utf8(variable.name)?, class.pool.utf8(variable.descriptor)?);
-        names::check_field_name(name)?;
+        names::check_field_name(name, class.version)?;
         require!(
             variable.start < end && variable.end <= end,
             "the variable {} reaches past the code",
@@ -110,11 +110,17 @@ pub fn check_debug_tables(class: &ClassView<'_>, code: &Code<'_>) -> Result<Vec<
         let last = u32::from(variable.slot) + u32::from(matches!(descriptor, b"J" | b"D"));
         require!(last < code.max_locals.into(), "the variable {} lies beyond max_locals", mutf8::text(name));
     }
-    variables.iter().try_for_each(|variable| names::check_field_type(class.pool.utf8(variable.descriptor)?))?;
+    variables
+        .iter()
+        .try_for_each(|variable| names::check_field_type(class.pool.utf8(variable.descriptor)?, class.version))?;
+    // HotSpot matches generic variables to the plain ones, and with none of those looks no further.
+    if variables.is_empty() {
+        return Ok(variables);
+    }
     let identity = |variable: &Variable| (variable.start, variable.end, variable.name, variable.slot);
     let is_repeated = [&variables, &generic].iter().any(|table| repeats(table.iter().map(identity)).next().is_some());
     require!(!is_repeated || class.version < Version::JAVA_5, "a local variable is listed twice");
     let matched = repeats(variables.iter().chain(&generic).map(identity)).filter(|&row| row >= variables.len()).count();
-    require!(variables.is_empty() || matched == generic.len(), "a generic variable is not in the LocalVariableTable");
+    require!(matched == generic.len(), "a generic variable is not in the LocalVariableTable");
     Ok(variables)
 }

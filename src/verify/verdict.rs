@@ -17,6 +17,8 @@ pub struct Verdict {
     pub findings: Vec<Finding>,
     /// The checks that missing classes prevented.
     pub unchecked: Unchecked,
+    /// Whether its version is newer than classweave knows, so that other rules may apply to it.
+    pub is_newer_than_known: bool,
 }
 
 /// A reason to reject a class. It displays as its place in the code, then its message.
