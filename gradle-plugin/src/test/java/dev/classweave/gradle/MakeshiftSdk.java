@@ -9,6 +9,11 @@ import java.util.function.Predicate;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /** Enough of an Android SDK for the Android Gradle plugin, which fetches aapt2, D8 and R8 for itself. */
 final class MakeshiftSdk {
@@ -24,6 +29,8 @@ final class MakeshiftSdk {
         build.write("local.properties", "sdk.dir=" + build.root.resolve("sdk").toString().replace('\\', '/'));
         build.append("gradle.properties", "android.builder.sdkDownload=false");
 
+        build.write("sdk/platform-tools/source.properties", "Pkg.Revision=35.0.0");
+        build.write("sdk/platform-tools/adb", "");
         build.write("sdk/build-tools/35.0.0/source.properties", "Pkg.Revision=35.0.0");
         for (String tool : BUILD_TOOLS) build.write("sdk/build-tools/35.0.0/" + tool, "");
         Path library = Path.of(Build.setting("jdk-8"), "jre/lib/rt.jar");
@@ -56,8 +63,27 @@ final class MakeshiftSdk {
                 ZipEntry copy = new ZipEntry(entry.getName());
                 copy.setTime(entry.getTime());
                 out.putNextEntry(copy);
-                zip.getInputStream(entry).transferTo(out);
+                byte[] bytes = zip.getInputStream(entry).readAllBytes();
+                out.write(entry.getName().endsWith(".class") ? stub(bytes) : bytes);
             }
         }
+    }
+
+    /** As in a real SDK, every method only throws. The plugin relies on that when it prepares unit tests. */
+    private static byte[] stub(byte[] bytes) {
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+        new ClassReader(bytes).accept(new ClassVisitor(Opcodes.ASM9, writer) {
+            @Override
+            public MethodVisitor visitMethod(int access, String name, String type, String signature, String[] thrown) {
+                if ((access & (Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED)) == 0) return null;
+                MethodVisitor method = super.visitMethod(access, name, type, signature, thrown);
+                if ((access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) != 0) return method;
+                method.visitInsn(Opcodes.ACONST_NULL);
+                method.visitInsn(Opcodes.ATHROW);
+                method.visitMaxs(0, 0);
+                return null;
+            }
+        }, ClassReader.SKIP_CODE);
+        return writer.toByteArray();
     }
 }

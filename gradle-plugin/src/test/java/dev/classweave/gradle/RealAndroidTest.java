@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,14 +34,13 @@ class RealAndroidTest {
 
     @Test
     void buildsTheExample() throws IOException {
-        build = new Build(folder);
-        writeExample();
         onlyDebugHasProbes();
-        probesWriteToLogcat();
         dependenciesAndProductionProbesSurviveShrinking();
     }
 
-    private void writeExample() throws IOException {
+    @BeforeEach
+    void writeExample() throws IOException {
+        build = new Build(folder);
         build.copy("examples/android", ".");
         MakeshiftSdk.install(build);
         build.append("gradle.properties", "android.useAndroidX=true\norg.gradle.warning.mode=all");
@@ -49,8 +49,8 @@ class RealAndroidTest {
         build.edit("settings.gradle.kts", "google()", "maven(\"" + Build.setting("repository") + "\"); google()");
         if (System.getProperty("test.central-only") != null) build.edit("settings.gradle.kts", "google()", "");
         build.edit("build.gradle.kts", "classweave\")", "classweave\") version \"" + Build.setting("version") + "\"");
-        // Unlike a real android.jar, this one has the framework's hidden methods, which name classes that it lacks.
-        build.write("app/sdk.pro", "-dontwarn com.android.**,dalvik.**,libcore.**");
+        // Unlike a real android.jar, this one has hidden members, which name classes that it lacks.
+        build.write("app/sdk.pro", "-dontwarn com.android.**,dalvik.**,libcore.**,sun.**");
         build.append("app/build.gradle.kts", """
                 android.lint.checkReleaseBuilds = false
                 android.defaultConfig.proguardFile("sdk.pro")
@@ -67,16 +67,19 @@ class RealAndroidTest {
         assertFalse(dex(RELEASE_APK).contains("classweave"));
         assertEquals(List.of("libs/classweave-runtime.jar"), libraries("cart/build/outputs/aar/cart-debug.aar"));
         assertEquals(List.of(), libraries("cart/build/outputs/aar/cart-release.aar"));
-        assemble().task(":app:weaveDebugClasses", UP_TO_DATE).has("Configuration cache entry reused");
+        // The first build adds files to the SDK, for which the second is configured anew.
+        assemble().task(":app:weaveDebugClasses", UP_TO_DATE);
+        assemble().has("Configuration cache entry reused");
     }
 
-    private void probesWriteToLogcat() throws IOException {
+    @Test
+    void probesWriteToLogcat() throws IOException {
         build.append("app/build.gradle.kts", """
                 val framework = configurations.create("framework")
                 dependencies {
                     testImplementation("junit:junit:4.13.2")
                     testImplementation("org.robolectric:robolectric:4.14.1")
-                    framework("org.robolectric:android-all-instrumented:14-robolectric-10818077-i7")
+                    framework("org.robolectric:android-all-instrumented:15-robolectric-12650502-i7")
                 }
                 tasks.withType<Test>().configureEach {
                     systemProperty("robolectric.offline", true)
@@ -87,7 +90,7 @@ class RealAndroidTest {
         build.write("app/src/test/java/shop/app/LogcatTest.java", """
                 package shop.app;
                 @org.junit.runner.RunWith(org.robolectric.RobolectricTestRunner.class)
-                @org.robolectric.annotation.Config(sdk = 34)
+                @org.robolectric.annotation.Config(sdk = 35)
                 public class LogcatTest {
                     @org.junit.Test public void opens() {
                         org.robolectric.Robolectric.buildActivity(ShopActivity.class).create();
