@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::hooks::runtime_jar;
 use crate::support::*;
 
 /// Java 10 is the last target that calls private methods with `invokespecial`.
@@ -60,9 +61,6 @@ fn changes_flags_and_keeps_behaviour_and_the_serial_id() {
 
 #[test]
 fn an_opened_method_can_be_overridden_for_calls_and_references_alike() {
-    let sandbox = Sandbox::new();
-    let entries = "extendable method open/Shapes$Base lonely ()Ljava/lang/String;\nextendable class open/Shapes$Hidden";
-    sandbox.weave(shapes(), &import(&sandbox, "open.accesswidener", entries)).succeeds();
     let source = r#"public class Later extends open.Shapes.Base {
         @Override protected String lonely() { return "later"; }
         public static void main(String[] args) {
@@ -70,9 +68,64 @@ fn an_opened_method_can_be_overridden_for_calls_and_references_alike() {
             open.Shapes.Hidden visibleNow = null;
         }
     }"#;
-    let later = Compiler::java(Jdk::V17).source("Later.java", source).libraries([sandbox.path("out")]).compile();
-    let output = sandbox.java("-cp").arg(class_path([sandbox.path("out"), later])).arg("Later").succeeds();
-    assert_eq!(output.stdout, "base later, later\n");
+    let widener = "extendable method open/Shapes$Base lonely ()Ljava/lang/String;\nextendable class open/Shapes$Hidden";
+    let transformer = "protected open.Shapes$Base lonely()Ljava/lang/String;\npublic open.Shapes$Hidden";
+    // Hooks and probes move calls and references into new methods.
+    let hooked = "rule = [{ call = 'open.Shapes.Base::lonely', before = 'java.lang.Thread::yield' }]";
+    let probed = "rule = [{ method = 'java.util.function.Supplier+::get', log = true }]";
+    for (file, entries, rules) in [
+        ("a.accesswidener", widener, ""),
+        ("a.cfg", transformer, ""),
+        ("a.cfg", transformer, hooked),
+        ("a.cfg", transformer, probed),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.weave(shapes(), &(import(&sandbox, file, entries) + rules)).succeeds();
+        let later = Compiler::java(Jdk::V17).source("Later.java", source).libraries([sandbox.path("out")]).compile();
+        let output = sandbox.java("-cp").arg(class_path([sandbox.path("out"), later])).arg("Later").succeeds();
+        assert_eq!(output.stdout, "base later, later\n", "{file} {rules}");
+    }
+}
+
+#[test]
+fn an_opened_interface_method_is_called_as_one_even_from_a_hooked_call() {
+    let sandbox = Sandbox::new();
+    let rules = import(&sandbox, "a.cfg", "public open.Shapes$Greeter word()Ljava/lang/String;")
+        + "rule = [{ call = 'open.Shapes.Greeter::word', before = 'java.lang.Thread::yield' }]";
+    sandbox.weave(shapes(), &rules).succeeds();
+    assert_flags(&sandbox, &[("open.Shapes$Greeter#word", "public")]);
+    let listing =
+        Jdk::V17.tool("javap").words("-p -c -cp").arg(sandbox.path("out")).arg("open.Shapes$Greeter").succeeds();
+    let calls = Vec::from_iter(listing.stdout.lines().filter(|line| line.contains("InterfaceMethod word:")));
+    assert!(calls.len() == 2 && calls.iter().all(|call| call.contains("invokeinterface")), "{calls:?}");
+}
+
+#[test]
+fn hooks_and_redirects_go_by_the_new_flags() {
+    let source = r#"public class Locks {
+        public static int count;
+        static synchronized boolean loses() { return Thread.holdsLock(Locks.class); }
+        static boolean gains() { return Thread.holdsLock(Locks.class); }
+        public static int count() { return count + 1; }
+        public static void main(String[] args) throws Throwable {
+            System.out.print(loses() + " " + gains() + " " + Hooks.kept.proceed() + " " + Hooks.count());
+        }
+    }
+    class Hooks {
+        static dev.classweave.runtime.Call kept;
+        private static Object keep(dev.classweave.runtime.Call call) throws Throwable { return (kept = call).proceed(); }
+        static int count() { return Locks.count; }
+    }"#;
+    let rules = "rule = [
+        { method = 'Locks::{loses,gains}', around = 'Hooks::keep' },
+        { method = 'Locks::loses', access = '!synchronized' },
+        { method = 'Locks::gains', access = 'synchronized' },
+        { method = 'Hooks::keep', access = 'public' },
+        { field = 'Locks::count', access = 'private' },
+        { read = 'Locks::count', redirect = 'Locks' },
+    ]";
+    let classes = Compiler::java(Jdk::V17).source("Locks.java", source).libraries([runtime_jar()]).compile();
+    assert_eq!(Sandbox::new().weave_and_run(classes, rules, "Locks").stdout, "false true true 1");
 }
 
 #[test]
@@ -102,7 +155,7 @@ fn access_files_keep_their_own_meanings() {
 
 #[test]
 fn access_files_are_refused_where_they_would_break_the_program() {
-    let clash = "open.Shapes$Derived::secret() would";
+    let (clash, mut messages) = ("open.Shapes$Derived::secret() would", String::new());
     for (file, entry, message) in [
         ("a.accesswidener", "accessible method open/Shapes$Base secret ()Ljava/lang/String;", clash),
         ("a.cfg", "public open.Shapes$Base secret()Ljava/lang/String;", clash),
@@ -113,12 +166,15 @@ fn access_files_are_refused_where_they_would_break_the_program() {
         ("a.accesswidener", "accessible field open/Shapes lable Ljava/lang/String;", "open.Shapes::label"),
     ] {
         let sandbox = Sandbox::new();
-        sandbox.weave(shapes(), &import(&sandbox, file, entry)).exits_with(1).stderr_has(message).stderr_has(file);
+        let run = sandbox.weave(shapes(), &import(&sandbox, file, entry)).arg("-q").exits_with(1);
+        messages += &format!("> {entry}\n{}\n", run.stderr_has(message).stderr);
     }
+    insta::assert_snapshot!(messages);
 }
 
 #[test]
 fn refuses_what_is_illegal_or_would_break_a_class_among_the_inputs() {
+    let mut messages = String::new();
     for (target, selector, access, message) in [
         ("field", "open.Shapes::beat", "final", "both final and volatile"),
         ("method", "open.Shapes::<init>", "final", "a constructor cannot be final"),
@@ -143,33 +199,17 @@ fn refuses_what_is_illegal_or_would_break_a_class_among_the_inputs() {
         ),
     ] {
         let sandbox = Sandbox::new();
-        sandbox.weave(shapes(), &rule(target, selector, access)).exits_with(1).stderr_has(message);
+        let run = sandbox.weave(shapes(), &rule(target, selector, access)).arg("-q").exits_with(1);
+        messages += &format!("> {access}\n{}\n", run.stderr_has(message).stderr);
         assert!(!sandbox.path("out/open/Shapes.class").exists(), "{selector} was written");
     }
+    insta::assert_snapshot!(messages);
 }
 
 #[test]
 fn contradicting_rules_are_both_named() {
     let rules = rule("field", "open.Shapes::unused", "private") + &rule("field", "open.Shapes::un*", "protected");
-    Sandbox::new()
-        .weave(shapes(), &rules)
-        .exits_with(1)
-        .stderr_has("classweave.toml:1")
-        .stderr_has("classweave.toml:4");
-}
-
-#[test]
-fn wrong_words_are_mistakes_in_the_rule_file() {
-    for (target, access, message) in [
-        ("field", "pubic", "did you mean `public`?"),
-        ("field", "public private", "both `public` and `private`"),
-        ("field", "final !final", "both set and cleared"),
-        ("field", "!private", "name the visibility"),
-        ("field", "", "expected flags"),
-        ("method", "volatile", "`volatile` is not a flag of a method"),
-    ] {
-        Sandbox::new().weave(shapes(), &rule(target, "open.Shapes::*", access)).exits_with(2).stderr_has(message);
-    }
+    insta::assert_snapshot!(Sandbox::new().weave(shapes(), &rules).arg("-q").exits_with(1).stderr);
 }
 
 #[test]

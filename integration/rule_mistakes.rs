@@ -1,4 +1,5 @@
-//! Each way to get a rule wrong, with its message. `INSTA_UPDATE=always` rewrites the snapshots.
+//! Each way to get a rule wrong, with its message; `access`, `hooks` and `sites` have those of their actions.
+//! `INSTA_UPDATE=always` rewrites the snapshots.
 
 use crate::selectors::SHOP;
 use crate::support::*;
@@ -129,22 +130,15 @@ fn in_an_action() {
         "method = '**';; time = { slower_than = '16ms' }",
         "method = '**';; access = 'pubic'",
         "method = '**';; access = 'public private'",
+        "method = '**';; access = 'final !final'",
+        "method = '**';; access = '!private'",
+        "method = '**';; access = ''",
         "class = '**';; access = 'volatile'",
-        "method = '**';; before = 'app.Tx.begin'",
-        "method = '**';; before = 'app.*::begin'",
-        "method = '**';; before = 'app.Tx::begin(arg)'",
-        "method = '**';; before = 'app.Tx::begin(\"open)'",
-        "method = '**';; before = 'app.Tx::begin(result)'",
-        "method = '**';; after = 'app.Tx::end(token)'",
-        "method = '**';; around = 'app.Cache::get(this)'",
-        "method = '**';; guard = { catch = [] }",
         "method = '**';; log = true;; returns = 0",
-        "method = '**';; guard = true;; returns = [1]",
         "method = '**';; redirect = 'app.Pools'",
         "call = '**';; redirect = 'app.Pools::'",
         "call = '**';; forbid = 1",
         "method = '**';; remove = true;; returns = 0",
-        "class = 'app.*';; rename = 'app.New'",
         "class = 'app.Old';; rename = 'java.lang.New'",
         "class = ['app.A', 'app.B'];; subclass = 'app.C'",
         "class = 'app.A';; implements = []",
@@ -173,34 +167,6 @@ fn in_what_a_rule_matches() {
         "method = 'java.io.Closeable+::close'",
     ];
     let rules = rules.map(|keys| format!("{keys};; access = 'public'"));
-    insta::assert_snapshot!(rule_messages(1, &rules.each_ref().map(String::as_str)));
-}
-
-#[test]
-fn in_what_an_action_asks() {
-    let (getter, sleep) = ("method = 'shop.Shop::getStock'", "call = 'java.lang.Thread::sleep';; in = '@Timed'");
-    let rules = [
-        format!("{getter};; before = 'shop.Missing::begin'"),
-        format!("{getter};; before = 'java.lang.Thread::yeild'"),
-        format!("{getter};; before = 'java.lang.Thread::start'"),
-        format!("{getter};; before = 'java.lang.Thread::sleep(this)'"),
-        format!("{getter};; before = 'java.lang.Thread::sleep(arg0)'"),
-        format!("{getter};; before = 'java.lang.String::valueOf(annotation.value)'"),
-        format!("{getter};; skip-if = 'java.lang.System::nanoTime';; returns = 0"),
-        format!("{getter};; skip-if = 'java.lang.Thread::interrupted'"),
-        format!("{getter};; guard = true;; returns = 'none'"),
-        format!("{getter};; guard = {{ catch = 'java.lang.String' }};; returns = 0"),
-        format!("{getter};; access = 'private'\n[[rule]];; {getter};; access = 'protected'"),
-        format!("{sleep};; forbid = true"),
-        format!("{sleep};; redirect = 'java.lang.System'"),
-        format!("{sleep};; redirect = 'java.lang.System::exit'"),
-        "call = 'java.lang.Integer::compare';; remove = true".to_owned(),
-        "new = 'java.util.ArrayList';; redirect = 'java.util.LinkedList'".to_owned(),
-        "field = 'shop.Shop::owner';; remove = true".to_owned(),
-        "class = 'shop.Shop.Door';; implements = 'java.lang.Runnable'".to_owned(),
-        "class = 'shop.Shop.Listener';; subclass = 'shop.Ear'".to_owned(),
-        "class = 'shop.Shop';; rename = 'a.A'\n[[rule]];; class = 'shop.Shop';; rename = 'a.B'".to_owned(),
-    ];
     insta::assert_snapshot!(rule_messages(1, &rules.each_ref().map(String::as_str)));
 }
 

@@ -77,6 +77,17 @@ fn annotations_and_modifiers() {
 }
 
 #[test]
+fn a_repeated_annotation_is_found_in_its_container() {
+    let source = "@java.lang.annotation.Repeatable(Roles.class) @interface Role { int value(); }
+        @interface Roles { Role[] value(); }
+        class Some { @Role(1) void once() {} @Role(1) @Role(2) void twice() {} void never() {} }
+        @Role(1) @Role(2) class All { void any() {} }";
+    let classes = java(&[("Some.java", source)]);
+    assert_methods(&classes, "method = '@Role'", &["All::any()", "Some::once()", "Some::twice()"]);
+    assert_methods(&classes, "method = '!@Role Some::*'", &["Some::never()"]);
+}
+
+#[test]
 fn subtypes_include_lambdas_and_method_references() {
     let lambda = "lambda Shop$Listener::on(Object) in Shop::listeners()";
     for selector in ["on", "on(Object)", "on(String)"] {

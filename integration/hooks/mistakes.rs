@@ -107,7 +107,13 @@ fn in_what_a_hook_is_put_on() {
             "method = 'app.Shop::count'; before = 'hook.H::any(annotation.value)'",
             "method = '@app.Shop.Timed app.**'; before = 'hook.H::any(annotation.valeu)'",
             "method = '@app.Shop.Timed app.**'; before = 'hook.H::any(annotation.nested)'",
-            "method = '@app.Shop.* app.**'; before = 'hook.H::any(annotation.value)'",
+            "method = '@app.Shop.* app.Shop'; before = 'hook.H::any(annotation.value)'",
+            "method = '@Role app.**::enter'; before = 'hook.H::any(annotation.value)'",
+            "method = '@Role'; before = 'hook.H::begin'",
+            "method = 'app.Shop.Vault::{enter,seal}'; before = 'hook.H::begin'",
+            "method = ['app.Shop::count', 'app.Shop::opne']; before = 'hook.H::begin'; [run]; strict = true",
+            "method = ['app.Shop::count', 'hook.H::shut']; before = 'hook.H::begin'; [run]; strict = true",
+            "method = 'app.Shop::count'; before = 'hook.H::begin'; [[rule]]; method = 'hook.H::begin'; access = 'private'",
             "call = 'app.Shop::count'; before = 'hook.H::begin'; [[rule]]; call = 'app.Shop::count'; \
          redirect = 'java.util.Objects::compare'",
         ]

@@ -135,8 +135,7 @@ fn hooks_run_once_around_each_whole_call() {
     sandbox.weave(program(), rules).arg("--classpath").arg(class_path(with_libraries(hooks.clone()))).succeeds();
     let printed = run(&sandbox, with_libraries(sandbox.path("out")).chain([hooks]));
     for (signature, ..) in WAITING {
-        // A hook's `site` has the name in the class file.
-        let prefix = format!("co.{signature} ").replace("::mangled(", "::mangled-7KHKBmk(");
+        let prefix = format!("co.{signature} ");
         let nanos: Vec<u64> = printed.lines().filter_map(|line| line.strip_prefix(&prefix)?.parse().ok()).collect();
         assert!(matches!(nanos[..], [only] if only >= 40 * MS), "{signature}: {nanos:?}");
     }

@@ -52,7 +52,12 @@ impl Program {
 
         self.weave(&sandbox, "run in -o stacked --verify -r probes.toml -r classweave.toml");
         assert_eq!(holding(&entries(sandbox.path("stacked")), "gone"), NONE);
-        (alone, self.run(&sandbox, "stacked"))
+        let probed = self.run(&sandbox, "stacked");
+        assert!(
+            probed.stderr.lines().any(|row| row.contains("::main(") && !row.contains("-->")),
+            "`time` has no row for it"
+        );
+        (alone, probed)
     }
 }
 
@@ -66,7 +71,8 @@ fn check_java(jdk: Jdk) {
     probed
         .stderr_has("--> sites.Sent::currentTimeMillis()")
         .stderr_has("--> sites.Person_temp::call(times=2, others=")
-        .stderr_has("<-- sites.Person_temp::age = 30");
+        .stderr_has("<-- sites.Person_temp::age = 30")
+        .stderr_has("<-- sites.Shapes$Safe::code = \"1234\"");
 }
 
 #[test]
@@ -98,7 +104,7 @@ fn kotlin() {
     assert_eq!(holding(&files, "siteskt/Old"), NONE);
     assert!(!files.contains_key("siteskt/Clock$unused$1.class"), "it is the state of a removed suspend function");
     assert!(holding(&files, "Main.kt").iter().all(|name| !name.contains("Stripped")));
-    probed.stderr_has("--> siteskt.Clock_temp::now()");
+    probed.stderr_has("--> siteskt.Clock_temp::now()").stderr_has("--> siteskt.Safe::code()");
 }
 
 #[test]
@@ -111,6 +117,16 @@ fn weaving_the_output_again_changes_nothing() {
     program.weave(&sandbox, "run in -o once");
     program.weave(&sandbox, "run once -o twice");
     assert!(entries(sandbox.path("once")) == entries(sandbox.path("twice")));
+}
+
+#[test]
+fn forbidding_what_is_not_used_is_silent() {
+    let rules = "rule = [
+        { call = ['java.lang.Thread::{stop,wait}', 'java.lang.invoke.MethodHandle::invoke(int)'], forbid = true },
+        { new = 'java.util.Date()', read = 'java.io.File::separator', call = 'sun.misc.**', forbid = true },
+        { call = 'org.gone.Library::start', forbid = true, optional = true },
+    ]";
+    assert_eq!(Sandbox::new().weave(person_classes(), rules).words("--strict -q").succeeds().stderr, "");
 }
 
 #[test]

@@ -62,6 +62,11 @@ fn remove_and_forbid() {
         method = 'app.Main.Only::work'; remove = true
         method = 'app.Main.Job+::work'; except = 'app.Main.Only'; remove = true
         class = 'app.Helper'; forbid = true
+        call = 'java.lang.System::nanoTme'; forbid = true
+        call = 'java.lang.System::{gc,exti}'; forbid = true
+        call = 'java.lang.System::exit(long)'; forbid = true
+        call = 'System::nanoTime'; forbid = true
+        call = 'java.lang.System::gc'; in = 'app.Main::lgo'; forbid = true
         call = 'java.lang.System::nanoTime'; new = 'app.Helper'; read = 'app.Main::count'; write = 'app.Main::count'; forbid = true"
     ));
 }

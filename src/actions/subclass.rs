@@ -6,6 +6,7 @@ use foldhash::HashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::editing::synthetic::load_all;
 use super::jvm::convert::missing_class;
 use super::jvm::visibility::{Visibility, can_use_class, overrides, same_package};
 use super::keys::class_name::ClassName;
@@ -13,7 +14,7 @@ use super::{Keys, Mistake};
 use crate::classfile::code::variables;
 use crate::classfile::tables::rows;
 use crate::classfile::{ClassView, Constants, Flags, Index, Member, MemberRef, MethodType, Put, Variable, Version, op};
-use crate::code::{Item, Local, Snippet};
+use crate::code::{Item, Snippet};
 use crate::edit::{ClassEdit, MemberEdit};
 use crate::hierarchy::{Header, Lookup};
 use crate::select::{Match, Query, Targets, describe_class};
@@ -165,8 +166,7 @@ fn forward(edit: &mut ClassEdit<'_>, owner: &ClassView<'_>, method: &Member<'_>,
     let (method_type, mut snippet) = (MethodType::parse(descriptor)?, Snippet::default());
     let base = &edit.pool.class_name(edit.super_class)?.to_vec();
     let mut call = snippet.coder(&mut edit.pool);
-    call.load(Local::THIS);
-    Local::parameters(method_type, false).for_each(|(local, _)| _ = call.load(local));
+    load_all(&mut call, method_type, false);
     call.with_member(op::INVOKESPECIAL, MemberRef { owner: base, name, descriptor, is_interface: false });
     call.return_value(method_type.result().kind());
 

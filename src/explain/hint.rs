@@ -12,7 +12,13 @@ use crate::weave::{Note, Rule, Tally};
 const MAX_RULES: usize = 8;
 
 /// Adds a guess at what was meant to the `verdicts` on rules that have no match in `total`.
-pub fn add_hints(verdicts: &mut [Note], rules: &[Rule], total: &Tally, inputs: &[PathBuf], hierarchy: &Hierarchy<'_>) {
+pub(super) fn add_hints(
+    verdicts: &mut [Note],
+    rules: &[Rule],
+    total: &Tally,
+    inputs: &[PathBuf],
+    hierarchy: &Hierarchy<'_>,
+) {
     let unmatched =
         verdicts.iter_mut().filter_map(|note| Some((note.rule.filter(|&rule| total.matches_of(rule) == 0)?, note)));
     let (queries, notes): (Vec<_>, Vec<_>) =

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::mention::Mention;
-use super::{Idle, Trial, add_hints};
+use super::{Idle, Trial, verdicts};
 use crate::Result;
 use crate::classfile::ClassView;
 use crate::select::Subject;
@@ -71,9 +71,9 @@ impl Trial<'_> {
             total.merge(&tally);
         }
         listing.rules.iter_mut().enumerate().for_each(|(number, rule)| rule.matches = total.matches_of(number));
-        let mut verdicts = self.weaver.judge(&total);
-        add_hints(&mut verdicts, self.weaver.rules(), &total, self.inputs, self.hierarchy);
-        verdicts.into_iter().for_each(|note| listing.add(note, None));
+        verdicts(&self.weaver, &total, self.inputs, self.hierarchy)
+            .into_iter()
+            .for_each(|note| listing.add(note, None));
         Ok(listing)
     }
 

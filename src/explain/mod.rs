@@ -4,9 +4,10 @@ mod changes;
 mod hint;
 mod listing;
 mod mention;
+mod verdicts;
 mod why;
 
-pub use hint::add_hints;
+pub use verdicts::verdicts;
 
 use std::path::PathBuf;
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Options;
 use super::findings::Findings;
 use crate::error::one_line;
-use crate::explain::add_hints;
+use crate::explain::verdicts;
 use crate::hierarchy::Hierarchy;
 use crate::verify::Unchecked;
 use crate::weave::{Note, Severity, Tally, Weaver};
@@ -96,8 +96,11 @@ impl Report {
             unreadable,
             ..Self::default()
         };
-        let mut verdicts = if options.partial { partial_renames(weaver, &tally) } else { weaver.judge(&tally) };
-        add_hints(&mut verdicts, weaver.rules(), &tally, &options.inputs, hierarchy);
+        let verdicts = if options.partial {
+            partial_renames(weaver, &tally)
+        } else {
+            verdicts(weaver, &tally, &options.inputs, hierarchy)
+        };
         for (place, note) in notes.into_iter().chain(verdicts.into_iter().map(|note| (String::new(), note))) {
             report.add(&place, note, weaver);
         }

@@ -7,6 +7,8 @@ use crate::classfile::ClassView;
 const MARK: &[u8] = b"$classweave$";
 /// Frameworks find methods by how their names start: JUnit 3 fails a class with a private `test…` method.
 const LEAD: &[u8] = b"_";
+/// The purpose of the method that `around` moves code to.
+pub const BODY: &str = "body";
 
 /// Whether classweave made the method or class of this name.
 pub fn is_made(name: &[u8]) -> bool {
@@ -39,6 +41,13 @@ pub fn digest(parts: &[&[u8]]) -> String {
 pub fn purpose(name: &[u8]) -> Option<&[u8]> {
     let rest = &name[memmem::find(name, MARK)? + MARK.len()..];
     Some(&rest[memchr::memchr(b'$', rest)? + 1..])
+}
+
+/// Whether `name` is that of a method that holds the moved code of the one called `host`.
+pub fn is_body_of(name: &[u8], host: &[u8], descriptor: &[u8]) -> bool {
+    let first = method_name(host, descriptor, BODY.as_bytes());
+    name.starts_with(&first)
+        && name[first.len()..].split(|&byte| byte == b'$').all(|step| step.is_empty() || step == BODY.as_bytes())
 }
 
 /// The position of the host of the made method with this name.

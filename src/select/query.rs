@@ -100,6 +100,20 @@ impl Query {
         conditions.any(|it| it.wanted && matches!(&it.test, Test::Annotation(glob) if glob.matches(name)))
     }
 
+    /// Whether the method itself has an annotation that a target asks for.
+    pub(crate) fn asks_for_annotation_of(&self, subject: &Subject<'_>, method: usize) -> bool {
+        self.annotations().next().is_some()
+            && subject
+                .is_annotated(&subject.class.methods[method], |name| self.asks_for_annotation(name))
+                .is_ok_and(|it| it)
+    }
+
+    /// Whether a target writes out the names of both the method and its class.
+    pub(crate) fn spells(&self, subject: &Subject<'_>, method: usize) -> bool {
+        let (class, name) = (subject.class.name, subject.class.methods[method].name);
+        self.targets.iter().any(|(_, selector)| selector.owner.spells(class) && selector.spells_member(name))
+    }
+
     /// The annotations that the targets ask for, as they are written.
     pub(crate) fn annotations(&self) -> impl Iterator<Item = &str> {
         let conditions = self.targets.iter().flat_map(|(_, selector)| &selector.conditions);

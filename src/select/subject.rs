@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 
 use super::kotlin::Metadata;
+use super::repeated::written_annotations;
 use super::subtype::Ancestry;
 use super::{Item, Lambda, describe_class, describe_field, describe_method, lambda};
 use crate::Result;
-use crate::classfile::annotation::{Annotation, annotations};
+use crate::classfile::annotation::Annotation;
 use crate::classfile::{ClassView, Flags, Member};
 use crate::hierarchy::Lookup;
 
@@ -64,7 +65,7 @@ impl<'a> Subject<'a> {
 
     /// Whether the member has an annotation whose internal name `is_wanted` accepts.
     pub(super) fn is_annotated(&self, member: &Member<'_>, is_wanted: impl Fn(&[u8]) -> bool) -> Result<bool> {
-        Ok(self.any_named(&annotations(member.attributes, &self.class.pool)?, is_wanted))
+        Ok(self.any_named(&written_annotations(member.attributes, &self.class.pool)?, is_wanted))
     }
 
     pub(super) fn class_is_annotated(&self, is_wanted: impl Fn(&[u8]) -> bool) -> Result<bool> {
@@ -77,7 +78,8 @@ impl<'a> Subject<'a> {
     }
 
     fn class_annotations(&self) -> Result<&[Annotation]> {
-        remembered(&self.class_annotations, || annotations(self.class.attributes, &self.class.pool)).map(Vec::as_slice)
+        remembered(&self.class_annotations, || written_annotations(self.class.attributes, &self.class.pool))
+            .map(Vec::as_slice)
     }
 
     /// The JVM ignores annotations that are malformed, so a class with such is taken to have no metadata.

@@ -2,11 +2,11 @@
 
 use super::plan::Unobserved;
 use super::verification::Finish;
-use super::{Change, ClassPlan, FrameChoice, Outcome, RuleBook, Severity, Tally};
-use crate::classfile::{ClassView, Version};
+use super::{Change, ClassPlan, FrameChoice, Outcome, Rule, RuleBook, Severity, Tally};
+use crate::classfile::{ClassView, Flags, Version};
 use crate::edit::{ClassEdit, MemberEdit};
 use crate::hierarchy::Lookup;
-use crate::select::{Match, Subject, describe_class, describe_method};
+use crate::select::{Item, Match, Subject, describe_class, describe_method};
 use crate::{Result, runtime};
 
 /// A class and the classes that actions made from it, which are yet to be woven.
@@ -107,6 +107,10 @@ impl ClassJob<'_> {
                 (rule.failure(), target.clone(), reason)
             }
             _ if !rule.actions.iter().any(|action| action.inserts_code()) => return true,
+            &Match::Method(method) if let Some((severity, reason)) = self.disappointment(rule, method) => {
+                tally.note(severity, self.subject.describe(Item::Method(method)), Some(number), reason);
+                return rule.actions.iter().any(|action| !action.inserts_code());
+            }
             _ if self.rules.is_hook_class(self.class.name) => {
                 return rule.actions.iter().any(|action| !action.inserts_code());
             }
@@ -124,6 +128,24 @@ impl ClassJob<'_> {
         };
         tally.note(severity, target, Some(number), reason);
         false
+    }
+
+    /// Why no code goes into a method that the rule singles out. Passing over it in silence would leave it unguarded.
+    fn disappointment(&self, rule: &Rule, method: usize) -> Option<(Severity, &'static str)> {
+        let (query, member) = (&rule.query, &self.class.methods[method]);
+        let is_annotated = || query.asks_for_annotation_of(self.subject, method);
+        let is_singled_out = || is_annotated() || query.spells(self.subject, method);
+        if member.access.has(Flags::NATIVE) && is_singled_out() {
+            Some((rule.failure(), "it is native, and has no code; a `call` rule reaches its callers"))
+        } else if member.access.has(Flags::ABSTRACT) && is_annotated() {
+            let reason = "it has no code, and its implementations do not inherit its annotation; annotate those, and \
+                add `!abstract` to the selector";
+            Some((rule.failure(), reason))
+        } else if self.rules.is_hook_class(self.class.name) && is_singled_out() {
+            Some((Severity::Skipped, "inserted code calls its class, so none is inserted there"))
+        } else {
+            None
+        }
     }
 
     /// Lets every action plan its work, and says whether an observing one did.

@@ -154,6 +154,11 @@ impl<'a> ClassPlan<'a> {
         Ok((&mut open.code, &mut self.edit.pool))
     }
 
+    /// Whether code is open under this position. Code that has moved stays open under the one that it came from.
+    pub fn is_open(&self, method: usize) -> bool {
+        self.open.get(method).is_some_and(Option::is_some)
+    }
+
     /// Starts a layer of advice inside those of earlier rules; `None` if the method has had this action already.
     pub fn advise(&mut self, method: usize, record: &Record) -> Result<Option<Advice<'_, 'a>>> {
         if self.has_record(method, record) {

@@ -174,7 +174,7 @@ impl Weaver {
         let judge = |(number, rule): (usize, &Rule)| {
             let (severity, reason) = match (total.matches_of(number), rule.expect) {
                 (found, Some(expected)) if found != expected => {
-                    (Severity::Error, format!("it has {found} matches, and `expect` is {expected}"))
+                    (Severity::Error, format!("`expect` is {expected}, but it matches {found}"))
                 }
                 (0, None) if !rule.actions.iter().any(|action| action.needs_matches()) => return None,
                 (0, None) if !rule.optional && rule.only_observes() => {

@@ -3,8 +3,8 @@
 use super::planned::Planned;
 use crate::actions::editing::handles::is_serializable;
 use crate::classfile::tables::{self, BootstrapMethod};
-use crate::classfile::{ClassView, Constant, Constants, Flags, Index, Instruction, handle, op};
-use crate::code::Snippet;
+use crate::classfile::{ClassView, Constant, Constants, Flags, Index, Instruction, MethodType, handle, op};
+use crate::code::{Item, Snippet};
 use crate::weave::ClassPlan;
 use crate::{Error, Result};
 
@@ -48,7 +48,31 @@ pub fn make_virtual(plan: &mut ClassPlan<'_>, own: &Planned) -> Result<()> {
             Ok(Some(snippet))
         })?;
     }
+    make_added_calls_virtual(plan, &opened, opcode)?;
     repoint_bootstrap_arguments(plan, virtual_handle)
+}
+
+/// Hooks and probes move a call or a method reference into a new method.
+fn make_added_calls_virtual(plan: &mut ClassPlan<'_>, opened: &[Index], opcode: u8) -> Result<()> {
+    for position in plan.class.methods.len()..plan.edit.methods.len() {
+        if !plan.is_open(position) {
+            continue;
+        }
+        let (code, pool) = plan.code(position)?;
+        for item in &mut code.body.items {
+            if let Item::Instruction(call) = item
+                && let Instruction::Invoke(op::INVOKESPECIAL, method) = *call
+                && opened.contains(&method)
+            {
+                let slots = MethodType::parse(pool.signature(method)?.1)?.parameter_slots() + 1;
+                *call = match opcode {
+                    op::INVOKEINTERFACE => Instruction::InvokeInterface(method, slots as u8),
+                    _ => Instruction::Invoke(opcode, method),
+                };
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The class's references to its own instance methods that stop being private. A lambda's body is left out: only its

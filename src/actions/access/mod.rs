@@ -19,16 +19,16 @@ use serde::Deserialize;
 
 pub use change::Change;
 use others::Others;
-use planned::Planned;
+use planned::{Break, MemberChange, Planned};
 use words::Words;
 
 use super::{Keys, Mistake};
 use crate::Result;
 use crate::classfile::tables::{self, InnerClass};
-use crate::classfile::{Constants, Flags};
+use crate::classfile::{ClassView, Constants, Flags};
 use crate::hierarchy::Header;
-use crate::select::{Item, Match, Targets};
-use crate::weave::{Action, ClassPlan, Severity, Sweep};
+use crate::select::{Item, Match, Subject, Targets, made};
+use crate::weave::{Action, ClassPlan, Severity, Stage, Sweep};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AccessKeys {
@@ -87,8 +87,7 @@ fn planned_for(plan: &ClassPlan<'_>, class: &[u8]) -> Result<Option<Planned>> {
 }
 
 fn sweep(plan: &mut ClassPlan<'_>) -> Result<()> {
-    let own = Planned::of(plan.class, &plan.rules.select::<Access>(plan.subject, plan.class)?, plan.rules)?;
-    let own = Rc::new(own);
+    let own = own_changes(plan)?;
     let others = Others::new(plan.rules, plan.lookup, &own);
     for (item, rule, reason) in &own.refusals {
         plan.tally.note(Severity::Error, plan.subject.describe(*item), Some(*rule), reason);
@@ -96,12 +95,26 @@ fn sweep(plan: &mut ClassPlan<'_>) -> Result<()> {
     set_own_flags(plan, &own);
     set_nested_flags(plan, &others)?;
     calls::make_virtual(plan, &own)?;
-    let mut breaks = inheritance::check(plan.subject, &own, &others)?;
+    report(plan, inheritance::check(plan.subject, &own, &others)?);
     if plan.rules.with_action::<Access>().any(|(.., access)| access.0.may_restrict()) {
-        breaks.extend(users::check(plan.subject, &others)?);
+        plan.after_writing(Stage::Check, check_users);
     }
-    breaks.into_iter().for_each(|it| plan.tally.note(Severity::Error, it.target, Some(it.rule), it.reason));
     Ok(())
+}
+
+fn own_changes(plan: &ClassPlan<'_>) -> Result<Rc<Planned>> {
+    Planned::of(plan.class, &plan.rules.select::<Access>(plan.subject, plan.class)?, plan.rules).map(Rc::new)
+}
+
+/// It works on the written class, so that the uses which other rules add, redirect or remove count as they then are.
+fn check_users(plan: &mut ClassPlan<'_>, written: &ClassView<'_>) -> Result<Option<Vec<u8>>> {
+    let others = Others::new(plan.rules, plan.lookup, &own_changes(plan)?);
+    report(plan, users::check(&Subject::new(written, plan.subject.input, plan.lookup), &others)?);
+    Ok(None)
+}
+
+fn report(plan: &mut ClassPlan<'_>, breaks: Vec<Break>) {
+    breaks.into_iter().for_each(|it| plan.tally.note(Severity::Error, it.target, Some(it.rule), it.reason));
 }
 
 fn set_own_flags(plan: &mut ClassPlan<'_>, own: &Planned) {
@@ -113,7 +126,10 @@ fn set_own_flags(plan: &mut ClassPlan<'_>, own: &Planned) {
     }
     for member in &own.members {
         match member.item {
-            Item::Method(method) => plan.edit.methods[method].access = member.new,
+            Item::Method(method) => {
+                plan.edit.methods[method].access = member.new;
+                set_lock_of_moved_code(plan, member);
+            }
             Item::Field(field) => {
                 plan.edit.fields[field].access = member.new;
                 let is_constant =
@@ -124,6 +140,19 @@ fn set_own_flags(plan: &mut ClassPlan<'_>, own: &Planned) {
                 }
             }
             Item::Class => {}
+        }
+    }
+}
+
+/// Code that `around` has moved out of a method is synchronized exactly if that method is.
+fn set_lock_of_moved_code(plan: &mut ClassPlan<'_>, change: &MemberChange) {
+    let (pool, lock) = (&plan.edit.pool, change.new.only(Flags::SYNCHRONIZED));
+    if lock == change.old.only(Flags::SYNCHRONIZED) {
+        return;
+    }
+    for method in &mut plan.edit.methods {
+        if pool.utf8(method.name).is_ok_and(|name| made::is_body_of(name, &change.name, &change.descriptor)) {
+            method.access = method.access.without(Flags::SYNCHRONIZED).with(lock);
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Gives a method reference a private method of its own, which runs exactly when its interface is called.
 
-use super::synthetic::{add_method, find, own_member, replace_instruction, set_body};
+use super::handles;
+use super::synthetic::{add_method, find, own_member, set_body};
+use super::use_site::replace;
 use crate::actions::jvm::convert::{self, Primitive};
 use crate::actions::jvm::uses::opcode_of_handle;
 use crate::classfile::{
     ClassView, Constant, Constants, FieldType, Flags, Index, Instruction, Kind, MemberRef, MethodType, handle, op,
 };
-use crate::code::{Coder, Local};
+use crate::code::{Coder, Local, Snippet};
 use crate::select::{Lambda, made};
 use crate::weave::{ClassPlan, Part};
 use crate::{Error, Result};
@@ -101,28 +103,20 @@ fn adapt(code: &mut Coder<'_, '_>, from: FieldType<'_>, to: FieldType<'_>) {
     }
 }
 
-/// Gives the lambda a call site of its own, since others may share its row of `BootstrapMethods`, and returns that.
+/// Gives the lambda a call site of its own that leads to the adapter, and returns that.
 fn repoint(plan: &mut ClassPlan<'_>, lambda: &Lambda, adapter: MemberRef<'_>) -> Result<Index> {
     let mut row = plan.class.bootstrap_methods()?.swap_remove(lambda.bootstrap.into());
     let pool = &mut plan.edit.pool;
     let member = pool.add_member(adapter);
     row.arguments[IMPLEMENTATION] = pool.add(Constant::MethodHandle { kind: handle::INVOKE_STATIC, member });
-    let (name, descriptor) = plan.class.pool.signature(lambda.call_site)?;
-    let name_and_type = pool.add_name_and_type(name, descriptor);
-    let bootstrap = plan.edit.add_bootstrap_method(row.handle, row.arguments)?;
-    let call_site = plan.edit.pool.add(Constant::InvokeDynamic { bootstrap, name_and_type });
-    replace_instruction(plan, lambda.method, lambda.offset, |code| {
-        code.instruction(Instruction::InvokeDynamic(call_site));
-    })?;
+    let (call_site, mut new) = (handles::add_call_site(plan, lambda.call_site, row)?, Snippet::default());
+    new.coder(&mut plan.edit.pool).instruction(Instruction::InvokeDynamic(call_site));
+    replace(plan, lambda.method, [(lambda.offset, new)].into())?;
     Ok(call_site)
 }
 
-/// `altMetafactory` takes its flags fourth, and the lowest is `FLAG_SERIALIZABLE`.
 pub fn is_serializable(class: &ClassView<'_>, lambda: &Lambda) -> Result<bool> {
-    let flags = class.bootstrap_methods()?[usize::from(lambda.bootstrap)].arguments.get(3).copied();
-    Ok(
-        matches!(flags.map(|flags| class.pool.get(flags)).transpose()?, Some(Constant::Integer(flags)) if flags & 1 != 0),
-    )
+    Ok(handles::is_serializable(&class.bootstrap_methods()?[usize::from(lambda.bootstrap)].arguments, &class.pool))
 }
 
 /// Whether the code that makes the lambda is being removed.

@@ -56,7 +56,7 @@ impl HandleUse {
         matches!(method_type, Some(Constant::MethodType(it)) if class.pool.utf8(it).is_ok_and(|it| it.ends_with(b")V")))
     }
 
-    /// The instruction with these static methods in place of its handles. Other code may share the row, so it gets a new one.
+    /// The instruction with these static methods in place of its handles.
     pub fn repointed(self, plan: &mut ClassPlan<'_>, methods: &[(&Site, Index)]) -> Result<Snippet> {
         let (mut snippet, mut row) = (Snippet::default(), self.row);
         for &(site, member) in methods {
@@ -68,15 +68,20 @@ impl HandleUse {
                 _ => _ = snippet.coder(&mut plan.edit.pool).constant(new),
             }
         }
-        if let (Some(row), Instruction::InvokeDynamic(old)) = (row, self.instruction)
-            && let Constant::InvokeDynamic { name_and_type, .. } = plan.class.pool.get(old)?
-        {
-            let bootstrap = plan.edit.add_bootstrap_method(row.handle, row.arguments)?;
-            let call_site = plan.edit.pool.add(Constant::InvokeDynamic { bootstrap, name_and_type });
+        if let (Some(row), Instruction::InvokeDynamic(old)) = (row, self.instruction) {
+            let call_site = add_call_site(plan, old, row)?;
             snippet.coder(&mut plan.edit.pool).instruction(Instruction::InvokeDynamic(call_site));
         }
         Ok(snippet)
     }
+}
+
+/// Adds a call site like `old` but for its row of `BootstrapMethods`. The old row stays, since other code may share it.
+pub fn add_call_site(plan: &mut ClassPlan<'_>, old: Index, row: BootstrapMethod) -> Result<Index> {
+    let (name, descriptor) = plan.class.pool.signature(old)?;
+    let name_and_type = plan.edit.pool.add_name_and_type(name, descriptor);
+    let bootstrap = plan.edit.add_bootstrap_method(row.handle, row.arguments)?;
+    Ok(plan.edit.pool.add(Constant::InvokeDynamic { bootstrap, name_and_type }))
 }
 
 /// `LambdaMetafactory.altMetafactory` takes its flags fourth, and the lowest is `FLAG_SERIALIZABLE`.

@@ -1,7 +1,7 @@
 //! Adding methods of classweave's own to the class that is being woven.
 
-use crate::classfile::{Constants, Flags, Line, MemberRef, Version};
-use crate::code::{Coder, Item, Snippet};
+use crate::classfile::{Constants, Flags, Line, MemberRef, MethodType, Version};
+use crate::code::{Coder, Item, Local, Snippet};
 use crate::edit::MemberEdit;
 use crate::select::made;
 use crate::weave::ClassPlan;
@@ -34,7 +34,9 @@ pub fn add_method(plan: &mut ClassPlan<'_>, access: Flags, name: &[u8], descript
     if plan.class.is_interface() && plan.class.version < Version::JAVA_8 {
         return Err(Error::refused("this needs a new method, which an interface older than Java 8 cannot have"));
     }
-    plan.edit.methods.push(MemberEdit::new(&mut plan.edit.pool, access | Flags::SYNTHETIC, name, descriptor));
+    let method = MemberEdit::new(&mut plan.edit.pool, access | Flags::SYNTHETIC, name, descriptor);
+    plan.edit.pool.check_room()?;
+    plan.edit.methods.push(method);
     Ok(plan.edit.methods.len() - 1)
 }
 
@@ -61,16 +63,8 @@ pub fn own_member<'m, 'a: 'm>(plan: &ClassPlan<'a>, name: &'m [u8], descriptor: 
     MemberRef { owner: plan.class.name, name, descriptor, is_interface: plan.class.is_interface() }
 }
 
-/// Puts what `write` writes in place of the original instruction at `offset` of `method`.
-pub fn replace_instruction(
-    plan: &mut ClassPlan<'_>,
-    method: usize,
-    offset: u32,
-    write: impl FnOnce(&mut Coder<'_, '_>),
-) -> Result<()> {
-    let (code, pool) = plan.code(method)?;
-    let mut snippet = Snippet::default();
-    write(&mut snippet.coder(pool));
-    let mut snippet = Some(snippet);
-    code.body.replace(|at, _| Ok(snippet.take_if(|_| at.0 == offset)))
+/// Pushes the receiver, if there is one, and every parameter.
+pub fn load_all(code: &mut Coder<'_, '_>, method_type: MethodType<'_>, is_static: bool) {
+    let parameters = Local::parameters(method_type, is_static).map(|(local, _)| local);
+    (!is_static).then_some(Local::THIS).into_iter().chain(parameters).for_each(|local| _ = code.load(local));
 }

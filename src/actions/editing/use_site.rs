@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{ClassView, Label, MemberRef, MethodType, handle};
 use crate::code::Snippet;
-use crate::select::{Match, Site, SiteForm, SiteKind, describe_field, describe_method};
+use crate::select::{Lambda, Match, Site, SiteForm, SiteKind, describe_field, describe_method};
 use crate::weave::{ClassPlan, Severity};
 use crate::{Error, Result};
 
@@ -33,10 +33,18 @@ pub fn describe_site(class: &ClassView<'_>, site: &Site) -> String {
         (_, SiteKind::Write) => "write to",
     };
     let member = site.member(&class.pool).map(describe_member).unwrap_or_default();
-    match class.source_line(&class.methods[site.method], site.offset) {
-        Some(line) => format!("the {what} {member} at line {line}"),
-        None => format!("the {what} {member} at offset {}", site.offset),
-    }
+    format!("the {what} {member} at {}", describe_place(class, site.method, site.offset))
+}
+
+/// Such as "the lambda for java.lang.Runnable::run() at line 12".
+pub fn describe_lambda(class: &ClassView<'_>, lambda: &Lambda) -> String {
+    let member = lambda.interface_method(&class.pool).map(describe_member).unwrap_or_default();
+    format!("the lambda for {member} at {}", describe_place(class, lambda.method, lambda.offset))
+}
+
+fn describe_place(class: &ClassView<'_>, method: usize, offset: u32) -> String {
+    let line = class.source_line(&class.methods[method], offset);
+    line.map_or_else(|| format!("offset {offset}"), |line| format!("line {line}"))
 }
 
 /// Reports that the current action cannot be applied to `site`.

@@ -5,7 +5,8 @@ use serde::Deserialize;
 
 use super::bind::{Bound, Found};
 use super::hook::{Argument, Hook};
-use super::joint::{Joint, each_joint};
+use super::joint::Joint;
+use super::matches::each_joint;
 use super::operand::{Extras, Outcome, Places, new_local};
 use super::suspending::declared_result;
 use crate::Result;

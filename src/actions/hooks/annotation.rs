@@ -1,14 +1,15 @@
 //! `annotation.NAME`: an element of the annotation that the rule selects by, read at build time.
 
 use super::joint::Joint;
-use crate::actions::jvm::convert::{self, Primitive, missing_class};
-use crate::classfile::annotation::{Annotation, ElementValue, annotations};
+use super::visible::check_visible;
+use crate::actions::jvm::convert::{Primitive, missing_class};
+use crate::classfile::annotation::{Annotation, ElementValue};
 use crate::classfile::{
     ClassView, Constant, Constants, Cursor, FieldType, Instruction, Kind, MemberRef, MethodType, Pool, Version, mutf8,
     op,
 };
 use crate::code::Coder;
-use crate::select::{describe_class, did_you_mean};
+use crate::select::{describe_class, did_you_mean, written_annotations};
 use crate::weave::ClassPlan;
 use crate::{Error, Result};
 
@@ -36,11 +37,16 @@ impl Stated {
         let query = &plan.rules.rules[plan.rule].query;
         let found = joint.declaration(plan, |class, method| {
             for attributes in [class.methods[method].attributes, class.attributes] {
-                let mut all = annotations(attributes, &class.pool)?;
+                let mut all = written_annotations(attributes, &class.pool)?;
                 all.retain(|it| type_of(it, &class.pool).is_ok_and(|name| query.asks_for_annotation(name)));
                 match &all[..] {
                     [] => {}
                     [only] => return Self::read(plan, only, &class.pool, element).map(Some),
+                    [first, others @ ..] if others.iter().all(|other| other.descriptor == first.descriptor) => {
+                        return Err(Error::refused(format!(
+                            "its annotation is repeated, so `annotation.{element}` has several values"
+                        )));
+                    }
                     _ => {
                         return Err(Error::refused("it has several of the rule's annotations; give each its own rule"));
                     }
@@ -75,7 +81,7 @@ impl Stated {
             }
             (None, None) => return Err(Error::refused(format!("`annotation.{element}` has no value and no default"))),
         };
-        convert::check_visible(plan.lookup, plan.class.name, declared)?;
+        check_visible(plan, declared)?;
         Ok(Self { descriptor: declared.bytes().to_vec(), value })
     }
 
@@ -126,7 +132,7 @@ impl Value {
             return Err(Error::refused("a class older than Java 5 cannot hold a class as a constant"));
         }
         if descriptor != b"V" {
-            convert::check_visible(plan.lookup, plan.class.name, FieldType::parse(descriptor)?)?;
+            check_visible(plan, FieldType::parse(descriptor)?)?;
         }
         Ok(Self::Class(descriptor.to_vec()))
     }

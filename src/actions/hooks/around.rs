@@ -5,17 +5,18 @@ use serde::Deserialize;
 
 use super::bind::{Bound, Found};
 use super::hook::{Argument, Hook};
-use super::joint::{Joint, each_joint};
+use super::joint::Joint;
+use super::matches::each_joint;
 use super::operand::{Outcome, Places};
-use super::outline::load_all;
 use super::proceed::{Moved, Proceeds};
 use super::suspending::proceeds_last;
-use crate::actions::editing::synthetic::{add_method, free_name, signature};
-use crate::actions::jvm::convert::{self, Primitive, check_visible, widens};
+use super::visible::check_visible;
+use crate::actions::editing::synthetic::{add_method, free_name, load_all, signature};
+use crate::actions::jvm::convert::{self, Primitive, widens};
 use crate::actions::{Keys, Mistake};
 use crate::classfile::{FieldType, Flags, Kind, MethodType};
 use crate::code::{Coder, Local, Snippet};
-use crate::select::{Match, Targets};
+use crate::select::{Match, Targets, made};
 use crate::weave::{Action, ClassPlan};
 use crate::{Error, Result};
 
@@ -120,13 +121,13 @@ fn check_result(plan: &ClassPlan<'_>, hook: &Bound<'_>, wanted: FieldType<'_>) -
     if !fits {
         return Err(Error::refused(format!("{} returns {given}, where {wanted} is needed", hook.describe())));
     }
-    if given == wanted { Ok(()) } else { check_visible(lookup, plan.class.name, wanted) }
+    if given == wanted { Ok(()) } else { check_visible(plan, wanted) }
 }
 
 /// Adds the method that the code moves to. It stays synchronized, so it has its lock wherever `proceed` is called.
 fn add_home(plan: &mut ClassPlan<'_>, method: usize) -> Result<(usize, Moved)> {
     let kept = plan.edit.methods[method].access.only(Flags::STATIC | Flags::SYNCHRONIZED | Flags::STRICT);
-    let (name, (_, descriptor)) = (free_name(plan, method, "body")?, signature(plan, method)?);
+    let (name, (_, descriptor)) = (free_name(plan, method, made::BODY)?, signature(plan, method)?);
     let home = add_method(plan, kept | Flags::PRIVATE, &name, &descriptor)?;
     Ok((home, Moved { name, descriptor, is_static: kept.has(Flags::STATIC) }))
 }

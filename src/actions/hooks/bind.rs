@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::hook::Hook;
 use super::joint::{Joint, Slot};
 use super::operand::{Extras, Operand, Places};
+use crate::actions::access;
 use crate::actions::jvm::convert::{Primitive, widens};
 use crate::actions::jvm::visibility::{Visibility, can_use_class, same_package};
 use crate::classfile::{FieldType, Flags, MemberRef, MethodType, Version, mutf8, op};
@@ -136,8 +137,10 @@ impl<'h> Found<'h> {
     }
 
     fn check_access(&self, plan: &ClassPlan<'_>, method: &Declared) -> Result<()> {
-        let (user, owner, visibility) = (plan.class.name, &*self.header.name, Visibility::of(method.access));
-        let obstacle = if !can_use_class(user, owner, self.header.access) {
+        let (user, owner) = (plan.class.name, &*self.header.name);
+        let flags = access::member_flags(plan, owner, &method.name, &method.descriptor)?;
+        let visibility = Visibility::of(flags.unwrap_or(method.access));
+        let obstacle = if !can_use_class(user, owner, access::class_flags(plan, &self.header)?) {
             "its class is not public".to_owned()
         } else if visibility == Visibility::Private || visibility < Visibility::Public && !same_package(user, owner) {
             format!("it is {visibility}")

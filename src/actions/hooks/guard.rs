@@ -5,10 +5,12 @@ use serde::Deserialize;
 
 use super::bind::Found;
 use super::hook::{Argument, Hook};
-use super::joint::{Joint, each_joint};
+use super::joint::Joint;
+use super::matches::each_joint;
 use super::operand::{Outcome, Places};
 use super::returns::early_return;
-use crate::actions::jvm::convert::{self, check_visible, widens};
+use super::visible::check_visible;
+use crate::actions::jvm::convert::{self, widens};
 use crate::actions::keys::class_name::ClassName;
 use crate::actions::keys::literal::Literal;
 use crate::actions::resumable::make_resumable;
@@ -119,7 +121,7 @@ impl Guard {
         let mut handlers = Vec::new();
         for descriptor in caught {
             let class = FieldType::parse(descriptor)?;
-            check_visible(plan.lookup, plan.class.name, class)?;
+            check_visible(plan, class)?;
             let report = report.map(|hook| hook.bind(plan, joint, Outcome::of(class).alone())).transpose()?;
             handlers.push((class.class_name().unwrap_or_default(), report));
         }

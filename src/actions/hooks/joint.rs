@@ -1,13 +1,12 @@
 //! The place where hooks go: one method, and what its slots mean to the rule.
 
-use super::{lambda, outline};
 use crate::actions::declared::Declared;
 use crate::actions::suspend::Suspend;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{ClassView, FieldType, MemberRef, MethodType};
 use crate::code::Local;
 use crate::hierarchy::Resolved;
-use crate::select::{Match, describe_method, kotlin, made};
+use crate::select::{describe_method, kotlin};
 use crate::weave::{ClassPlan, Record, Severity};
 use crate::{Error, Result};
 
@@ -17,6 +16,8 @@ pub struct Joint<'j> {
     pub method: usize,
     /// What the rule selected, which `site` names.
     pub member: MemberRef<'j>,
+    /// The member's name as probes show it, which for a Kotlin function may be without its mangling.
+    shown_name: &'j [u8],
     /// The position of the method that holds the call or the lambda.
     pub caller: Option<usize>,
     pub receiver: Option<Slot<'j>>,
@@ -42,46 +43,14 @@ pub struct Joints<'w, 'a> {
     weave: &'w mut dyn FnMut(&mut ClassPlan<'a>, &Joint<'_>) -> Result<()>,
 }
 
-/// Calls `weave` for each match that has not had this action, and reports what it fails at.
-/// `settings` are equal for two actions of one name exactly when they do the same.
-pub fn each_joint<'a>(
-    plan: &mut ClassPlan<'a>,
-    matches: &[Match],
-    (name, settings): (&str, &str),
-    mut weave: impl FnMut(&mut ClassPlan<'a>, &Joint<'_>) -> Result<()>,
-) {
-    // With other annotations, the same words pass other values.
-    let annotations = plan.rules.rules[plan.rule].query.annotations().filter(|_| settings.contains("annotation."));
-    let key = format!("{name} {}", made::digest(&Vec::from_iter(annotations.chain([settings]).map(str::as_bytes))));
-    let mut joints = Joints { record: Record::new(&key), key, weave: &mut weave };
-    for matched in matches {
-        let (holder, woven) = match matched {
-            &Match::Method(method) => (method, joints.method(plan, method)),
-            Match::Site(site) => (site.method, outline::hook_call(plan, site, &mut joints)),
-            Match::Lambda(made) => (made.method, lambda::hook_lambda(plan, made, &mut joints)),
-            _ => continue,
-        };
-        if let Err(error) = woven {
-            let reason = format!("{}{error}", place(plan.class, matched).unwrap_or_default());
-            plan.note(Severity::Error, plan.describe_method(holder), reason);
-        }
+impl<'w, 'a> Joints<'w, 'a> {
+    /// `key` tells this action from a method's others.
+    pub fn new(key: String, weave: &'w mut dyn FnMut(&mut ClassPlan<'a>, &Joint<'_>) -> Result<()>) -> Self {
+        Self { record: Record::new(&key), key, weave }
     }
-}
 
-/// Says which call or lambda of a method is meant.
-fn place(class: &ClassView<'_>, matched: &Match) -> Option<String> {
-    let (what, member, method, offset) = match matched {
-        Match::Site(site) => ("call of", site.member(&class.pool).ok()?, site.method, site.offset),
-        Match::Lambda(it) => ("lambda for", it.interface_method(&class.pool).ok()?, it.method, it.offset),
-        _ => return None,
-    };
-    let line = class.source_line(&class.methods[method], offset).map(|line| format!(" on line {line}"));
-    let member = describe_method(member.owner, member.name, member.descriptor);
-    Some(format!("its {what} {member}{}: ", line.unwrap_or_default()))
-}
-
-impl<'a> Joints<'_, 'a> {
-    fn method(&mut self, plan: &mut ClassPlan<'a>, declaration: usize) -> Result<()> {
+    /// Visits the code of the method that is declared at this position.
+    pub fn method(&mut self, plan: &mut ClassPlan<'a>, declaration: usize) -> Result<()> {
         let Some(method) = plan.subject.implementation(declaration) else { return Ok(()) };
         if !self.is_due(plan, method) {
             return Ok(());
@@ -92,6 +61,11 @@ impl<'a> Joints<'_, 'a> {
         let joint = Joint {
             method,
             member: MemberRef { owner: class.name, name, descriptor, is_interface: class.is_interface() },
+            shown_name: if method == declaration {
+                declared.name
+            } else {
+                Declared::of(plan.subject, declaration)?.name
+            },
             caller: None,
             receiver: (!member.is_static()).then_some(Slot { local: Local::THIS, declared: FieldType::parse(&this)? }),
             arguments: declared.locals().map(|(local, declared)| Slot { local, declared }).collect(),
@@ -103,7 +77,7 @@ impl<'a> Joints<'_, 'a> {
     }
 
     /// Whether the method stays in the class and has not had this action, in this run or an earlier one.
-    pub fn is_due(&self, plan: &ClassPlan<'_>, method: usize) -> bool {
+    fn is_due(&self, plan: &ClassPlan<'_>, method: usize) -> bool {
         !plan.removals.class && !plan.removals.methods.contains(&method) && !plan.has_record(method, &self.record)
     }
 
@@ -132,7 +106,17 @@ impl<'j> Joint<'j> {
         let continuation = arguments.pop_if(|_| kotlin::is_suspend(descriptor));
         let suspend = continuation.map(|slot| Suspend::TailCall { continuation: slot.local });
         let result = method_type.result();
-        Ok(Self { method, member, caller: Some(caller), receiver: None, arguments, result, suspend, key: "" })
+        Ok(Self {
+            method,
+            member,
+            shown_name: member.name,
+            caller: Some(caller),
+            receiver: None,
+            arguments,
+            result,
+            suspend,
+            key: "",
+        })
     }
 
     pub fn is_constructor(&self) -> bool {
@@ -141,7 +125,7 @@ impl<'j> Joint<'j> {
 
     /// The member, as a selector.
     pub fn site(&self) -> String {
-        describe_method(self.member.owner, self.member.name, self.member.descriptor)
+        describe_method(self.member.owner, self.shown_name, self.member.descriptor)
     }
 
     /// Lets `read` see the class that declares the member, and its position there; `None` if that cannot be found.

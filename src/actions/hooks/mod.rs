@@ -11,12 +11,14 @@ mod guard;
 mod hook;
 mod joint;
 mod lambda;
+mod matches;
 mod operand;
 mod outline;
 mod proceed;
 mod returns;
 mod skip;
 mod suspending;
+mod visible;
 
 pub use advice::AdviceKeys;
 pub use around::AroundKeys;

@@ -2,7 +2,8 @@
 
 use super::joint::{Joint, Joints, Slot, can_move_out_of};
 use crate::actions::editing::adapter;
-use crate::actions::editing::synthetic::{add_method, find, own_member, replace_instruction, set_body, signature};
+use crate::actions::editing::synthetic::{add_method, find, load_all, own_member, set_body, signature};
+use crate::actions::editing::use_site::replace;
 use crate::actions::jvm::convert::missing_class;
 use crate::actions::jvm::uses::opcode_of_handle;
 use crate::actions::jvm::visibility::same_package;
@@ -10,7 +11,7 @@ use crate::actions::resumable::ENDING;
 use crate::actions::suspend::Suspend;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{FieldType, Flags, Instruction, Member, MemberRef, MethodType, handle, op};
-use crate::code::{Coder, Item, Local};
+use crate::code::{Coder, Item, Local, Snippet};
 use crate::hierarchy::{Resolved, Truth};
 use crate::select::{Role, Site, SiteForm, kotlin, made};
 use crate::weave::ClassPlan;
@@ -130,12 +131,6 @@ fn add_outline(plan: &mut ClassPlan<'_>, site: &Site, name: &[u8], adapter: Opti
     Ok(outline)
 }
 
-/// Pushes the receiver, if there is one, and every parameter.
-pub fn load_all(code: &mut Coder<'_, '_>, method_type: MethodType<'_>, is_static: bool) {
-    let parameters = Local::parameters(method_type, is_static).map(|(local, _)| local);
-    (!is_static).then_some(Local::THIS).into_iter().chain(parameters).for_each(|local| _ = code.load(local));
-}
-
 /// A protected method of a superclass in another package may be called only on this class (JVMS 4.10.1.8).
 fn receiver_class<'c>(plan: &ClassPlan<'c>, callee: MemberRef<'c>) -> Result<&'c [u8]> {
     let this = plan.class.name;
@@ -170,17 +165,16 @@ fn redirect_adapter(plan: &mut ClassPlan<'_>, adapter: usize, site: &Site, entry
 
 fn redirect_call(plan: &mut ClassPlan<'_>, site: &Site, entry: Instruction) -> Result<()> {
     plan.claim_site(site)?;
-    let resumable = resumed_through(plan, site)?;
-    replace_instruction(plan, site.method, site.offset, |code| {
-        let hooked = |code: &mut Coder<'_, '_>| _ = code.instruction(entry);
-        let plain = |code: &mut Coder<'_, '_>| {
-            code.with_member_at(opcode_of_handle(site.reference_kind), site.reference);
-        };
-        match resumable {
-            Some(suspend) => suspend.on_entry(code, hooked, plain),
-            None => hooked(code),
-        }
-    })
+    let hooked = |code: &mut Coder<'_, '_>| _ = code.instruction(entry);
+    let plain =
+        |code: &mut Coder<'_, '_>| _ = code.with_member_at(opcode_of_handle(site.reference_kind), site.reference);
+    let (resumable, mut call) = (resumed_through(plan, site)?, Snippet::default());
+    let mut code = call.coder(&mut plan.edit.pool);
+    match resumable {
+        Some(suspend) => suspend.on_entry(&mut code, hooked, plain),
+        None => hooked(&mut code),
+    }
+    replace(plan, site.method, [(site.offset, call)].into())
 }
 
 /// A private suspend function is resumed through the same accessor that other classes call it by.

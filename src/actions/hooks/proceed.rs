@@ -6,9 +6,10 @@
 
 use super::joint::{Joint, Slot};
 use super::operand::{Places, push_array};
+use super::visible::check_visible;
 use crate::Result;
 use crate::actions::editing::synthetic::{add_method, own_member, set_body};
-use crate::actions::jvm::convert::{self, check_visible};
+use crate::actions::jvm::convert;
 use crate::classfile::{
     ClassView, FieldType, Flags, Instruction, Kind, MemberRef, MethodType, Switch, Version, mutf8, op,
 };
@@ -53,7 +54,7 @@ impl Proceeds {
             std::mem::take(self).finish(plan)?;
         }
         let method_type = MethodType::parse(&moved.descriptor)?;
-        method_type.parameters().try_for_each(|declared| check_visible(plan.lookup, plan.class.name, declared))?;
+        method_type.parameters().try_for_each(|declared| check_visible(plan, declared))?;
         let this = (!moved.is_static).then_some((Local::THIS, FieldType::OBJECT));
         let locals = this.into_iter().chain(Local::parameters(method_type, moved.is_static));
         let values = Vec::from_iter(locals.map(|(local, declared)| Slot { local, declared }));

@@ -5,7 +5,8 @@ use serde::Deserialize;
 
 use super::bind::Found;
 use super::hook::Hook;
-use super::joint::{Joint, each_joint};
+use super::joint::Joint;
+use super::matches::each_joint;
 use super::operand::{Extras, Places};
 use super::returns::early_return;
 use crate::actions::keys::literal::Literal;

@@ -1,7 +1,6 @@
 //! Java's conversions between types (JLS 5.1), as checks at build time and as code.
 
-use crate::classfile::view::package_of;
-use crate::classfile::{FieldType, Flags, Kind, MemberRef, op};
+use crate::classfile::{FieldType, Kind, MemberRef, op};
 use crate::code::Coder;
 use crate::hierarchy::{Lookup, Truth};
 use crate::select::describe_class;
@@ -108,19 +107,6 @@ pub fn missing_class(name: &[u8], question: &str) -> Error {
     let message =
         format!("cannot tell {question}: {} is not among the inputs or on the class path", describe_class(name));
     Error::new(ErrorKind::MissingClass, message)
-}
-
-/// Fails if code in the class `user` may not name this type (JVMS 5.4.4). A class that cannot be found passes.
-pub fn check_visible(lookup: &Lookup<'_>, user: &[u8], named: FieldType<'_>) -> Result<()> {
-    let element = std::iter::successors(Some(named), |array| array.element()).last().unwrap_or(named);
-    // Nothing outside the platform can mention one of its hidden classes, so the JDK need not be opened.
-    let is_foreign = |class: &&[u8]| package_of(class) != package_of(user) && !class.starts_with(b"java/");
-    match element.class_name().filter(is_foreign).map(|class| lookup.header(class)).transpose()?.flatten() {
-        Some(header) if !header.access.has(Flags::PUBLIC) => {
-            Err(Error::refused(format!("{element} is not public, so {} cannot use it", describe_class(user))))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// Turns the value on top of the stack into a supertype of its type, by widening or boxing it.

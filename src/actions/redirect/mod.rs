@@ -15,10 +15,11 @@ use destination::Destination;
 
 use super::editing::blank::blank_after_writing;
 use super::editing::handles::{HandleUse, add_stand_in};
+use super::editing::synthetic::load_all;
 use super::editing::use_site::{Replacements, describe_site, refuse, replace, sites};
 use super::{Keys, Mistake};
 use crate::classfile::{Flags, Index, MethodType, handle, op};
-use crate::code::{Local, Snippet};
+use crate::code::Snippet;
 use crate::hierarchy::Resolved;
 use crate::select::{Match, Site, SiteForm, SiteKind, Targets};
 use crate::weave::{Action, ClassPlan, Severity};
@@ -141,7 +142,7 @@ impl Redirect {
             if callee.is_constructor() {
                 code.with_class(op::NEW, &callee.owner).op(op::DUP);
             }
-            Local::parameters(MethodType::parse(descriptor)?, true).for_each(|(local, _)| _ = code.load(local));
+            load_all(code, MethodType::parse(descriptor)?, true);
             callee.call(code);
             Ok(())
         })

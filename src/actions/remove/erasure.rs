@@ -81,6 +81,7 @@ impl<'e> Erasure<'e> {
             if *values.instruction(position) == Instruction::Local(op::ASTORE, slot)
                 && matches!(values.operands_of(position), [Operand { of_type: Type::STRING, .. }])
                 && !self.dropped.contains(&position)
+                && !values.is_assignment(position)
                 && !values.listing.has_subroutines()
                 && !self.is_read_from(position + 1, slot)
             {
@@ -117,7 +118,8 @@ impl<'e> Erasure<'e> {
             if !self.dropped.contains(&position) && self.effects.holds_text(position) {
                 return Some(keeper);
             }
-            let stays = !self.dropped.contains(&position) && self.effects.callee(position).is_some();
+            let stays = !self.dropped.contains(&position)
+                && (self.effects.callee(position).is_some() || values.is_assignment(position));
             let keeper = if stays && keeper == call { position } else { keeper };
             for operand in values.operands_of(position).iter().filter(|operand| operand.value != values.pinned()) {
                 let builds = |taker: &&usize| {

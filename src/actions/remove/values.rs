@@ -70,6 +70,15 @@ impl Values {
         self.operands[position].as_deref().unwrap_or_default()
     }
 
+    /// Whether the instruction stores the copy that a `dup` just made, as in `f(text = …)`. It then counts as giving the
+    /// other copy, which can go while the stored one stays.
+    pub fn is_assignment(&self, position: usize) -> bool {
+        let listed = &self.listing.instructions[position];
+        matches!(listed.instruction, Instruction::Local(op::ASTORE, _))
+            && !listed.is_target
+            && position.checked_sub(1).is_some_and(|last| *self.instruction(last) == Instruction::Simple(op::DUP))
+    }
+
     /// Visits each instruction that can run once, and returns those that give a value of their own.
     fn follow(&mut self, pool: &Pool<'_>, types_taken: &HashMap<u16, Vec<Type>>) -> Result<Vec<usize>> {
         let (mut gives, pinned) = (Vec::new(), self.pinned());
@@ -86,7 +95,13 @@ impl Values {
             }
             let (instruction, underflow) = (listed.instruction.clone(), || Error::malformed("the stack underflows"));
             let taken = stack.split_off(stack.len().checked_sub(types.len()).ok_or_else(underflow)?);
+            if self.is_assignment(position)
+                && let Some(copy) = stack.last_mut()
+            {
+                *copy = *gives.push_mut(position);
+            }
             let given = match instruction {
+                _ if self.is_assignment(position) => position,
                 _ if passes_on(&instruction, pool) => taken.first().copied().unwrap_or(pinned),
                 Instruction::Simple(op::DUP_X1..=op::SWAP) => pinned,
                 Instruction::Jump(op::JSR, _) => {

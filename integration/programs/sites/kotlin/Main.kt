@@ -25,6 +25,10 @@ class Tool(val size: Int)
 
 data class Old(val tool: Tool?, val count: Int = 0)
 
+class Safe {
+    private fun code() = "1234"
+}
+
 interface Timed {
     fun now(): Long
 }
@@ -60,6 +64,7 @@ fun main() {
     val reference = clock::now
     println("${clock.now()} ${reference()} ${clock.javaClass.name} ${clock is Timed}")
     println(Tool(try { "x".toInt() } catch (bad: NumberFormatException) { 7 }).size)
+    println(Safe::class.java.getMethod("code").invoke(Safe()))
     println(Old(null).copy(count = 1).javaClass.name)
     println(Old::class.java.getAnnotation(Metadata::class.java).data2.filter { "siteskt" in it && "(" !in it })
     suspend { println("${Tool(pause()).size} ${Stripped().place()}") }

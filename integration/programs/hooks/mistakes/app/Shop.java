@@ -20,4 +20,24 @@ class Shop {
     static void open() {
         new Shop().count("");
     }
+
+    @java.lang.annotation.Repeatable(Roles.class)
+    @interface Role {
+        String value();
+    }
+
+    @interface Roles {
+        Role[] value();
+    }
+
+    abstract static class Vault {
+        @Role("owner")
+        @Role("keeper")
+        void enter() {}
+
+        @Role("owner")
+        abstract void leave();
+
+        native void seal();
+    }
 }

@@ -8,6 +8,7 @@ import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.io.Serializable;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -73,6 +74,12 @@ final class Shapes {
 
     static class Before {}
 
+    static final class Safe {
+        private String code() {
+            return "1234";
+        }
+    }
+
     static Object copy(Object value) throws IOException, ClassNotFoundException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
@@ -87,6 +94,9 @@ final class Shapes {
 
         Person person = new Person("eve");
         Main.show("generated", person.getClass().getName() + " " + person.call(2, "x") + " " + person.age());
+
+        Object code = Safe.class.getMethod("code").invoke(new Safe());
+        Main.show("opened", Modifier.toString(Safe.class.getModifiers()) + " " + code + " " + new Safe().code());
 
         StackTraceElement place = Stripped.place(1);
         Main.show("stripped", place.getFileName() + " " + place.getLineNumber());
