@@ -127,6 +127,11 @@ impl Query {
         names.next().filter(|_| names.next().is_none()).map(|(name, _)| name)
     }
 
+    /// Only the entries of access files go by the JVM's names alone.
+    pub(crate) fn is_from_access_file(&self) -> bool {
+        self.targets.iter().any(|(_, selector)| selector.is_raw)
+    }
+
     /// Whether the `from` filter lets an input through.
     pub fn covers_input(&self, file_name: &str) -> bool {
         self.from.as_ref().is_none_or(|from| from.is_match(file_name))

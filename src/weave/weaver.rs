@@ -180,6 +180,9 @@ impl Weaver {
                 (0, None) if !rule.optional && rule.only_observes() => {
                     (Severity::Warning, "it matches nothing".to_owned())
                 }
+                (0, None) if !rule.optional && rule.query.is_from_access_file() => {
+                    (Severity::Error, "it names nothing among the inputs".to_owned())
+                }
                 (0, None) if !rule.optional => {
                     (Severity::Error, "it matches nothing; if that is expected, add `optional = true`".to_owned())
                 }
