@@ -12,7 +12,9 @@ const REMOVE_CALLS: &str = "[[rule]]
     call = ['java.lang.StringBuilder::toString', '**::{debug,info,warn,check*,format,put,add,equals}']
     remove = true
     returns = { zero = true }";
-const SHADE_GUAVA: &str = "rule = [{ class = 'com.google.{common,thirdparty}.**', rename = 'shaded.**' }]";
+/// Gradle's check of its services knows `ImmutableList` by a string.
+const SHADE_GUAVA: &str =
+    "rule = [{ class = 'com.google.{common,thirdparty}.**', rename = 'shaded.**', rename-strings = true }]";
 
 /// Returns how many classes changed.
 fn weave_and_link(sandbox: &Sandbox, rules: &str) -> u64 {
