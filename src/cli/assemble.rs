@@ -9,7 +9,7 @@ use super::options::ClassPathArgs;
 use super::{Console, Status};
 use crate::hierarchy::ClassPath;
 use crate::store::{Kind, Output};
-use crate::text::{Assembler, SourceFile};
+use crate::text::{Assembler, Completion, SourceFile};
 use crate::{Error, ErrorKind, Result};
 
 #[derive(clap::Args)]
@@ -42,8 +42,8 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let texts: Vec<_> = args.files.iter().map(|path| read(path)).collect::<Result<_>>()?;
     let files = Vec::from_iter(texts.iter().map(|(name, text)| SourceFile { name, text }));
     let class_path = &ClassPath::from(args.class_path);
-    let assembler = Assembler { class_path, recomputes_frames: args.recompute_frames, verifies: !args.no_verify };
-    let classes = assembler.assemble(&files)?;
+    let completion = Completion { recomputes_frames: args.recompute_frames, verifies: !args.no_verify };
+    let classes = Assembler { class_path, completion }.assemble(&files)?;
     if classes.is_empty() {
         return Err(Error::malformed("the text holds no class").in_file(files[0].name));
     }

@@ -1,3 +1,5 @@
+//! Reading, merging and showing small profiles.
+
 use super::*;
 
 const SHOP: &str = r#"{"version": 1, "methods": [

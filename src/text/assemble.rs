@@ -4,6 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::complete::Completion;
 use super::parse::{Draft, Outline, Parsed, outlines};
 use crate::classfile::{ClassView, mutf8};
 use crate::hierarchy::{ClassPath, ClassSource};
@@ -31,9 +32,7 @@ pub(crate) struct SourceFile<'t> {
 
 pub(crate) struct Assembler<'c> {
     pub class_path: &'c ClassPath,
-    /// Whether to replace the frames that the text states.
-    pub recomputes_frames: bool,
-    pub verifies: bool,
+    pub completion: Completion,
 }
 
 struct Unit<'t> {
@@ -62,7 +61,7 @@ impl Assembler<'_> {
         let drafts = Drafts(units.iter().rev().map(|unit| (&*unit.name, &*unit.draft.bytes)).collect());
         let hierarchy = self.class_path.hierarchy(&[]).preceded_by(drafts);
         all(units.par_iter().map(|unit| {
-            let bytes = self.complete(&unit.draft, &hierarchy.lookup());
+            let bytes = self.completion.complete(&unit.draft, &hierarchy.lookup());
             (unit.file, bytes.map(|bytes| Assembled { path: unit.path.clone(), bytes }))
         }))
     }

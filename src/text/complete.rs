@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::Assembler;
 use super::parse::{Draft, MethodSource, Parsed};
 use crate::classfile::{ClassView, Code, Version};
 use crate::edit::ClassEdit;
@@ -11,7 +10,14 @@ use crate::select::SyntaxError;
 use crate::verify::verify_class;
 use crate::{Error, ErrorKind, Result, frames};
 
-impl Assembler<'_> {
+/// What is done to a class after its text has been read.
+pub(crate) struct Completion {
+    /// Whether to replace the frames that the text states.
+    pub recomputes_frames: bool,
+    pub verifies: bool,
+}
+
+impl Completion {
     pub(super) fn complete(&self, draft: &Draft, lookup: &Lookup<'_>) -> Parsed<Vec<u8>> {
         let of_class = |error: Error| SyntaxError::new(draft.name.clone(), error.message());
         let class = ClassView::parse(&draft.bytes).map_err(of_class)?;

@@ -34,6 +34,7 @@ mod tests;
 
 pub use assemble::Assembled;
 pub(crate) use assemble::{Assembler, SourceFile};
+pub(crate) use complete::Completion;
 pub(crate) use diff::compare;
 pub(crate) use print::{Listing, Style};
 
@@ -67,7 +68,7 @@ pub fn dump(class: &ClassView<'_>, form: Form) -> String {
 
 /// The classes that `text` lists. `class_path` is opened only if computing frames or verifying needs another class.
 pub fn assemble(text: &str, class_path: &ClassPath) -> Result<Vec<Assembled>> {
-    let assembler = Assembler { class_path, recomputes_frames: false, verifies: true };
+    let assembler = Assembler { class_path, completion: Completion { recomputes_frames: false, verifies: true } };
     assembler.assemble(&[SourceFile { name: "text", text }])
 }
 

@@ -8,7 +8,10 @@ use super::*;
 const EVERYTHING: &str = include_str!("everything.cw");
 
 fn try_classes(text: &str) -> Result<Vec<Vec<u8>>> {
-    let assembler = Assembler { class_path: &ClassPath::default(), recomputes_frames: false, verifies: false };
+    let assembler = Assembler {
+        class_path: &ClassPath::default(),
+        completion: Completion { recomputes_frames: false, verifies: false },
+    };
     Ok(assembler.assemble(&[SourceFile { name: "test.cw", text }])?.into_iter().map(|class| class.bytes).collect())
 }
 
