@@ -2,6 +2,7 @@
 
 /// The most alternatives that the braces of one pattern may spell.
 const MAX_ALTERNATIVES: usize = 4096;
+const MAX_TOKENS: usize = 1 << 20;
 /// The most tokens from a pattern's first wildcard to its last: each is one bit of the matcher's state.
 const MAX_WILD_TOKENS: usize = u128::BITS as usize - 1;
 
@@ -42,14 +43,9 @@ pub(super) struct Glob(Vec<Alternative>);
 
 impl Glob {
     pub fn new(spellings: Vec<Vec<Token>>) -> Result<Self, String> {
-        let mut alternatives = Vec::new();
-        for tokens in spellings {
-            for tokens in with_optional_packages(&tokens)? {
-                alternatives.push(Alternative::new(&tokens)?);
-            }
-            check_count(alternatives.len())?;
-        }
-        Ok(Self(alternatives))
+        let mut spelled = Spellings::default();
+        spellings.iter().try_for_each(|tokens| spelled.add(with_optional_packages(tokens)?))?;
+        spelled.all.iter().map(|tokens| Alternative::new(tokens)).collect::<Result<_, _>>().map(Self)
     }
 
     /// The pattern that matches these bytes and nothing else.
@@ -82,28 +78,59 @@ impl Glob {
     }
 }
 
-/// Every way to follow one of `starts` with one of `ends`.
-pub(super) fn concatenations(starts: &[Vec<Token>], ends: &[Vec<Token>]) -> Result<Vec<Vec<Token>>, String> {
-    check_count(starts.len() * ends.len())?;
-    Ok(starts.iter().flat_map(|start| ends.iter().map(move |end| [&start[..], end].concat())).collect())
+/// The spellings that a pattern's braces stand for, kept within the limits as they grow.
+#[derive(Default)]
+pub(super) struct Spellings {
+    pub all: Vec<Vec<Token>>,
+    tokens: usize,
 }
 
-fn check_count(alternatives: usize) -> Result<(), String> {
+impl Spellings {
+    pub fn of(tokens: Vec<Token>) -> Self {
+        Self { tokens: tokens.len(), all: vec![tokens] }
+    }
+
+    /// Adds other choices.
+    pub fn add(&mut self, others: Self) -> Result<(), String> {
+        self.tokens += others.tokens;
+        self.all.extend(others.all);
+        check_size(self.all.len(), self.tokens)
+    }
+
+    /// Follows each spelling with each of `ends`.
+    pub fn append(&mut self, ends: &Self) -> Result<(), String> {
+        self.tokens =
+            self.tokens.saturating_mul(ends.all.len()).saturating_add(ends.tokens.saturating_mul(self.all.len()));
+        check_size(self.all.len() * ends.all.len(), self.tokens)?;
+        if let [end] = &ends.all[..] {
+            self.all.iter_mut().for_each(|start| start.extend(end));
+        } else {
+            self.all =
+                self.all.iter().flat_map(|start| ends.all.iter().map(move |end| [&start[..], end].concat())).collect();
+        }
+        Ok(())
+    }
+}
+
+fn check_size(alternatives: usize, tokens: usize) -> Result<(), String> {
     if alternatives > MAX_ALTERNATIVES {
         return Err(format!("this pattern has more than {MAX_ALTERNATIVES} alternatives"));
+    }
+    if tokens > MAX_TOKENS {
+        return Err(format!("this pattern's alternatives come to more than {} MiB", MAX_TOKENS >> 20));
     }
     Ok(())
 }
 
 /// Spells a whole `**.` segment both with and without it, so that `app.**.Repo` covers `app.Repo`.
-fn with_optional_packages(tokens: &[Token]) -> Result<Vec<Vec<Token>>, String> {
-    let mut spellings = vec![Vec::new()];
+fn with_optional_packages(tokens: &[Token]) -> Result<Spellings, String> {
+    let mut spellings = Spellings::of(Vec::new());
     for segment in tokens.split_inclusive(|token| matches!(token, Token::Dot | Token::Byte(b'/'))) {
+        let mut ends = Spellings::of(segment.to_vec());
         if matches!(segment, [Token::Everything, Token::Dot | Token::Byte(b'/')]) {
-            spellings = concatenations(&spellings, &[segment.to_vec(), Vec::new()])?;
-        } else {
-            spellings.iter_mut().for_each(|spelling| spelling.extend(segment));
+            ends.add(Spellings::of(Vec::new()))?;
         }
+        spellings.append(&ends)?;
     }
     Ok(spellings)
 }

@@ -150,7 +150,7 @@ impl Scanner<'_> {
             let start = self.at;
             let is_gap = self.eat("...") || self.eat("..");
             parameters.push(if is_gap { Parameter::Gap } else { Parameter::One(self.java_type()?) });
-            if parameters.iter().filter(|parameter| matches!(parameter, Parameter::Gap)).count() > MAX_GAPS {
+            if is_gap && parameters.iter().filter(|parameter| matches!(parameter, Parameter::Gap)).count() > MAX_GAPS {
                 return Err(SyntaxError::new(
                     start..self.at,
                     format!("`..` may stand at most {MAX_GAPS} times in a list"),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::glob::{Token, concatenations};
+use super::glob::{Spellings, Token};
 
 const MAX_BRACE_DEPTH: usize = 8;
 /// Twice what a class name, a member name and a descriptor can add up to in a class file.
@@ -112,7 +112,7 @@ impl<'a> Scanner<'a> {
     /// Reads a name, and gives each spelling that its braces stand for.
     pub fn name(&mut self, kind: NameKind, what: &str) -> Parsed<Vec<Vec<Token>>> {
         let start = self.at;
-        let spellings = self.sequence(kind, 0)?;
+        let spellings = self.sequence(kind, 0)?.all;
         if self.at == start {
             return Err(self.expected(what));
         }
@@ -125,32 +125,27 @@ impl<'a> Scanner<'a> {
         Ok(spellings)
     }
 
-    fn sequence(&mut self, kind: NameKind, depth: usize) -> Parsed<Vec<Vec<Token>>> {
-        let mut spellings = vec![Vec::new()];
+    fn sequence(&mut self, kind: NameKind, depth: usize) -> Parsed<Spellings> {
+        let mut spellings = Spellings::of(Vec::new());
         loop {
             let start = self.at;
-            if self.eat("{") {
-                let choices = self.choices(kind, depth + 1, start)?;
-                spellings =
-                    concatenations(&spellings, &choices).map_err(|cause| SyntaxError::new(start..self.at, cause))?;
-                continue;
-            }
-            let tokens = self.piece(kind)?;
+            let next =
+                if self.eat("{") { self.choices(kind, depth + 1, start)? } else { Spellings::of(self.piece(kind)?) };
             if self.at == start {
                 return Ok(spellings);
             }
-            spellings.iter_mut().for_each(|spelling| spelling.extend(&tokens));
+            spellings.append(&next).map_err(|cause| SyntaxError::new(start..self.at, cause))?;
         }
     }
 
-    fn choices(&mut self, kind: NameKind, depth: usize, brace: usize) -> Parsed<Vec<Vec<Token>>> {
+    fn choices(&mut self, kind: NameKind, depth: usize, brace: usize) -> Parsed<Spellings> {
         if depth > MAX_BRACE_DEPTH {
             return Err(SyntaxError::new(brace..brace + 1, format!("braces nest more than {MAX_BRACE_DEPTH} deep")));
         }
-        let mut choices = Vec::new();
+        let mut choices = Spellings::default();
         self.skip_spaces();
         loop {
-            choices.extend(self.sequence(kind, depth)?);
+            choices.add(self.sequence(kind, depth)?).map_err(|cause| SyntaxError::new(brace..self.at, cause))?;
             if self.eat_mark(",") {
                 continue;
             }

@@ -84,6 +84,22 @@ fn a_continuation_is_no_parameter() {
 }
 
 #[test]
+fn braces_cannot_multiply_a_selector_without_end() {
+    let most = "{a,b}".repeat(12);
+    assert!(
+        selector(&format!("{most}{}", "c".repeat(200)))
+            .matches_class_name(("ab".repeat(6) + &"c".repeat(200)).as_bytes())
+    );
+    for (text, message) in [
+        (format!("{most}{}", "c".repeat(300_000)), "more than 1 MiB"),
+        (format!("{}{}", "**.".repeat(12), "c".repeat(300_000)), "more than 1 MiB"),
+        (format!("{{{}", format!("{most},").repeat(6_000)), "more than 4096 alternatives"),
+    ] {
+        assert!(Selector::parse(&text).unwrap_err().message.contains(message), "{message}");
+    }
+}
+
+#[test]
 fn descriptions_are_short_and_on_one_line() {
     assert_eq!(
         describe_method(b"a/B$C", b"f", b"([[Ljava/lang/String;Ljava/util/Date;J)V"),
