@@ -142,6 +142,7 @@ fn shell(line: &str) -> Command {
 #[cfg(windows)]
 fn shell(line: &str) -> Command {
     let mut command = Command::new("cmd");
-    std::os::windows::process::CommandExt::raw_arg(command.arg("/C"), line);
+    // `cmd` takes off the first quote and the last, which must not be the line's own.
+    std::os::windows::process::CommandExt::raw_arg(command.args(["/S", "/C"]), format!("\"{line}\""));
     command
 }

@@ -89,7 +89,10 @@ pub fn resolve(path: &Path) -> Result<PathBuf> {
             std::path::Component::ParentDir => drop(resolved.pop()),
             _ => resolved.push(part),
         }
-        resolved = resolved.canonicalize().unwrap_or(resolved);
+        // On Windows a bare `C:` is that drive's working directory, which may lead to another drive.
+        if resolved.has_root() {
+            resolved = resolved.canonicalize().unwrap_or(resolved);
+        }
     }
     Ok(resolved)
 }

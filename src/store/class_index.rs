@@ -49,11 +49,11 @@ impl ClassIndex {
     pub fn of_class_path(class_path: &[OsString]) -> Result<Self> {
         let mut index = Self::default();
         let mut seen = foldhash::HashSet::default();
-        let mut waiting: Vec<PathBuf> = expand_class_path(class_path).into_iter().rev().collect();
-        while let Some(path) = waiting.pop() {
-            if !path.canonicalize().is_ok_and(|canonical| seen.insert(canonical)) {
+        let mut waiting = Vec::from_iter(expand_class_path(class_path).into_iter().rev().map(|path| (path, true)));
+        while let Some((path, is_listed)) = waiting.pop() {
+            let Some(canonical) = path.canonicalize().ok().filter(|canonical| seen.insert(canonical.clone())) else {
                 continue;
-            }
+            };
             if path.is_dir() {
                 index.directories.push(index.holders.len() as u32);
                 index.holders.push(Holder::Directory(path));
@@ -65,7 +65,9 @@ impl ClassIndex {
                 };
                 if let Some(manifest) = archive.find(MANIFEST) {
                     let named = Manifest::parse(&manifest.read()?).class_path();
-                    waiting.extend(named.iter().rev().map(|url| path.with_file_name(url.trim_start_matches("file:"))));
+                    // `java` resolves the links on its class path, and not those that a manifest names.
+                    let base = if is_listed { &canonical } else { &path };
+                    waiting.extend(named.iter().rev().map(|url| (base.with_file_name(path_of_url(url)), false)));
                 }
                 index.add_archive(
                     archive,
@@ -148,6 +150,13 @@ fn expand_class_path(class_path: &[OsString]) -> Vec<PathBuf> {
         }
     }
     paths
+}
+
+/// The path in a relative URL or a `file:` URL. On Windows, `file:///C:/a.jar` is `C:/a.jar`.
+fn path_of_url(url: &str) -> &str {
+    let path = url.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file")).map_or(url, |it| it.1);
+    let from_drive = path.trim_start_matches('/');
+    if cfg!(windows) && from_drive.get(1..2) == Some(":") { from_drive } else { path }
 }
 
 fn read_if_present(directory: &Path, relative: &str) -> Result<Option<Vec<u8>>> {
