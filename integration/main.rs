@@ -11,6 +11,8 @@ mod frames;
 mod hooks;
 mod incremental;
 mod library;
+mod nesting;
+mod paths;
 mod person;
 mod probes;
 mod proof;

@@ -55,10 +55,12 @@ mod edit;
 mod error;
 mod explain;
 mod frames;
+#[cfg(any(fuzzing, clippy))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod hierarchy;
 mod library;
 mod pipeline;
-#[cfg(feature = "cli")]
 mod profile;
 mod rules;
 #[doc(hidden)]

@@ -6,20 +6,21 @@ use std::fmt::Write;
 use super::{Method, Profile};
 
 /// What a table can be sorted by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Column {
     /// Time in the method and in untimed code that it calls
-    #[value(name = "self")]
+    #[cfg_attr(feature = "cli", value(name = "self"))]
     Own,
     /// Time from entry to exit
     Total,
     /// Number of calls
     Calls,
     /// The longest single call
-    #[value(alias = "max")]
+    #[cfg_attr(feature = "cli", value(alias = "max"))]
     Longest,
     /// The method's name, from A to Z
-    #[value(alias = "name")]
+    #[cfg_attr(feature = "cli", value(alias = "name"))]
     Method,
 }
 

@@ -1,0 +1,52 @@
+//! What `scripts/fuzz` does with one input. Each target reads a file, and panics if classweave mishandles it.
+
+mod class;
+mod rules;
+mod world;
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use crate::profile::{Column, Profile, View};
+use crate::text::{Assembler, SourceFile};
+
+/// The target of this name.
+pub fn target(name: &str) -> Option<fn(&Path)> {
+    match name {
+        "class" => Some(class::fuzz),
+        "rules" => Some(rules::fuzz_rule_file),
+        "access" => Some(rules::fuzz_access_file),
+        "text" => Some(fuzz_text),
+        "profile" => Some(fuzz_profile),
+        _ => None,
+    }
+}
+
+/// Does once what would otherwise count as the first input's work.
+pub fn prepare() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
+    LazyLock::force(&world::WORLD);
+    LazyLock::force(&class::WEAVERS);
+}
+
+fn fuzz_text(file: &Path) {
+    let Ok(text) = fs::read_to_string(file) else { return };
+    let assembler = Assembler { class_path: &Default::default(), recomputes_frames: false, verifies: true };
+    if let Err(error) = assembler.assemble(&[SourceFile { name: "input.cw", text: &text }]) {
+        assert!(error.message().contains("--> input.cw:"), "the mistake has no place: {error}");
+    }
+}
+
+fn fuzz_profile(file: &Path) {
+    let mut profile = Profile::default();
+    if profile.add_file(file).is_ok() {
+        profile.add_file(file).expect("a profile can be added to itself");
+        profile.table(View { sort: Column::Own, filter: "", top: 30 });
+        profile.folded(1 << 10);
+        assert_eq!(
+            profile.page("").matches("</script").count(),
+            Profile::default().page("").matches("</script").count()
+        );
+    }
+}
