@@ -62,6 +62,7 @@ fn dynamic_constants_are_searched_at_any_depth_and_in_cycles() {
     let rows = String::from_iter((1..DEEP).map(|level| format!("bootstrap #8 [#{}]\n", level + 9)));
     let sandbox = assembled(&format!(
         "class a.A {{
+            version 61
             static method m(): int {{ code {{ max stack 1 locals 0 \n ldc #9 \n ireturn }} }}
             pool {{ {head} \n {constants} {rows} bootstrap #8 [#9, #8] }}
         }}"

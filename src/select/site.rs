@@ -144,7 +144,7 @@ impl<F: Fn(Index) -> bool> Finder<'_, F> {
             Constant::Dynamic { bootstrap, .. } | Constant::InvokeDynamic { bootstrap, .. } => vec![bootstrap],
             _ => return Ok(()),
         };
-        let mut next = 0;
+        let (mut next, mut nested) = (0, foldhash::HashSet::default());
         while let Some(&bootstrap) = bootstraps.get(next) {
             let row = self.rows.get(usize::from(bootstrap));
             let row = row.ok_or_else(|| Error::malformed(format!("there is no bootstrap method {bootstrap}")))?;
@@ -153,7 +153,7 @@ impl<F: Fn(Index) -> bool> Finder<'_, F> {
                     Constant::MethodHandle { kind, member } => {
                         self.add(SiteForm::BootstrapArgument { bootstrap, argument }, kind, member);
                     }
-                    Constant::Dynamic { bootstrap, .. } if !bootstraps.contains(&bootstrap) => {
+                    Constant::Dynamic { bootstrap, .. } if bootstrap != bootstraps[0] && nested.insert(bootstrap) => {
                         bootstraps.push(bootstrap)
                     }
                     _ => {}
