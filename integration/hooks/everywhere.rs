@@ -25,7 +25,7 @@ const SPARED: &str = "['cases.Flow::{where,main}', 'cases25.Main::weight', 'case
 pub fn empty_hooks() -> PathBuf {
     let classes = compile(Compiler::java(Jdk::V8), "empty");
     let key = [classes.as_os_str().as_encoded_bytes(), b" as a jar"].concat();
-    cached(key, |folder| _ = write_jar(folder.join("hooks.jar"), &entries(&classes))).join("hooks.jar")
+    cached(key, |folder| write_jar(folder.join("hooks.jar"), &entries(&classes))).join("hooks.jar")
 }
 
 /// Every action on `target`. Nothing throws a `java.util.TooManyListenersException`.

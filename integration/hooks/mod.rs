@@ -20,7 +20,7 @@ pub fn runtime_jar() -> PathBuf {
     let classes =
         Entries::from_iter(classweave::runtime::CLASSES.iter().map(|&(name, bytes)| (name.into(), bytes.into())));
     let key = Vec::from_iter(classes.values().flatten().copied());
-    cached(key, |folder| _ = write_jar(folder.join("runtime.jar"), &classes)).join("runtime.jar")
+    cached(key, |folder| write_jar(folder.join("runtime.jar"), &classes)).join("runtime.jar")
 }
 
 fn compile(compiler: Compiler, program: &str) -> PathBuf {
