@@ -26,9 +26,6 @@ final class MakeshiftSdk {
     private MakeshiftSdk() {}
 
     static void install(Build build) throws IOException {
-        build.write("local.properties", "sdk.dir=" + build.root.resolve("sdk").toString().replace('\\', '/'));
-        build.append("gradle.properties", "android.builder.sdkDownload=false");
-
         build.write("sdk/platform-tools/source.properties", "Pkg.Revision=35.0.0");
         build.write("sdk/platform-tools/adb", "");
         build.write("sdk/build-tools/35.0.0/source.properties", "Pkg.Revision=35.0.0");

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -27,10 +28,19 @@ class RealAndroidTest {
     private static final String DEBUG_APK = "app/build/outputs/apk/debug/app-debug.apk";
     private static final String RELEASE_APK = "app/build/outputs/apk/release/app-release-unsigned.apk";
 
+    /** One SDK for all tests, since the daemon remembers where the first was. */
+    @TempDir
+    static Path shared;
+
     @TempDir
     Path folder;
 
     private Build build;
+
+    @BeforeAll
+    static void installSdk() throws IOException {
+        MakeshiftSdk.install(new Build(shared));
+    }
 
     @Test
     void buildsTheExample() throws IOException {
@@ -42,7 +52,8 @@ class RealAndroidTest {
     void writeExample() throws IOException {
         build = new Build(folder);
         build.copy("examples/android", ".");
-        MakeshiftSdk.install(build);
+        build.write("local.properties", "sdk.dir=" + shared.resolve("sdk").toString().replace('\\', '/'));
+        build.append("gradle.properties", "android.builder.sdkDownload=false");
         build.append("gradle.properties", "android.useAndroidX=true\norg.gradle.warning.mode=all");
         build.root.resolve("settings.gradle").toFile().delete();
         build.edit("settings.gradle.kts", "includeBuild(\"../../gradle-plugin\")", "");
