@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::profile::{Column, Profile, View};
-use crate::text::{Assembler, SourceFile};
+use crate::text::assemble;
 
 /// The target of this name.
 pub fn target(name: &str) -> Option<fn(&Path)> {
@@ -32,9 +32,8 @@ pub fn prepare() {
 
 fn fuzz_text(file: &Path) {
     let Ok(text) = fs::read_to_string(file) else { return };
-    let assembler = Assembler { class_path: &Default::default(), recomputes_frames: false, verifies: true };
-    if let Err(error) = assembler.assemble(&[SourceFile { name: "input.cw", text: &text }]) {
-        assert!(error.message().contains("--> input.cw:"), "the mistake has no place: {error}");
+    if let Err(error) = assemble(&text, &Default::default()) {
+        assert!(error.message().contains("--> text:"), "the mistake has no place: {error}");
     }
 }
 
