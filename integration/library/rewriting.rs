@@ -47,7 +47,7 @@ fn assert_reencoded_code_links(jars: &[PathBuf]) -> usize {
             let mut edit = ClassEdit::of(class);
             for method in (0..class.methods.len()).filter(|&method| class.methods[method].has_code()) {
                 let mut code = edit.code(method)?;
-                code.body.expand()?;
+                code.body(&mut edit.pool)?;
                 edit.set_code(method, code)?;
             }
             edit.write()

@@ -36,7 +36,7 @@ fn transforms_run_in_order_after_the_rules_and_may_move_members() -> Result<()> 
         assert_eq!(class.pool.utf8(class.methods[context.methods[0]].name)?, b"birthday");
         let mut code = class.code(context.methods[0])?;
         code.advise(&mut class.pool).on_return().int(2).op(op::IMUL);
-        class.set_code(context.methods[0], code).map(drop)
+        class.set_code(context.methods[0], code)
     });
     let sandbox = Sandbox::new();
     let report = pipeline(&sandbox)
@@ -58,7 +58,7 @@ fn a_transform_that_fails_or_breaks_a_class_writes_nothing() {
     let break_code = With(|class, _| {
         let mut code = class.code(1)?;
         code.advise(&mut class.pool).on_return().op(op::POP).int(0);
-        class.set_code(1, code).map(drop)
+        class.set_code(1, code)
     });
     for (selector, transform, cause) in [
         ("example.Person", With(|_, _| Err(Error::refused("not today"))), "example.Person: not today"),

@@ -110,7 +110,13 @@ fn without_frames(jar: &Path, sandbox: &Sandbox) -> PathBuf {
         let mut edit = ClassEdit::of(&class);
         for method in (0..class.methods.len()).filter(|&method| class.methods[method].has_code()) {
             let mut code = edit.code(method).unwrap();
-            if code.body.frames.as_mut().is_some_and(|frames| !std::mem::take(frames).is_empty()) {
+            if code
+                .body(&mut edit.pool)
+                .unwrap()
+                .frames
+                .as_mut()
+                .is_some_and(|frames| !std::mem::take(frames).is_empty())
+            {
                 edit.set_code(method, code).unwrap();
             }
         }

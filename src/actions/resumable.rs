@@ -127,14 +127,14 @@ fn add_ending(plan: &mut ClassPlan<'_>, method: usize, layer: &Layer) -> Result<
             "exit hooks on a suspend function with a tail call need a JVM target of 1.8 or later",
         ));
     }
-    let max_locals = plan.code(method)?.0.body.max_locals;
+    let max_locals = *plan.code(method)?.0.max_locals();
     let name = free_name(plan, method, "ended")?;
     let position = add_method(plan, Flags::PRIVATE | Flags::STATIC, &name, ENDING)?;
     let call = Local { slot: 0, kind: Kind::Reference };
     set_body(plan, position, None, |code| _ = code.load(call).call(&OUTCOME).return_value(Kind::Reference))?;
 
     let (code, pool) = plan.code(position)?;
-    code.body.max_locals = max_locals;
+    *code.max_locals() = max_locals;
     let mut advice = code.advise_with_locals(layer, pool);
     restore(&mut advice.entry(), layer, call);
     advice.on_return().snippet(&layer.on_return);

@@ -60,7 +60,7 @@ impl Action for StripDebug {
         }
         for method in (0..class.methods.len()).filter(|&method| is_matched[method]) {
             if class.code(&class.methods[method])?.is_some_and(|code| has_debug_tables(&code, &class.pool)) {
-                let body = &mut plan.code(method)?.0.body;
+                let (body, _) = plan.body(method)?;
                 (body.lines, body.variables, body.generic_variables) = Default::default();
             }
         }

@@ -172,19 +172,20 @@ fn forward(edit: &mut ClassEdit<'_>, owner: &ClassView<'_>, method: &Member<'_>,
 
     let position = edit.methods.len() - 1;
     let mut code = edit.code(position)?;
-    let (start, end) = (code.body.new_label(), code.body.new_label());
-    code.body.items.push(Item::Label(start));
-    code.body.append(&snippet);
-    code.body.items.push(Item::Label(end));
-    code.body.max_stack = snippet.peak();
+    let body = code.body(&mut edit.pool)?;
+    let (start, end) = (body.new_label(), body.new_label());
+    body.items.push(Item::Label(start));
+    body.append(&snippet);
+    body.items.push(Item::Label(end));
+    body.max_stack = snippet.peak();
     // The parameters keep their names, which `log` shows and redacts by.
     let table = owner.code(method)?.and_then(|code| code.attributes.named(&owner.pool, "LocalVariableTable"));
     for old in table.map(variables).transpose()?.into_iter().flatten() {
         if old.start.0 == 0 && (1..=method_type.parameter_slots()).contains(&old.slot) {
             let name = edit.pool.add_utf8(owner.pool.utf8(old.name)?);
             let descriptor = edit.pool.add_utf8(owner.pool.utf8(old.descriptor)?);
-            code.body.variables.push(Variable { start, end, name, descriptor, slot: old.slot });
+            body.variables.push(Variable { start, end, name, descriptor, slot: old.slot });
         }
     }
-    edit.set_code(position, code).map(drop)
+    edit.set_code(position, code)
 }

@@ -39,6 +39,11 @@ impl<'a> Attributes<'a> {
         Ok(Self { bytes: &bytes[..bytes.len() - cursor.rest().len()] })
     }
 
+    /// How many bytes the attributes take.
+    pub(crate) fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
     /// The data of the first attribute called `name`.
     #[inline]
     pub fn named(mut self, pool: &impl Constants, name: &str) -> Option<&'a [u8]> {

@@ -73,6 +73,14 @@ impl<'a> Code<'a> {
         Ok(Self { max_stack, max_locals, bytes, handler_rows, attributes })
     }
 
+    /// Only `max_locals` and the size of the instructions, from the data of a `Code` attribute.
+    #[inline]
+    pub(crate) fn sizes(data: &[u8]) -> Result<(u16, usize)> {
+        let mut cursor = Cursor::new(data);
+        cursor.u16()?;
+        Ok((cursor.u16()?, cursor.u32()? as usize))
+    }
+
     /// The instructions, each with its offset.
     pub fn instructions(&self) -> impl Iterator<Item = Result<(Label, Instruction)>> + use<'a> {
         decode::instructions(self.bytes)

@@ -80,6 +80,12 @@ fn cut_short() -> Error {
     Error::malformed("the data is cut short")
 }
 
+/// A count of `what`, which must fit in two bytes.
+#[inline]
+pub fn two_bytes(count: usize, what: &str) -> Result<u16> {
+    u16::try_from(count).map_err(|_| Error::limit(format!("there would be more than 65,535 {what}")))
+}
+
 /// Big-endian appends.
 pub trait Put {
     fn put_u16(&mut self, value: u16);
@@ -88,9 +94,7 @@ pub trait Put {
     /// Writes a two-byte count of `what`, which must fit.
     #[inline]
     fn put_count(&mut self, count: usize, what: &str) -> Result<()> {
-        let count =
-            u16::try_from(count).map_err(|_| Error::limit(format!("there would be more than 65,535 {what}")))?;
-        self.put_u16(count);
+        self.put_u16(two_bytes(count, what)?);
         Ok(())
     }
 }

@@ -18,14 +18,14 @@ pub fn instructions(code: &[u8]) -> impl Iterator<Item = Result<(Label, Instruct
 }
 
 /// The instruction at offset `at`, and the offset after it. Jump targets are known to lie within `code`.
-#[inline]
+#[inline(always)]
 pub fn instruction_at(code: &[u8], at: usize) -> Result<(Instruction, usize)> {
     let mut cursor = Cursor::new(code);
     let decoded = cursor.take(at).and_then(|_| read(&mut cursor, at, code.len()));
     decoded.map(|instruction| (instruction, cursor.position())).map_err(|error| error.at_offset(at as u16))
 }
 
-#[inline]
+#[inline(always)]
 fn read(cursor: &mut Cursor<'_>, at: usize, length: usize) -> Result<Instruction> {
     let target = |distance: i32| match at.checked_add_signed(distance as isize) {
         Some(offset) if offset < length => Ok(Label(offset as u32)),

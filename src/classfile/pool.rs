@@ -1,5 +1,7 @@
 //! The constant pool (JVMS 4.4): indexed once, decoded on request.
 
+use std::hint::select_unpredictable;
+
 use super::constant::unknown_tag;
 use super::{Constant, Cursor, Index};
 use crate::{Error, Result};
@@ -84,16 +86,23 @@ pub struct Pool<'a> {
     bytes: &'a [u8],
     /// Where each entry starts in `bytes`; `NO_ENTRY` for index 0 and after a long or double.
     starts: Vec<u32>,
+    /// The class entries.
+    classes: Vec<Index>,
 }
 
 pub(crate) const NO_ENTRY: u32 = u32::MAX;
 
-/// The size of an entry by its tag; 0 for text, whose size varies, and for unknown tags.
-const ENTRY_SIZES: [u8; 21] = [0, 0, 0, 5, 5, 9, 9, 3, 3, 5, 5, 5, 5, 0, 0, 4, 3, 5, 5, 3, 3];
+/// The size of an entry by its tag, without any text; 0 for unknown tags.
+const ENTRY_SIZES: [u8; 256] = {
+    let known = [0, 3, 0, 5, 5, 9, 9, 3, 3, 5, 5, 5, 5, 0, 0, 4, 3, 5, 5, 3, 3];
+    let mut sizes = [0; 256];
+    sizes.split_at_mut(known.len()).0.copy_from_slice(&known);
+    sizes
+};
 
 impl<'a> Pool<'a> {
     pub(crate) fn empty() -> Self {
-        Self { bytes: &[], starts: vec![NO_ENTRY] }
+        Self { bytes: &[], starts: vec![NO_ENTRY], classes: Vec::new() }
     }
 
     pub(crate) fn read(cursor: &mut Cursor<'a>) -> Result<Self> {
@@ -102,25 +111,27 @@ impl<'a> Pool<'a> {
             return Err(Error::malformed("the constant pool has a count of 0"));
         }
         let rest = cursor.rest();
-        let mut starts = vec![NO_ENTRY; count];
-        let (mut index, mut at) = (1, 0);
+        let (mut starts, mut classes) = (vec![NO_ENTRY; count], vec![Index::NONE; count]);
+        let (mut index, mut at, mut class_count) = (1, 0, 0);
         while index < count {
             let Some(&[tag, high, low]) = rest.get(at..at + 3) else {
                 return Err(Error::malformed("the constant pool is cut short").at_byte(cursor.position() + rest.len()));
             };
-            let size = match ENTRY_SIZES.get(usize::from(tag)) {
-                _ if tag == 1 => 3 + usize::from(u16::from_be_bytes([high, low])),
-                Some(&size) if size != 0 => size.into(),
-                _ => return Err(unknown_tag(tag).at_byte(cursor.position() + at)),
-            };
-            starts[index] = at as u32;
-            at += size;
-            index += if tag == 5 || tag == 6 { 2 } else { 1 };
+            let fixed_size = usize::from(ENTRY_SIZES[usize::from(tag)]);
+            if fixed_size == 0 {
+                return Err(unknown_tag(tag).at_byte(cursor.position() + at));
+            }
+            // Tags come in no order that a processor could predict, so nothing here branches on one.
+            (starts[index], classes[class_count]) = (at as u32, Index(index as u16));
+            class_count += usize::from(tag == 7);
+            at += fixed_size + select_unpredictable(tag == 1, usize::from(u16::from_be_bytes([high, low])), 0);
+            index += 1 + usize::from(tag == 5 || tag == 6);
         }
         if index > count {
             return Err(Error::malformed("the last constant is a long or double with no room for its second half"));
         }
-        Ok(Self { bytes: cursor.take(at)?, starts })
+        classes.truncate(class_count);
+        Ok(Self { bytes: cursor.take(at)?, starts, classes })
     }
 
     /// The entries as they stand in the class file.
@@ -155,8 +166,7 @@ impl<'a> Pool<'a> {
 
     /// Every class entry with its internal name or array descriptor.
     pub fn classes(&self) -> impl Iterator<Item = (Index, &'a [u8])> {
-        let is_class = |index: &Index| matches!(self.entry_at(*index), Some([7, ..]));
-        (1..self.count()).map(Index).filter(is_class).filter_map(|index| Some((index, self.class_name(index).ok()?)))
+        self.classes.iter().filter_map(|&index| Some((index, self.class_name(index).ok()?)))
     }
 
     /// The first entry that holds exactly `text`.

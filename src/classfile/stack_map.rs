@@ -38,6 +38,22 @@ impl VerificationType {
         }
     }
 
+    /// The first byte of its stored form.
+    #[inline]
+    pub(crate) fn tag(self) -> u8 {
+        match self {
+            Self::Top => 0,
+            Self::Int => 1,
+            Self::Float => 2,
+            Self::Double => 3,
+            Self::Long => 4,
+            Self::Null => 5,
+            Self::UninitializedThis => 6,
+            Self::Object(_) => 7,
+            Self::Uninitialized(_) => 8,
+        }
+    }
+
     #[inline]
     fn read(cursor: &mut Cursor<'_>) -> Result<Self> {
         Ok(match cursor.u8()? {
@@ -66,70 +82,86 @@ pub struct Frame<T = VerificationType> {
     pub stack: Vec<T>,
 }
 
-impl<T> Frame<T> {
-    pub(crate) fn empty() -> Self {
+impl<T> Default for Frame<T> {
+    fn default() -> Self {
         Self { at: Label(0), locals: Vec::new(), stack: Vec::new() }
     }
 }
 
-/// Expands a table into whole frames. `initial` holds the locals on entry to the method.
-pub fn expand(data: &[u8], initial: &[VerificationType]) -> Result<Vec<Frame>> {
-    expand_with(data, initial, Ok)
-}
-
-/// Expands a table into frames whose entries are what `convert` makes of the stored ones.
-pub(crate) fn expand_with<T: Copy>(
+/// Expands a table into whole frames. `initial` holds the locals on entry to the method, and each entry is what
+/// `convert` makes of the stored one.
+pub fn expand<T: Copy>(
     data: &[u8],
     initial: &[T],
-    mut convert: impl FnMut(VerificationType) -> Result<T>,
+    convert: impl FnMut(VerificationType) -> Result<T>,
 ) -> Result<Vec<Frame<T>>> {
-    // A frame can repeat 65,535 locals in one byte, so the expansion needs a bound of its own.
-    const MAX_ENTRIES: usize = 1 << 24;
-    let mut cursor = Cursor::new(data);
-    let count = usize::from(cursor.u16()?);
-    let mut frames: Vec<Frame<T>> = Vec::with_capacity(count.min(data.len()) + 1);
-    let mut entries = 0;
-    for _ in 0..count {
-        let (next, locals) = frames.last().map_or((0, initial), |frame| (frame.at.0 + 1, &frame.locals));
-        let frame = read_frame(&mut cursor, next, locals, |cursor| convert(VerificationType::read(cursor)?))?;
-        entries += frame.locals.len();
-        if entries > MAX_ENTRIES {
-            return Err(Error::limit("the method's frames hold more than 16 million locals"));
-        }
-        frames.push(frame);
-    }
-    cursor.finish("the frames")?;
+    let mut frames = Vec::new();
+    walk(data, &mut Frame { locals: initial.to_vec(), ..Frame::default() }, convert, |frame| {
+        frames.push(frame.clone());
+        Ok(())
+    })?;
     Ok(frames)
 }
 
+/// Turns `frame`, which starts with the locals on entry, into each of the table's frames, and shows it to `visit`.
 #[inline]
-fn read_frame<T: Copy>(
+pub(crate) fn walk<T>(
+    data: &[u8],
+    frame: &mut Frame<T>,
+    mut convert: impl FnMut(VerificationType) -> Result<T>,
+    mut visit: impl FnMut(&Frame<T>) -> Result<()>,
+) -> Result<()> {
+    let mut cursor = Cursor::new(data);
+    let (mut next, mut entries) = (0, 0);
+    for _ in 0..cursor.u16()? {
+        advance(&mut cursor, next, frame, |cursor| convert(VerificationType::read(cursor)?))?;
+        (next, entries) = (frame.at.0 + 1, count_entries(entries, frame.locals.len())?);
+        visit(frame)?;
+    }
+    cursor.finish("the frames")
+}
+
+/// A frame can repeat 65,535 locals in one byte, so the sum over a method's frames needs a bound of its own.
+#[inline]
+pub(crate) fn count_entries(so_far: usize, more: usize) -> Result<usize> {
+    const MAX_ENTRIES: usize = 1 << 24;
+    let sum = Some(so_far + more).filter(|&sum| sum <= MAX_ENTRIES);
+    sum.ok_or_else(|| Error::limit("the method's frames hold more than 16 million locals"))
+}
+
+#[inline]
+fn advance<T>(
     cursor: &mut Cursor<'_>,
     next: u32,
-    previous: &[T],
+    frame: &mut Frame<T>,
     mut entry: impl FnMut(&mut Cursor<'_>) -> Result<T>,
-) -> Result<Frame<T>> {
+) -> Result<()> {
     let tag = cursor.u8()?;
     let delta = match tag {
         0..=127 => u16::from(tag % 64),
         128..=246 => return Err(Error::malformed(format!("a frame has the reserved tag {tag}"))),
         _ => cursor.u16()?,
     };
-    let at = Label(next + u32::from(delta));
-    if at.0 > u32::from(u16::MAX) {
+    frame.at = Label(next + u32::from(delta));
+    if frame.at.0 > u32::from(u16::MAX) {
         return Err(Error::malformed("a frame lies past the end of the code"));
     }
-    if tag == 255 {
-        return Ok(Frame { at, locals: cursor.list(&mut entry)?, stack: cursor.list(&mut entry)? });
+    let mut append = |cursor: &mut Cursor<'_>, count: u16, types: &mut Vec<T>| {
+        (0..count).try_for_each(|_| entry(cursor).map(|entry| types.push(entry)))
+    };
+    frame.stack.clear();
+    match tag {
+        64..=127 | 247 => append(cursor, 1, &mut frame.stack),
+        248..=250 => {
+            let kept = frame.locals.len().checked_sub(usize::from(251 - tag));
+            frame.locals.truncate(kept.ok_or_else(|| Error::malformed("a frame drops too many locals"))?);
+            Ok(())
+        }
+        252..=254 => append(cursor, (tag - 251).into(), &mut frame.locals),
+        255 => [&mut frame.locals, &mut frame.stack].into_iter().try_for_each(|types| {
+            types.clear();
+            cursor.u16().and_then(|count| append(cursor, count, types))
+        }),
+        _ => Ok(()),
     }
-    let chopped = if (248..=250).contains(&tag) { usize::from(251 - tag) } else { 0 };
-    let kept = previous.len().checked_sub(chopped).ok_or_else(|| Error::malformed("a frame drops too many locals"))?;
-    // Spare room, so that weaving can add its locals in place.
-    let mut locals = Vec::with_capacity(kept + 8);
-    locals.extend_from_slice(&previous[..kept]);
-    for _ in 251..tag {
-        locals.push(entry(cursor)?);
-    }
-    let stack = if matches!(tag, 64..=127 | 247) { vec![entry(cursor)?] } else { Vec::new() };
-    Ok(Frame { at, locals, stack })
 }

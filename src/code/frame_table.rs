@@ -1,20 +1,20 @@
 //! Writing a `StackMapTable`, each frame in the shortest form that follows from the one before (JVMS 4.7.4).
 
 use super::{MethodHead, PoolBuilder};
-use crate::classfile::{Constants, Frame, Label, MethodType, Put, VerificationType};
+use crate::classfile::{Frame, Label, MethodType, Put, VerificationType};
 use crate::{Error, Result};
 
-/// The locals on entry to a method.
-pub fn initial_locals(head: &MethodHead, pool: &mut PoolBuilder<'_>) -> Result<Vec<VerificationType>> {
-    let descriptor = pool.utf8(head.descriptor)?.to_vec();
-    let mut locals = Vec::with_capacity(8);
+/// Fills `locals` with those on entry to a method.
+pub fn initial_locals(head: &MethodHead, pool: &mut PoolBuilder<'_>, locals: &mut Vec<VerificationType>) -> Result<()> {
+    let descriptor = pool.lasting_utf8(head.descriptor)?;
+    locals.clear();
     if head.calls_super {
         locals.push(VerificationType::UninitializedThis);
     } else if !head.is_static {
         locals.push(VerificationType::Object(head.class));
     }
     locals.extend(MethodType::parse(&descriptor)?.parameters().map(|parameter| pool.add_frame_type(parameter)));
-    Ok(locals)
+    Ok(())
 }
 
 /// Writes `frames`, which are in order of offset, with no two at one offset. Without `initial`, the locals on entry,
@@ -26,53 +26,62 @@ pub fn write_frames<'f, T: Copy + PartialEq>(
     offset_of: impl Fn(Label) -> Option<u16>,
     mut stored: impl FnMut(T) -> Result<VerificationType>,
 ) -> Result<()> {
-    let offset_of = |label| offset_of(label).ok_or_else(|| Error::malformed("a frame names code that is not there"));
+    out.put_count(frames.len(), "frames")?;
+    let (mut previous, mut next) = (initial, 0);
+    for frame in frames {
+        let offset = offset_of(frame.at).ok_or_else(stray)?;
+        put_frame(out, offset.wrapping_sub(next), previous, (&frame.locals, &frame.stack), &offset_of, &mut stored)?;
+        (previous, next) = (Some(&frame.locals[..]), offset.wrapping_add(1));
+    }
+    Ok(())
+}
+
+/// Writes one frame with its stored distance. `previous` holds the locals of the frame before it.
+#[inline]
+pub fn put_frame<T: Copy + PartialEq>(
+    out: &mut Vec<u8>,
+    delta: u16,
+    previous: Option<&[T]>,
+    (locals, stack): (&[T], &[T]),
+    offset_of: impl Fn(Label) -> Option<u16>,
+    mut stored: impl FnMut(T) -> Result<VerificationType>,
+) -> Result<()> {
     let mut put_types = |out: &mut Vec<u8>, types: &[T]| -> Result<()> {
         for &entry in types {
             match stored(entry)? {
-                VerificationType::Top => out.push(0),
-                VerificationType::Int => out.push(1),
-                VerificationType::Float => out.push(2),
-                VerificationType::Double => out.push(3),
-                VerificationType::Long => out.push(4),
-                VerificationType::Null => out.push(5),
-                VerificationType::UninitializedThis => out.push(6),
                 VerificationType::Object(class) => put_tagged(out, 7, class.0),
-                VerificationType::Uninitialized(new) => put_tagged(out, 8, offset_of(new)?),
+                VerificationType::Uninitialized(new) => put_tagged(out, 8, offset_of(new).ok_or_else(stray)?),
+                plain => out.push(plain.tag()),
             }
         }
         Ok(())
     };
-    out.put_count(frames.len(), "frames")?;
-    let (mut previous, mut next) = (initial, 0);
-    for frame in frames {
-        let offset = offset_of(frame.at)?;
-        let delta = offset.wrapping_sub(next);
-        let (locals, stack) = (&frame.locals[..], &frame.stack[..]);
-        match (previous.and_then(|previous| growth(previous, locals)), stack.len()) {
-            (Some(0), 0 | 1) => {
-                match (stack.len() as u8, delta) {
-                    (depth, 0..64) => out.push(64 * depth + delta as u8),
-                    (0, _) => put_tagged(out, 251, delta),
-                    _ => put_tagged(out, 247, delta),
-                }
-                put_types(out, stack)?;
+    match (previous.and_then(|previous| growth(previous, locals)), stack.len()) {
+        (Some(0), 0 | 1) => {
+            match (stack.len() as u8, delta) {
+                (depth, 0..64) => out.push(64 * depth + delta as u8),
+                (0, _) => put_tagged(out, 251, delta),
+                _ => put_tagged(out, 247, delta),
             }
-            (Some(growth @ -3..=3), 0) => {
-                put_tagged(out, (251 + growth) as u8, delta);
-                put_types(out, &locals[locals.len() - growth.max(0) as usize..])?;
-            }
-            _ => {
-                put_tagged(out, 255, delta);
-                for types in [locals, stack] {
-                    out.put_count(types.len(), "entries in a frame")?;
-                    put_types(out, types)?;
-                }
-            }
+            put_types(out, stack)
         }
-        (previous, next) = (Some(locals), offset.wrapping_add(1));
+        (Some(growth @ -3..=3), 0) => {
+            put_tagged(out, (251 + growth) as u8, delta);
+            put_types(out, &locals[locals.len() - growth.max(0) as usize..])
+        }
+        _ => {
+            put_tagged(out, 255, delta);
+            [locals, stack].into_iter().try_for_each(|types| {
+                out.put_count(types.len(), "entries in a frame")?;
+                put_types(out, types)
+            })
+        }
     }
-    Ok(())
+}
+
+#[cold]
+fn stray() -> Error {
+    Error::malformed("a frame names code that is not there")
 }
 
 /// How many locals were added (or, below zero, dropped) at the end, if nothing else changed.

@@ -2,7 +2,8 @@
 //!
 //! Every jump starts short. One that cannot reach is marked far and the code is laid out again, until all fit.
 
-use super::{Body, Item};
+use std::ops::Range;
+
 use crate::classfile::code::MAX_CODE_LENGTH;
 use crate::classfile::decode::switch_padding;
 use crate::classfile::{Instruction, Label, Put, Switch, op};
@@ -10,9 +11,13 @@ use crate::{Error, Result};
 
 const UNPLACED: u32 = u32::MAX;
 
-/// Where the labels of a body ended up.
-pub(super) struct Layout {
+/// Where the labels of a method ended up. Its buffers serve one method after another.
+#[derive(Default)]
+pub struct Layout {
     offsets: Vec<u32>,
+    fixups: Vec<Fixup>,
+    /// The numbers, in order, of the fixups whose jumps need four bytes.
+    far: Vec<usize>,
     /// The size of the code.
     pub length: u16,
     /// The offsets just after each widened conditional jump, which have become jump targets.
@@ -21,7 +26,6 @@ pub(super) struct Layout {
 
 /// A jump distance that is written once its target is placed.
 struct Fixup {
-    item: usize,
     /// The offset of the instruction, which the distance is counted from.
     from: usize,
     /// The offset of the distance itself.
@@ -31,30 +35,38 @@ struct Fixup {
 }
 
 impl Layout {
-    /// Appends the encoded instructions of `body` to `out`.
-    pub fn write(body: &Body<'_>, out: &mut Vec<u8>) -> Result<Self> {
+    /// Appends the code's length and what `write` writes, which must be the same each time that it is called.
+    /// The labels below `label_count` exist from the start.
+    pub fn write(
+        &mut self,
+        label_count: usize,
+        out: &mut Vec<u8>,
+        mut write: impl FnMut(&mut Writer<'_>) -> Result<()>,
+    ) -> Result<()> {
+        out.put_u32(0);
         let base = out.len();
-        let mut far = Vec::new();
+        self.far.clear();
         loop {
-            let mut writer = Writer { out, base, fixups: Vec::new(), new_targets: Vec::new() };
-            let offsets = writer.items(body, &far)?;
-            let Writer { fixups, new_targets, .. } = writer;
+            self.offsets.clear();
+            self.offsets.resize(label_count, UNPLACED);
+            self.fixups.clear();
+            self.new_targets.clear();
+            write(&mut Writer { out, base, layout: self })?;
             let length = out.len() - base;
             if length > MAX_CODE_LENGTH {
                 return Err(Error::limit(format!("the code would be {length} bytes long, and the JVM allows 65,535")));
             }
-            let layout = Self { offsets, length: length as u16, new_targets };
-            let too_far = layout.fix(&mut out[base..], &fixups)?;
-            if too_far.is_empty() {
-                return Ok(layout);
+            self.length = length as u16;
+            if self.fix(&mut out[base..])? {
+                out[base - 2..base].copy_from_slice(&self.length.to_be_bytes());
+                return Ok(());
             }
-            far.extend(too_far);
-            far.sort_unstable();
+            self.far.sort_unstable();
             out.truncate(base);
         }
     }
 
-    /// The offset of `label`, if it is among the items.
+    /// The offset of `label`, if it was placed.
     #[inline]
     pub fn offset(&self, label: Label) -> Option<u16> {
         u16::try_from(*self.offsets.get(label.0 as usize)?).ok()
@@ -66,65 +78,81 @@ impl Layout {
         self.offset(label).filter(|&offset| offset < self.length)
     }
 
-    /// Writes the distances, and returns the items whose jumps do not reach.
-    fn fix(&self, code: &mut [u8], fixups: &[Fixup]) -> Result<Vec<usize>> {
-        let mut too_far = Vec::new();
-        for fixup in fixups {
+    /// Forgets the labels from this number on, so that a stray offset in a table cannot come to mean one of them.
+    pub fn forget_labels_from(&mut self, number: usize) {
+        self.offsets.truncate(number);
+    }
+
+    /// Writes the distances, and says whether all jumps reach.
+    fn fix(&mut self, code: &mut [u8]) -> Result<bool> {
+        let known = self.far.len();
+        for (number, fixup) in self.fixups.iter().enumerate() {
             let target =
                 self.instruction(fixup.target).ok_or_else(|| Error::malformed("a jump leads to no instruction"))?;
             let distance = i32::from(target) - fixup.from as i32;
             match i16::try_from(distance) {
                 _ if fixup.is_wide => code[fixup.at..][..4].copy_from_slice(&distance.to_be_bytes()),
                 Ok(short) => code[fixup.at..][..2].copy_from_slice(&short.to_be_bytes()),
-                Err(_) => too_far.push(fixup.item),
+                Err(_) => self.far.push(number),
             }
         }
-        Ok(too_far)
+        Ok(self.far.len() == known)
     }
 }
 
-struct Writer<'o> {
-    out: &'o mut Vec<u8>,
+/// Writes one attempt at a method's instructions.
+pub struct Writer<'w> {
+    out: &'w mut Vec<u8>,
     base: usize,
-    fixups: Vec<Fixup>,
-    new_targets: Vec<u16>,
+    layout: &'w mut Layout,
 }
 
 impl Writer<'_> {
-    fn offset(&self) -> usize {
+    /// The offset of the next instruction.
+    #[inline]
+    pub fn offset(&self) -> usize {
         self.out.len() - self.base
     }
 
-    fn items(&mut self, body: &Body<'_>, far: &[usize]) -> Result<Vec<u32>> {
-        let mut offsets = vec![UNPLACED; body.label_count as usize];
-        for (position, item) in body.items.iter().enumerate() {
-            let here = self.offset() as u32;
-            match item {
-                Item::Label(label) => {
-                    *offsets
-                        .get_mut(label.0 as usize)
-                        .ok_or_else(|| Error::malformed("a label is of another method"))? = here;
-                }
-                Item::Verbatim(range) => {
-                    self.out.extend_from_slice(body.verbatim(range)?);
-                    let labels = &mut offsets[range.start as usize..range.end as usize];
-                    labels.iter_mut().zip(here..).for_each(|(label, offset)| *label = offset);
-                }
-                Item::Instruction(Instruction::Jump(opcode, target)) => {
-                    self.jump(position, *opcode, *target, far.binary_search(&position).is_ok());
-                }
-                Item::Instruction(Instruction::Switch(switch)) => self.switch(position, switch),
-                Item::Instruction(instruction) => encode(instruction, self.out),
-            }
-        }
-        Ok(offsets)
+    /// The number of the first of `count` labels that are not yet placed.
+    #[inline]
+    pub fn new_labels(&mut self, count: u32) -> u32 {
+        let first = self.layout.offsets.len();
+        self.layout.offsets.resize(first + count as usize, UNPLACED);
+        first as u32
     }
 
-    fn jump(&mut self, item: usize, opcode: u8, target: Label, is_far: bool) {
+    #[inline]
+    pub fn place(&mut self, label: Label) -> Result<()> {
+        let here = self.offset() as u32;
+        let offset = self.layout.offsets.get_mut(label.0 as usize);
+        *offset.ok_or_else(|| Error::malformed("a label is of another method"))? = here;
+        Ok(())
+    }
+
+    /// Copies instructions that do not jump, and places the label of each of their offsets in `code`.
+    #[inline]
+    pub fn copy(&mut self, code: &[u8], range: Range<usize>) {
+        let here = self.offset() as u32;
+        self.out.extend_from_slice(&code[range.clone()]);
+        self.layout.offsets[range].iter_mut().enumerate().for_each(|(step, offset)| *offset = here + step as u32);
+    }
+
+    #[inline]
+    pub fn instruction(&mut self, instruction: &Instruction) {
+        match instruction {
+            &Instruction::Jump(opcode, target) => self.jump(opcode, target),
+            Instruction::Switch(switch) => self.switch(switch),
+            _ => encode(instruction, self.out),
+        }
+    }
+
+    fn jump(&mut self, opcode: u8, target: Label) {
+        let is_far = self.layout.far.binary_search(&self.layout.fixups.len()).is_ok();
         if is_far && opcode != op::GOTO && opcode != op::JSR {
             // There is no far conditional jump: its inverse hops over a `goto_w`, 3 + 5 bytes on.
             self.out.extend_from_slice(&[op::inverse(opcode), 0, 8]);
-            self.new_targets.push((self.offset() + 5) as u16);
+            self.layout.new_targets.push((self.offset() + 5) as u16);
         }
         let from = self.offset();
         self.out.push(match opcode {
@@ -132,10 +160,10 @@ impl Writer<'_> {
             op::JSR => op::JSR_W,
             _ => op::GOTO_W,
         });
-        self.distance(item, from, target, is_far);
+        self.distance(from, target, is_far);
     }
 
-    fn switch(&mut self, item: usize, switch: &Switch) {
+    fn switch(&mut self, switch: &Switch) {
         let from = self.offset();
         let keys = switch.cases.first().zip(switch.cases.last()).map(|(first, last)| (first.0, last.0));
         let is_dense =
@@ -143,7 +171,7 @@ impl Writer<'_> {
         let table = keys.filter(|keys| switch.is_table && is_dense(keys));
         self.out.push(if table.is_some() { op::TABLESWITCH } else { op::LOOKUPSWITCH });
         self.out.extend_from_slice(&[0; 3][..switch_padding(from)]);
-        self.distance(item, from, switch.default, true);
+        self.distance(from, switch.default, true);
         match table {
             Some((first, last)) => [first, last].into_iter().for_each(|key| self.out.put_u32(key as u32)),
             None => self.out.put_u32(switch.cases.len() as u32),
@@ -152,12 +180,12 @@ impl Writer<'_> {
             if table.is_none() {
                 self.out.put_u32(key as u32);
             }
-            self.distance(item, from, target, true);
+            self.distance(from, target, true);
         }
     }
 
-    fn distance(&mut self, item: usize, from: usize, target: Label, is_wide: bool) {
-        self.fixups.push(Fixup { item, from, at: self.offset(), is_wide, target });
+    fn distance(&mut self, from: usize, target: Label, is_wide: bool) {
+        self.layout.fixups.push(Fixup { from, at: self.offset(), is_wide, target });
         if is_wide { self.out.put_u32(0) } else { self.out.put_u16(0) }
     }
 }

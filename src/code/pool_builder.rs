@@ -24,6 +24,9 @@ pub struct PoolBuilder<'a> {
     by_hash: HashMap<u64, Index>,
     /// The original class entries, listed when one is first wanted.
     original_classes: Option<Vec<(Index, &'a [u8])>>,
+    /// For each original text, the string that was added for it.
+    strings: Vec<Index>,
+    added_classes: Vec<Index>,
     /// Entries for `static` texts and methods, by address and size.
     by_address: Vec<((usize, usize), Index)>,
     overflow: Option<&'static str>,
@@ -39,16 +42,24 @@ impl<'a> PoolBuilder<'a> {
     }
 
     fn on(original: Cow<'a, Pool<'a>>) -> Self {
-        let (added, starts, by_hash, by_address) = Default::default();
-        Self { original, added, starts, by_hash, original_classes: None, by_address, overflow: None }
+        let (added, starts, by_hash, strings, added_classes, by_address) = Default::default();
+        Self {
+            original,
+            added,
+            starts,
+            by_hash,
+            original_classes: None,
+            strings,
+            added_classes,
+            by_address,
+            overflow: None,
+        }
     }
 
     /// The index of `constant`, whose own indexes must be of this pool.
     pub fn add(&mut self, constant: Constant<'_>) -> Index {
-        if self.starts.is_empty() {
-            self.added.reserve(1024);
-            self.starts.reserve(64);
-            self.by_hash.reserve(56);
+        if self.by_hash.is_empty() {
+            self.by_hash.reserve(24);
         }
         let hash = FixedState::default().hash_one(constant);
         if let Some(&index) = self.by_hash.get(&hash)
@@ -61,7 +72,12 @@ impl<'a> PoolBuilder<'a> {
         index
     }
 
+    #[inline]
     fn append(&mut self, constant: Constant<'_>) -> Index {
+        if self.starts.is_empty() {
+            self.added.reserve(512);
+            self.starts.reserve(64);
+        }
         let index = Index(self.count());
         if matches!(constant, Constant::Utf8(text) if text.len() > usize::from(u16::MAX)) {
             self.overflow = Some("a name or string would be longer than 65,535 bytes");
@@ -75,6 +91,9 @@ impl<'a> PoolBuilder<'a> {
         if constant.is_wide() {
             self.starts.push(NO_ENTRY);
         }
+        if let Constant::Class(_) = constant {
+            self.added_classes.push(index);
+        }
         constant.write(&mut self.added);
         index
     }
@@ -87,15 +106,40 @@ impl<'a> PoolBuilder<'a> {
     /// The index of a string constant with this modified UTF-8 text.
     pub fn add_string(&mut self, text: &[u8]) -> Index {
         let text = self.add_utf8(text);
-        self.add(Constant::String(text))
+        self.add_string_at(text)
+    }
+
+    /// The index of a string constant with the text that the pool holds at `text`.
+    #[inline]
+    pub(crate) fn add_string_at(&mut self, text: Index) -> Index {
+        self.strings.resize(self.original.count().into(), Index::NONE);
+        match self.strings.get(usize::from(text.0)) {
+            None => self.add(Constant::String(text)),
+            Some(&Index::NONE) => {
+                self.strings[usize::from(text.0)] = self.append(Constant::String(text));
+                self.strings[usize::from(text.0)]
+            }
+            Some(&string) => string,
+        }
+    }
+
+    /// The text at `index`, in a form that lets the pool be added to meanwhile.
+    pub(super) fn lasting_utf8(&self, index: Index) -> Result<Cow<'a, [u8]>> {
+        if index.0 < self.original.count() {
+            return self.original.utf8(index).map(Cow::Borrowed);
+        }
+        self.utf8(index).map(|text| text.to_vec().into())
     }
 
     /// The index of the class with this internal name or array descriptor.
     pub fn add_class(&mut self, name: &[u8]) -> Index {
         // Past this many classes, a scan for each costs more than a repeated entry.
         const MOST_SCANNED: usize = 512;
-        let originals =
-            self.original_classes.get_or_insert_with(|| self.original.classes().take(MOST_SCANNED).collect());
+        let originals = self.original_classes.get_or_insert_with(|| {
+            let mut originals = Vec::with_capacity(32);
+            originals.extend(self.original.classes().take(MOST_SCANNED));
+            originals
+        });
         if let Some(&(index, _)) = originals.iter().find(|(_, original)| *original == name) {
             return index;
         }
@@ -125,14 +169,20 @@ impl<'a> PoolBuilder<'a> {
         self.remembered(method, |pool| {
             let owner = pool.add_utf8(method.owner.as_bytes());
             let class = pool.add(Constant::Class(owner));
-            let name_and_type = pool.add_name_and_type(method.name.as_bytes(), method.descriptor.as_bytes());
-            pool.add(Constant::Method { class, name_and_type })
+            let [name, descriptor] = [method.name, method.descriptor].map(|text| pool.add_utf8(text.as_bytes()));
+            let name_and_type = pool.append(Constant::NameAndType { name, descriptor });
+            pool.append(Constant::Method { class, name_and_type })
         })
     }
 
     /// The index of a class that inserted code often names, found with no search after the first time.
     pub(crate) fn add_known_class(&mut self, name: &'static str) -> Index {
         self.remembered(name, |pool| pool.add_class(name.as_bytes()))
+    }
+
+    /// The index of a text that inserted code often needs. The original entries are not searched for it.
+    pub(crate) fn add_known_text(&mut self, text: &'static str) -> Index {
+        self.remembered(text, |pool| pool.add_utf8(text.as_bytes()))
     }
 
     /// The index of an attribute's name, which most classes have already.
@@ -160,6 +210,7 @@ impl<'a> PoolBuilder<'a> {
             return index;
         }
         let index = add(self);
+        self.by_address.reserve(if self.by_address.is_empty() { 8 } else { 1 });
         self.by_address.push((key, index));
         index
     }
@@ -169,16 +220,12 @@ impl<'a> PoolBuilder<'a> {
         self.overflow.map_or(Ok(()), |cause| Err(Error::limit(cause)))
     }
 
-    /// The size of what `write` writes.
     /// The names of the class entries that were added.
     pub(crate) fn added_classes(&self) -> impl Iterator<Item = &[u8]> {
-        let is_class = |index: &Index| matches!(self.entry(*index), Some([7, ..]));
-        (self.original.count()..self.count())
-            .map(Index)
-            .filter(is_class)
-            .filter_map(|index| self.class_name(index).ok())
+        self.added_classes.iter().filter_map(|&index| self.class_name(index).ok())
     }
 
+    /// The size of what `write` writes.
     pub(crate) fn size(&self) -> usize {
         2 + self.original.bytes().len() + self.added.len()
     }

@@ -62,12 +62,8 @@ impl Snippet {
         self.items.iter().any(|item| matches!(item, Item::Instruction(instruction) if instruction == wanted))
     }
 
-    pub(super) fn label_count(&self) -> u32 {
+    pub(crate) fn label_count(&self) -> u32 {
         self.label_depths.len() as u32
-    }
-
-    pub(super) fn jump_targets(&self) -> impl Iterator<Item = Label> {
-        (0..).map(Label).zip(&self.label_depths).filter_map(|(label, depth)| depth.map(|_| label))
     }
 }
 
@@ -82,22 +78,23 @@ impl Coder<'_, '_> {
     /// Adds any instruction.
     pub fn instruction(&mut self, instruction: Instruction) -> &mut Self {
         // Only a full pool or a bad descriptor hides the effect, and neither gives a class that loads.
-        let effect = instruction.stack_effect(self.pool).unwrap_or_default();
+        let effect @ (pops, pushes) = instruction.stack_effect(self.pool).unwrap_or_default();
+        for target in instruction.targets() {
+            if let Some(depth) = self.snippet.label_depths.get_mut(target.0 as usize) {
+                *depth = Some(self.snippet.depth + i32::from(pushes) - i32::from(pops));
+            }
+        }
         self.push(instruction, effect)
     }
 
-    #[inline]
+    // Inlined, the instruction is built in place and not copied through the stack.
+    #[inline(always)]
     fn push(&mut self, instruction: Instruction, (pops, pushes): (u16, u16)) -> &mut Self {
         let snippet = &mut *self.snippet;
         snippet.depth += i32::from(pushes) - i32::from(pops);
         snippet.peak = snippet.peak.max(snippet.depth);
-        for target in instruction.targets() {
-            if let Some(depth) = snippet.label_depths.get_mut(target.0 as usize) {
-                *depth = Some(snippet.depth);
-            }
-        }
-        if snippet.items.is_empty() {
-            snippet.items.reserve(8);
+        if snippet.items.capacity() == 0 {
+            snippet.items = Vec::with_capacity(6);
         }
         snippet.items.push(Item::Instruction(instruction));
         self
@@ -109,12 +106,13 @@ impl Coder<'_, '_> {
         let moved = |label: Label| Label(first + label.0);
         self.snippet.label_depths.extend(other.label_depths.iter().map(|_| None));
         for item in other.items.iter().cloned() {
-            if let Item::Label(label) = item {
-                self.place(moved(label));
-            } else if let Item::Instruction(mut instruction) = item {
-                instruction.retarget(moved);
-                self.instruction(instruction);
-            }
+            match item {
+                Item::Label(label) => self.place(moved(label)),
+                Item::Instruction(mut instruction) => {
+                    instruction.retarget(moved);
+                    self.instruction(instruction)
+                }
+            };
         }
         self
     }
@@ -230,7 +228,8 @@ impl Coder<'_, '_> {
 
     /// Pushes as a string the text that the pool already holds at `text`, which costs three bytes.
     pub fn string_at(&mut self, text: Index) -> &mut Self {
-        self.constant(Constant::String(text))
+        let string = self.pool.add_string_at(text);
+        self.push(Instruction::Constant(string), (0, 1))
     }
 
     /// Pushes a constant by `ldc`. A dynamic constant must not be a long or double.

@@ -1,19 +1,7 @@
 //! Code that runs around a method's own: on entry, before each return and when an exception leaves.
 
-use super::enclose;
-use crate::Result;
-use crate::classfile::{Index, Kind, Label, Line, Variable, VerificationType};
-use crate::code::{Body, Coder, Item, Local, MethodHead, PoolBuilder, Snippet};
-
-/// A method's code while it is being edited.
-#[derive(Clone, Debug)]
-pub struct MethodEdit<'a> {
-    /// The method's own code.
-    pub body: Body<'a>,
-    head: MethodHead,
-    /// Outermost first.
-    layers: Vec<Layer>,
-}
+use crate::classfile::{Index, Kind, VerificationType};
+use crate::code::{Coder, Local, PoolBuilder, Snippet, new_slots};
 
 /// What one piece of advice adds.
 #[derive(Clone, Debug, Default)]
@@ -26,56 +14,6 @@ pub(crate) struct Layer {
     pub on_throw: Snippet,
 }
 
-impl<'a> MethodEdit<'a> {
-    pub(super) fn new(head: MethodHead, body: Body<'a>) -> Self {
-        Self { body, head, layers: Vec::new() }
-    }
-
-    /// Starts a layer of advice, inside those that were started before. `pool` is that of the method's class.
-    pub fn advise<'e>(&'e mut self, pool: &'e mut PoolBuilder<'a>) -> Advice<'e, 'a> {
-        self.layers.reserve_exact(1);
-        Advice { pool, layer: self.layers.push_mut(Layer::default()), body: &mut self.body }
-    }
-
-    /// Takes out the innermost layer, for its parts to be rearranged into a new one.
-    pub(crate) fn take_layer(&mut self) -> Option<Layer> {
-        self.layers.pop()
-    }
-
-    /// As [`advise`](Self::advise), but the new layer has the locals of one that was taken out.
-    pub(crate) fn advise_with_locals<'e>(&'e mut self, of: &Layer, pool: &'e mut PoolBuilder<'a>) -> Advice<'e, 'a> {
-        let advice = self.advise(pool);
-        advice.layer.locals.clone_from(&of.locals);
-        advice
-    }
-
-    /// Takes out all the layers so far, as the advice of a method that has `stub` for its own code. The stub has the
-    /// first line and the parameters' names, and may use any local that has been handed out.
-    pub(crate) fn split(&mut self, stub: &Snippet) -> Self {
-        let own = &self.body;
-        let mut body = Body::default();
-        (body.max_stack, body.max_locals) = (stub.peak(), own.max_locals);
-        body.frames = own.frames.as_ref().map(|_| Vec::new());
-        let (start, end) = (body.new_label(), body.new_label());
-        body.items.push(Item::Label(start));
-        body.append(stub);
-        body.items.push(Item::Label(end));
-        body.lines.extend(own.lines.iter().min_by_key(|line| line.start).map(|&line| Line { start, ..line }));
-        let parameters = |all: &[Variable]| {
-            all.iter().filter(|it| it.start == Label(0)).map(|&it| Variable { start, end, ..it }).collect()
-        };
-        (body.variables, body.generic_variables) = (parameters(&own.variables), parameters(&own.generic_variables));
-        Self { body, head: self.head, layers: std::mem::take(&mut self.layers) }
-    }
-
-    pub(super) fn finish(mut self, pool: &mut PoolBuilder<'_>) -> Result<Body<'a>> {
-        if !self.layers.is_empty() {
-            enclose::enclose(&mut self.body, &self.head, &self.layers, pool)?;
-        }
-        Ok(self.body)
-    }
-}
-
 /// One layer of code around a method.
 ///
 /// Once its `begin` code has finished, exactly one of its exits runs. What a layer's own code throws reaches the
@@ -84,8 +22,8 @@ impl<'a> MethodEdit<'a> {
 pub struct Advice<'e, 'a> {
     /// The constants of the method's class.
     pub pool: &'e mut PoolBuilder<'a>,
-    layer: &'e mut Layer,
-    body: &'e mut Body<'a>,
+    pub(super) layer: &'e mut Layer,
+    pub(super) max_locals: &'e mut u32,
 }
 
 impl<'a> Advice<'_, 'a> {
@@ -99,7 +37,7 @@ impl<'a> Advice<'_, 'a> {
 
     /// A new local whose value lasts only within one part of the advice.
     pub fn scratch(&mut self, kind: Kind) -> Local {
-        Local { slot: self.body.new_slots(kind.slots()), kind }
+        Local { slot: new_slots(self.max_locals, kind.slots()), kind }
     }
 
     /// Runs first, with the parameters as they were passed. In a constructor `this` is not yet usable, and no exit

@@ -1,12 +1,11 @@
 //! A class as a tree that can be changed freely and written.
 
-use std::borrow::Cow;
-
 use super::{AttributeList, MethodEdit};
 use crate::classfile::tables::{BootstrapMethod, rows};
 use crate::classfile::view::MAGIC;
 use crate::classfile::{ClassView, Code, Constants, Flags, Index, Member, Put, Version};
-use crate::code::{Body, MethodHead, PoolBuilder};
+use crate::code::{Body, Encoded, MethodHead, PoolBuilder};
+use crate::frames::Computer;
 use crate::{Result, frames};
 
 /// An editable class. Written with no edits, it gives the bytes that it was read from.
@@ -44,6 +43,14 @@ pub struct MemberEdit<'a> {
     pub descriptor: Index,
     /// Its attributes, a method's `Code` among them.
     pub attributes: AttributeList<'a>,
+}
+
+/// What became of a method's code.
+pub(crate) struct Written {
+    /// The size of the instructions.
+    pub length: usize,
+    /// The names of attributes that may hold offsets and that could not be moved with the code.
+    pub dropped_attributes: Vec<Index>,
 }
 
 impl<'a> MemberEdit<'a> {
@@ -129,30 +136,38 @@ impl<'a> ClassEdit<'a> {
     /// A method with no code gives an empty body, with a local for each parameter.
     pub fn code(&mut self, method: usize) -> Result<MethodEdit<'a>> {
         let head = self.method_head(method)?;
-        let body = match self.methods[method].attributes.get(&self.pool, "Code") {
-            Some(&Cow::Borrowed(data)) => Body::read(data, &head, &mut self.pool)?,
-            Some(Cow::Owned(data)) => Body::read(data, &head, &mut self.pool)?.into_owned(),
-            None => Body::empty(&head, &self.pool)?,
-        };
-        Ok(MethodEdit::new(head, body))
+        match self.methods[method].attributes.get(&self.pool, "Code") {
+            Some(data) => MethodEdit::stored(head, data.clone()),
+            None => Ok(MethodEdit::decoded(head, Body::empty(&head, &self.pool)?)),
+        }
     }
 
-    /// Replaces the code of the method at this position, and returns its length. After an error the method is as it was.
+    /// Replaces the code of the method at this position. After an error the method is as it was.
     ///
     /// The method's frames are kept and patched, which is right after advice and [`Body::replace`]. After any other
     /// edit, use [`set_computed_code`](Self::set_computed_code).
-    pub fn set_code(&mut self, method: usize, code: MethodEdit<'_>) -> Result<usize> {
-        let body = code.finish(&mut self.pool)?;
-        let mut encoded = body.encode(&mut self.pool)?;
+    pub fn set_code(&mut self, method: usize, code: MethodEdit<'_>) -> Result<()> {
+        self.write_code(method, code, None).map(drop)
+    }
+
+    /// With a `computer` the frames are computed, and without one they are patched.
+    pub(crate) fn write_code(
+        &mut self,
+        method: usize,
+        code: MethodEdit<'_>,
+        computer: Option<&mut Computer<'_>>,
+    ) -> Result<Written> {
+        let Encoded { mut data, unframed, dropped_attributes } = code.encode(&mut self.pool)?;
         self.pool.check_room()?;
-        if !encoded.unframed.is_empty() {
-            let head = self.method_head(method)?;
-            encoded.data = frames::infer(&encoded.data, &encoded.unframed, &head, &mut self.pool)?;
-            self.pool.check_room()?;
+        if let Some(computer) = computer {
+            data = computer.compute(&data, &self.method_head(method)?, &mut self.pool)?.unwrap_or(data);
+        } else if !unframed.is_empty() {
+            data = frames::infer(&data, &unframed, &self.method_head(method)?, &mut self.pool)?;
         }
-        let length = encoded.code_length;
-        self.methods[method].attributes.set(&mut self.pool, "Code", encoded.data);
-        Ok(length)
+        self.pool.check_room()?;
+        let (_, length) = Code::sizes(&data)?;
+        self.methods[method].attributes.set(&mut self.pool, "Code", data);
+        Ok(Written { length, dropped_attributes })
     }
 
     /// Adds a row to `BootstrapMethods` (JVMS 4.7.23), and returns its number.

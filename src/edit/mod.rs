@@ -4,13 +4,15 @@ mod advice;
 mod attributes;
 mod class;
 mod constants;
-mod constructor;
 mod enclose;
+mod method;
 mod recompute;
 mod serial;
 
+pub use advice::Advice;
 pub(crate) use advice::Layer;
-pub use advice::{Advice, MethodEdit};
 pub use attributes::AttributeList;
+pub(crate) use class::Written;
 pub use class::{ClassEdit, MemberEdit};
 pub use constants::{blank_unused, replace_texts};
+pub use method::MethodEdit;

@@ -21,22 +21,7 @@ impl ClassEdit<'_> {
     /// may have been changed in any way. After an error the method is as it was.
     pub fn set_computed_code(&mut self, method: usize, code: MethodEdit<'_>, lookup: &Lookup<'_>) -> Result<()> {
         let mut computer = self.frame_computer(lookup)?;
-        self.set_code_with(method, code, &mut computer).map(drop)
-    }
-
-    /// Returns the length of the code.
-    pub(crate) fn set_code_with(
-        &mut self,
-        method: usize,
-        code: MethodEdit<'_>,
-        computer: &mut Computer<'_>,
-    ) -> Result<usize> {
-        let encoded = code.finish(&mut self.pool)?.encode(&mut self.pool)?;
-        self.pool.check_room()?;
-        let computed = computer.compute(&encoded.data, &self.method_head(method)?, &mut self.pool)?;
-        self.pool.check_room()?;
-        self.methods[method].attributes.set(&mut self.pool, "Code", computed.unwrap_or(encoded.data));
-        Ok(encoded.code_length)
+        self.write_code(method, code, Some(&mut computer)).map(drop)
     }
 
     pub(crate) fn frame_computer<'l>(&self, lookup: &'l Lookup<'l>) -> Result<Computer<'l>> {

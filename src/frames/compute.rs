@@ -126,7 +126,7 @@ impl<'l> Computer<'l> {
         let mut count = 0;
         for (position, (locals, stack)) in live.chain(dead) {
             if count == frames.len() {
-                frames.push(Frame::empty());
+                frames.push(Frame::default());
             }
             frames[count].at = Label(listing.offset(position).into());
             gather(locals, stack, &mut frames[count]);

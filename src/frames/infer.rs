@@ -48,7 +48,7 @@ fn new_frames(
                 if is_reached {
                     merge(&mut jumped, machine.state, machine.types).map_err(here)?;
                 }
-                gather(&jumped.locals, &jumped.stack, added.push_mut(Frame { at, ..Frame::empty() }));
+                gather(&jumped.locals, &jumped.stack, added.push_mut(Frame { at, ..Frame::default() }));
                 (*machine.state, is_reached) = (jumped, true);
             }
         }

@@ -33,7 +33,7 @@ impl<'m> Method<'m> {
     /// The frames that the code came with, in order.
     pub fn stored_frames(&self, pool: &impl Constants, types: &mut Types) -> Result<Vec<Frame<Type>>> {
         let Some(table) = self.code.attributes.named(pool, STACK_MAP_TABLE) else { return Ok(Vec::new()) };
-        stack_map::expand_with(table, &self.initial, |stored| types.load(pool, stored))
+        stack_map::expand(table, &self.initial, |stored| types.load(pool, stored))
     }
 }
 

@@ -102,13 +102,15 @@ impl<'a> ClassEdit<'a> {
         let (is_static, mut code, mut snippet) =
             (self.method_head(method)?.is_static, self.code(method)?, Snippet::default());
         let parameters = Local::parameters(MethodType::parse(descriptor)?, is_static).map(|(local, _)| local).collect();
-        let next_slot = code.body.max_locals as u16;
+        let next_slot = *code.max_locals() as u16;
         let mut builder =
             CodeBuilder { coder: snippet.coder(&mut self.pool), parameters, next_slot, handlers: Vec::new() };
         write(&mut builder);
         // An empty body has no labels of its own, so those of the snippet keep their numbers.
-        code.body.handlers = builder.handlers;
-        code.body.append(&snippet);
+        let handlers = builder.handlers;
+        let body = code.body(&mut self.pool)?;
+        body.handlers = handlers;
+        body.append(&snippet);
         self.set_computed_code(method, code, lookup)
     }
 }

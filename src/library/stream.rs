@@ -70,7 +70,7 @@ impl<'a> MemberVisit<'_, 'a> {
         let was_open = self.code.is_some();
         let (code, pool) = self.code()?;
         let mut has_replaced = false;
-        code.body.replace(|_, instruction| {
+        code.body(pool)?.replace(|_, instruction| {
             let mut snippet = Snippet::default();
             replace(instruction, &mut snippet.coder(pool))?;
             if snippet.is_empty() {

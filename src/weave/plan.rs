@@ -7,8 +7,8 @@ use super::reframe::Reframing;
 use super::stage::Step;
 use super::{Record, RuleBook, Severity, Tally};
 use crate::classfile::{ClassView, Constants, mutf8};
-use crate::code::{PoolBuilder, Snippet};
-use crate::edit::{Advice, ClassEdit, MethodEdit};
+use crate::code::{Body, PoolBuilder, Snippet};
+use crate::edit::{Advice, ClassEdit, MethodEdit, Written};
 use crate::hierarchy::Lookup;
 use crate::select::{Match, Site, Subject, describe_class, describe_field, describe_method};
 use crate::{Error, Result};
@@ -45,7 +45,7 @@ pub struct ClassPlan<'a> {
     pub(super) may_reshape: bool,
     pub(super) unobserved: &'a Unobserved,
     pub(super) reframing: Reframing<'a>,
-    open: Vec<Option<Box<OpenMethod<'a>>>>,
+    open: Vec<Option<OpenMethod<'a>>>,
 }
 
 /// What is to be left out, by position.
@@ -138,14 +138,11 @@ impl<'a> ClassPlan<'a> {
         if self.open.len() <= method {
             self.open.resize_with(self.edit.methods.len(), || None);
         }
-        let open = match self.open[method].take() {
-            Some(open) => open,
-            None => {
-                let (code, stubs) = (self.read_code(method)?, Vec::new());
-                Box::new(OpenMethod { code, home: method, required_by: None, is_observed: false, stubs })
-            }
-        };
-        let open = self.open[method].insert(open);
+        if self.open[method].is_none() {
+            let (code, stubs) = (self.read_code(method)?, Vec::new());
+            self.open[method] = Some(OpenMethod { code, home: method, required_by: None, is_observed: false, stubs });
+        }
+        let open = self.open[method].as_mut().expect("it has been opened");
         if self.is_observing {
             open.is_observed = true;
         } else {
@@ -157,6 +154,12 @@ impl<'a> ClassPlan<'a> {
     /// Whether code is open under this position. Code that has moved stays open under the one that it came from.
     pub fn is_open(&self, method: usize) -> bool {
         self.open.get(method).is_some_and(Option::is_some)
+    }
+
+    /// As [`code`](Self::code), for changes to the method's own instructions and tables.
+    pub fn body(&mut self, method: usize) -> Result<(&mut Body, &mut PoolBuilder<'a>)> {
+        let (code, pool) = self.code(method)?;
+        Ok((code.body(pool)?, pool))
     }
 
     /// Starts a layer of advice inside those of earlier rules; `None` if the method has had this action already.
@@ -173,7 +176,8 @@ impl<'a> ClassPlan<'a> {
     /// Moves the method's own code to the method at `home`, which has the same parameters, and leaves `stub` inside
     /// the advice so far. The code stays open under its old position, so later advice and edits go with it.
     pub fn move_code(&mut self, method: usize, home: usize, stub: &Snippet) -> Result<()> {
-        let stub = self.code(method)?.0.split(stub);
+        let (code, pool) = self.code(method)?;
+        let stub = code.split(stub, pool)?;
         if let Some(open) = &mut self.open[method] {
             open.stubs.push((std::mem::replace(&mut open.home, home), stub));
         }
@@ -222,8 +226,9 @@ impl<'a> ClassPlan<'a> {
         let mut no_room = Vec::new();
         for (method, open) in std::mem::take(&mut self.open).into_iter().enumerate() {
             let Some(open) = open.filter(|_| !self.removals.methods.contains(&method)) else { continue };
-            let OpenMethod { code, home, required_by, is_observed, stubs } = *open;
-            match stubs.into_iter().chain([(home, code)]).try_for_each(|(home, code)| self.close(home, code)) {
+            let OpenMethod { code, home, required_by, is_observed, stubs } = open;
+            let stubs = stubs.into_iter().try_for_each(|(home, stub)| self.close(home, stub));
+            match stubs.and_then(|()| self.close(home, code)) {
                 Ok(()) => {}
                 Err(error) if is_observed => no_room.push((method, error.to_string())),
                 Err(error) => {
@@ -234,10 +239,10 @@ impl<'a> ClassPlan<'a> {
         no_room
     }
 
-    fn close(&mut self, method: usize, mut code: MethodEdit<'a>) -> Result<()> {
-        let (dropped, before) = (std::mem::take(&mut code.body.dropped_attributes), code.body.original_length());
-        let after = self.write_code(method, code)?;
-        for name in dropped {
+    fn close(&mut self, method: usize, code: MethodEdit<'a>) -> Result<()> {
+        let before = code.original_length();
+        let Written { length: after, dropped_attributes } = self.write_code(method, code)?;
+        for name in dropped_attributes {
             let name = mutf8::text(self.edit.pool.utf8(name)?);
             let reason = format!("its code moved, so the attribute {name:?}, which may hold offsets, was dropped");
             self.tally.note(Severity::Warning, self.describe_method(method), None, reason);

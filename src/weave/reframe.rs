@@ -6,8 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{ClassPlan, Severity};
-use crate::classfile::{Code, Version};
-use crate::edit::{ClassEdit, MethodEdit};
+use crate::classfile::{Code, Constants, Frame, MethodType, Version, stack_map};
+use crate::code::MethodHead;
+use crate::edit::{ClassEdit, MethodEdit, Written};
 use crate::frames::{Computer, locals_used};
 use crate::hierarchy::Lookup;
 use crate::{ErrorKind, Result};
@@ -43,25 +44,28 @@ impl<'a> ClassPlan<'a> {
         if self.reframing.choice == FrameChoice::Patch {
             return self.edit.code(method);
         }
-        let mut code =
-            self.edit.code(method).or_else(|_| self.compute(method).and_then(|()| self.edit.code(method)))?;
-        // New locals go above `max_locals`, so it must be right before the edit.
-        if let Some(data) = self.edit.methods[method].attributes.get(&self.edit.pool, "Code") {
-            let used = locals_used(&Code::parse(data)?, &self.edit.method_head(method)?, &self.edit.pool)?;
-            code.body.max_locals = code.body.max_locals.max(used as u32);
+        let (head, pool) = (self.edit.method_head(method)?, &self.edit.pool);
+        let Some(data) = self.edit.methods[method].attributes.get(pool, "Code") else { return self.edit.code(method) };
+        let stored = Code::parse(data)?;
+        let used = locals_used(&stored, &head, pool)?;
+        if !has_readable_frames(&stored, &head, pool) {
+            self.compute(method)?;
         }
+        // New locals go above `max_locals`, so it must be right before the edit.
+        let mut code = self.edit.code(method)?;
+        *code.max_locals() = (used as u32).max(*code.max_locals());
         Ok(code)
     }
 
-    /// Replaces the code of the method at this position, and returns its length.
-    pub(super) fn write_code(&mut self, method: usize, code: MethodEdit<'_>) -> Result<usize> {
+    /// Replaces the code of the method at this position.
+    pub(super) fn write_code(&mut self, method: usize, code: MethodEdit<'_>) -> Result<Written> {
         if self.reframing.choice == FrameChoice::Patch {
-            return self.edit.set_code(method, code);
+            return self.edit.write_code(method, code, None);
         }
         let computer = self.reframing.computer(&self.edit, self.lookup)?;
-        let length = self.edit.set_code_with(method, code, computer)?;
+        let written = self.edit.write_code(method, code, Some(computer))?;
         self.reframing.done.push(method);
-        Ok(length)
+        Ok(written)
     }
 
     fn compute(&mut self, method: usize) -> Result<()> {
@@ -113,4 +117,13 @@ impl<'a> Reframing<'a> {
             unmade => unmade.insert(Box::new(edit.frame_computer(lookup)?)),
         })
     }
+}
+
+fn has_readable_frames(code: &Code<'_>, head: &MethodHead, pool: &impl Constants) -> bool {
+    let read = |table| {
+        let parameters = MethodType::parse(pool.utf8(head.descriptor)?)?.parameters().count();
+        let mut frame = Frame { locals: vec![(); parameters + usize::from(!head.is_static)], ..Frame::default() };
+        stack_map::walk(table, &mut frame, |_| Ok(()), |_| Ok(()))
+    };
+    code.attributes.named(pool, "StackMapTable").is_none_or(|table| read(table).is_ok())
 }

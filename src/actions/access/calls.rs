@@ -35,8 +35,8 @@ pub fn make_virtual(plan: &mut ClassPlan<'_>, own: &Planned) -> Result<()> {
         if !code.instructions().flatten().any(|(_, instruction)| is_affected(&instruction)) {
             continue;
         }
-        let (code, pool) = plan.code(position)?;
-        code.body.replace(|_, instruction| {
+        let (body, pool) = plan.body(position)?;
+        body.replace(|_, instruction| {
             let mut snippet = Snippet::default();
             match *instruction {
                 Instruction::Invoke(_, method) if is_affected(instruction) => {
@@ -58,8 +58,8 @@ fn make_added_calls_virtual(plan: &mut ClassPlan<'_>, opened: &[Index], opcode: 
         if !plan.is_open(position) {
             continue;
         }
-        let (code, pool) = plan.code(position)?;
-        for item in &mut code.body.items {
+        let (body, pool) = plan.body(position)?;
+        for item in &mut body.items {
             if let Item::Instruction(call) = item
                 && let Instruction::Invoke(op::INVOKESPECIAL, method) = *call
                 && opened.contains(&method)

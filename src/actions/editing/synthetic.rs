@@ -47,14 +47,14 @@ pub fn set_body(
     line: Option<u16>,
     write: impl FnOnce(&mut Coder<'_, '_>),
 ) -> Result<()> {
-    let (code, pool) = plan.code(method)?;
+    let (body, pool) = plan.body(method)?;
     let mut snippet = Snippet::default();
     write(&mut snippet.coder(pool));
-    let start = code.body.new_label();
-    code.body.items.push(Item::Label(start));
-    code.body.lines.extend(line.map(|number| Line { start, number }));
-    code.body.append(&snippet);
-    code.body.max_stack = snippet.peak();
+    let start = body.new_label();
+    body.items.push(Item::Label(start));
+    body.lines.extend(line.map(|number| Line { start, number }));
+    body.append(&snippet);
+    body.max_stack = snippet.peak();
     Ok(())
 }
 

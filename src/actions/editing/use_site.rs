@@ -78,5 +78,5 @@ pub fn replace(plan: &mut ClassPlan<'_>, method: usize, mut replacements: Replac
     if replacements.is_empty() {
         return Ok(());
     }
-    plan.code(method)?.0.body.replace(|Label(offset), _| Ok(replacements.remove(&offset)))
+    plan.body(method)?.0.replace(|Label(offset), _| Ok(replacements.remove(&offset)))
 }

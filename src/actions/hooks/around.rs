@@ -82,7 +82,7 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hook: &Found<'_>, proceeds
     }
 
     let (home, moved) = add_home(plan, joint.method)?;
-    let call = plan.code(joint.method)?.0.body.new_slots(1);
+    let call = plan.body(joint.method)?.0.new_slots(1);
     let call = Local { slot: call, kind: Kind::Reference };
     let mut first = Snippet::default();
     if hook.takes_outcome() {

@@ -153,7 +153,7 @@ fn receiver_class<'c>(plan: &ClassPlan<'c>, callee: MemberRef<'c>) -> Result<&'c
 }
 
 fn redirect_adapter(plan: &mut ClassPlan<'_>, adapter: usize, site: &Site, entry: Instruction) -> Result<()> {
-    for item in &mut plan.code(adapter)?.0.body.items {
+    for item in &mut plan.body(adapter)?.0.items {
         if let Item::Instruction(Instruction::Invoke(_, member) | Instruction::InvokeInterface(member, _)) = *item
             && member == site.reference
         {

@@ -130,7 +130,8 @@ fn add_forwarder(
     locals.for_each(|local| _ = code.load(local));
     code.with_member(opcode, target).return_value(method_type.result().kind());
     let mut method = class.code(position)?;
-    method.body.append(&snippet);
-    method.body.max_stack = snippet.peak();
-    class.set_code(position, method).map(drop)
+    let body = method.body(&mut class.pool)?;
+    body.append(&snippet);
+    body.max_stack = snippet.peak();
+    class.set_code(position, method)
 }

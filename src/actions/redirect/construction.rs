@@ -88,10 +88,10 @@ impl Constructions {
         if !matches!(call.copies[..], [] | [0]) && !callee.is_constructor() {
             return Err(Error::refused("the object has copies deep in the stack, where a factory's result cannot go"));
         }
-        let (method, pool) = plan.code(site.method)?;
+        let (body, pool) = plan.body(site.method)?;
         let (mut at_new, mut at_call) = (Snippet::default(), Snippet::default());
         let uninitialized = VerificationType::Uninitialized(Label(call.new));
-        let frames = method.body.frames.iter_mut().flatten();
+        let frames = body.frames.iter_mut().flatten();
         callee.call(&mut at_call.coder(pool));
         if callee.is_constructor() {
             at_new.coder(pool).with_class(op::NEW, &callee.owner);

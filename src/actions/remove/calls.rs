@@ -53,7 +53,7 @@ pub fn remove(plan: &mut ClassPlan<'_>, selections: &[Selection<'_, Remove>]) {
 
 fn remove_from_method(plan: &mut ClassPlan<'_>, calls: &[Call<'_>]) -> Result<()> {
     let method = calls[0].site.method;
-    let framed = Vec::from_iter(plan.code(method)?.0.body.frames.iter().flatten().map(|frame| frame.at));
+    let framed = Vec::from_iter(plan.body(method)?.0.frames.iter().flatten().map(|frame| frame.at));
     let values = Values::of(plan, method, &framed)?;
     let effects = Effects::new(plan.class, method, &values)?;
     let position_of = |call: &Call<'_>| values.listing.position(Label(call.site.offset)).unwrap_or_default();
@@ -61,9 +61,9 @@ fn remove_from_method(plan: &mut ClassPlan<'_>, calls: &[Call<'_>]) -> Result<()
     let positions: BTreeSet<_> = direct.iter().map(position_of).filter(|&it| values.operands[it].is_some()).collect();
     let erasure = Erasure::of(&values, &effects, &positions);
 
-    let (code, pool) = plan.code(method)?;
-    let mut replacements = leftovers(&mut code.body, pool, &values, &erasure)?;
-    erase_from_frames(&mut code.body, &values, &erasure);
+    let (body, pool) = plan.body(method)?;
+    let mut replacements = leftovers(body, pool, &values, &erasure)?;
+    erase_from_frames(body, &values, &erasure);
     for call in &direct {
         plan.rule = call.rule;
         let position = position_of(call);
@@ -97,7 +97,7 @@ fn remove_from_method(plan: &mut ClassPlan<'_>, calls: &[Call<'_>]) -> Result<()
 
 /// What is left of each instruction that is dropped or whose result is discarded.
 fn leftovers(
-    body: &mut Body<'_>,
+    body: &mut Body,
     pool: &mut PoolBuilder<'_>,
     values: &Values,
     erasure: &Erasure<'_>,
@@ -134,7 +134,7 @@ fn leftovers(
     Ok(replacements)
 }
 
-fn erase_from_frames(body: &mut Body<'_>, values: &Values, erasure: &Erasure<'_>) {
+fn erase_from_frames(body: &mut Body, values: &Values, erasure: &Erasure<'_>) {
     for frame in body.frames.iter_mut().flatten() {
         let Some(stack) = values.listing.position(frame.at).and_then(|it| values.stacks.get(&it)) else { continue };
         let mut slot = 0;

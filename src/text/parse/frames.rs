@@ -30,7 +30,7 @@ impl Parser<'_> {
 pub(super) fn shorten(table: &mut Rows) -> Option<()> {
     let (mut whole, mut short) = (Vec::new(), Vec::new());
     table.write(2, 0, &mut whole).ok()?;
-    let frames = stack_map::expand(&whole, &[]).ok()?;
+    let frames = stack_map::expand(&whole, &[], Ok).ok()?;
     write_frames(&mut short, frames.iter(), None, |Label(offset)| offset.try_into().ok(), Ok).ok()?;
     table.bytes = short.split_off(2);
     Some(())

@@ -72,7 +72,8 @@ fn locals_on_entry(class: &ClassView<'_>, method: &Member<'_>, style: Style, poo
         calls_super: method.is_constructor() && class.super_name.is_some(),
         has_frames: true,
     };
-    initial_locals(&head, pool).ok()
+    let mut locals = Vec::new();
+    initial_locals(&head, pool, &mut locals).ok().map(|()| locals)
 }
 
 impl<'p> Printer<'p> {

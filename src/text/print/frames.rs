@@ -37,7 +37,7 @@ impl Printer<'_> {
     }
 
     fn whole_frames(&self, table: &[u8]) -> Option<Vec<Row>> {
-        let frames = stack_map::expand(table, self.initial_locals.filter(|_| self.has_room())?).ok()?;
+        let frames = stack_map::expand(table, self.initial_locals.filter(|_| self.has_room())?, Ok).ok()?;
         let rows = frames.iter().map(|frame| {
             // Alone in a table a frame is written whole, after the count, its tag and its offset.
             let mut row = Vec::new();

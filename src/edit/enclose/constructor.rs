@@ -3,19 +3,25 @@
 //! The walk follows which slots hold the uninitialised `this`, and each path ends at the call that initialises it.
 //! One visit to an instruction is enough: valid code uses a slot as that call's receiver only if every path agrees.
 
-use foldhash::HashMap;
+use std::ops::Range;
 
-use crate::classfile::{Constants, Frame, Instruction, Label, VerificationType, op};
-use crate::code::{Body, Item};
+use super::STACK_MAP_TABLE;
+use crate::classfile::{Code, Constants, Frame, Instruction, Label, VerificationType, decode, op, stack_map};
+use crate::code::{MethodHead, PoolBuilder, initial_locals};
 use crate::{Error, Result};
 
-/// The part of a constructor up to and including its `super(...)` or `this(...)` calls. Positions are those of items.
+/// The part of a constructor up to and including its `super(...)` or `this(...)` calls, of which there may be several,
+/// or none.
 pub(super) struct Prologue {
-    reached: Vec<bool>,
-    /// There may be several, or none.
-    pub super_calls: Vec<usize>,
-    /// Whether slot 0 still holds `this` at each of them.
+    /// In order.
+    pub stretches: Vec<Stretch>,
+    /// Whether slot 0 still holds `this` at each of the calls.
     pub keeps_this: bool,
+}
+
+pub(super) struct Stretch {
+    pub offsets: Range<usize>,
+    pub ends_in_super_call: bool,
 }
 
 /// Where the uninitialised `this` is.
@@ -25,64 +31,68 @@ struct State {
     stack: Vec<bool>,
 }
 
-struct Walk<'w, P> {
-    body: &'w Body<'w>,
-    pool: &'w P,
-    /// Built only for a constructor that has a jump or a handler to follow.
-    positions: Option<HashMap<Label, usize>>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Visit {
+    None,
+    Queued,
+    Done,
+}
+
+struct Walk<'w> {
+    code: &'w Code<'w>,
+    /// By offset.
+    visits: Vec<Visit>,
     pending: Vec<(usize, State)>,
     found: Prologue,
 }
 
 impl Prologue {
-    /// Expands `body`, so that its items are single instructions.
-    pub fn find(body: &mut Body<'_>, pool: &impl Constants) -> Result<Self> {
-        body.expand()?;
-        let found = Self { reached: vec![false; body.items.len()], super_calls: Vec::new(), keeps_this: true };
-        let mut walk = Walk { body, pool, positions: None, pending: Vec::new(), found };
-        walk.follow(0, State { locals: vec![0], stack: Vec::new() })?;
-        walk.finish_pending()?;
+    pub fn find(code: &Code<'_>, head: &MethodHead, pool: &mut PoolBuilder<'_>) -> Result<Self> {
+        let found = Self { stretches: Vec::with_capacity(1), keeps_this: true };
+        let mut walk = Walk { code, visits: vec![Visit::None; code.bytes.len()], pending: Vec::new(), found };
+        walk.follow(0, State { locals: vec![0], stack: Vec::new() }, pool)?;
+        walk.finish_pending(pool)?;
         // Unreachable code is verified too, against its frames.
-        for frame in
-            body.frames.iter().flatten().filter(|frame| frame.locals.contains(&VerificationType::UninitializedThis))
-        {
-            walk.queue(frame.at, State::of(frame))?;
-            walk.finish_pending()?;
+        if let Some(stored) = code.attributes.named(pool, STACK_MAP_TABLE).filter(|_| head.has_frames) {
+            let mut frame = Frame::default();
+            initial_locals(head, pool, &mut frame.locals)?;
+            stack_map::walk(stored, &mut frame, Ok, |frame| {
+                if frame.locals.contains(&VerificationType::UninitializedThis) {
+                    walk.queue(frame.at, || State::of(frame))?;
+                }
+                walk.finish_pending(pool)
+            })?;
         }
+        walk.found.stretches.sort_unstable_by_key(|stretch| stretch.offsets.start);
         Ok(walk.found)
-    }
-
-    pub fn contains(&self, position: usize) -> bool {
-        self.reached[position]
     }
 }
 
-impl<P: Constants> Walk<'_, P> {
-    fn finish_pending(&mut self) -> Result<()> {
-        while let Some((position, state)) = self.pending.pop() {
-            self.follow(position, state)?;
+impl Walk<'_> {
+    fn finish_pending(&mut self, pool: &impl Constants) -> Result<()> {
+        while let Some((start, state)) = self.pending.pop() {
+            self.follow(start, state, pool)?;
         }
         Ok(())
     }
 
-    fn follow(&mut self, start: usize, mut state: State) -> Result<()> {
-        for (position, item) in self.body.items.iter().enumerate().skip(start) {
-            if std::mem::replace(&mut self.found.reached[position], true) {
-                break;
+    fn follow(&mut self, start: usize, mut state: State, pool: &impl Constants) -> Result<()> {
+        let (mut at, mut ends_in_super_call) = (start, false);
+        while let Some(visit @ (Visit::None | Visit::Queued)) = self.visits.get_mut(at) {
+            *visit = Visit::Done;
+            let here = Label(at as u32);
+            for handler in self.code.handlers().filter(|handler| (handler.start..handler.end).contains(&here)) {
+                self.queue(handler.target, || State { locals: state.locals.clone(), stack: vec![false] })?;
             }
-            let Item::Instruction(instruction) = item else { continue };
-            for handler in &self.body.handlers {
-                if (self.position(handler.start)?..self.position(handler.end)?).contains(&position) {
-                    self.queue(handler.target, State { locals: state.locals.clone(), stack: vec![false] })?;
-                }
-            }
-            if state.step(instruction, self.pool)? {
-                self.found.super_calls.push(position);
+            let (instruction, next) = decode::instruction_at(self.code.bytes, at)?;
+            at = next;
+            if state.step(&instruction, pool)? {
+                ends_in_super_call = true;
                 self.found.keeps_this &= state.locals.contains(&0);
                 break;
             }
             for target in instruction.targets() {
-                self.queue(target, state.clone())?;
+                self.queue(target, || state.clone())?;
             }
             if instruction.opcode() == op::JSR {
                 state.stack.pop();
@@ -91,24 +101,18 @@ impl<P: Constants> Walk<'_, P> {
                 break;
             }
         }
+        self.found.stretches.extend((start < at).then_some(Stretch { offsets: start..at, ends_in_super_call }));
         Ok(())
     }
 
-    fn queue(&mut self, label: Label, state: State) -> Result<()> {
-        let position = self.position(label)?;
-        if !self.found.reached[position] && self.pending.iter().all(|(queued, _)| *queued != position) {
-            self.pending.push((position, state));
+    fn queue(&mut self, label: Label, state: impl FnOnce() -> State) -> Result<()> {
+        let at = label.0 as usize;
+        let visit = self.visits.get_mut(at).ok_or_else(|| Error::malformed("a handler or frame names no code"))?;
+        if *visit == Visit::None {
+            *visit = Visit::Queued;
+            self.pending.push((at, state()));
         }
         Ok(())
-    }
-
-    fn position(&mut self, label: Label) -> Result<usize> {
-        let labels = self.body.items.iter().enumerate().filter_map(|(position, item)| match item {
-            Item::Label(label) => Some((*label, position)),
-            _ => None,
-        });
-        let position = self.positions.get_or_insert_with(|| labels.collect()).get(&label);
-        position.copied().ok_or_else(|| Error::malformed("a jump, handler or frame names no instruction"))
     }
 }
 

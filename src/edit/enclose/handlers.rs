@@ -1,0 +1,81 @@
+//! The exception table of a method with advice: its own handlers, then the layers', inner before outer.
+//!
+//! Each is written as the pieces of code that it may see.
+
+use std::ops::Range;
+
+use super::splice::Map;
+use crate::classfile::{Code, Index};
+use crate::code::{Layout, put_words};
+use crate::{Error, Result};
+
+/// Which handlers cover a piece of code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Zone {
+    /// The method's own code: its handlers, then every layer's.
+    Own,
+    /// A constructor's own code while `this` is uninitialised: only its own handlers.
+    Prologue,
+    /// Advice: the handlers of this many outer layers.
+    Inside(usize),
+}
+
+impl Zone {
+    pub const UNCOVERED: Self = Self::Inside(0);
+
+    /// At most how many of the outer layers cover it.
+    pub fn layers(self) -> usize {
+        match self {
+            Self::Own => usize::MAX,
+            Self::Prologue => 0,
+            Self::Inside(depth) => depth,
+        }
+    }
+}
+
+/// Writes and counts the rows. `first_rows` gets the first row that each of the method's own handlers became.
+pub(super) fn write(
+    out: &mut Vec<u8>,
+    code: &Code<'_>,
+    layout: &Layout,
+    map: &Map,
+    first_rows: &mut Vec<Option<u16>>,
+) -> Result<usize> {
+    let offset = |label| layout.offset(label).ok_or_else(|| Error::malformed("an exception handler names no code"));
+    let mut count = 0;
+    first_rows.clear();
+    for handler in code.handlers() {
+        let (range, target) = (offset(handler.start)?..offset(handler.end)?, offset(handler.target)?);
+        let rows = put_pieces(out, map, range, |zone| !matches!(zone, Zone::Inside(_)), target, handler.class);
+        first_rows.push((rows > 0).then_some(count as u16));
+        count += rows;
+        if count > u16::MAX.into() {
+            return Ok(count);
+        }
+    }
+    for catch in &map.catches {
+        count += put_pieces(out, map, 0..layout.length, |zone| zone.layers() > catch.depth, catch.target, catch.class);
+    }
+    Ok(count)
+}
+
+#[inline]
+fn put_pieces(
+    out: &mut Vec<u8>,
+    map: &Map,
+    range: Range<u16>,
+    covers: impl Fn(Zone) -> bool,
+    target: u16,
+    class: Option<Index>,
+) -> usize {
+    let (mut count, mut begun) = (0, None);
+    for &(offset, zone) in &map.zones {
+        if covers(zone) {
+            begun.get_or_insert(offset.max(range.start));
+        } else if let Some(start) = begun.take().filter(|&start| start < offset.min(range.end)) {
+            put_words(out, [start, offset.min(range.end), target, class.unwrap_or_default().0]);
+            count += 1;
+        }
+    }
+    count
+}

@@ -1,0 +1,216 @@
+//! Writes a method's instructions with the advice among them.
+//!
+//! Exit code is copied before each return, since the stacks at two returns need not be alike.
+
+use std::ops::Range;
+
+use super::Enclosure;
+use super::constructor::Prologue;
+use super::handlers::Zone;
+use crate::classfile::{Index, Instruction, Label, decode, op};
+use crate::code::{Item, Local, PoolBuilder, Snippet, Writer};
+use crate::edit::Layer;
+use crate::{Error, Result};
+
+/// The size of each instruction that can be copied to another offset; 0 for the others, and for `wide`.
+const COPIED_SIZES: [u8; 256] = {
+    let mut sizes = [0; 256];
+    let mut opcode = 0;
+    while opcode < op::IFNULL {
+        if opcode < op::IFEQ || opcode > op::RETURN {
+            sizes[opcode as usize] = op::TABLE[opcode as usize].size;
+        }
+        opcode += 1;
+    }
+    sizes
+};
+
+/// What the tables need to know of the written code.
+#[derive(Default)]
+pub(super) struct Map {
+    /// The offset at which each zone begins. The last begins at the end of the code.
+    pub zones: Vec<(u16, Zone)>,
+    /// The layers' handlers, in order of precedence.
+    pub catches: Vec<Catch>,
+    /// The targets of the advice's jumps.
+    pub jump_targets: Vec<Label>,
+    pub max_stack: u32,
+}
+
+/// A handler of the layer at `depth`.
+pub(super) struct Catch {
+    pub depth: usize,
+    pub class: Option<Index>,
+    pub target: u16,
+}
+
+pub(super) struct Splice<'s, 'w> {
+    of: &'s Enclosure<'s>,
+    writer: &'s mut Writer<'w>,
+    map: &'s mut Map,
+    zone: Zone,
+    /// How many of the outer layers cover any instruction. The others need no handler code.
+    covering: usize,
+}
+
+impl<'s, 'w> Splice<'s, 'w> {
+    pub fn new(of: &'s Enclosure<'s>, writer: &'s mut Writer<'w>, map: &'s mut Map) -> Self {
+        map.zones.clear();
+        map.catches.clear();
+        map.jump_targets.clear();
+        map.max_stack = of.code.max_stack.into();
+        Self { of, writer, map, zone: Zone::UNCOVERED, covering: 0 }
+    }
+
+    pub fn write(mut self, prologue: Option<&Prologue>, pool: &mut PoolBuilder<'_>) -> Result<()> {
+        self.writer.place(self.of.start())?;
+        match prologue {
+            Some(prologue) => self.constructor(prologue, pool)?,
+            None => self.method()?,
+        }
+        self.writer.place(Label(self.of.code.bytes.len() as u32))?;
+        self.handlers()?;
+        self.enter(Zone::UNCOVERED);
+        Ok(())
+    }
+
+    fn method(&mut self) -> Result<()> {
+        for (depth, layer) in self.of.layers.iter().enumerate() {
+            self.insert(&layer.entry, depth, 0)?;
+            self.insert(&layer.begin, depth, 0)?;
+        }
+        self.own(0..self.of.code.bytes.len(), Zone::Own)
+    }
+
+    fn constructor(&mut self, prologue: &Prologue, pool: &mut PoolBuilder<'_>) -> Result<()> {
+        let uses_this = |layer: &Layer| layer.begin.contains(&Instruction::Local(op::ALOAD, 0));
+        if !prologue.keeps_this && self.of.layers.iter().any(uses_this) {
+            return Err(Error::refused("the constructor overwrites the slot of `this` before super(...)"));
+        }
+        for layer in self.of.layers {
+            self.insert(&early_values(layer, pool), 0, 0)?;
+            self.insert(&layer.entry, 0, 0)?;
+        }
+        let mut done = 0;
+        for stretch in &prologue.stretches {
+            self.own(done..stretch.offsets.start, Zone::Own)?;
+            self.own(stretch.offsets.clone(), Zone::Prologue)?;
+            for (depth, layer) in self.of.layers.iter().enumerate().filter(|_| stretch.ends_in_super_call) {
+                self.insert(&layer.begin, depth, self.of.code.max_stack.into())?;
+            }
+            done = stretch.offsets.end;
+        }
+        self.own(done..self.of.code.bytes.len(), Zone::Own)
+    }
+
+    /// Writes the method's own instructions at these offsets.
+    fn own(&mut self, offsets: Range<usize>, zone: Zone) -> Result<()> {
+        let code = self.of.code.bytes;
+        let (before_end, mut at) = (&code[..offsets.end], offsets.start);
+        while at < offsets.end {
+            let start = at;
+            while let Some(size @ 1..) = before_end.get(at).map(|&opcode| COPIED_SIZES[usize::from(opcode)]) {
+                at += usize::from(size);
+            }
+            if (start + 1..=offsets.end).contains(&at) {
+                self.enter(zone);
+                self.writer.copy(code, start..at);
+            }
+            let Some(&opcode) = before_end.get(at) else { break };
+            self.writer.place(Label(at as u32))?;
+            if (op::IRETURN..=op::RETURN).contains(&opcode) {
+                self.leave(opcode, self.of.layers.len(), self.of.code.max_stack.into())?;
+                at += 1;
+            } else {
+                let (instruction, next) = decode::instruction_at(code, at)?;
+                self.put(&instruction, zone);
+                at = next;
+            }
+        }
+        if at != offsets.end {
+            return Err(Error::malformed("an instruction is cut short, or a jump leads into one"));
+        }
+        Ok(())
+    }
+
+    /// Writes the return code of the outer `depth` layers, then the return.
+    fn leave(&mut self, opcode: u8, depth: usize, stack: u32) -> Result<()> {
+        for (depth, layer) in self.of.layers[..depth].iter().enumerate().rev() {
+            self.insert(&layer.on_return, depth, stack)?;
+        }
+        self.put(&Instruction::Simple(opcode), Zone::UNCOVERED);
+        Ok(())
+    }
+
+    /// Writes code of the layer at `depth`, at a place where the stack holds at most `stack` slots.
+    fn insert(&mut self, snippet: &Snippet, depth: usize, stack: u32) -> Result<()> {
+        let stack = stack + snippet.peak();
+        self.map.max_stack = self.map.max_stack.max(stack);
+        let first = self.writer.new_labels(snippet.label_count());
+        let moved = |label: Label| Label(first + label.0);
+        for item in snippet.items() {
+            match item {
+                Item::Label(label) => self.writer.place(moved(*label))?,
+                &Item::Instruction(Instruction::Simple(opcode @ op::IRETURN..=op::RETURN)) => {
+                    self.leave(opcode, depth, stack)?;
+                }
+                Item::Instruction(jump @ (Instruction::Jump(..) | Instruction::Switch(_))) => {
+                    let mut jump = jump.clone();
+                    jump.retarget(moved);
+                    self.map.jump_targets.extend(jump.targets());
+                    self.put(&jump, Zone::Inside(depth));
+                }
+                Item::Instruction(instruction) => self.put(instruction, Zone::Inside(depth)),
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn put(&mut self, instruction: &Instruction, zone: Zone) {
+        self.enter(zone);
+        self.writer.instruction(instruction);
+    }
+
+    #[inline]
+    fn enter(&mut self, zone: Zone) {
+        if zone != self.zone {
+            self.zone = zone;
+            self.covering = self.covering.max(zone.layers());
+            // Code that is too long for these offsets is refused before they are used.
+            self.map.zones.push((self.writer.offset() as u16, zone));
+        }
+    }
+
+    fn handlers(&mut self) -> Result<()> {
+        for (depth, layer) in self.of.layers.iter().enumerate().rev() {
+            if self.covering <= depth {
+                continue;
+            }
+            for (class, code) in &layer.catches {
+                self.handler(depth, Some(*class), code)?;
+            }
+            if !layer.on_throw.is_empty() {
+                self.handler(depth, None, &layer.on_throw)?;
+                self.put(&Instruction::Simple(op::ATHROW), Zone::Inside(depth));
+            }
+        }
+        Ok(())
+    }
+
+    fn handler(&mut self, depth: usize, class: Option<Index>, code: &Snippet) -> Result<()> {
+        self.map.catches.push(Catch { depth, class, target: self.writer.offset() as u16 });
+        self.insert(code, depth, 1)
+    }
+}
+
+/// Every frame holds every new local, so in a constructor those that only `begin` assigns need a value before it.
+fn early_values(layer: &Layer, pool: &mut PoolBuilder<'_>) -> Snippet {
+    let mut snippet = Snippet::default();
+    for local in layer.locals.iter().map(|&(slot, holds)| Local { slot, kind: holds.kind() }) {
+        if !layer.entry.contains(&Instruction::Local(op::ISTORE + local.kind as u8, local.slot)) {
+            snippet.coder(pool).zero(local.kind).store(local);
+        }
+    }
+    snippet
+}
