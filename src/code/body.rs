@@ -85,7 +85,7 @@ impl Body {
         let first = self.label_count;
         self.label_count += snippet.label_count();
         let moved = |label: Label| Label(first + label.0);
-        for mut item in snippet.items().iter().cloned() {
+        for mut item in snippet.items() {
             match &mut item {
                 Item::Label(label) => *label = moved(*label),
                 Item::Instruction(instruction) => {

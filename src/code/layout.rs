@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::encode::encode;
 use crate::classfile::code::MAX_CODE_LENGTH;
 use crate::classfile::decode::switch_padding;
 use crate::classfile::{Instruction, Label, Put, Switch, op};
@@ -138,7 +139,12 @@ impl Writer<'_> {
         self.layout.offsets[range].iter_mut().enumerate().for_each(|(step, offset)| *offset = here + step as u32);
     }
 
+    /// Adds encoded instructions that do not jump.
     #[inline]
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.out.extend_from_slice(bytes);
+    }
+
     pub fn instruction(&mut self, instruction: &Instruction) {
         match instruction {
             &Instruction::Jump(opcode, target) => self.jump(opcode, target),
@@ -187,58 +193,5 @@ impl Writer<'_> {
     fn distance(&mut self, from: usize, target: Label, is_wide: bool) {
         self.layout.fixups.push(Fixup { from, at: self.offset(), is_wide, target });
         if is_wide { self.out.put_u32(0) } else { self.out.put_u16(0) }
-    }
-}
-
-/// Appends the shortest encoding of an instruction that does not jump.
-#[inline]
-fn encode(instruction: &Instruction, out: &mut Vec<u8>) {
-    let with_word = |out: &mut Vec<u8>, opcode: u8, word: u16| {
-        let [high, low] = word.to_be_bytes();
-        out.extend_from_slice(&[opcode, high, low]);
-    };
-    match *instruction {
-        Instruction::Simple(opcode) => out.push(opcode),
-        Instruction::Push(value @ -128..=127) => out.extend_from_slice(&[op::BIPUSH, value as u8]),
-        Instruction::Push(value) => with_word(out, op::SIPUSH, value as u16),
-        Instruction::Constant(index) if index.0 < 256 => out.extend_from_slice(&[op::LDC, index.0 as u8]),
-        Instruction::Constant(index) => with_word(out, op::LDC_W, index.0),
-        Instruction::WideConstant(index) => with_word(out, op::LDC2_W, index.0),
-        Instruction::Local(opcode @ op::ILOAD..=op::ALOAD, slot @ 0..4) => {
-            out.push(op::ILOAD_0 + 4 * (opcode - op::ILOAD) + slot as u8);
-        }
-        Instruction::Local(opcode @ op::ISTORE..=op::ASTORE, slot @ 0..4) => {
-            out.push(op::ISTORE_0 + 4 * (opcode - op::ISTORE) + slot as u8);
-        }
-        Instruction::Local(opcode, slot @ 0..256) => out.extend_from_slice(&[opcode, slot as u8]),
-        Instruction::Local(opcode, slot) => {
-            out.push(op::WIDE);
-            with_word(out, opcode, slot);
-        }
-        Instruction::Increment(slot @ 0..256, amount @ -128..=127) => {
-            out.extend_from_slice(&[op::IINC, slot as u8, amount as u8]);
-        }
-        Instruction::Increment(slot, amount) => {
-            out.push(op::WIDE);
-            with_word(out, op::IINC, slot);
-            out.put_u16(amount as u16);
-        }
-        Instruction::Field(opcode, index) | Instruction::Invoke(opcode, index) | Instruction::Type(opcode, index) => {
-            with_word(out, opcode, index.0);
-        }
-        Instruction::InvokeInterface(method, slots) => {
-            with_word(out, op::INVOKEINTERFACE, method.0);
-            out.extend_from_slice(&[slots, 0]);
-        }
-        Instruction::InvokeDynamic(call_site) => {
-            with_word(out, op::INVOKEDYNAMIC, call_site.0);
-            out.put_u16(0);
-        }
-        Instruction::NewArray(element) => out.extend_from_slice(&[op::NEWARRAY, element]),
-        Instruction::MultiNewArray(class, dimensions) => {
-            with_word(out, op::MULTIANEWARRAY, class.0);
-            out.push(dimensions);
-        }
-        Instruction::Jump(..) | Instruction::Switch(_) => unreachable!("jumps are encoded with their fixups"),
     }
 }

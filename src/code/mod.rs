@@ -1,7 +1,9 @@
 //! Editable code: instructions and tables that refer to labels. Only `layout` knows offsets.
 
 mod body;
+mod coder;
 mod emit;
+mod encode;
 mod frame_table;
 mod known_method;
 mod layout;
@@ -12,6 +14,7 @@ mod snippet;
 mod tables;
 
 pub use body::{Body, Item, new_slots};
+pub use coder::{Coder, Local};
 pub use emit::Encoded;
 pub use frame_table::{initial_locals, put_frame, write_frames};
 pub use known_method::KnownMethod;
@@ -19,5 +22,5 @@ pub use layout::{Layout, Writer};
 pub use pool_builder::PoolBuilder;
 pub use put::{put_attribute, put_counted, put_words};
 pub use read::MethodHead;
-pub use snippet::{Coder, Local, Snippet};
+pub use snippet::Snippet;
 pub use tables::CodeAnnotation;

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
+use smallvec::SmallVec;
 
 use super::KnownMethod;
 use crate::classfile::pool::NO_ENTRY;
@@ -26,9 +27,10 @@ pub struct PoolBuilder<'a> {
     original_classes: Option<Vec<(Index, &'a [u8])>>,
     /// For each original text, the string that was added for it.
     strings: Vec<Index>,
-    added_classes: Vec<Index>,
+    added_classes: SmallVec<[Index; 8]>,
     /// Entries for `static` texts and methods, by address and size.
-    by_address: Vec<((usize, usize), Index)>,
+    by_address: SmallVec<[((usize, usize), Index); 8]>,
+    last_text: Index,
     overflow: Option<&'static str>,
 }
 
@@ -52,6 +54,7 @@ impl<'a> PoolBuilder<'a> {
             strings,
             added_classes,
             by_address,
+            last_text: Index::NONE,
             overflow: None,
         }
     }
@@ -59,7 +62,7 @@ impl<'a> PoolBuilder<'a> {
     /// The index of `constant`, whose own indexes must be of this pool.
     pub fn add(&mut self, constant: Constant<'_>) -> Index {
         if self.by_hash.is_empty() {
-            self.by_hash.reserve(24);
+            self.by_hash.reserve(14);
         }
         let hash = FixedState::default().hash_one(constant);
         if let Some(&index) = self.by_hash.get(&hash)
@@ -100,7 +103,11 @@ impl<'a> PoolBuilder<'a> {
 
     /// The index of this modified UTF-8 text.
     pub fn add_utf8(&mut self, text: &[u8]) -> Index {
-        self.add(Constant::Utf8(text))
+        // The same text often goes into one method after another.
+        if self.last_text == Index::NONE || !self.utf8(self.last_text).is_ok_and(|last| last == text) {
+            self.last_text = self.add(Constant::Utf8(text));
+        }
+        self.last_text
     }
 
     /// The index of a string constant with this modified UTF-8 text.
@@ -167,9 +174,12 @@ impl<'a> PoolBuilder<'a> {
     /// The index of a reference to `method`, found with no hashing after the first time.
     pub(crate) fn add_known_method(&mut self, method: &'static KnownMethod) -> Index {
         self.remembered(method, |pool| {
-            let owner = pool.add_utf8(method.owner.as_bytes());
-            let class = pool.add(Constant::Class(owner));
-            let [name, descriptor] = [method.name, method.descriptor].map(|text| pool.add_utf8(text.as_bytes()));
+            let class = pool.remembered(method.owner, |pool| {
+                let owner = pool.add_utf8(method.owner.as_bytes());
+                pool.add(Constant::Class(owner))
+            });
+            let name = pool.append(Constant::Utf8(method.name.as_bytes()));
+            let descriptor = pool.add_utf8(method.descriptor.as_bytes());
             let name_and_type = pool.append(Constant::NameAndType { name, descriptor });
             pool.append(Constant::Method { class, name_and_type })
         })
@@ -210,7 +220,6 @@ impl<'a> PoolBuilder<'a> {
             return index;
         }
         let index = add(self);
-        self.by_address.reserve(if self.by_address.is_empty() { 8 } else { 1 });
         self.by_address.push((key, index));
         index
     }

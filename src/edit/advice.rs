@@ -1,12 +1,14 @@
 //! Code that runs around a method's own: on entry, before each return and when an exception leaves.
 
+use smallvec::SmallVec;
+
 use crate::classfile::{Index, Kind, VerificationType};
 use crate::code::{Coder, Local, PoolBuilder, Snippet, new_slots};
 
 /// What one piece of advice adds.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layer {
-    pub locals: Vec<(u16, VerificationType)>,
+    pub locals: SmallVec<[(u16, VerificationType); 1]>,
     pub entry: Snippet,
     pub begin: Snippet,
     pub on_return: Snippet,

@@ -193,6 +193,6 @@ impl Nesting {
 
 /// `root` without a trailing `META-INF/versions/N/`: every version of a class is loaded along with the base.
 pub fn unversioned(root: &str) -> &str {
-    let is_version = |rest: &str| rest.strip_suffix('/').is_some_and(|number| number.parse::<u32>().is_ok());
-    root.rsplit_once("META-INF/versions/").filter(|(_, rest)| is_version(rest)).map_or(root, |(base, _)| base)
+    let versioned = root.strip_suffix('/').map(split_path).filter(|(_, number)| number.parse::<u32>().is_ok());
+    versioned.and_then(|(versions, _)| versions.strip_suffix("META-INF/versions/")).unwrap_or(root)
 }

@@ -30,9 +30,14 @@ thread_local! {
 
 /// Inflates `packed`, which must give exactly `size` bytes, so a false size cannot make it grow further.
 pub fn inflate(packed: &[u8], size: usize) -> Result<Vec<u8>> {
-    let mut bytes = vec![0; size];
+    // libdeflate leaves its fast loop when there is no longer room for the longest match.
+    const SLACK: usize = 320;
+    let mut bytes = vec![0; size + SLACK];
     match INFLATER.with_borrow_mut(|inflater| inflater.deflate_decompress(packed, &mut bytes)) {
-        Ok(count) if count == size => Ok(bytes),
+        Ok(count) if count == size => {
+            bytes.truncate(size);
+            Ok(bytes)
+        }
         _ => Err(Error::malformed("the compressed data is damaged, or is not of the size that the archive states")),
     }
 }

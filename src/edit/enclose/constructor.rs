@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::STACK_MAP_TABLE;
 use crate::classfile::{Code, Constants, Frame, Instruction, Label, VerificationType, decode, op, stack_map};
 use crate::code::{MethodHead, PoolBuilder, initial_locals};
@@ -14,7 +16,7 @@ use crate::{Error, Result};
 /// or none.
 pub(super) struct Prologue {
     /// In order.
-    pub stretches: Vec<Stretch>,
+    pub stretches: SmallVec<[Stretch; 1]>,
     /// Whether slot 0 still holds `this` at each of the calls.
     pub keeps_this: bool,
 }
@@ -27,8 +29,8 @@ pub(super) struct Stretch {
 /// Where the uninitialised `this` is.
 #[derive(Clone)]
 struct State {
-    locals: Vec<u16>,
-    stack: Vec<bool>,
+    locals: SmallVec<[u16; 4]>,
+    stack: SmallVec<[bool; 16]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,9 +50,9 @@ struct Walk<'w> {
 
 impl Prologue {
     pub fn find(code: &Code<'_>, head: &MethodHead, pool: &mut PoolBuilder<'_>) -> Result<Self> {
-        let found = Self { stretches: Vec::with_capacity(1), keeps_this: true };
+        let found = Self { stretches: SmallVec::new(), keeps_this: true };
         let mut walk = Walk { code, visits: vec![Visit::None; code.bytes.len()], pending: Vec::new(), found };
-        walk.follow(0, State { locals: vec![0], stack: Vec::new() }, pool)?;
+        walk.follow(0, State { locals: smallvec![0], stack: SmallVec::new() }, pool)?;
         walk.finish_pending(pool)?;
         // Unreachable code is verified too, against its frames.
         if let Some(stored) = code.attributes.named(pool, STACK_MAP_TABLE).filter(|_| head.has_frames) {
@@ -82,7 +84,7 @@ impl Walk<'_> {
             *visit = Visit::Done;
             let here = Label(at as u32);
             for handler in self.code.handlers().filter(|handler| (handler.start..handler.end).contains(&here)) {
-                self.queue(handler.target, || State { locals: state.locals.clone(), stack: vec![false] })?;
+                self.queue(handler.target, || State { locals: state.locals.clone(), stack: smallvec![false] })?;
             }
             let (instruction, next) = decode::instruction_at(self.code.bytes, at)?;
             at = next;
@@ -118,7 +120,7 @@ impl Walk<'_> {
 
 impl State {
     fn of(frame: &Frame) -> Self {
-        let slots = |types: &[VerificationType]| -> Vec<bool> {
+        let slots = |types: &[VerificationType]| -> SmallVec<[bool; 16]> {
             let is_this = |entry: &VerificationType| *entry == VerificationType::UninitializedThis;
             types.iter().flat_map(|entry| std::iter::repeat_n(is_this(entry), entry.kind().slots().into())).collect()
         };
@@ -143,7 +145,7 @@ impl State {
             Instruction::Simple(op::DUP..=op::DUP2_X2) => {
                 // Each of these copies the top of the stack to below all the slots that it takes.
                 let copied = usize::from(pushes - pops);
-                self.stack.extend_from_within(self.stack.len() - copied..);
+                (0..copied).for_each(|_| self.stack.push(self.stack[self.stack.len() - copied]));
                 self.stack[base..].rotate_right(copied);
             }
             _ => {

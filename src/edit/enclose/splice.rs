@@ -123,7 +123,8 @@ impl<'s, 'w> Splice<'s, 'w> {
                 at += 1;
             } else {
                 let (instruction, next) = decode::instruction_at(code, at)?;
-                self.put(&instruction, zone);
+                self.enter(zone);
+                self.writer.instruction(&instruction);
                 at = next;
             }
         }
@@ -138,38 +139,48 @@ impl<'s, 'w> Splice<'s, 'w> {
         for (depth, layer) in self.of.layers[..depth].iter().enumerate().rev() {
             self.insert(&layer.on_return, depth, stack)?;
         }
-        self.put(&Instruction::Simple(opcode), Zone::UNCOVERED);
+        self.put(&[opcode], Zone::UNCOVERED);
         Ok(())
     }
 
     /// Writes code of the layer at `depth`, at a place where the stack holds at most `stack` slots.
+    #[inline]
     fn insert(&mut self, snippet: &Snippet, depth: usize, stack: u32) -> Result<()> {
         let stack = stack + snippet.peak();
         self.map.max_stack = self.map.max_stack.max(stack);
-        let first = self.writer.new_labels(snippet.label_count());
-        let moved = |label: Label| Label(first + label.0);
-        for item in snippet.items() {
-            match item {
-                Item::Label(label) => self.writer.place(moved(*label))?,
-                &Item::Instruction(Instruction::Simple(opcode @ op::IRETURN..=op::RETURN)) => {
-                    self.leave(opcode, depth, stack)?;
-                }
-                Item::Instruction(jump @ (Instruction::Jump(..) | Instruction::Switch(_))) => {
-                    let mut jump = jump.clone();
-                    jump.retarget(moved);
-                    self.map.jump_targets.extend(jump.targets());
-                    self.put(&jump, Zone::Inside(depth));
-                }
-                Item::Instruction(instruction) => self.put(instruction, Zone::Inside(depth)),
-            }
-        }
+        let written = if snippet.control().is_empty() { 0 } else { self.insert_control(snippet, depth, stack)? };
+        self.put(&snippet.bytes()[written..], Zone::Inside(depth));
         Ok(())
     }
 
+    /// Writes a snippet as far as its last label, jump or return, and returns how many of its bytes that took.
+    #[inline(never)]
+    fn insert_control(&mut self, snippet: &Snippet, depth: usize, stack: u32) -> Result<usize> {
+        let (first, mut written) = (self.writer.new_labels(snippet.label_count()), 0);
+        let moved = |label: Label| Label(first + label.0);
+        for (before, item) in snippet.control() {
+            self.put(&snippet.bytes()[written..*before], Zone::Inside(depth));
+            written = *before;
+            match item.clone() {
+                Item::Label(label) => self.writer.place(moved(label))?,
+                Item::Instruction(Instruction::Simple(opcode)) => self.leave(opcode, depth, stack)?,
+                Item::Instruction(mut jump) => {
+                    jump.retarget(moved);
+                    self.map.jump_targets.extend(jump.targets());
+                    self.enter(Zone::Inside(depth));
+                    self.writer.instruction(&jump);
+                }
+            }
+        }
+        Ok(written)
+    }
+
     #[inline]
-    fn put(&mut self, instruction: &Instruction, zone: Zone) {
-        self.enter(zone);
-        self.writer.instruction(instruction);
+    fn put(&mut self, bytes: &[u8], zone: Zone) {
+        if !bytes.is_empty() {
+            self.enter(zone);
+            self.writer.bytes(bytes);
+        }
     }
 
     #[inline]
@@ -192,7 +203,7 @@ impl<'s, 'w> Splice<'s, 'w> {
             }
             if !layer.on_throw.is_empty() {
                 self.handler(depth, None, &layer.on_throw)?;
-                self.put(&Instruction::Simple(op::ATHROW), Zone::Inside(depth));
+                self.put(&[op::ATHROW], Zone::Inside(depth));
             }
         }
         Ok(())
