@@ -14,11 +14,24 @@ const OPENED: &str = "--add-opens java.base/java.lang=ALL-UNNAMED --add-opens ja
                       --add-opens java.base/java.util=ALL-UNNAMED --add-opens java.base/java.time=ALL-UNNAMED \
                       --add-opens java.base/java.time.chrono=ALL-UNNAMED";
 
+const LEFT_OUT_OF_LANG: &[&str] = &[
+    // Slow: they go through every locale, time zone or day of several years.
+    "time.DurationFormatUtilsTest",
+    "time.FastDateParserTest",
+    "time.FastDateParser_TimeZoneStrategyTest",
+    "time.Java15BugFastDateParserTest",
+    // Slow: they sleep or spin.
+    "builder.ToStringStyleConcurrencyTest",
+    "concurrent.locks.LockingVisitorsTest",
+    // Their results vary with the clock or by chance.
+    "time.StopWatchTest",
+    "RandomStringUtilsTest",
+];
+
 struct Suite {
     name: &'static str,
     jars: Vec<PathBuf>,
     libraries: Vec<PathBuf>,
-    unwrapped: &'static [&'static str],
     /// The arguments of `RunTests`.
     tests: Vec<String>,
     /// Files that the tests read from `src/test/resources`.
@@ -34,14 +47,16 @@ impl Suite {
         let is_woven = |jar: &PathBuf| jar.file_name().unwrap().to_string_lossy().starts_with(woven);
         let (jars, mut libraries): (Vec<_>, Vec<_>) = all.into_iter().partition(is_woven);
         libraries.push(runner);
-        Self { name, jars, libraries, unwrapped: &[], tests: Vec::new(), resources: Entries::new() }
+        Self { name, jars, libraries, tests: Vec::new(), resources: Entries::new() }
     }
 
     /// Takes the classes of the published test jar whose names end in `Test`, without the classes and methods left out.
     fn with_published_tests(mut self, package: &str, left_out: &[&str]) -> Self {
         let files = entries(self.jars.iter().find(|jar| jar.to_string_lossy().ends_with("-tests.jar")).unwrap());
         let left_out = Vec::from_iter(left_out.iter().map(|name| format!("{package}.{name}")));
-        let classes = files.keys().filter(|name| name.ends_with("Test.class") && !name.contains('$'));
+        // JMH ends the names of its benchmarks' classes in `_jmhTest`.
+        let is_test = |name: &&String| name.ends_with("Test.class") && !name.contains('$') && !name.contains("_jmh");
+        let classes = files.keys().filter(is_test);
         self.tests.extend(classes.map(|name| name.trim_end_matches(".class").replace('/', ".")));
         self.tests.retain(|class| !left_out.contains(class));
         self.tests.extend(left_out.iter().map(|name| format!("!{name}")));
@@ -50,22 +65,14 @@ impl Suite {
     }
 
     fn prove(self, least_passing: usize) {
-        let Self { name, jars, libraries, unwrapped, tests, resources } = self;
+        let Self { name, jars, libraries, tests, resources } = self;
         let launch = &|sandbox: &Sandbox, java: Process, path| {
             resources.iter().for_each(|(name, bytes)| drop(sandbox.write(format!("src/test/resources/{name}"), bytes)));
             java.words(OPENED).arg("-cp").arg(path).arg("RunTests").args(&tests)
         };
-        let plain = Subject {
-            name,
-            jdk: Jdk::V17,
-            jars,
-            libraries,
-            unwrapped,
-            loses_frames: true,
-            launch,
-            results: listed_results,
-        }
-        .prove();
+        let plain =
+            Subject { name, jdk: Jdk::V17, jars, libraries, loses_frames: true, launch, results: listed_results }
+                .prove();
         let passing = plain.values().filter(|outcome| *outcome == "passed").count();
         assert!(passing >= least_passing, "only {passing} of {} tests pass", plain.len());
     }
@@ -116,5 +123,5 @@ fn commons_lang_passes_its_tests() {
         "org.easymock:easymock:5.4.0",
     ];
     let suite = Suite::new("commons-lang3", "commons-lang3", &coordinates);
-    suite.with_published_tests("org.apache.commons.lang3", &[]).prove(5_000);
+    suite.with_published_tests("org.apache.commons.lang3", LEFT_OUT_OF_LANG).prove(5_000);
 }

@@ -16,7 +16,6 @@ fn kotlinx_coroutines_gives_the_same_outcomes() {
         jdk: Jdk::V17,
         jars: libraries.into_iter().chain([folder.path("scenarios.jar")]).collect(),
         libraries: Vec::new(),
-        unwrapped: &[],
         loses_frames: true,
         launch: &|_, java, path| java.arg("-cp").arg(path).arg("scenarios.Scenarios"),
         results: listed_results,
@@ -35,7 +34,6 @@ fn spring_boot_gives_the_same_answers() {
         jdk: Jdk::V17,
         jars: vec![boot_jar(&format!("{PROGRAMS}/web"), &libraries)],
         libraries: Vec::new(),
-        unwrapped: &[],
         loses_frames: false,
         // As `-jar` would, but with room for the hooks on the class path.
         launch: &|_, java, path| java.arg("-cp").arg(path).arg("org.springframework.boot.loader.launch.JarLauncher"),
@@ -62,7 +60,6 @@ fn javac_writes_the_same_bytes() {
         jdk: Jdk::V25,
         jars: vec![super::jdk::modules().join("jdk.compiler.jar")],
         libraries: Vec::new(),
-        unwrapped: &[],
         loses_frames: true,
         launch: &|sandbox, java, path| {
             let files = sources.iter().map(|(name, text)| sandbox.write(format!("sources/{name}"), text));

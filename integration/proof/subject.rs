@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use classweave::{ClassEdit, ClassView};
 
-use super::weaving::{Spared, Weaving};
+use super::weaving::Weaving;
 use crate::hooks::empty_hooks;
 use crate::support::{Jdk, Process, Profile, Sandbox, class_path, entries, write_jar};
 
@@ -25,8 +25,6 @@ pub struct Subject<'a> {
     pub jars: Vec<PathBuf>,
     /// What runs beside them unchanged.
     pub libraries: Vec<PathBuf>,
-    /// See [`Spared::from_around`].
-    pub unwrapped: &'a [&'a str],
     /// Whether `--frames all` gets the classes without their frames. With them it mostly writes the same bytes again,
     /// but it needs them where a library's optional dependencies are absent.
     pub loses_frames: bool,
@@ -51,12 +49,11 @@ impl Subject<'_> {
         let plain = self.run(&Sandbox::new(), self.jars.clone());
         let failures = plain.values().filter(|outcome| outcome.starts_with("failed")).count();
         println!("{}: {} results, of which {failures} are failures of the plain code", self.name, plain.len());
-        let from_around = self.unwrapped.iter().map(ToString::to_string).collect();
-        let mut spared = Spared { from_log: Vec::new(), from_around };
+        let mut hot = Vec::new();
         let mut differing = Vec::new();
         for weaving in Weaving::ALL {
             let sandbox = Sandbox::new();
-            let woven = self.run(&sandbox, self.weave(&sandbox, weaving, &spared));
+            let woven = self.run(&sandbox, self.weave(&sandbox, weaving, &hot));
             let names = BTreeSet::from_iter(plain.keys().chain(woven.keys()));
             let differences = Vec::from_iter(names.into_iter().filter(|&name| plain.get(name) != woven.get(name)));
             for &name in differences.iter().take(MOST_SHOWN) {
@@ -70,7 +67,7 @@ impl Subject<'_> {
             assert!(evidence.iter().all(|&(count, _)| count >= 100), "too little was woven: {counts}");
             if weaving == Weaving::Time {
                 let methods = Profile::read(sandbox.path("profile.json")).methods.into_iter();
-                spared.from_log.extend(methods.filter(|row| row.calls > MOST_LOGGED_CALLS).map(|row| row.method));
+                hot.extend(methods.filter(|row| row.calls > MOST_LOGGED_CALLS).map(|row| row.method));
             }
         }
         assert!(differing.is_empty(), "{} behaves differently with {differing:?}", self.name);
@@ -78,12 +75,12 @@ impl Subject<'_> {
     }
 
     /// Returns what takes the place of the jars.
-    fn weave(&self, sandbox: &Sandbox, weaving: Weaving, spared: &Spared) -> Vec<PathBuf> {
+    fn weave(&self, sandbox: &Sandbox, weaving: Weaving, hot: &[String]) -> Vec<PathBuf> {
         let mut inputs = self.jars.clone();
         if weaving == Weaving::Frames && self.loses_frames {
             inputs.iter_mut().for_each(|jar| *jar = without_frames(jar, sandbox));
         }
-        let run = sandbox.rules(&weaving.rules(spared)).classweave("run").args(inputs);
+        let run = sandbox.rules(&weaving.rules(hot)).classweave("run").args(inputs);
         let run = run.words("-o out --report report.json --no-cache --compression 0 --frames");
         let run = run.arg(if weaving == Weaving::Frames { "all" } else { "patch" });
         let consulted = class_path(self.libraries.iter().chain([&empty_hooks()]));

@@ -1,5 +1,7 @@
 //! The ways in which a subject is woven, and the evidence that each took effect.
 
+use serde_json::json;
+
 use crate::support::{Profile, Sandbox};
 
 pub const LOG: &str = "log = { args = true, result = true }";
@@ -12,34 +14,21 @@ pub enum Weaving {
     Frames,
 }
 
-/// Selectors for the methods that go without one weaving.
-#[derive(Default)]
-pub struct Spared {
-    /// Called so often that their lines would take many minutes to print.
-    pub from_log: Vec<String>,
-    /// Their callers count the frames of the stack, or list a class's methods, and `around` adds to both.
-    pub from_around: Vec<String>,
-}
-
-fn except(selectors: &[String]) -> String {
-    if selectors.is_empty() { String::new() } else { format!("except = {}", serde_json::json!(selectors)) }
-}
-
 impl Weaving {
     pub const ALL: [Self; 4] = [Self::Time, Self::Log, Self::Hooks, Self::Frames];
 
-    pub fn rules(self, spared: &Spared) -> String {
-        let (unlogged, unwrapped) = (except(&spared.from_log), except(&spared.from_around));
+    /// `hot` selects the methods that are called so often that their lines would take many minutes to print.
+    pub fn rules(self, hot: &[String]) -> String {
         match self {
             Self::Time => "[[rule]]\nmethod = '**'\ntime = true".to_owned(),
-            Self::Log => format!("[[rule]]\nmethod = '**'\n{unlogged}\n{LOG}\ntime = true"),
-            Self::Hooks => format!(
+            Self::Log => format!("[[rule]]\nmethod = '**'\nexcept = {}\n{LOG}\ntime = true", json!(hot)),
+            Self::Hooks => String::from(
                 r#"
                 [[rule]]
                 method = "**"
                 skip-if = "hook.Empty::never"
-                guard = {{ catch = "java.util.TooManyListenersException" }}
-                returns = {{ zero = true }}
+                guard = { catch = "java.util.TooManyListenersException" }
+                returns = { zero = true }
                 before = "hook.Empty::before(args)"
                 after = "hook.Empty::end(token, result, args)"
                 thrown = "hook.Empty::end(token, thrown, args)"
@@ -47,9 +36,8 @@ impl Weaving {
 
                 [[rule]]
                 method = "**::*"
-                {unwrapped}
                 around = "hook.Empty::around"
-                "#
+                "#,
             ),
             Self::Frames => String::new(),
         }

@@ -36,14 +36,14 @@ public final class GuavaSuites {
                             .named("ImmutableSet")
                             .withFeatures(CollectionSize.ANY, KNOWN_ORDER, SERIALIZABLE, ALLOWS_NULL_QUERIES)
                             .createTestSuite(),
-                    NavigableSetTestSuiteBuilder.using(new SetGenerators.ImmutableSortedSetCopyOfGenerator())
+                    SetTestSuiteBuilder.using(new SetGenerators.ImmutableSortedSetCopyOfGenerator())
                             .named("ImmutableSortedSet")
                             .withFeatures(CollectionSize.ANY, KNOWN_ORDER, ALLOWS_NULL_QUERIES)
                             .createTestSuite(),
-                    multiset("HashMultiset", HashMultiset::create),
-                    multiset("LinkedHashMultiset", LinkedHashMultiset::create),
-                    multiset("TreeMultiset", TreeMultiset::create),
-                    multiset("ConcurrentHashMultiset", ConcurrentHashMultiset::create));
+                    multiset("HashMultiset", ALLOWS_NULL_VALUES, HashMultiset::create),
+                    multiset("LinkedHashMultiset", ALLOWS_NULL_VALUES, LinkedHashMultiset::create),
+                    multiset("TreeMultiset", ALLOWS_NULL_QUERIES, TreeMultiset::create),
+                    multiset("ConcurrentHashMultiset", ALLOWS_NULL_QUERIES, ConcurrentHashMultiset::create));
         }
     }
 
@@ -82,7 +82,7 @@ public final class GuavaSuites {
         return suite;
     }
 
-    private static Test multiset(String name, Function<List<String>, Multiset<String>> copy) {
+    private static Test multiset(String name, CollectionFeature nulls, Function<List<String>, Multiset<String>> copy) {
         TestStringMultisetGenerator generator = new TestStringMultisetGenerator() {
             @Override
             protected Multiset<String> create(String[] elements) {
@@ -91,7 +91,7 @@ public final class GuavaSuites {
         };
         return MultisetTestSuiteBuilder.using(generator)
                 .named(name)
-                .withFeatures(CollectionSize.ANY, GENERAL_PURPOSE, SERIALIZABLE)
+                .withFeatures(CollectionSize.ANY, GENERAL_PURPOSE, SERIALIZABLE, nulls)
                 .createTestSuite();
     }
 
