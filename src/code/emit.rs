@@ -15,7 +15,7 @@ pub struct Encoded {
 }
 
 impl Body {
-    pub(crate) fn encode(self, pool: &mut PoolBuilder<'_>) -> Result<Encoded> {
+    pub(crate) fn encode(&self, pool: &mut PoolBuilder<'_>) -> Result<Encoded> {
         let (mut out, mut layout) = (Vec::with_capacity(192 + 4 * self.original_length), Layout::default());
         out.put_count(self.max_stack as usize, "stack slots")?;
         out.put_count(self.max_locals as usize, "local slots")?;
@@ -28,12 +28,12 @@ impl Body {
             }
             Ok(())
         })?;
-        let mut emitter = Emitter { body: &self, layout, rows: Vec::new() };
+        let mut emitter = Emitter { body: self, layout, rows: Vec::new() };
         put_counted(&mut out, "exception handlers", |out| emitter.handlers(out))?;
         let frames = emitter.ordered_frames();
         put_counted(&mut out, "attributes", |out| emitter.attributes(out, &frames, pool))?;
         let unframed = emitter.unframed(&frames);
-        Ok(Encoded { data: out, unframed, dropped_attributes: self.dropped_attributes })
+        Ok(Encoded { data: out, unframed, dropped_attributes: self.dropped_attributes.clone() })
     }
 }
 

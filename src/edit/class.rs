@@ -147,14 +147,14 @@ impl<'a> ClassEdit<'a> {
     /// The method's frames are kept and patched, which is right after advice and [`Body::replace`]. After any other
     /// edit, use [`set_computed_code`](Self::set_computed_code).
     pub fn set_code(&mut self, method: usize, code: MethodEdit<'_>) -> Result<()> {
-        self.write_code(method, code, None).map(drop)
+        self.write_code(method, &code, None).map(drop)
     }
 
     /// With a `computer` the frames are computed, and without one they are patched.
     pub(crate) fn write_code(
         &mut self,
         method: usize,
-        code: MethodEdit<'_>,
+        code: &MethodEdit<'_>,
         computer: Option<&mut Computer<'_>>,
     ) -> Result<Written> {
         let Encoded { mut data, unframed, dropped_attributes } = code.encode(&mut self.pool)?;

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use smallvec::SmallVec;
+
 use super::advice::{Advice, Layer};
 use super::enclose::Enclosure;
 use crate::Result;
@@ -14,7 +16,7 @@ pub struct MethodEdit<'a> {
     own: Own<'a>,
     head: MethodHead,
     /// Outermost first.
-    layers: Vec<Layer>,
+    layers: SmallVec<[Layer; 1]>,
 }
 
 /// Advice goes around bytes, so the method's own code is decoded only when it is to change.
@@ -28,11 +30,11 @@ impl<'a> MethodEdit<'a> {
     /// `data` is that of the method's `Code` attribute.
     pub(super) fn stored(head: MethodHead, data: Cow<'a, [u8]>) -> Result<Self> {
         let (max_locals, length) = Code::sizes(&data)?;
-        Ok(Self { own: Own::Stored { data, max_locals: max_locals.into(), length }, head, layers: Vec::new() })
+        Ok(Self { own: Own::Stored { data, max_locals: max_locals.into(), length }, head, layers: SmallVec::new() })
     }
 
     pub(super) fn decoded(head: MethodHead, body: Body) -> Self {
-        Self { own: Own::Decoded(Box::new(body)), head, layers: Vec::new() }
+        Self { own: Own::Decoded(Box::new(body)), head, layers: SmallVec::new() }
     }
 
     /// The method's own code, as labels and instructions. `pool` is that of the method's class.
@@ -50,8 +52,9 @@ impl<'a> MethodEdit<'a> {
 
     /// Starts a layer of advice, inside those that were started before. `pool` is that of the method's class.
     pub fn advise<'e>(&'e mut self, pool: &'e mut PoolBuilder<'a>) -> Advice<'e, 'a> {
-        self.layers.reserve_exact(1);
-        Advice { pool, layer: self.layers.push_mut(Layer::default()), max_locals: self.own.max_locals() }
+        let depth = self.layers.len();
+        self.layers.push(Layer::default());
+        Advice { pool, layer: &mut self.layers[depth], max_locals: self.own.max_locals() }
     }
 
     /// The number of local slots, those that advice has taken included.
@@ -98,20 +101,20 @@ impl<'a> MethodEdit<'a> {
         Ok(Self { layers: std::mem::take(&mut self.layers), ..Self::decoded(self.head, body) })
     }
 
-    pub(super) fn encode(self, pool: &mut PoolBuilder<'_>) -> Result<Encoded> {
-        let Self { own, ref head, ref layers } = self;
+    pub(super) fn encode(&self, pool: &mut PoolBuilder<'_>) -> Result<Encoded> {
+        let Self { own, head, layers } = self;
         match own {
             Own::Stored { data, .. } if layers.is_empty() => {
-                Ok(Encoded { data: data.into_owned(), unframed: Vec::new(), dropped_attributes: Vec::new() })
+                Ok(Encoded { data: data.to_vec(), unframed: Vec::new(), dropped_attributes: Vec::new() })
             }
             Own::Stored { data, max_locals, .. } => {
-                Enclosure { code: Code::parse(&data)?, unframed: &[], max_locals, head, layers }.write(pool)
+                Enclosure { code: Code::parse(data)?, unframed: &[], max_locals: *max_locals, head, layers }.write(pool)
             }
             Own::Decoded(body) if layers.is_empty() => body.encode(pool),
             Own::Decoded(body) => {
-                let max_locals = body.max_locals;
                 let Encoded { data, ref unframed, dropped_attributes } = body.encode(pool)?;
-                let enclosure = Enclosure { code: Code::parse(&data)?, unframed, max_locals, head, layers };
+                let enclosure =
+                    Enclosure { code: Code::parse(&data)?, unframed, max_locals: body.max_locals, head, layers };
                 Ok(Encoded { dropped_attributes, ..enclosure.write(pool)? })
             }
         }

@@ -21,7 +21,7 @@ impl ClassEdit<'_> {
     /// may have been changed in any way. After an error the method is as it was.
     pub fn set_computed_code(&mut self, method: usize, code: MethodEdit<'_>, lookup: &Lookup<'_>) -> Result<()> {
         let mut computer = self.frame_computer(lookup)?;
-        self.write_code(method, code, Some(&mut computer)).map(drop)
+        self.write_code(method, &code, Some(&mut computer)).map(drop)
     }
 
     pub(crate) fn frame_computer<'l>(&self, lookup: &'l Lookup<'l>) -> Result<Computer<'l>> {

@@ -62,7 +62,7 @@ impl<'a> Rewrite<'a> {
         let span = Span::read(self.archive, run.clone())?;
         let size: u64 = run.clone().map(|index| self.archive.entry(index).size()).sum();
         let mut batch = Batch::with_capacity(size.min(1 << 20) as usize * 3 / 2);
-        let (mut lessons, mut changed) = (Vec::new(), false);
+        let (mut lessons, mut buffer, mut changed) = (Vec::with_capacity(candidates.len()), Vec::new(), false);
         for index in run {
             let entry = self.archive.entry(index);
             let packed = span.packed(entry)?;
@@ -70,7 +70,7 @@ impl<'a> Rewrite<'a> {
                 batch.copy(entry.name().into(), entry, packed)?;
                 continue;
             }
-            let lesson = self.class(index, packed, &mut batch, &mut piece.findings)?;
+            let lesson = self.class(index, packed, &mut buffer, &mut batch, &mut piece.findings)?;
             changed |= lesson.verdict.changes_archive();
             self.account(index, &lesson.verdict, &mut piece);
             lessons.push(lesson);
@@ -87,6 +87,7 @@ impl<'a> Rewrite<'a> {
         &self,
         index: usize,
         packed: Packed<'_>,
+        buffer: &mut Vec<u8>,
         batch: &mut Batch<'a>,
         findings: &mut Findings,
     ) -> Result<Lesson> {
@@ -104,7 +105,7 @@ impl<'a> Rewrite<'a> {
             return Ok(lesson);
         }
         findings.transformed += 1;
-        let woven = self.run.weave(&packed.content()?, source);
+        let woven = self.run.weave(packed.content(buffer)?, source);
         keep_if_unchanged(entry, packed, &woven.verdict, batch)?;
         for (name, bytes) in result_names(entry, &woven.verdict).zip(woven.rewritten.iter().chain(&woven.generated)) {
             batch.add(name, entry.record, bytes, self.packing(entry))?;
@@ -134,7 +135,7 @@ impl<'a> Rewrite<'a> {
             let key = self.key(span.packed(entry)?, entry, source);
             let is_known = self.memo.is_some_and(|memo| memo.recall(key, self.run.hierarchy).is_some());
             piece.findings.transformed = u64::from(!is_known);
-            let woven = self.run.weave(&span.packed(entry)?.content()?, source);
+            let woven = self.run.weave(span.packed(entry)?.content(&mut Vec::new())?, source);
             self.account(index, &woven.verdict, &mut piece);
             piece.content = woven.rewritten.map_or(Content::Same, Content::Draft);
             if let Some(memo) = self.memo {

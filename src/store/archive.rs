@@ -140,7 +140,7 @@ impl Archive {
             let blob = if entry.is_stored() {
                 entry.locate()?.1
             } else {
-                Blob::in_memory(Span::of(entry)?.packed(entry)?.unpack(limits::BULK_SIZE)?.into_owned())
+                Blob::in_memory(Span::of(entry)?.packed(entry)?.unpack(limits::BULK_SIZE, &mut Vec::new())?.to_vec())
             };
             let looks_like_zip = blob.starts_with(LOCAL_SIGNATURE).map_err(io_error)?;
             match Self::parse(blob, budget, &label) {

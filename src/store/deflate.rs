@@ -28,16 +28,16 @@ thread_local! {
     static DEFLATER: RefCell<Option<(u8, Compressor)>> = const { RefCell::new(None) };
 }
 
-/// Inflates `packed`, which must give exactly `size` bytes, so a false size cannot make it grow further.
-pub fn inflate(packed: &[u8], size: usize) -> Result<Vec<u8>> {
+/// Inflates `packed`, which must give exactly `size` bytes, to the start of `buffer`. A false size cannot make the
+/// buffer grow further.
+pub fn inflate<'b>(packed: &[u8], size: usize, buffer: &'b mut Vec<u8>) -> Result<&'b [u8]> {
     // libdeflate leaves its fast loop when there is no longer room for the longest match.
-    const SLACK: usize = 320;
-    let mut bytes = vec![0; size + SLACK];
-    match INFLATER.with_borrow_mut(|inflater| inflater.deflate_decompress(packed, &mut bytes)) {
-        Ok(count) if count == size => {
-            bytes.truncate(size);
-            Ok(bytes)
-        }
+    let room = size + 320;
+    if buffer.len() < room {
+        *buffer = vec![0; room];
+    }
+    match INFLATER.with_borrow_mut(|inflater| inflater.deflate_decompress(packed, &mut buffer[..room])) {
+        Ok(count) if count == size => Ok(&buffer[..size]),
         _ => Err(Error::malformed("the compressed data is damaged, or is not of the size that the archive states")),
     }
 }

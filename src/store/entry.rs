@@ -67,7 +67,7 @@ impl<'a> Entry<'a> {
     pub fn read(self) -> Result<Vec<u8>> {
         limits::check_size(self.size().max(self.slot.measures.packed_size), limits::ENTRY_SIZE)
             .map_err(|error| error.in_file(self))?;
-        Ok(Span::of(self)?.packed(self)?.content()?.into_owned())
+        Ok(Span::of(self)?.packed(self)?.content(&mut Vec::new())?.to_vec())
     }
 
     /// The local header's extra fields, and the data as it lies in the archive.
@@ -169,20 +169,20 @@ pub struct Packed<'a> {
 }
 
 impl<'a> Packed<'a> {
-    /// The entry's content, checked against its checksum.
-    pub fn content(self) -> Result<Cow<'a, [u8]>> {
-        self.unpack(limits::ENTRY_SIZE).map_err(|error| error.in_file(self.entry))
+    /// The entry's content, checked against its checksum. `buffer` may serve one entry after another.
+    pub fn content(self, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
+        self.unpack(limits::ENTRY_SIZE, buffer).map_err(|error| error.in_file(self.entry))
     }
 
-    pub(super) fn unpack(self, limit: u64) -> Result<Cow<'a, [u8]>> {
+    pub(super) fn unpack(self, limit: u64, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
         let Measures { method, crc, size, .. } = self.entry.slot.measures;
         let size = limits::check_size(size, limit)?;
         let content = match method {
-            STORED => Cow::Borrowed(self.data),
-            DEFLATED => Cow::Owned(deflate::inflate(self.data, size)?),
+            STORED => self.data,
+            DEFLATED => deflate::inflate(self.data, size, buffer)?,
             _ => return Err(Error::malformed(format!("compression method {method} is one that no JVM reads"))),
         };
-        if content.len() != size || libdeflater::crc32(&content) != crc {
+        if content.len() != size || libdeflater::crc32(content) != crc {
             return Err(Error::malformed("the entry is damaged: its checksum does not match"));
         }
         Ok(content)

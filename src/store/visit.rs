@@ -97,7 +97,7 @@ impl<T: Send> Visitor<'_, T> {
                             Some(span) => span,
                             unread => unread.insert(Span::read(archive, run.clone())?),
                         };
-                        found.push(self.class(&origin, &span.packed(entry)?.content()?)?);
+                        found.push(self.class(&origin, span.packed(entry)?.content(&mut Vec::new())?)?);
                     }
                 }
             }

@@ -224,10 +224,10 @@ impl<'a> ClassPlan<'a> {
     /// Encodes the open methods, and returns those whose probes do not fit, with the reasons.
     pub(super) fn close_methods(&mut self) -> Vec<(usize, String)> {
         let mut no_room = Vec::new();
-        for (method, open) in std::mem::take(&mut self.open).into_iter().enumerate() {
-            let Some(open) = open.filter(|_| !self.removals.methods.contains(&method)) else { continue };
-            let OpenMethod { code, home, required_by, is_observed, stubs } = open;
-            let stubs = stubs.into_iter().try_for_each(|(home, stub)| self.close(home, stub));
+        for (method, open) in std::mem::take(&mut self.open).iter().enumerate() {
+            let Some(open) = open.as_ref().filter(|_| !self.removals.methods.contains(&method)) else { continue };
+            let OpenMethod { ref code, home, required_by, is_observed, ref stubs } = *open;
+            let stubs = stubs.iter().try_for_each(|(home, stub)| self.close(*home, stub));
             match stubs.and_then(|()| self.close(home, code)) {
                 Ok(()) => {}
                 Err(error) if is_observed => no_room.push((method, error.to_string())),
@@ -239,7 +239,7 @@ impl<'a> ClassPlan<'a> {
         no_room
     }
 
-    fn close(&mut self, method: usize, code: MethodEdit<'a>) -> Result<()> {
+    fn close(&mut self, method: usize, code: &MethodEdit<'a>) -> Result<()> {
         let before = code.original_length();
         let Written { length: after, dropped_attributes } = self.write_code(method, code)?;
         for name in dropped_attributes {

@@ -58,7 +58,7 @@ impl<'a> ClassPlan<'a> {
     }
 
     /// Replaces the code of the method at this position.
-    pub(super) fn write_code(&mut self, method: usize, code: MethodEdit<'_>) -> Result<Written> {
+    pub(super) fn write_code(&mut self, method: usize, code: &MethodEdit<'_>) -> Result<Written> {
         if self.reframing.choice == FrameChoice::Patch {
             return self.edit.write_code(method, code, None);
         }
