@@ -46,15 +46,20 @@ pub fn selective(lab: &mut Lab) {
 pub fn other_peers(lab: &mut Lab) {
     lab.sandbox.copy(corpus_jar("guava"), "guava/guava.jar");
     let libraries = ["failureaccess", "jspecify", "error_prone_annotations"].map(corpus_jar);
-    let ours = lab.cold(TIME_EVERYTHING, "guava --compression 6").seconds;
-    lab.link_check("guava", "out");
+    let [ours, at_level_6] = ["guava", "guava --compression 6"].map(|arguments| {
+        let seconds = lab.cold(TIME_EVERYTHING, arguments).seconds;
+        lab.link_check("guava", "out");
+        seconds
+    });
     for (peer, weave) in [("Byte Buddy", Lab::byte_buddy as fn(&Lab, &[_]) -> f64), ("AspectJ", Lab::aspectj)] {
         let theirs = weave(lab, &libraries);
         lab.link_check("guava", "peer");
         let classes = entries(lab.sandbox.path("peer/guava.jar"));
         let probed = classes.values().filter(|class| memchr::memmem::find(class, b"probe/").is_some()).count();
         assert!(probed as u64 * 100 > lab.reported("classes", "changed") * 95, "{peer} wove only {probed} classes");
-        lab.table.add_race("Guava alone, level 6", ours, &format!("cold {peer}"), theirs, Target::AtLeast(25.0));
+        let peer = &format!("cold {peer}");
+        lab.table.add_race("Guava alone, default level", ours, peer, theirs, Target::AtLeast(25.0));
+        lab.table.add_race("… at the peer's level, 6", at_level_6, peer, theirs, Target::None);
     }
 }
 

@@ -21,7 +21,7 @@ impl Table {
             Target::AtMost(bound) => format!("at most {bound}: {}", verdict(figure <= bound)),
             Target::None => String::new(),
         };
-        let decimals = if figure < 10.0 { 2 } else { 0 };
+        let decimals = [10.0, 20.0].iter().filter(|&&bound| figure < bound).count();
         let row = format!("| {job} | {measured} | {figure:.decimals$}{unit} | {target} |");
         eprintln!("{row}");
         self.0.push(row);

@@ -16,6 +16,13 @@ pub(crate) struct Layer {
     pub on_throw: Snippet,
 }
 
+impl Layer {
+    pub fn has_labels(&self) -> bool {
+        let parts = [&self.entry, &self.begin, &self.on_return, &self.on_throw].into_iter();
+        parts.chain(self.catches.iter().map(|(_, code)| code)).any(|code| code.label_count() > 0)
+    }
+}
+
 /// One layer of code around a method.
 ///
 /// Once its `begin` code has finished, exactly one of its exits runs. What a layer's own code throws reaches the

@@ -62,6 +62,11 @@ impl<'a> MethodEdit<'a> {
         self.own.max_locals()
     }
 
+    /// Whether the method's own code was opened for changes, or any advice has a jump.
+    pub(crate) fn may_change_flow(&self) -> bool {
+        matches!(self.own, Own::Decoded(_)) || self.layers.iter().any(Layer::has_labels)
+    }
+
     /// The size of the code as it was read.
     pub(crate) fn original_length(&self) -> usize {
         match &self.own {

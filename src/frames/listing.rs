@@ -33,12 +33,16 @@ pub struct Listing {
     positions: Vec<u16>,
     /// The positions of the jumps and switches.
     jumps: Vec<usize>,
+    /// The position of the first return, `athrow` or `ret`.
+    first_end: usize,
+    /// How many local slots the instructions reach.
+    pub locals_used: usize,
 }
 
 impl Listing {
     pub fn read(&mut self, code: &Code<'_>) -> Result<()> {
         self.decode(code.bytes)?;
-        let Self { instructions, catches, positions, jumps } = self;
+        let Self { instructions, catches, positions, jumps, .. } = self;
         for &jump in jumps.iter() {
             // Taken out for a moment, since a jump may mark itself.
             let instruction = std::mem::replace(&mut instructions[jump].instruction, Instruction::Simple(op::NOP));
@@ -66,16 +70,26 @@ impl Listing {
     }
 
     fn decode(&mut self, code: &[u8]) -> Result<()> {
+        // Enough for most methods, so that the methods of a class do not grow these step by step.
+        let room = code.len().max(256);
         self.instructions.clear();
+        self.instructions.reserve(room);
         self.jumps.clear();
         self.positions.clear();
+        self.positions.reserve(room);
         self.positions.resize(code.len(), NO_INSTRUCTION);
+        (self.first_end, self.locals_used) = (code.len(), 0);
         let mut at = 0;
         while at < code.len() {
             let (instruction, next) = decode::instruction_at(code, at)?;
-            if matches!(instruction, Instruction::Jump(..) | Instruction::Switch(_)) {
-                self.jumps.push(self.instructions.len());
+            match instruction {
+                Instruction::Jump(..) | Instruction::Switch(_) => self.jumps.push(self.instructions.len()),
+                Instruction::Simple(op::IRETURN..=op::RETURN | op::ATHROW) | Instruction::Local(op::RET, _) => {
+                    self.first_end = self.first_end.min(self.instructions.len());
+                }
+                _ => {}
             }
+            self.locals_used = self.locals_used.max(slots_of(&instruction).map_or(0, |slots| slots.end));
             self.positions[at] = self.instructions.len() as u16;
             self.instructions.push(Listed { instruction, offset: at as u16, is_target: false, starts_range: false });
             at = next;
@@ -108,8 +122,7 @@ impl Listing {
 
     /// Whether there is one path through the code, and it takes in every instruction.
     pub fn is_straight(&self) -> bool {
-        let all_but_last = &self.instructions[..self.instructions.len() - 1];
-        self.jumps.is_empty() && self.catches.is_empty() && all_but_last.iter().all(|it| it.instruction.falls_through())
+        self.jumps.is_empty() && self.catches.is_empty() && self.first_end + 1 >= self.instructions.len()
     }
 
     pub fn has_subroutines(&self) -> bool {

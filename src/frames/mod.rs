@@ -24,7 +24,7 @@ pub use flow::{Flow, Joiner, Place, runs_off_the_end};
 pub use infer::infer;
 pub use listing::{Catch, Listed, Listing, slots_of};
 pub use method::{Method, STACK_MAP_TABLE, caught_by};
-pub use sizes::{Sizes, follow_depths, locals_used, sizes};
+pub use sizes::{Sizes, follow_depths, sizes};
 pub use state::{State, check_depths};
 pub use step::{Judge, Machine, Trusting};
 pub use subtyping::{Lineage, Subtyping};

@@ -1,8 +1,7 @@
 //! `max_stack` and `max_locals`, which need no types.
 
-use super::listing::slots_of;
 use super::{Budget, Listing, Method, Types};
-use crate::classfile::{Code, Constants, Instruction, MethodType, code, decode, op};
+use crate::classfile::{Code, Constants, Instruction, MethodType, code, op};
 use crate::code::MethodHead;
 use crate::{Error, Result};
 
@@ -40,41 +39,6 @@ pub fn sizes(code: &Code<'_>, head: &MethodHead, pool: &impl Constants) -> Resul
     Sizes::new(stack_needed(&listing, starts, pool)?, max_locals)
 }
 
-/// For each opcode, the instruction's size and how many locals it needs; a size of 0 where operands decide either.
-const FOOTPRINTS: [(u8, u8); 256] = {
-    // The short forms come in fours for int, long, float, double and reference, so the odd families take two slots.
-    const fn reach(short_form: u8) -> u8 {
-        short_form % 4 + 1 + short_form / 4 % 2
-    }
-    let (mut footprints, mut opcode) = ([(0, 0); 256], 0);
-    while opcode <= op::JSR_W {
-        footprints[opcode as usize] = match opcode {
-            op::ILOAD..=op::ALOAD | op::ISTORE..=op::ASTORE | op::IINC | op::RET => (0, 0),
-            op::ILOAD_0..=op::ALOAD_3 => (1, reach(opcode - op::ILOAD_0)),
-            op::ISTORE_0..=op::ASTORE_3 => (1, reach(opcode - op::ISTORE_0)),
-            _ => (op::TABLE[opcode as usize].size, 0),
-        };
-        opcode += 1;
-    }
-    footprints
-};
-
-/// How many locals the parameters and the instructions take. Few instructions need decoding for that.
-pub fn locals_used(code: &Code<'_>, head: &MethodHead, pool: &impl Constants) -> Result<usize> {
-    let (mut used, mut at) = (parameter_slots(head, pool)?, 0);
-    while let Some(&opcode) = code.bytes.get(at) {
-        let (next, needed) = match FOOTPRINTS[usize::from(opcode)] {
-            (0, _) => {
-                let (instruction, next) = decode::instruction_at(code.bytes, at)?;
-                (next, slots_of(&instruction).map_or(0, |slots| slots.end))
-            }
-            (size, needed) => (at + usize::from(size), needed.into()),
-        };
-        (at, used) = (next, used.max(needed));
-    }
-    Ok(used)
-}
-
 fn parameter_slots(head: &MethodHead, pool: &impl Constants) -> Result<usize> {
     Ok(usize::from(MethodType::parse(pool.utf8(head.descriptor)?)?.parameter_slots()) + usize::from(!head.is_static))
 }
@@ -85,8 +49,7 @@ pub(super) fn locals_needed(
     head: &MethodHead,
     pool: &impl Constants,
 ) -> Result<usize> {
-    let used = listing.instructions.iter().filter_map(|listed| slots_of(&listed.instruction));
-    let mut needed = used.map(|slots| slots.end).fold(parameter_slots(head, pool)?, usize::max);
+    let mut needed = listing.locals_used.max(parameter_slots(head, pool)?);
     if needed == usize::from(code.max_locals) {
         return Ok(needed);
     }
@@ -105,14 +68,18 @@ pub(super) fn locals_needed(
 /// The deepest that the stack gets on any path from the entry, or from `starts`: positions with their depths.
 pub(super) fn stack_needed(listing: &Listing, starts: Vec<(usize, usize)>, pool: &impl Constants) -> Result<usize> {
     let mut peak = 0;
-    let deepen = |position: usize, depth: usize| {
+    let mut deepen = |position: usize, depth: usize| {
         let listed = &listing.instructions[position];
         let (pops, pushes) = listed.instruction.stack_effect(pool).map_err(|error| error.at_offset(listed.offset))?;
         let after = depth.saturating_sub(pops.into()) + usize::from(pushes);
         peak = peak.max(depth).max(after);
         Ok(after)
     };
-    follow_depths(listing, starts, deepen, |_, _| Some((listing.catches.len(), 1)))?;
+    if listing.is_straight() && starts.is_empty() {
+        (0..listing.instructions.len()).try_fold(0, |depth, position| deepen(position, depth))?;
+    } else {
+        follow_depths(listing, starts, deepen, |_, _| Some((listing.catches.len(), 1)))?;
+    }
     Ok(peak)
 }
 

@@ -6,10 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{ClassPlan, Severity};
-use crate::classfile::{Code, Constants, Frame, MethodType, Version, stack_map};
-use crate::code::MethodHead;
+use crate::classfile::Version;
 use crate::edit::{ClassEdit, MethodEdit, Written};
-use crate::frames::{Computer, locals_used};
+use crate::frames::Computer;
 use crate::hierarchy::Lookup;
 use crate::{ErrorKind, Result};
 
@@ -39,31 +38,23 @@ pub(super) struct Reframing<'a> {
 }
 
 impl<'a> ClassPlan<'a> {
-    /// The code of the method at this position. If its frames are to be computed, it may have come with wrong ones.
+    /// The code of the method at this position. If its frames are to be computed, it may have come with wrong ones, and
+    /// with a wrong `max_locals`, above which new locals go. So they are computed before any edit.
     pub(super) fn read_code(&mut self, method: usize) -> Result<MethodEdit<'a>> {
-        if self.reframing.choice == FrameChoice::Patch {
-            return self.edit.code(method);
-        }
-        let (head, pool) = (self.edit.method_head(method)?, &self.edit.pool);
-        let Some(data) = self.edit.methods[method].attributes.get(pool, "Code") else { return self.edit.code(method) };
-        let stored = Code::parse(data)?;
-        let used = locals_used(&stored, &head, pool)?;
-        if !has_readable_frames(&stored, &head, pool) {
+        if self.reframing.choice != FrameChoice::Patch {
             self.compute(method)?;
         }
-        // New locals go above `max_locals`, so it must be right before the edit.
-        let mut code = self.edit.code(method)?;
-        *code.max_locals() = (used as u32).max(*code.max_locals());
-        Ok(code)
+        self.edit.code(method)
     }
 
-    /// Replaces the code of the method at this position.
+    /// Replaces the code of the method at this position. Advice with no jumps leaves computed frames as they are, but for
+    /// its own locals, so only other edits need them computed again.
     pub(super) fn write_code(&mut self, method: usize, code: &MethodEdit<'_>) -> Result<Written> {
         if self.reframing.choice == FrameChoice::Patch {
             return self.edit.write_code(method, code, None);
         }
         let computer = self.reframing.computer(&self.edit, self.lookup)?;
-        let written = self.edit.write_code(method, code, Some(computer))?;
+        let written = self.edit.write_code(method, code, code.may_change_flow().then_some(computer))?;
         self.reframing.done.push(method);
         Ok(written)
     }
@@ -117,13 +108,4 @@ impl<'a> Reframing<'a> {
             unmade => unmade.insert(Box::new(edit.frame_computer(lookup)?)),
         })
     }
-}
-
-fn has_readable_frames(code: &Code<'_>, head: &MethodHead, pool: &impl Constants) -> bool {
-    let read = |table| {
-        let parameters = MethodType::parse(pool.utf8(head.descriptor)?)?.parameters().count();
-        let mut frame = Frame { locals: vec![(); parameters + usize::from(!head.is_static)], ..Frame::default() };
-        stack_map::walk(table, &mut frame, |_| Ok(()), |_| Ok(()))
-    };
-    code.attributes.named(pool, "StackMapTable").is_none_or(|table| read(table).is_ok())
 }
