@@ -1,5 +1,8 @@
 //! Computes a method's frames, `max_stack` and `max_locals` from its instructions.
 
+use std::cell::Cell;
+use std::mem::take;
+
 use super::dead_code::{Blanked, stretches};
 use super::merge::{Choices, Chooser, Preference};
 use super::rewrite::Rewrite;
@@ -39,6 +42,11 @@ pub struct Computer<'l> {
     version: Version,
     types: Types,
     subtyping: Subtyping<'l>,
+    buffers: Buffers,
+}
+
+/// These pass from one class to the next, since most classes are too small to earn their own.
+struct Buffers {
     listing: Listing,
     flow: Flow,
     state: State,
@@ -46,33 +54,52 @@ pub struct Computer<'l> {
     frames: Vec<Frame<Type>>,
 }
 
+thread_local! {
+    static SPARE: Cell<(Listing, Flow, State, Vec<Frame<Type>>)> = Cell::default();
+}
+
+impl Buffers {
+    fn take_spare() -> Self {
+        let (listing, flow, state, frames) = SPARE.take();
+        Self { listing, flow, state, frames }
+    }
+}
+
+impl Drop for Buffers {
+    fn drop(&mut self) {
+        SPARE.set((take(&mut self.listing), take(&mut self.flow), take(&mut self.state), take(&mut self.frames)));
+    }
+}
+
 impl<'l> Computer<'l> {
     pub fn new(class: ClassHead, pool: &impl Constants, lookup: &'l Lookup<'l>) -> Result<Self> {
         let mut types = Types::new();
         let subtyping = class.subtyping(pool, &mut types, lookup)?;
-        let (listing, flow, state, frames) = Default::default();
-        Ok(Self { version: class.version, types, subtyping, listing, flow, state, frames })
+        Ok(Self { version: class.version, types, subtyping, buffers: Buffers::take_spare() })
     }
 
     /// The data of the `Code` attribute `data` with everything computed; `None` if that is what it holds already.
     pub fn compute(&mut self, data: &[u8], head: &MethodHead, pool: &mut PoolBuilder<'_>) -> Result<Option<Vec<u8>>> {
         let code = Code::parse(data)?;
-        self.listing.read(&code)?;
-        let max_locals = locals_needed(&code, &self.listing, head, pool)?;
-        let has_subroutines = self.listing.has_subroutines();
+        self.buffers.listing.read(&code)?;
+        let max_locals = locals_needed(&code, &self.buffers.listing, head, pool)?;
+        let has_subroutines = self.buffers.listing.has_subroutines();
         if has_subroutines && self.version >= Version::JAVA_7 {
             return Err(Error::malformed("it uses jsr, which class files from version 51 may not"));
         }
-        if !head.has_frames || has_subroutines || self.listing.is_straight() {
+        if !head.has_frames || has_subroutines || self.buffers.listing.is_straight() {
             return self.without_frames(&code, max_locals, pool);
         }
         let method = Method::new(code, head, pool, &mut self.types)?;
         self.analyse(&method, max_locals, pool)?;
-        let has_dead_code = self.flow.is_reached.contains(&false);
-        let blanked = has_dead_code.then(|| Blanked::new(&code, &self.listing, &self.flow.is_reached)).transpose()?;
-        let sizes = Sizes::new(self.flow.peak.max(has_dead_code.into()), max_locals)?;
+        let has_dead_code = self.buffers.flow.is_reached.contains(&false);
+        let blanked = has_dead_code
+            .then(|| Blanked::new(&code, &self.buffers.listing, &self.buffers.flow.is_reached))
+            .transpose()?;
+        let sizes = Sizes::new(self.buffers.flow.peak.max(has_dead_code.into()), max_locals)?;
         let count = self.gather_frames(has_dead_code);
-        let rewrite = Rewrite { code: &code, sizes, initial: &method.initial, frames: &self.frames[..count], blanked };
+        let rewrite =
+            Rewrite { code: &code, sizes, initial: &method.initial, frames: &self.buffers.frames[..count], blanked };
         Ok(Some(rewrite.write(pool, &mut self.types)?).filter(|written| written != data))
     }
 
@@ -83,8 +110,8 @@ impl<'l> Computer<'l> {
         pool: &mut PoolBuilder<'_>,
     ) -> Result<Option<Vec<u8>>> {
         // A subroutine may leave values behind, which the walk does not see.
-        let least = if self.listing.has_subroutines() { code.max_stack.into() } else { 0 };
-        let sizes = Sizes::new(stack_needed(&self.listing, Vec::new(), pool)?.max(least), max_locals)?;
+        let least = if self.buffers.listing.has_subroutines() { code.max_stack.into() } else { 0 };
+        let sizes = Sizes::new(stack_needed(&self.buffers.listing, Vec::new(), pool)?.max(least), max_locals)?;
         if sizes == Sizes::stated(code) && code.attributes.named(pool, STACK_MAP_TABLE).is_none() {
             return Ok(None);
         }
@@ -108,7 +135,7 @@ impl<'l> Computer<'l> {
         pool: &impl Constants,
         preference: Preference,
     ) -> (Result<()>, Choices) {
-        let Self { types, subtyping, listing, flow, state, .. } = self;
+        let Self { types, subtyping, buffers: Buffers { listing, flow, state, .. }, .. } = self;
         let judge = Chooser { method, listing, pool, subtyping, max_locals, preference, choices: Choices::default() };
         let mut machine = Machine { method, pool, types, state, judge };
         let entered = machine.state.set(&method.initial, &[], max_locals);
@@ -117,7 +144,7 @@ impl<'l> Computer<'l> {
 
     /// Fills the first of `frames` from the analysis, and returns how many.
     fn gather_frames(&mut self, has_dead_code: bool) -> usize {
-        let Self { listing, flow, frames, .. } = self;
+        let Buffers { listing, flow, frames, .. } = &mut self.buffers;
         let targets = listing.instructions.iter().enumerate().filter(|(_, listed)| listed.is_target);
         let live = targets.filter_map(|(position, _)| Some((position, flow.state_at(position)?)));
         let searched = if has_dead_code { flow.is_reached.len() } else { 0 };

@@ -96,10 +96,8 @@ impl Flow {
     fn reset(&mut self, length: usize, max_locals: usize) {
         (self.length, self.max_locals, self.peak, self.budget) = (length, max_locals, 0, Budget::default());
         self.kept.clear();
-        self.kept.reserve(128);
         self.kept.resize(length, None);
         self.slots.clear();
-        self.slots.reserve(256);
         self.queue.clear();
         self.subroutines.clear();
         self.is_reached.clear();

@@ -70,13 +70,9 @@ impl Listing {
     }
 
     fn decode(&mut self, code: &[u8]) -> Result<()> {
-        // Enough for most methods, so that the methods of a class do not grow these step by step.
-        let room = code.len().max(256);
         self.instructions.clear();
-        self.instructions.reserve(room);
         self.jumps.clear();
         self.positions.clear();
-        self.positions.reserve(room);
         self.positions.resize(code.len(), NO_INSTRUCTION);
         (self.first_end, self.locals_used) = (code.len(), 0);
         let mut at = 0;
