@@ -18,8 +18,10 @@ const BESIDE_METHODS: &str = r#"
 const AROUND_METHODS: &str = "[[rule]]\nmethod = '**::*'\naround = 'hook.Empty::around'\n";
 
 /// `Flow::where` reads the stack, which gains frames. The switch in `weight` passes method handles to its bootstrap.
-/// `Side::values` calls `Object::clone`, and `FullPool` has no room.
-const SPARED: &str = "['cases.Flow::{where,main}', 'cases25.Main::weight', 'caseskt.Side::values', 'awkward.FullPool']";
+/// `Side::values` calls `Object::clone`, and `FullPool` has no room. `Threads::dive` overflows the stack, which
+/// may then have no room for the call of a hook.
+const SPARED: &str = "['cases.Flow::{where,main}', 'cases.Threads::dive', 'cases25.Main::weight', \
+    'caseskt.Side::values', 'awkward.FullPool']";
 
 /// `hook.Empty`, whose hooks change nothing and print their counts at exit.
 pub fn empty_hooks() -> PathBuf {
