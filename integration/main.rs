@@ -7,6 +7,7 @@ mod archives;
 mod baseline;
 mod build_tools;
 mod command_line;
+mod constructors;
 mod frames;
 mod hooks;
 mod incremental;

@@ -8,8 +8,9 @@ use std::ops::Range;
 use smallvec::{SmallVec, smallvec};
 
 use super::STACK_MAP_TABLE;
-use crate::classfile::{Code, Constants, Frame, Instruction, Label, VerificationType, decode, op, stack_map};
+use crate::classfile::{Code, Constants, Frame, Handler, Instruction, Label, VerificationType, decode, op, stack_map};
 use crate::code::{MethodHead, PoolBuilder, initial_locals};
+use crate::frames::Budget;
 use crate::{Error, Result};
 
 /// The part of a constructor up to and including its `super(...)` or `this(...)` calls, of which there may be several,
@@ -17,7 +18,7 @@ use crate::{Error, Result};
 pub(super) struct Prologue {
     /// In order.
     pub stretches: SmallVec<[Stretch; 1]>,
-    /// Whether slot 0 still holds `this` at each of the calls.
+    /// Whether slot 0 is sure to hold `this` at each of the calls: no path stores there, and no frame forgets it.
     pub keeps_this: bool,
 }
 
@@ -45,13 +46,20 @@ struct Walk<'w> {
     /// By offset.
     visits: Vec<Visit>,
     pending: Vec<(usize, State)>,
+    budget: Budget,
     found: Prologue,
 }
 
 impl Prologue {
     pub fn find(code: &Code<'_>, head: &MethodHead, pool: &mut PoolBuilder<'_>) -> Result<Self> {
         let found = Self { stretches: SmallVec::new(), keeps_this: true };
-        let mut walk = Walk { code, visits: vec![Visit::None; code.bytes.len()], pending: Vec::new(), found };
+        let mut walk = Walk {
+            code,
+            visits: vec![Visit::None; code.bytes.len()],
+            pending: Vec::new(),
+            budget: Budget::default(),
+            found,
+        };
         walk.follow(0, State { locals: smallvec![0], stack: SmallVec::new() }, pool)?;
         walk.finish_pending(pool)?;
         // Unreachable code is verified too, against its frames.
@@ -60,12 +68,16 @@ impl Prologue {
             initial_locals(head, pool, &mut frame.locals)?;
             stack_map::walk(stored, &mut frame, Ok, |frame| {
                 if frame.locals.contains(&VerificationType::UninitializedThis) {
+                    walk.found.keeps_this &= frame.locals[0] == VerificationType::UninitializedThis;
                     walk.queue(frame.at, || State::of(frame))?;
                 }
                 walk.finish_pending(pool)
             })?;
         }
         walk.found.stretches.sort_unstable_by_key(|stretch| stretch.offsets.start);
+        if walk.found.stretches.len() > 1 && walk.is_entered_again()? {
+            return Err(Error::refused("the same code runs both before and after super(...)"));
+        }
         Ok(walk.found)
     }
 }
@@ -83,21 +95,24 @@ impl Walk<'_> {
         while let Some(visit @ (Visit::None | Visit::Queued)) = self.visits.get_mut(at) {
             *visit = Visit::Done;
             let here = Label(at as u32);
+            self.budget.spend(16 * self.code.handlers().len())?;
             for handler in self.code.handlers().filter(|handler| (handler.start..handler.end).contains(&here)) {
                 self.queue(handler.target, || State { locals: state.locals.clone(), stack: smallvec![false] })?;
             }
             let (instruction, next) = decode::instruction_at(self.code.bytes, at)?;
             at = next;
+            match instruction {
+                Instruction::Local(op::ISTORE..=op::ASTORE, 0) => self.found.keeps_this = false,
+                Instruction::Jump(op::JSR, _) => return Err(Error::refused("it calls a subroutine before super(...)")),
+                _ if instruction.is_return() => return Err(Error::malformed("it returns before super(...)")),
+                _ => {}
+            }
             if state.step(&instruction, pool)? {
                 ends_in_super_call = true;
-                self.found.keeps_this &= state.locals.contains(&0);
                 break;
             }
             for target in instruction.targets() {
                 self.queue(target, || state.clone())?;
-            }
-            if instruction.opcode() == op::JSR {
-                state.stack.pop();
             }
             if !instruction.falls_through() {
                 break;
@@ -105,6 +120,28 @@ impl Walk<'_> {
         }
         self.found.stretches.extend((start < at).then_some(Stretch { offsets: start..at, ends_in_super_call }));
         Ok(())
+    }
+
+    /// Whether code that runs after the call leads into the prologue, which the JVM allows where it has no frames.
+    fn is_entered_again(&self) -> Result<bool> {
+        let is_early = |at: Label| self.visits.get(at.0 as usize) == Some(&Visit::Done);
+        let stretches = &self.found.stretches;
+        let covers_late_code = |handler: Handler| {
+            let (start, end) = (handler.start.0 as usize, handler.end.0 as usize);
+            let overlap = |it: &Stretch| it.offsets.end.min(end).saturating_sub(it.offsets.start.max(start));
+            is_early(handler.target) && stretches.iter().map(overlap).sum::<usize>() < end.saturating_sub(start)
+        };
+        let mut falls_in = false;
+        for decoded in self.code.instructions() {
+            let (at, instruction) = decoded?;
+            let is_late = !is_early(at);
+            if is_late && instruction.targets().any(is_early) || !is_late && falls_in {
+                return Ok(true);
+            }
+            falls_in = is_late && instruction.falls_through();
+        }
+        let follows_call = |it: &Stretch| it.ends_in_super_call && is_early(Label(it.offsets.end as u32));
+        Ok(stretches.iter().any(follows_call) || self.code.handlers().any(covers_late_code))
     }
 
     fn queue(&mut self, label: Label, state: impl FnOnce() -> State) -> Result<()> {

@@ -85,7 +85,7 @@ impl<'s, 'w> Splice<'s, 'w> {
     fn constructor(&mut self, prologue: &Prologue, pool: &mut PoolBuilder<'_>) -> Result<()> {
         let uses_this = |layer: &Layer| layer.begin.contains(&Instruction::Local(op::ALOAD, 0));
         if !prologue.keeps_this && self.of.layers.iter().any(uses_this) {
-            return Err(Error::refused("the constructor overwrites the slot of `this` before super(...)"));
+            return Err(Error::refused("the constructor gives up the slot of `this` before super(...)"));
         }
         for layer in self.of.layers {
             self.insert(&early_values(layer, pool), 0, 0)?;
