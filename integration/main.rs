@@ -12,6 +12,7 @@ mod frames;
 mod hooks;
 mod incremental;
 mod library;
+mod manual;
 mod nesting;
 mod paths;
 mod person;
