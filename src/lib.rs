@@ -46,6 +46,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod actions;
+mod analysis;
 mod classfile;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -54,11 +55,10 @@ mod code;
 mod edit;
 mod error;
 mod explain;
-mod frames;
 #[cfg(any(fuzzing, clippy))]
 #[doc(hidden)]
 pub mod fuzzing;
-mod hierarchy;
+mod jvm;
 mod library;
 mod pipeline;
 mod profile;
@@ -75,7 +75,7 @@ pub use classfile::{ClassView, Flags, Kind, Member, Version, mutf8, op};
 pub use code::{Coder, Local};
 pub use edit::{Advice, ClassEdit, MemberEdit, MethodEdit};
 pub use error::{Error, ErrorKind, Result};
-pub use hierarchy::{ClassPath, Hierarchy, Lookup};
+pub use jvm::{ClassPath, Hierarchy, Lookup};
 pub use library::{ClassBuilder, CodeBuilder, Context, MemberVisit, Pipeline, Transform, Value, Visitor};
 pub use pipeline::Report;
 pub use verify::{Verdict, verify_class};
@@ -93,7 +93,7 @@ pub mod parts {
 
 /// The parts of what a run, the verifier and a lookup answer.
 pub mod answers {
-    pub use crate::hierarchy::{Declared, Header, Members, Truth};
+    pub use crate::jvm::{Declared, Header, Members, Truth};
     pub use crate::pipeline::{ClassCounts, MethodCounts, RuleCount, Skipped};
     pub use crate::verify::{Finding, Unchecked};
 }

@@ -12,7 +12,7 @@ use super::{Keys, Mistake, OneOrMany, access};
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::tables::{self, InnerClass};
 use crate::classfile::{ClassView, Constants, Cursor, Flags, Index, mutf8};
-use crate::hierarchy::{Declared, Header, Lookup, Truth};
+use crate::jvm::{Declared, Header, Lookup, Truth};
 use crate::select::{Match, Targets, describe_class, describe_method};
 use crate::weave::{Action, ClassPlan, Stage};
 use crate::{Error, Result};

@@ -16,7 +16,7 @@ use crate::classfile::tables::rows;
 use crate::classfile::{ClassView, Constants, Flags, Index, Member, MemberRef, MethodType, Put, Variable, Version, op};
 use crate::code::{Item, Snippet};
 use crate::edit::{ClassEdit, MemberEdit};
-use crate::hierarchy::{Header, Lookup};
+use crate::jvm::{Header, Lookup};
 use crate::select::{Match, Query, Targets, describe_class};
 use crate::weave::{Action, ClassPlan, RuleBook, Stage};
 use crate::{Error, Result};

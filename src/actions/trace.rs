@@ -1,6 +1,6 @@
 //! The types before each instruction of a method as it came, found without the hierarchy.
 
-use crate::frames::{Flow, Joiner, Judge, Listed, Listing, Machine, Method, Place, State, Type, Types};
+use crate::analysis::{Flow, Joiner, Judge, Listed, Listing, Machine, Method, Place, State, Type, Types};
 use crate::weave::ClassPlan;
 use crate::{Error, Result};
 

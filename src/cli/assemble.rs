@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::options::ClassPathArgs;
 use super::{Console, Status};
-use crate::hierarchy::ClassPath;
+use crate::jvm::ClassPath;
 use crate::store::{Kind, Output};
 use crate::text::{Assembler, Completion, SourceFile};
 use crate::{Error, ErrorKind, Result};

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::options::ClassPathArgs;
 use super::picked::{BATCH, ClassFile, Picker, class_files};
 use super::{Console, Status, colour};
-use crate::hierarchy::ClassPath;
+use crate::jvm::ClassPath;
 use crate::select::Selector;
 use crate::store::Kind;
 use crate::text::{Style, compare};

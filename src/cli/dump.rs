@@ -10,7 +10,7 @@ use super::picked::{BATCH, ClassFile, Picker, class_files};
 use super::{Console, Status, colour};
 use crate::classfile::mutf8;
 use crate::classfile::view::MAGIC;
-use crate::hierarchy::ClassPath;
+use crate::jvm::ClassPath;
 use crate::select::Selector;
 use crate::text::Style;
 use crate::text::literal::quote;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::hierarchy::ClassPath;
+use crate::jvm::ClassPath;
 use crate::rules::RunTable;
 use crate::weave::WeaveOptions;
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::slice;
 
 use crate::classfile::{ClassView, Member, mutf8};
-use crate::hierarchy::{Hierarchy, Lookup};
+use crate::jvm::{Hierarchy, Lookup};
 use crate::select::{Match, Query, Selector, Subject, Target, describe_class};
 use crate::store::{Origin, visit_classes};
 use crate::text::{Listing, Style};

@@ -6,7 +6,7 @@ use super::Status;
 use super::console::{Console, Verbosity, printable};
 use super::options::ClassPathArgs;
 use crate::classfile::Version;
-use crate::hierarchy::ClassPath;
+use crate::jvm::ClassPath;
 use crate::store::{Origin, visit_classes};
 use crate::verify::{Unchecked, Verdict, verify_class};
 use crate::weave::describe_target;

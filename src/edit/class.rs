@@ -1,12 +1,12 @@
 //! A class as a tree that can be changed freely and written.
 
 use super::{AttributeList, MethodEdit};
+use crate::analysis::Computer;
 use crate::classfile::tables::{BootstrapMethod, rows};
 use crate::classfile::view::MAGIC;
 use crate::classfile::{ClassView, Code, Constants, Flags, Index, Member, Put, Version};
 use crate::code::{Body, Encoded, MethodHead, PoolBuilder};
-use crate::frames::Computer;
-use crate::{Result, frames};
+use crate::{Result, analysis};
 
 /// An editable class. Written with no edits, it gives the bytes that it was read from.
 #[derive(Clone, Debug)]
@@ -162,7 +162,7 @@ impl<'a> ClassEdit<'a> {
         if let Some(computer) = computer {
             data = computer.compute(&data, &self.method_head(method)?, &mut self.pool)?.unwrap_or(data);
         } else if !unframed.is_empty() {
-            data = frames::infer(&data, &unframed, &self.method_head(method)?, &mut self.pool)?;
+            data = analysis::infer(&data, &unframed, &self.method_head(method)?, &mut self.pool)?;
         }
         self.pool.check_room()?;
         let (_, length) = Code::sizes(&data)?;

@@ -2,9 +2,9 @@
 
 use super::{ClassEdit, MethodEdit};
 use crate::Result;
+use crate::analysis::{ClassHead, Computer};
 use crate::classfile::Flags;
-use crate::frames::{ClassHead, Computer};
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 
 impl ClassEdit<'_> {
     /// Computes the frames, `max_stack` and `max_locals` of the method at this position from its instructions.

@@ -4,7 +4,7 @@
 use super::{ClassEdit, MemberEdit};
 use crate::classfile::tables::{InnerClass, rows};
 use crate::classfile::{Constant, Constants, Flags, Put};
-use crate::hierarchy::{Lookup, Truth};
+use crate::jvm::{Lookup, Truth};
 use crate::{Error, Result};
 
 const FIELD: &[u8] = b"serialVersionUID";

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::classfile::ClassView;
-use crate::hierarchy::Hierarchy;
+use crate::jvm::Hierarchy;
 use crate::select::{Hint, Query, Subject};
 use crate::store::{Origin, visit_classes};
 use crate::weave::{Note, Rule, Tally};

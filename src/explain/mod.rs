@@ -11,7 +11,7 @@ pub use verdicts::verdicts;
 
 use std::path::PathBuf;
 
-use crate::hierarchy::Hierarchy;
+use crate::jvm::Hierarchy;
 use crate::weave::{Origin, Rule, WeaveOptions, Weaver};
 
 /// What there is to explain: rules, and the classes to try them on.

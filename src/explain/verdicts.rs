@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::hint::add_hints;
-use crate::hierarchy::Hierarchy;
+use crate::jvm::Hierarchy;
 use crate::select::Misspelt;
 use crate::weave::{Note, Rule, Severity, Tally, Weaver};
 

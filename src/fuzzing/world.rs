@@ -6,7 +6,7 @@ use std::{env, fs};
 use foldhash::HashMap;
 
 use crate::classfile::{ClassView, mutf8};
-use crate::hierarchy::{ClassSource, Hierarchy};
+use crate::jvm::{ClassSource, Hierarchy};
 use crate::store::Jdk;
 use crate::weave::{Outcome, Source, Weaver};
 use crate::{Result, runtime};

@@ -4,7 +4,7 @@ use super::CodeBuilder;
 use crate::classfile::{Constant, Constants, Flags, Kind, MemberRef, Version, mutf8, op};
 use crate::code::Local;
 use crate::edit::{ClassEdit, MemberEdit};
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::verify::verify_class;
 use crate::weave::describe_target;
 use crate::{Error, Result};

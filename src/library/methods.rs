@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use crate::classfile::{Flags, Handler, Kind, Label, MemberRef, MethodType, mutf8, op};
 use crate::code::{Coder, Local, Snippet};
 use crate::edit::{ClassEdit, MemberEdit};
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::select::describe_method;
 use crate::{Error, Result};
 

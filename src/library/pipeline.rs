@@ -5,7 +5,7 @@ use std::panic::Location;
 use std::path::{Path, PathBuf};
 
 use super::transform::{Custom, Transform};
-use crate::hierarchy::ClassPath;
+use crate::jvm::ClassPath;
 use crate::pipeline::{self, Options, Report};
 use crate::rules;
 use crate::select::{Query, Target};

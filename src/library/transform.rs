@@ -2,7 +2,7 @@
 
 use crate::classfile::ClassView;
 use crate::edit::ClassEdit;
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::select::Match;
 use crate::weave::{Action, ClassPlan, Selection, Stage};
 use crate::{Error, Result};

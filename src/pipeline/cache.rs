@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::job::Summary;
 use super::memo::Table;
-use crate::hierarchy::Answer;
+use crate::jvm::Answer;
 use crate::store::{Digest, Seal, digest};
 
 const INDEX: &str = "index";

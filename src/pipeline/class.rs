@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Run;
 use super::placement::unversioned;
 use crate::classfile::mutf8;
-use crate::hierarchy::Answer;
+use crate::jvm::Answer;
 use crate::store::split_path;
 use crate::weave::{Change, Source, Tally};
 

@@ -9,7 +9,7 @@ use super::cache::{Record, hash_of};
 use super::findings::Findings;
 use super::placement::{Link, Place};
 use super::signing::Signed;
-use crate::hierarchy::Answer;
+use crate::jvm::Answer;
 use crate::store::{Digest, InputFile, Kind, Product, Seal, Stamp};
 use crate::{Error, Result};
 

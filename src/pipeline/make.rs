@@ -14,7 +14,7 @@ use super::merge::merge;
 use super::placement::{Link, Place};
 use super::resources::{is_joinable, join, names_classes, renamed};
 use super::rewrite::{Part, Rewrite};
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::store::{Archive, Blob, Digest, Kind, Product, Stamp, has_extension, same_content, split_path};
 use crate::weave::Source;
 use crate::{Error, Result};

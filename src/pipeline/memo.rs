@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::class::Verdict;
-use crate::hierarchy::{Answer, Hierarchy};
+use crate::jvm::{Answer, Hierarchy};
 use crate::store::{Digest, Packed, digest};
 
 #[derive(Default, Serialize, Deserialize)]

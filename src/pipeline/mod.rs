@@ -30,7 +30,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use crate::classfile::{ClassView, mutf8};
-use crate::hierarchy::Hierarchy;
+use crate::jvm::Hierarchy;
 use crate::store::{InputFile, Kind, Listing, Moment, Output, Product, Stamp, discover, is_enclosed};
 use crate::weave::Weaver;
 use crate::{Error, ErrorKind, Result};

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::hierarchy::ClassPath;
+use crate::jvm::ClassPath;
 use crate::rules::RuntimeChoice;
 use crate::store::Packing;
 

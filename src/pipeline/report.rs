@@ -6,7 +6,7 @@ use super::Options;
 use super::findings::Findings;
 use crate::error::one_line;
 use crate::explain::verdicts;
-use crate::hierarchy::Hierarchy;
+use crate::jvm::Hierarchy;
 use crate::verify::Unchecked;
 use crate::weave::{Note, Severity, Tally, Weaver};
 

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::classfile::mutf8;
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::store::manifest::{Manifest, is_manifest};
 use crate::store::split_path;
 use crate::weave::Weaver;

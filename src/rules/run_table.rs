@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::diagnostic::{Checked, Problem};
 use super::table::Table;
 use crate::actions::OneOrMany;
-use crate::hierarchy::ClassPath;
+use crate::jvm::ClassPath;
 use crate::weave::FrameChoice;
 
 const MAX_COMPRESSION: u8 = 9;

@@ -5,7 +5,7 @@ use super::subtype::{Ancestry, OBJECT, certain};
 use super::{Role, Selector, Subject, kotlin};
 use crate::Result;
 use crate::classfile::{Flags, Member};
-use crate::hierarchy::{Resolved, Truth};
+use crate::jvm::{Resolved, Truth};
 
 /// A class, or one of its members by position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

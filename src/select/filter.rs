@@ -4,7 +4,7 @@ use super::reference::Use;
 use super::region::any_covers;
 use super::{DefaultStubs, Item, Query, Selector, SiteForm, Subject, Target, body};
 use crate::Result;
-use crate::hierarchy::Truth;
+use crate::jvm::Truth;
 
 /// The filter that leaves something out.
 #[derive(Clone, Copy, Debug)]

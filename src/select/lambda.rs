@@ -6,7 +6,7 @@ use super::subtype::Ancestry;
 use super::{Selector, Subject};
 use crate::classfile::tables::BootstrapMethod;
 use crate::classfile::{ClassView, Constant, Constants, Flags, Index, Instruction, MemberRef, MethodType};
-use crate::hierarchy::Truth;
+use crate::jvm::Truth;
 use crate::{Error, Result};
 
 /// An `invokedynamic` that implements an interface's method.

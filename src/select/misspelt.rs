@@ -4,7 +4,7 @@ use super::subtype::{Ancestry, named_classes};
 use super::{Query, Selector, describe_class, did_you_mean, kotlin};
 use crate::Result;
 use crate::classfile::mutf8;
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 
 /// A selector that can match nothing, with a sentence on why.
 pub enum Misspelt {

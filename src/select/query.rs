@@ -11,7 +11,7 @@ use super::{
 };
 use crate::Result;
 use crate::classfile::Flags;
-use crate::hierarchy::Truth;
+use crate::jvm::Truth;
 
 /// What a rule aims at.
 #[derive(Clone, Debug, Default)]

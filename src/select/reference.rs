@@ -4,7 +4,7 @@ use super::subtype::{Ancestry, OBJECT, certain, either, named_classes};
 use super::{Item, Role, Selector, Site, SiteForm, Subject, Target, kotlin, lambda, site};
 use crate::Result;
 use crate::classfile::{Constant, Constants, Flags, Index, MemberRef};
-use crate::hierarchy::{Lookup, Resolved, Truth};
+use crate::jvm::{Lookup, Resolved, Truth};
 
 /// A use that a selector matches, or might match but for a missing class.
 pub(super) struct Use {

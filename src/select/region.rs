@@ -7,7 +7,7 @@ use super::subtype::{Ancestry, certain, either};
 use super::{Item, Role, Selector, Subject, kotlin, made};
 use crate::Result;
 use crate::classfile::{Constants, Cursor, Index};
-use crate::hierarchy::Truth;
+use crate::jvm::Truth;
 
 /// How many classes, or lambdas, may enclose one another. It also ends a cycle in a damaged class.
 const MAX_NESTING: usize = 64;

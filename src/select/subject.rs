@@ -9,7 +9,7 @@ use super::{Item, Lambda, describe_class, describe_field, describe_method, lambd
 use crate::Result;
 use crate::classfile::annotation::Annotation;
 use crate::classfile::{ClassView, Flags, Member};
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 
 /// One class under selection. Nothing is decoded or looked up until a selector asks.
 pub struct Subject<'a> {

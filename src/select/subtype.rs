@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::glob::Glob;
 use crate::Result;
 use crate::classfile::{ClassView, Flags};
-use crate::hierarchy::{Header, Lookup, Truth};
+use crate::jvm::{Header, Lookup, Truth};
 
 pub(super) const OBJECT: &[u8] = b"java/lang/Object";
 

@@ -5,7 +5,7 @@ use super::filter::{Exclusion, Filters};
 use super::{Item, Match, Query, Selector, Site, Subject, Target, Targets, describe_class};
 use crate::Result;
 use crate::classfile::Flags;
-use crate::hierarchy::Truth;
+use crate::jvm::Truth;
 
 /// How far a selector got, and what stopped it. The selector that got furthest gives the reason.
 type Stop = (u8, String);

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::parse::{Draft, MethodSource, Parsed};
 use crate::classfile::{ClassView, Code, Version};
 use crate::edit::ClassEdit;
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::select::SyntaxError;
 use crate::verify::verify_class;
-use crate::{Error, ErrorKind, Result, frames};
+use crate::{Error, ErrorKind, Result, analysis};
 
 /// What is done to a class after its text has been read.
 pub(crate) struct Completion {
@@ -48,7 +48,7 @@ impl Completion {
             edit.compute_frames(method, lookup)?;
         }
         let mut code = code_of(edit, method).to_vec();
-        let needed = frames::sizes(&Code::parse(&code)?, &edit.method_head(method)?, &edit.pool)?;
+        let needed = analysis::sizes(&Code::parse(&code)?, &edit.method_head(method)?, &edit.pool)?;
         // Stated sizes are a floor, so that whoever adds code to a listing need not count.
         let sizes = [needed.max_stack.max(stated.0), needed.max_locals.max(stated.1)];
         code[..4].copy_from_slice(sizes.map(u16::to_be_bytes).as_flattened());

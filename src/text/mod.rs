@@ -40,7 +40,7 @@ pub(crate) use print::{Listing, Style};
 
 use crate::Result;
 use crate::classfile::ClassView;
-use crate::hierarchy::ClassPath;
+use crate::jvm::ClassPath;
 
 /// How much of a class file's encoding a listing keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use super::receivers::{Verifier, check_receiver};
 use super::require;
+use crate::analysis::{Budget, Judge, Listing, State, Type, caught_by, check_depths, runs_off_the_end};
 use crate::classfile::{Frame, Instruction, Label, op};
-use crate::frames::{Budget, Judge, Listing, State, Type, caught_by, check_depths, runs_off_the_end};
 use crate::{Error, Result};
 
 /// The most slots that all the frames of one method may have together.

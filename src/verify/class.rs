@@ -6,9 +6,9 @@ use super::constants::check_pool;
 use super::declarations::{self, repeats};
 use super::judge::Examiner;
 use super::{Finding, Verdict, require};
+use crate::analysis::Types;
 use crate::classfile::{ClassView, Flags, Member, Version};
-use crate::frames::Types;
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::{Error, ErrorKind, Result};
 
 /// Verifies the class file `bytes`, with `lookup` answering for other classes.

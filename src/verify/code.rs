@@ -8,9 +8,9 @@ use super::operands::{check_debug_tables, check_operands};
 use super::receivers::{Verifier, check_receiver};
 use super::require;
 use crate::Result;
+use crate::analysis::{Flow, Listing, Machine, Method, State, Type, Types, caught_by};
 use crate::classfile::{Code, Label, Member, Version};
 use crate::code::MethodHead;
-use crate::frames::{Flow, Listing, Machine, Method, State, Type, Types, caught_by};
 
 /// How types are verified.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,9 +3,9 @@
 use super::judge::Examiner;
 use super::require;
 use crate::Result;
+use crate::analysis::{Type, Types};
 use crate::classfile::view::package_of;
 use crate::classfile::{Flags, Member, mutf8};
-use crate::frames::{Type, Types};
 
 impl Examiner<'_> {
     pub fn check_supertypes(&mut self, types: &Types) -> Result<()> {

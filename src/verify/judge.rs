@@ -4,9 +4,9 @@ use foldhash::HashMap;
 
 use super::Unchecked;
 use crate::Result;
+use crate::analysis::{ClassHead, Joiner, Judge, Place, Subtyping, Type, Types};
 use crate::classfile::ClassView;
-use crate::frames::{ClassHead, Joiner, Judge, Place, Subtyping, Type, Types};
-use crate::hierarchy::{Lookup, Truth};
+use crate::jvm::{Lookup, Truth};
 
 /// What the checks of one class share.
 pub struct Examiner<'e> {

@@ -1,8 +1,8 @@
 //! Android's rule on monitors, which HotSpot lacks: while one is held, an instruction that can throw and has any
 //! handler must have one that catches everything. Otherwise ART rejects the whole class.
 
+use crate::analysis::{Budget, Listing, follow_depths};
 use crate::classfile::{Constant, Constants, Instruction, op};
-use crate::frames::{Budget, Listing, follow_depths};
 use crate::{Error, Result};
 
 pub fn check_monitors(listing: &Listing, pool: &impl Constants) -> Result<()> {

@@ -4,12 +4,12 @@ use super::constants::is_loadable;
 use super::declarations::repeats;
 use super::{names, require};
 use crate::Result;
+use crate::analysis::{Listed, Type, slots_of};
 use crate::classfile::decode::switch_padding;
 use crate::classfile::descriptor::{MAX_DIMENSIONS, dimensions};
 use crate::classfile::{
     ClassView, Code, Constant, Constants, Index, Instruction, Label, MethodType, Variable, Version, code, mutf8, op,
 };
-use crate::frames::{Listed, Type, slots_of};
 
 /// These hold for unreachable instructions too.
 pub fn check_operands(class: &ClassView<'_>, code: &Code<'_>, listed: &Listed) -> Result<()> {

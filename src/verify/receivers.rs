@@ -2,10 +2,10 @@
 
 use super::judge::Examiner;
 use super::require;
+use crate::analysis::{Judge, Machine, Type};
 use crate::classfile::view::package_of;
 use crate::classfile::{Constants, Flags, Index, Instruction, MemberRef, Pool, mutf8, op};
-use crate::frames::{Judge, Machine, Type};
-use crate::hierarchy::Resolved;
+use crate::jvm::Resolved;
 use crate::{Error, Result};
 
 /// The machine that verifies.

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::{ClassPlan, RuleBook};
 use crate::Result;
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::select::Match;
 
 /// One thing that a rule does to what it matches.

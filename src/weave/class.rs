@@ -1,12 +1,13 @@
 //! The path of one class: select, apply, sweep, write.
 
 use super::plan::Unobserved;
+use super::selection::select;
 use super::verification::Finish;
-use super::{Change, ClassPlan, FrameChoice, Outcome, Rule, RuleBook, Severity, Tally};
-use crate::classfile::{ClassView, Flags, Version};
+use super::{Change, ClassPlan, FrameChoice, Outcome, RuleBook, Severity};
+use crate::classfile::{ClassView, Version};
 use crate::edit::{ClassEdit, MemberEdit};
-use crate::hierarchy::Lookup;
-use crate::select::{Item, Match, Subject, describe_class, describe_method};
+use crate::jvm::Lookup;
+use crate::select::{Match, Subject, describe_class};
 use crate::{Result, runtime};
 
 /// A class and the classes that actions made from it, which are yet to be woven.
@@ -29,7 +30,7 @@ pub(super) struct ClassJob<'a> {
 impl ClassJob<'_> {
     pub fn run(&self) -> Woven {
         let mut outcome = Outcome { name: self.class.name.to_vec(), ..Outcome::default() };
-        let selections = self.select(&mut outcome.tally);
+        let selections = select(self.rules, self.subject, &mut outcome.tally);
         let has_work = self.frames == FrameChoice::All || self.finish == Finish::VerifiedAsNew;
         if selections.is_empty() && self.rules.sweeps.is_empty() && !has_work {
             return Woven { outcome, generated: Vec::new() };
@@ -71,81 +72,6 @@ impl ClassJob<'_> {
         outcome.tally.merge(&tally);
         outcome.tally.discount(&passed_over);
         Woven { outcome, generated }
-    }
-
-    /// The matches of each rule that has any.
-    pub fn select(&self, tally: &mut Tally) -> Vec<(usize, Vec<Match>)> {
-        tally.add_used_up(self.class, self.rules);
-        let mut candidates = Vec::new();
-        self.rules.index.candidates_in(self.class, &mut candidates);
-        let selections = candidates.into_iter().filter_map(|rule| {
-            let mut matches = Vec::with_capacity(self.class.methods.len());
-            if let Err(error) = self.rules.rules[rule].query.select(self.subject, &mut matches) {
-                tally.note(
-                    self.rules.rules[rule].failure(),
-                    describe_class(self.class.name),
-                    Some(rule),
-                    error.to_string(),
-                );
-                return None;
-            }
-            matches.retain(|matched| self.counts(rule, matched, tally));
-            tally.add_matches(rule, matches.len() as u64);
-            (!matches.is_empty()).then_some((rule, matches))
-        });
-        selections.collect()
-    }
-
-    /// Whether the rule can act on this match. If not, and the user could expect it to, that is noted.
-    fn counts(&self, number: usize, matched: &Match, tally: &mut Tally) -> bool {
-        let rule = &self.rules.rules[number];
-        let (severity, target, reason) = match matched {
-            Match::Skipped { target, reason } => (rule.failure(), target.clone(), reason.clone()),
-            Match::Unknown { target, missing } => {
-                let reason =
-                    format!("cannot tell whether it matches: {missing} is not among the inputs or on the class path");
-                (rule.failure(), target.clone(), reason)
-            }
-            _ if !rule.actions.iter().any(|action| action.inserts_code()) => return true,
-            &Match::Method(method) if let Some((severity, reason)) = self.disappointment(rule, method) => {
-                tally.note(severity, self.subject.describe(Item::Method(method)), Some(number), reason);
-                return rule.actions.iter().any(|action| !action.inserts_code());
-            }
-            _ if self.rules.is_hook_class(self.class.name) => {
-                return rule.actions.iter().any(|action| !action.inserts_code());
-            }
-            &Match::Method(method) if self.subject.is_inline(method) => {
-                let method = &self.class.methods[method];
-                let severity = if rule.query.is_sweeping() { Severity::LeftOut } else { rule.failure() };
-                let reason =
-                    "it is a Kotlin inline function: callers hold copies of it, and would copy inserted code too";
-                (severity, describe_method(self.class.name, method.name, method.descriptor), reason.to_owned())
-            }
-            &Match::Method(method) if self.subject.implementation(method).is_none() => {
-                return rule.actions.iter().any(|action| !action.inserts_code());
-            }
-            _ => return true,
-        };
-        tally.note(severity, target, Some(number), reason);
-        false
-    }
-
-    /// Why no code goes into a method that the rule singles out. Passing over it in silence would leave it unguarded.
-    fn disappointment(&self, rule: &Rule, method: usize) -> Option<(Severity, &'static str)> {
-        let (query, member) = (&rule.query, &self.class.methods[method]);
-        let is_annotated = || query.asks_for_annotation_of(self.subject, method);
-        let is_singled_out = || is_annotated() || query.spells(self.subject, method);
-        if member.access.has(Flags::NATIVE) && is_singled_out() {
-            Some((rule.failure(), "it is native, and has no code; a `call` rule reaches its callers"))
-        } else if member.access.has(Flags::ABSTRACT) && is_annotated() {
-            let reason = "it has no code, and its implementations do not inherit its annotation; annotate those, and \
-                add `!abstract` to the selector";
-            Some((rule.failure(), reason))
-        } else if self.rules.is_hook_class(self.class.name) && is_singled_out() {
-            Some((Severity::Skipped, "inserted code calls its class, so none is inserted there"))
-        } else {
-            None
-        }
     }
 
     /// Lets every action plan its work, and says whether an observing one did.

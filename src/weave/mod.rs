@@ -3,11 +3,13 @@
 mod action;
 mod claim;
 mod class;
+mod judge;
 mod outcome;
 mod plan;
 mod recount;
 mod reframe;
 mod rule;
+mod selection;
 mod stage;
 mod verification;
 mod weaver;

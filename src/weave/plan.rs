@@ -9,7 +9,7 @@ use super::{Record, RuleBook, Severity, Tally};
 use crate::classfile::{ClassView, Constants, mutf8};
 use crate::code::{Body, PoolBuilder, Snippet};
 use crate::edit::{Advice, ClassEdit, MethodEdit, Written};
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::select::{Match, Site, Subject, describe_class, describe_field, describe_method};
 use crate::{Error, Result};
 

@@ -6,10 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{ClassPlan, Severity};
+use crate::analysis::Computer;
 use crate::classfile::Version;
 use crate::edit::{ClassEdit, MethodEdit, Written};
-use crate::frames::Computer;
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::{ErrorKind, Result};
 
 /// Which stack map frames are computed from scratch.

@@ -6,7 +6,7 @@ use std::fmt;
 use super::{Action, Renamer, Severity, Sweep};
 use crate::Result;
 use crate::classfile::ClassView;
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::select::{Index, Match, Query, Subject};
 
 /// Targets, filters and actions.

@@ -7,7 +7,7 @@ use super::class::ClassJob;
 use super::{Change, ClassPlan, FrameChoice, Severity, Stage};
 use crate::Result;
 use crate::classfile::{ClassView, mutf8};
-use crate::hierarchy::Hierarchy;
+use crate::jvm::Hierarchy;
 use crate::select::{Subject, describe_class, describe_field, describe_method};
 use crate::verify::{Finding, Verdict, verify_class};
 

@@ -1,11 +1,12 @@
 //! The rules of a run, ready to be applied to any class from any thread.
 
 use super::class::{ClassJob, is_runtime_class};
+use super::selection::select;
 use super::verification::Finish;
-use super::{Change, FrameChoice, Note, Outcome, Rule, RuleBook, Severity, Tally};
+use super::{Change, FrameChoice, Outcome, Rule, RuleBook, Severity, Tally};
 use crate::classfile::view::MAGIC;
 use crate::classfile::{ClassView, Flags};
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::select::{Index, Match, Subject};
 use crate::{Error, Result};
 
@@ -141,17 +142,7 @@ impl Weaver {
 
     /// What each rule would act on in the class, by the rule's number.
     pub fn matches(&self, subject: &Subject<'_>) -> Vec<(usize, Vec<Match>)> {
-        let Subject { class, lookup, .. } = *subject;
-        ClassJob {
-            class,
-            subject,
-            input_name: "",
-            lookup,
-            rules: &self.rules,
-            frames: self.frames,
-            finish: Finish::Plain,
-        }
-        .select(&mut Tally::default())
+        select(&self.rules, subject, &mut Tally::default())
     }
 
     /// A damaged class is copied, unless a rule that fails closed might have matched it.
@@ -167,29 +158,5 @@ impl Weaver {
             };
         outcome.tally.note(severity, String::new(), rule, format!("{cause}; {result}"));
         outcome
-    }
-
-    /// The notes on rules whose number of matches over the whole run, in `total`, is not what they should have.
-    pub fn judge(&self, total: &Tally) -> Vec<Note> {
-        let judge = |(number, rule): (usize, &Rule)| {
-            let (severity, reason) = match (total.matches_of(number), rule.expect) {
-                (found, Some(expected)) if found != expected => {
-                    (Severity::Error, format!("`expect` is {expected}, but it matches {found}"))
-                }
-                (0, None) if !rule.actions.iter().any(|action| action.needs_matches()) => return None,
-                (0, None) if !rule.optional && rule.only_observes() => {
-                    (Severity::Warning, "it matches nothing".to_owned())
-                }
-                (0, None) if !rule.optional && rule.query.is_from_access_file() => {
-                    (Severity::Error, "it names nothing among the inputs".to_owned())
-                }
-                (0, None) if !rule.optional => {
-                    (Severity::Error, "it matches nothing; if that is expected, add `optional = true`".to_owned())
-                }
-                _ => return None,
-            };
-            Some(Note { severity, target: String::new(), rule: Some(number), reason })
-        };
-        self.rules().iter().enumerate().filter_map(judge).collect()
     }
 }

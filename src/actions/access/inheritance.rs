@@ -7,7 +7,7 @@ use super::planned::{Break, MemberChange, Planned};
 use crate::Result;
 use crate::actions::jvm::visibility::{Visibility, can_use_class, overrides};
 use crate::classfile::Flags;
-use crate::hierarchy::Header;
+use crate::jvm::Header;
 use crate::select::{Item, Subject, describe_class, describe_method};
 
 pub fn check(subject: &Subject<'_>, own: &Planned, others: &Others<'_>) -> Result<Vec<Break>> {

@@ -26,7 +26,7 @@ use super::{Keys, Mistake};
 use crate::Result;
 use crate::classfile::tables::{self, InnerClass};
 use crate::classfile::{ClassView, Constants, Flags};
-use crate::hierarchy::Header;
+use crate::jvm::Header;
 use crate::select::{Item, Match, Subject, Targets, made};
 use crate::weave::{Action, ClassPlan, Severity, Stage, Sweep};
 

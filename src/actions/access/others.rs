@@ -10,7 +10,7 @@ use super::Access;
 use super::planned::Planned;
 use crate::Result;
 use crate::classfile::ClassView;
-use crate::hierarchy::{Header, Lookup};
+use crate::jvm::{Header, Lookup};
 use crate::weave::{RuleBook, Selection};
 
 type ByName<T> = HashMap<Box<[u8]>, T>;

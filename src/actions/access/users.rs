@@ -8,7 +8,7 @@ use crate::Result;
 use crate::actions::jvm::uses::{Use, each_use};
 use crate::actions::jvm::visibility::{Visibility, can_use_class, nest_host, same_package};
 use crate::classfile::{Flags, MemberRef, op};
-use crate::hierarchy::{Resolved, Truth};
+use crate::jvm::{Resolved, Truth};
 use crate::select::{Item, Subject, describe_class};
 
 pub fn check(subject: &Subject<'_>, others: &Others<'_>) -> Result<Vec<Break>> {

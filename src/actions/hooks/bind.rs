@@ -10,7 +10,7 @@ use crate::actions::jvm::convert::{Primitive, widens};
 use crate::actions::jvm::visibility::{Visibility, can_use_class, same_package};
 use crate::classfile::{FieldType, Flags, MemberRef, MethodType, Version, mutf8, op};
 use crate::code::Coder;
-use crate::hierarchy::{Declared, Header, Lookup, Members};
+use crate::jvm::{Declared, Header, Lookup, Members};
 use crate::select::{describe_class, describe_method, did_you_mean};
 use crate::weave::ClassPlan;
 use crate::{Error, ErrorKind, Result, runtime};

@@ -17,7 +17,7 @@ use crate::actions::resumable::make_resumable;
 use crate::actions::{Keys, Mistake, OneOrMany, Switch};
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{FieldType, Kind, mutf8, op};
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::select::{Match, Targets};
 use crate::weave::{Action, ClassPlan};
 use crate::{Error, ErrorKind, Result};

@@ -5,7 +5,7 @@ use crate::actions::suspend::Suspend;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{ClassView, FieldType, MemberRef, MethodType};
 use crate::code::Local;
-use crate::hierarchy::Resolved;
+use crate::jvm::Resolved;
 use crate::select::{describe_method, kotlin};
 use crate::weave::{ClassPlan, Record, Severity};
 use crate::{Error, Result};

@@ -12,7 +12,7 @@ use crate::actions::suspend::Suspend;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{FieldType, Flags, Instruction, Member, MemberRef, MethodType, handle, op};
 use crate::code::{Coder, Item, Local, Snippet};
-use crate::hierarchy::{Resolved, Truth};
+use crate::jvm::{Resolved, Truth};
 use crate::select::{Role, Site, SiteForm, kotlin, made};
 use crate::weave::ClassPlan;
 use crate::{Error, Result, runtime};

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{ClassView, Constants, Cursor, FieldType, Flags, Index, Instruction, op};
 use crate::code::Local;
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::weave::ClassPlan;
 
 pub const UNIT: &[u8] = b"Lkotlin/Unit;";

@@ -2,7 +2,7 @@
 
 use crate::classfile::{FieldType, Kind, MemberRef, op};
 use crate::code::Coder;
-use crate::hierarchy::{Lookup, Truth};
+use crate::jvm::{Lookup, Truth};
 use crate::select::describe_class;
 use crate::{Error, ErrorKind, Result};
 

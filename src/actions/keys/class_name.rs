@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::classfile::mutf8;
-use crate::hierarchy::{Header, Lookup};
+use crate::jvm::{Header, Lookup};
 use crate::{Error, ErrorKind, Result};
 
 /// The most parts that a class's name may have, which bounds its spellings.

@@ -9,7 +9,7 @@ use crate::actions::jvm::visibility::{Visibility, can_use_class, same_package};
 use crate::actions::{access, subclass};
 use crate::classfile::{FieldType, Flags, Kind, MemberRef, MethodType, Version, mutf8, op};
 use crate::code::Coder;
-use crate::hierarchy::{Header, Lookup, Truth};
+use crate::jvm::{Header, Lookup, Truth};
 use crate::select::{Site, SiteForm, SiteKind, describe_class, describe_method, did_you_mean};
 use crate::weave::ClassPlan;
 use crate::{Error, Result};

@@ -20,7 +20,7 @@ use super::editing::use_site::{Replacements, describe_site, refuse, replace, sit
 use super::{Keys, Mistake};
 use crate::classfile::{Flags, Index, MethodType, handle, op};
 use crate::code::Snippet;
-use crate::hierarchy::Resolved;
+use crate::jvm::Resolved;
 use crate::select::{Match, Site, SiteForm, SiteKind, Targets};
 use crate::weave::{Action, ClassPlan, Severity};
 use crate::{Error, Result};

@@ -6,7 +6,7 @@ use super::destination::Destination;
 use crate::Result;
 use crate::actions::jvm::uses::{Use, each_use};
 use crate::classfile::ClassView;
-use crate::hierarchy::Truth;
+use crate::jvm::Truth;
 use crate::select::{Site, SiteForm};
 use crate::weave::ClassPlan;
 

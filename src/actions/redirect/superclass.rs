@@ -5,7 +5,7 @@ use super::destination::Destination;
 use crate::actions::editing::use_site::{Replacements, refuse, replace};
 use crate::actions::jvm::visibility::overrides;
 use crate::classfile::{Constants, Flags, Instruction, MemberRef, op};
-use crate::hierarchy::Resolved;
+use crate::jvm::Resolved;
 use crate::select::{Site, SiteForm, describe_class, describe_method, find_sites};
 use crate::weave::{ClassPlan, Part};
 use crate::{Error, Result};

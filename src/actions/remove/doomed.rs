@@ -10,7 +10,7 @@ use super::Remove;
 use crate::Result;
 use crate::actions::jvm::uses::{Use, each_use};
 use crate::classfile::ClassView;
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::select::{Enclosure, Match, Role, Subject, enclosing_names, enclosure};
 use crate::weave::{RuleBook, Selection};
 

@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 
 use super::effects::Effects;
 use super::values::{Operand, Value, Values};
+use crate::analysis::{Type, slots_of};
 use crate::classfile::{Instruction, op};
-use crate::frames::{Type, slots_of};
 
 /// Instructions are known by their positions.
 pub struct Erasure<'e> {

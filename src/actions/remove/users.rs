@@ -9,7 +9,7 @@ use crate::classfile::reach::Reach;
 use crate::classfile::references::{Holder, Reference, Usage};
 use crate::classfile::type_names::map_type_names;
 use crate::classfile::{ClassView, Constant, Constants, Flags, Index, MemberRef};
-use crate::hierarchy::{Header, Lookup, Supertype};
+use crate::jvm::{Header, Lookup, Supertype};
 use crate::select::{describe_class, describe_field, describe_method};
 use crate::weave::{ClassPlan, Severity};
 

@@ -6,8 +6,8 @@
 use foldhash::HashMap;
 
 use crate::actions::trace::{Trace, trace};
+use crate::analysis::{Listing, Type, Types};
 use crate::classfile::{Constants, Instruction, Label, Pool, op};
-use crate::frames::{Listing, Type, Types};
 use crate::weave::ClassPlan;
 use crate::{Error, Result};
 

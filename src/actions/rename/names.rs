@@ -6,7 +6,7 @@ use super::Rename;
 use crate::Result;
 use crate::actions::keys::class_name::ClassName;
 use crate::actions::subclass::generated_from;
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::select::{Query, Selector, enclosing_names};
 use crate::weave::RuleBook;
 

@@ -7,7 +7,7 @@ use crate::actions::editing::use_site::describe_member;
 use crate::actions::jvm::uses::{Use, each_use};
 use crate::actions::jvm::visibility::{Visibility, same_package};
 use crate::classfile::{ClassView, Flags, MemberRef, op};
-use crate::hierarchy::{Resolved, Truth};
+use crate::jvm::{Resolved, Truth};
 use crate::select::{describe_class, describe_method};
 use crate::weave::{ClassPlan, Severity};
 

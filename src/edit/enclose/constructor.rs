@@ -8,9 +8,9 @@ use std::ops::Range;
 use smallvec::{SmallVec, smallvec};
 
 use super::STACK_MAP_TABLE;
+use crate::analysis::Budget;
 use crate::classfile::{Code, Constants, Frame, Handler, Instruction, Label, VerificationType, decode, op, stack_map};
 use crate::code::{MethodHead, PoolBuilder, initial_locals};
-use crate::frames::Budget;
 use crate::{Error, Result};
 
 /// The part of a constructor up to and including its `super(...)` or `this(...)` calls, of which there may be several,

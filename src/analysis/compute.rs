@@ -11,7 +11,7 @@ use super::state::gather;
 use super::{Flow, Lineage, Listing, Machine, Method, STACK_MAP_TABLE, Sizes, State, Subtyping, Type, Types};
 use crate::classfile::{Code, Constants, Frame, Index, Label, Version};
 use crate::code::{MethodHead, PoolBuilder};
-use crate::hierarchy::Lookup;
+use crate::jvm::Lookup;
 use crate::{Error, ErrorKind, Result};
 
 /// The class whose methods get frames.

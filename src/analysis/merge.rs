@@ -12,7 +12,7 @@ use super::flow::{Joiner, Place};
 use super::liveness::Liveness;
 use super::{Judge, Listing, Method, Subtyping, Type, Types};
 use crate::classfile::{Constants, Frame, Label};
-use crate::hierarchy::Truth;
+use crate::jvm::Truth;
 use crate::{Error, ErrorKind, Result};
 
 /// What is asked first where two classes meet.

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{Type, Types};
 use crate::Result;
-use crate::hierarchy::{Lookup, Truth};
+use crate::jvm::{Lookup, Truth};
 
 /// A class's place among its superclasses.
 #[derive(Clone, Copy)]
