@@ -6,6 +6,7 @@ mod access;
 mod archives;
 mod baseline;
 mod build_tools;
+mod check;
 mod command_line;
 mod constructors;
 mod frames;

@@ -1,6 +1,7 @@
 //! The command line: one file per subcommand, and the only layer that prints.
 
 mod assemble;
+mod check;
 mod colour;
 mod completions;
 mod console;
@@ -57,6 +58,8 @@ enum Command {
     Explain(explain::Args),
     /// Instrument jars, classes and directories
     Run(run::Args),
+    /// Make all of a run's checks, and write nothing
+    Check(check::Args),
     /// Run, and run again whenever an input, the class path or a rule file changes
     Watch(watch::Args),
     /// Check structure and types as the JVM would, with no JVM
@@ -85,6 +88,7 @@ impl Command {
     fn execute(self, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
         match self {
             Self::Run(args) => run::execute(args, jobs, console),
+            Self::Check(args) => check::execute(args, jobs, console),
             Self::Watch(args) => watch::execute(args, jobs, console),
             Self::Verify(args) => verify::execute(args, console),
             Self::Dump(args) => dump::execute(args, console),

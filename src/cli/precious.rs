@@ -11,13 +11,13 @@ use crate::{Error, ErrorKind, Result};
 pub struct Precious {
     inputs: Vec<PathBuf>,
     rule_files: Vec<PathBuf>,
-    output: PathBuf,
+    output: Option<PathBuf>,
 }
 
 impl Precious {
-    pub fn new(inputs: &[PathBuf], rule_files: &[PathBuf], output: &Path) -> Result<Self> {
+    pub fn new(inputs: &[PathBuf], rule_files: &[PathBuf], output: Option<&Path>) -> Result<Self> {
         let all = |paths: &[PathBuf]| paths.iter().map(|path| resolve(path)).collect::<Result<_>>();
-        Ok(Self { inputs: all(inputs)?, rule_files: all(rule_files)?, output: resolve(output)? })
+        Ok(Self { inputs: all(inputs)?, rule_files: all(rule_files)?, output: output.map(resolve).transpose()? })
     }
 
     /// For a report or a file of counts. Within an input or the output, it may replace only an earlier one.
@@ -41,7 +41,7 @@ impl Precious {
     }
 
     fn trees(&self) -> impl Iterator<Item = &PathBuf> {
-        self.inputs.iter().chain([&self.output])
+        self.inputs.iter().chain(&self.output)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
@@ -82,13 +82,21 @@ pub struct Args {
 pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
     let started = Instant::now();
     let rules = rules::load(&args.rules.rules)?;
-    let settings = Settings::new(args, rules, jobs, console)?;
+    let settings = Settings::new(args, rules, Purpose::Write, jobs, console)?;
     let report = settings.run()?;
     settings.tell(&report, started)
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Write,
+    /// Only files that the command line itself names are written.
+    Check,
+}
+
 /// All that one run needs.
 pub struct Settings {
+    purpose: Purpose,
     pub options: Options,
     weaver: Weaver,
     report: Option<PathBuf>,
@@ -97,7 +105,13 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn new(args: Args, set: RuleSet, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Self> {
+    pub fn new(
+        args: Args,
+        set: RuleSet,
+        purpose: Purpose,
+        jobs: Option<NonZeroUsize>,
+        console: &Console,
+    ) -> Result<Self> {
         let RuleSet { mut rules, run: table, files } = set;
         args.parts.select_actions(&mut rules);
         let mut weave_options = args.rules.weave_options(&table);
@@ -109,13 +123,19 @@ impl Settings {
             return Err(usage("no input is given: name one, or set `inputs` in the rule file's [run] table"));
         }
         let output = args.output.or(table.output);
-        let output = output
-            .ok_or_else(|| usage("no output is given: add -o, or set `output` in the rule file's [run] table"))?;
-        let no_cache = args.no_cache || args.cache_dir.is_none() && table.no_cache == Some(true);
-        let report = args.report.or(table.report.filter(|_| !args.parts.is_partial()));
+        let writes = purpose == Purpose::Write;
+        if writes && output.is_none() {
+            return Err(usage("no output is given: add -o, or set `output` in the rule file's [run] table"));
+        }
+        let report = if writes && !args.parts.is_partial() { args.report.or(table.report) } else { args.report };
         let side_files: Vec<_> = report.iter().chain(&args.parts.partial).cloned().collect();
-        let cache_dir = (!no_cache).then(|| args.cache_dir.or(table.cache_dir).unwrap_or(DEFAULT_CACHE.into()));
-        let precious = Precious::new(&inputs, &files, &output)?;
+        let cache_dir = match args.cache_dir {
+            None if writes && !args.no_cache && table.no_cache != Some(true) => {
+                Some(table.cache_dir.unwrap_or(DEFAULT_CACHE.into()))
+            }
+            given => given,
+        };
+        let precious = Precious::new(&inputs, &files, output.as_deref())?;
         side_files.iter().try_for_each(|path| precious.check_side_file(path))?;
         cache_dir.iter().try_for_each(|path| precious.check_cache(path))?;
         let options = Options {
@@ -137,23 +157,28 @@ impl Settings {
             Verbosity::Normal => Verbosity::from_flags(table.quiet == Some(true), table.verbose == Some(true)),
             given => given,
         });
-        Ok(Self { options, weaver, report, counts: args.parts.partial, console })
+        Ok(Self { purpose, options, weaver, report, counts: args.parts.partial, console })
     }
 
     pub fn run(&self) -> Result<Report> {
         let (started, bar, waiting) = (Instant::now(), OnceLock::new(), OnceLock::new());
         let shows_bar = self.console.verbosity() > Verbosity::Quiet && io::stderr().is_terminal();
         let on_progress = |progress| match progress {
-            Progress::Waiting => *waiting.get_or_init(|| {
-                self.console
-                    .status(format_args!("Waiting for another run that writes {}", self.options.output.display()));
+            Progress::Waiting => *waiting.get_or_init(|| match self.written_output() {
+                Some(output) => {
+                    self.console.status(format_args!("Waiting for another run that writes {}", output.display()))
+                }
+                None => self.console.status("Waiting for another check that uses the same cache"),
             }),
             Progress::Advanced { done, total } if shows_bar && started.elapsed() > BAR_DELAY => {
                 bar.get_or_init(|| progress_bar(total)).set_position(done);
             }
             Progress::Advanced { .. } => {}
         };
-        let report = pipeline::run(&self.options, &self.weaver, &on_progress);
+        let report = match self.purpose {
+            Purpose::Write => pipeline::run(&self.options, &self.weaver, &on_progress),
+            Purpose::Check => pipeline::check(&self.options, &self.weaver, &on_progress),
+        };
         bar.get().inspect(|bar| bar.finish_and_clear());
         report
     }
@@ -190,17 +215,21 @@ impl Settings {
         Ok(if report.succeeded { Status::Done } else { Status::Failed })
     }
 
+    fn written_output(&self) -> Option<&Path> {
+        if self.purpose == Purpose::Write { self.options.output.as_deref() } else { None }
+    }
+
     fn summary(&self, report: &Report, elapsed: Duration) -> String {
-        let output = self.options.output.display();
-        if !report.succeeded {
-            return format!("{output} is left as it was");
-        }
+        let state = match self.written_output().map(Path::display) {
+            Some(output) if !report.succeeded => return format!("{output} is left as it was"),
+            Some(output) if report.files_changed == 0 => format!("{output} is up to date: changed"),
+            Some(output) => format!("Wrote {output}: changed"),
+            None if !report.succeeded => return "A run would fail".to_owned(),
+            None => "A run would succeed, and change".to_owned(),
+        };
         let (classes, methods) = (report.classes, report.methods.changed);
-        let state =
-            if report.files_changed == 0 { format!("{output} is up to date") } else { format!("Wrote {output}") };
         let plural = |count, ending| if count == 1 { "" } else { ending };
-        let mut line =
-            format!("{state}: changed {} of {} class{}", classes.changed, classes.seen, plural(classes.seen, "es"));
+        let mut line = format!("{state} {} of {} class{}", classes.changed, classes.seen, plural(classes.seen, "es"));
         line += &format!(" and {methods} method{}", plural(methods, "s"));
         if !report.skipped.is_empty() {
             line += &format!(", skipped {}", report.skipped.len());

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Status;
 use super::console::Console;
-use super::run::{self, Settings};
+use super::run::{self, Purpose, Settings};
 use crate::pipeline::{Wake, Watched, Watcher};
 use crate::{Error, ErrorKind, Result, rules};
 
@@ -96,7 +96,8 @@ impl Session<'_> {
             let (rule_files, loaded) = match rules::load(&self.args.run.rules.rules) {
                 Ok(set) => (
                     set.files.clone(),
-                    Settings::new(self.args.run.clone(), set, self.jobs, self.console).map_err(Trouble::Options),
+                    Settings::new(self.args.run.clone(), set, Purpose::Write, self.jobs, self.console)
+                        .map_err(Trouble::Options),
                 ),
                 Err(mistakes) => (mistakes.files.clone(), Err(Trouble::Files(mistakes.into()))),
             };

@@ -50,7 +50,7 @@ pub struct Pipeline {
 impl Pipeline {
     /// An output with an archive's extension is one archive, into which the inputs are merged. Any other is a directory.
     pub fn new(inputs: impl IntoIterator<Item: Into<PathBuf>>, output: impl Into<PathBuf>) -> Self {
-        let (inputs, output) = (inputs.into_iter().map(Into::into).collect(), output.into());
+        let (inputs, output) = (inputs.into_iter().map(Into::into).collect(), Some(output.into()));
         let options = Options { inputs, output, cache_dir: Some(DEFAULT_CACHE.into()), ..Options::default() };
         Self { options, weaving: WeaveOptions { verify: true, ..WeaveOptions::default() }, rules: Vec::new() }
     }

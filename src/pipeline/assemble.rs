@@ -90,12 +90,7 @@ impl<'a, W: Write> Assembler<'a, W> {
         {
             let mut manifest = Manifest::default();
             manifest.extend_class_path(url);
-            writer.add(
-                MANIFEST.as_bytes(),
-                Record::FILE,
-                &manifest.to_bytes(),
-                self.rewrite.run.options.packing(false),
-            )?;
+            writer.add(MANIFEST.as_bytes(), Record::FILE, &manifest.to_bytes(), self.rewrite.run.packing(false))?;
         }
         self.writer = Some(writer);
         std::mem::take(&mut self.waiting).into_iter().try_for_each(|run| self.pass_on(run, None))
@@ -159,21 +154,21 @@ impl<'a, W: Write> Assembler<'a, W> {
         was_wrong.then(|| Hindsight { needs: self.needs.clone(), unsign: &unsign | &self.known.unsign })
     }
 
-    pub fn finish(mut self) -> Result<Rewritten<W>> {
-        let (archive, options) = (self.rewrite.archive, self.rewrite.run.options);
+    pub fn finish(mut self) -> Result<(Option<W>, Rewritten)> {
+        let archive = self.rewrite.archive;
         self.check_added_paths()?;
         let mut sink = None;
         if let Some(mut writer) = self.writer.take() {
             for place in Nesting::copies(&self.needs) {
                 for (path, bytes) in place.files()? {
-                    writer.add(path.as_bytes(), Record::FILE, &bytes, options.packing(false))?;
+                    writer.add(path.as_bytes(), Record::FILE, &bytes, self.rewrite.run.packing(false))?;
                 }
             }
             sink = Some(writer.finish()?);
             self.warn_of_losses();
         }
         let signed = self.is_signed.then(|| Signed::of(archive, self.changed, self.rewrite.unsign));
-        Ok(Rewritten { sink, findings: self.findings, needs: self.needs, signed })
+        Ok((sink, Rewritten { findings: self.findings, needs: self.needs, signed }))
     }
 
     fn warn_of_losses(&mut self) {

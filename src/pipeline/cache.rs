@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::job::Summary;
 use super::memo::Table;
 use crate::jvm::Answer;
-use crate::store::{Digest, Seal, digest};
+use crate::store::{Digest, STAGING, Seal, Staging, digest};
 
 const INDEX: &str = "index";
 /// Past either limit, the outputs that were used longest ago are forgotten.
@@ -28,15 +28,45 @@ pub struct Record {
     pub orders: Digest,
     pub sources: Vec<Seal>,
     pub answers: Vec<Answer>,
-    pub outputs: Vec<(String, Seal)>,
+    /// What a check would have written has no seal.
+    pub outputs: Vec<(String, Option<Seal>)>,
     pub table: Option<Digest>,
     pub summary: Summary,
 }
 
-pub struct Cache {
+/// One output's directory within the cache.
+pub struct CacheSlot {
+    /// The whole cache.
     pub directory: PathBuf,
-    /// This output's directory within the cache.
-    slot: PathBuf,
+    path: PathBuf,
+}
+
+impl CacheSlot {
+    pub fn new(directory: &Path, name: &impl Serialize) -> Self {
+        Self { directory: directory.to_owned(), path: directory.join(file_name(&hash_of(name))) }
+    }
+
+    pub fn lock(&self, on_wait: &dyn Fn()) -> crate::Result<Staging> {
+        self.create().map_err(|cause| crate::Error::io(&self.directory, cause))?;
+        Staging::acquire(self.path.join(STAGING), on_wait)
+    }
+
+    fn create(&self) -> io::Result<()> {
+        if self.path.join(".gitignore").exists() {
+            return Ok(());
+        }
+        // A directory that holds other things may be the user's, and is not hidden from git as a whole.
+        let is_ours = self.directory.read_dir().map_or(true, |mut entries| entries.next().is_none());
+        fs::create_dir_all(&self.path)?;
+        if is_ours {
+            fs::write(self.directory.join(".gitignore"), "*\n")?;
+        }
+        fs::write(self.path.join(".gitignore"), "*\n")
+    }
+}
+
+pub struct Cache {
+    pub slot: CacheSlot,
     rules: Digest,
     /// Whether the records were made under the same rules and options.
     pub is_current: bool,
@@ -45,19 +75,18 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// `output` is a canonical path, and `rules` covers all that decides what becomes of a class.
-    pub fn open(directory: &Path, output: &Path, rules: Digest) -> Self {
-        let slot = directory.join(file_name(&hash_of(&output.as_os_str().as_encoded_bytes())));
-        let index = read::<(Digest, Vec<(String, Record)>)>(&slot.join(INDEX));
+    /// `rules` covers all that decides what becomes of a class.
+    pub fn open(slot: CacheSlot, rules: Digest) -> Self {
+        let index = read::<(Digest, Vec<(String, Record)>)>(&slot.path.join(INDEX));
         let index_hash = index.as_ref().map(|(hash, _)| *hash);
         let (_, (old_rules, records)) = index.unwrap_or_default();
         let records: HashMap<_, _> = records.into_iter().collect();
-        sweep(&slot, records.values());
-        Self { directory: directory.to_owned(), slot, rules, is_current: old_rules == rules, records, index_hash }
+        sweep(&slot.path, records.values());
+        Self { slot, rules, is_current: old_rules == rules, records, index_hash }
     }
 
     pub fn table(&self, name: &Digest) -> Option<Table> {
-        read(&self.slot.join(file_name(name))).map(|(_, table)| table)
+        read(&self.slot.path.join(file_name(name))).map(|(_, table)| table)
     }
 
     /// Gives the table's name. A failure only costs time, and [`Cache::save`] will report its cause.
@@ -69,10 +98,10 @@ impl Cache {
     pub fn save(&self, records: &[(&str, &Record)]) -> io::Result<()> {
         let (hash, bytes) = encode(&(self.rules, records))?;
         if self.index_hash == Some(hash) {
-            return File::options().write(true).open(self.slot.join(INDEX))?.set_modified(SystemTime::now());
+            return File::options().write(true).open(self.slot.path.join(INDEX))?.set_modified(SystemTime::now());
         }
         self.write(INDEX, &bytes)?;
-        sweep(&self.slot, records.iter().map(|(_, record)| *record));
+        sweep(&self.slot.path, records.iter().map(|(_, record)| *record));
         if !self.is_current {
             self.evict();
         }
@@ -80,29 +109,23 @@ impl Cache {
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        if !self.slot.join(".gitignore").exists() {
-            // A directory that holds other things may be the user's, and is not hidden from git as a whole.
-            let is_ours = self.directory.read_dir().map_or(true, |mut entries| entries.next().is_none());
-            fs::create_dir_all(&self.slot)?;
-            for directory in [&self.directory].into_iter().filter(|_| is_ours).chain([&self.slot]) {
-                fs::write(directory.join(".gitignore"), "*\n")?;
-            }
-        }
+        self.slot.create()?;
         // Overwriting a file makes ext4 flush it, which a cache has no need of.
-        let _ = fs::remove_file(self.slot.join(name));
-        fs::write(self.slot.join(name), bytes)
+        let _ = fs::remove_file(self.slot.path.join(name));
+        fs::write(self.slot.path.join(name), bytes)
     }
 
     fn evict(&self) {
         let used =
             |slot: &Path| slot.join(INDEX).metadata().or(slot.join(".gitignore").metadata()).ok()?.modified().ok();
-        let mut slots: Vec<_> = hashed_names(&self.directory).filter_map(|slot| Some((used(&slot)?, slot))).collect();
+        let mut slots: Vec<_> =
+            hashed_names(&self.slot.directory).filter_map(|slot| Some((used(&slot)?, slot))).collect();
         slots.sort_by(|one, other| other.cmp(one));
         let mut bytes = 0;
         for (position, (_, slot)) in slots.iter().enumerate() {
             let files = hashed_names(slot).chain([slot.join(INDEX)]);
             bytes += files.filter_map(|file| file.metadata().ok()).map(|found| found.len()).sum::<u64>();
-            if *slot != self.slot && (position >= MOST_OUTPUTS || bytes > MOST_BYTES) {
+            if *slot != self.slot.path && (position >= MOST_OUTPUTS || bytes > MOST_BYTES) {
                 let files = hashed_names(slot).chain([INDEX, ".gitignore"].map(|name| slot.join(name)));
                 files.for_each(|file| drop(fs::remove_file(file)));
                 let _ = fs::remove_dir(slot);

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Run;
 use super::cache::Cache;
 use super::job::{Done, Input};
-use crate::store::{Kind, Product, Seal, Stamp, parents};
+use crate::store::{Kind, Product, Seal, Staging, Stamp, parents};
 use crate::{Error, Result};
 
 /// The job that makes each path of the output.
@@ -19,9 +19,10 @@ pub struct Makers<'d> {
 
 impl<'d> Makers<'d> {
     /// Fails, naming both sources, if two products have one path or if one is in the way of another's directory.
-    pub fn new(done: &'d [Done<'d>], ignores_case: bool) -> Result<Self> {
+    pub fn new(done: impl Iterator<Item = &'d Done<'d>> + Clone, ignores_case: bool) -> Result<Self> {
         let mut makers = Self { ignores_case, by_path: HashMap::default() };
-        let products = || done.iter().flat_map(|done| done.products.iter().map(move |product| (done, &product.target)));
+        let products =
+            || done.clone().flat_map(|done| done.products.iter().map(move |product| (done, &product.target)));
         let clash = |path: &str, one: &Done<'_>, other: &Done<'_>| {
             Err(Error::refused(format!("{path} would come from both {} and {}", one.job.source(), other.job.source())))
         };
@@ -65,22 +66,28 @@ pub fn empty_directories(inputs: &[Input<'_>]) -> Vec<Product> {
 }
 
 impl Run<'_> {
-    /// Seals the outputs that are new, and saves the records of all jobs.
+    /// Saves the records of all jobs.
     pub(super) fn remember(&self, cache: &Cache, done: &mut [Done<'_>]) -> Result<()> {
+        if let Some(staging) = &self.output.staging {
+            self.seal_new_outputs(staging, done)?;
+        }
+        let records: Vec<_> = done.iter().map(|done| (&*done.job.key, &done.record)).collect();
+        cache.save(&records).map_err(|cause| Error::io(&cache.slot.directory, cause))
+    }
+
+    fn seal_new_outputs(&self, staging: &Staging, done: &mut [Done<'_>]) -> Result<()> {
         let mut unsealed: Vec<_> =
-            done.iter_mut().filter(|done| done.record.outputs.len() < done.products.len()).collect();
+            done.iter_mut().filter(|done| done.record.outputs.iter().any(|(_, seal)| seal.is_none())).collect();
         let stamp = |product: &Product| Stamp::of(&self.output.path(&product.target));
         let stamps: Vec<Vec<Stamp>> =
             unsealed.par_iter().map(|done| done.products.iter().map(stamp).collect()).collect::<Result<_>>()?;
         let newest = stamps.iter().flatten().max_by_key(|stamp| stamp.changed);
-        let now = newest.and_then(|newest| self.output.staging.now_after(newest));
+        let now = newest.and_then(|newest| staging.now_after(newest));
         unsealed.par_iter_mut().zip(stamps).try_for_each(|(done, stamps)| {
-            for (Product { target, .. }, stamp) in done.products.iter().zip(stamps) {
-                done.record.outputs.push((target.clone(), Seal::new(&self.output.path(target), stamp, now, None)?));
+            for ((target, seal), stamp) in done.record.outputs.iter_mut().zip(stamps) {
+                *seal = Some(Seal::new(&self.output.path(target), stamp, now, None)?);
             }
-            Ok::<_, Error>(())
-        })?;
-        let records: Vec<_> = done.iter().map(|done| (&*done.job.target, &done.record)).collect();
-        cache.save(&records).map_err(|cause| Error::io(&cache.directory, cause))
+            Ok(())
+        })
     }
 }

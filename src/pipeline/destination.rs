@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Options;
 use crate::store::{Kind, LEDGER, Output, STAGING};
 use crate::{Error, ErrorKind, Result};
 
@@ -17,17 +16,16 @@ pub struct Destination {
 }
 
 impl Destination {
-    pub fn of(options: &Options) -> Result<Self> {
-        let output = &options.output;
+    pub fn of(output: &Path, inputs: &[PathBuf]) -> Result<Self> {
         let name = output.file_name().unwrap_or_default();
         let archive = (Kind::of(name.as_encoded_bytes()) == Kind::Archive).then(|| name.to_string_lossy().into_owned());
         let root = match output.parent().filter(|_| archive.is_some()) {
             Some(parent) => parent.to_owned(),
-            None => output.clone(),
+            None => output.to_owned(),
         };
         let (canonical, canonical_root) = (resolve(output)?, resolve(&root.join("."))?);
         let mut destination = Self { root, archive, canonical, inputs_within: Vec::new() };
-        for input in &options.inputs {
+        for input in inputs {
             let resolved = input.canonicalize().map_err(|cause| Error::io(input, cause))?;
             destination.check_against(input, &resolved).map_err(|cause| wrong(output, &cause))?;
             // A link in the output may be an input too, and must stay as much as what it leads to.
@@ -58,6 +56,10 @@ impl Destination {
             return Err(format!("the output lies within the input {}; choose another output", input.display()));
         }
         Ok(())
+    }
+
+    pub fn open_read_only(&self) -> Result<Output> {
+        Output::read_only(&self.root, self.archive.is_none())
     }
 
     pub fn open(&self, on_wait: &dyn Fn()) -> Result<Output> {

@@ -11,6 +11,7 @@ use super::placement::{Link, Place};
 use super::signing::Signed;
 use crate::jvm::Answer;
 use crate::store::{Digest, InputFile, Kind, Product, Seal, Stamp};
+use crate::weave::Severity;
 use crate::{Error, Result};
 
 /// A file of at most this size is hashed at once, and a larger one only when its stamp leaves doubt.
@@ -43,6 +44,8 @@ pub enum Work {
 pub struct Job<'a> {
     /// The path of the result within the output's directory, unless a rule renames it.
     pub target: String,
+    /// What the cache knows the job by.
+    pub key: String,
     pub inputs: Vec<Input<'a>>,
     pub work: Work,
 }
@@ -90,7 +93,7 @@ impl Job<'_> {
 impl Run<'_> {
     /// Does `job`, unless the cache shows that its outputs are already right.
     pub(super) fn perform<'a>(&self, job: Job<'a>) -> Result<Done<'a>> {
-        let earlier = self.cache.and_then(|cache| cache.records.get(&job.target));
+        let earlier = self.cache.and_then(|cache| cache.records.get(&job.key));
         let names =
             job.inputs.iter().map(|input| (input.file.path.as_os_str().as_encoded_bytes(), input.file.input_name()));
         let orders = hash_of(&(&job.work, names.collect::<Vec<_>>()));
@@ -114,7 +117,11 @@ impl Run<'_> {
                 return Err(Error::refused("it changed while it was being read").in_file(input.file.path.display()));
             }
         }
-        Ok(Done { job, products, record: Record { orders, sources, answers, outputs: Vec::new(), table, summary } })
+        let outputs = products.iter().map(|product| (product.target.clone(), None)).collect();
+        // An error may come of a question that got no answer, so the job is never taken as done.
+        let has_failed = summary.findings.notes.iter().any(|(_, note)| note.severity == Severity::Error);
+        let orders = if has_failed { Digest::default() } else { orders };
+        Ok(Done { job, products, record: Record { orders, sources, answers, outputs, table, summary } })
     }
 
     fn seal_sources(&self, job: &Job<'_>, earlier: Option<&Record>) -> Result<Vec<Seal>> {
@@ -128,9 +135,12 @@ impl Run<'_> {
     }
 
     /// The record's outputs with fresh seals, if all of them still hold what was written.
-    pub(super) fn intact_outputs(&self, record: &Record) -> Option<Vec<(String, Seal)>> {
-        let intact = |(target, earlier): &(String, Seal)| {
-            Some((target.clone(), earlier.renewed(&self.output.path(target), self.started)?))
+    pub(super) fn intact_outputs(&self, record: &Record) -> Option<Vec<(String, Option<Seal>)>> {
+        if self.output.is_read_only() {
+            return Some(record.outputs.clone());
+        }
+        let intact = |(target, earlier): &(String, Option<Seal>)| {
+            Some((target.clone(), Some(earlier.as_ref()?.renewed(&self.output.path(target), self.started)?)))
         };
         record.outputs.iter().map(intact).collect()
     }

@@ -1,7 +1,7 @@
 //! Doing a job anew, as far as staging its files.
 
 use std::fs::File;
-use std::io::BufWriter;
+use std::io::{self, BufWriter};
 use std::path::Path;
 
 use super::Run;
@@ -116,9 +116,16 @@ impl Run<'_> {
             let are_jars = [&job.target, &file.relative].iter().all(|name| has_extension(name.as_bytes(), "jar"));
             file.kind == Kind::Archive && (file.directory.is_none() || are_jars && is_jar_folder(file.input))
         };
-        let (path, shown, mut findings) =
-            (&self.output.staging.fresh_path(), self.output.path(&job.target), Findings::default());
-        let merged = merge(&job.inputs, is_unpacked, self.options, self.create(path, job)?, &mut findings);
+        let (shown, mut findings) = (self.output.path(&job.target), Findings::default());
+        let temporary;
+        let path = &match &self.output.staging {
+            Some(staging) => staging.fresh_path(),
+            None => {
+                temporary = tempfile::tempdir().map_err(|cause| Error::io(std::env::temp_dir(), cause))?;
+                temporary.path().join("merged")
+            }
+        };
+        let merged = merge(&job.inputs, is_unpacked, self, self.create(path, job)?, &mut findings);
         let parts = &merged.map_err(|error| error.in_file(shown.display()))?;
         let blob = Blob::open(path).map_err(|cause| Error::io(&shown, cause))?;
         let archive = Archive::new(blob, shown.display().to_string())?;
@@ -137,7 +144,8 @@ impl Run<'_> {
     ) -> Result<Made> {
         let (target, name) = (job.target.clone(), split_path(&job.target).1);
         let old_table = self.cache.zip(table).and_then(|(cache, name)| cache.table(&name));
-        let previous = old_table.as_ref().and_then(|_| Archive::open(&self.output.path(&target)).ok());
+        let has_previous = old_table.is_some() && !self.output.is_read_only();
+        let previous = if has_previous { Archive::open(&self.output.path(&target)).ok() } else { None };
         let memo = self.cache.map(|_| Memo::new(old_table.unwrap_or_default()));
         let Opened { archive, parts, path, mode } = opened;
         let link = link.clone().suited_to(archive, name);
@@ -152,12 +160,23 @@ impl Run<'_> {
             link,
             unsign,
         };
-        let written = self.output.staging.fresh_path();
-        let rewritten = rewrite.write(&|| self.create(&written, job));
-        let rewritten = rewritten.map_err(|error| error.in_file(self.output.path(&target).display()))?;
-        let product = match rewritten.sink.map(drop) {
-            Some(()) => self.output.stage_file(target, &written, *mode)?,
-            None => self.output.stage_copy(target, path, &Stamp::of(path)?)?,
+        let shown = self.output.path(&target);
+        let (product, rewritten) = match &self.output.staging {
+            Some(staging) => {
+                let written = staging.fresh_path();
+                let rewritten = rewrite.write(&|| self.create(&written, job));
+                let (sink, rewritten) = rewritten.map_err(|error| error.in_file(shown.display()))?;
+                let product = match sink.map(drop) {
+                    Some(()) => self.output.stage_file(target, &written, *mode)?,
+                    None => self.output.stage_copy(target, path, &Stamp::of(path)?)?,
+                };
+                (product, rewritten)
+            }
+            None => {
+                let (_, rewritten) =
+                    rewrite.write(&|| Ok(io::sink())).map_err(|error| error.in_file(shown.display()))?;
+                (Product { target, staged: None }, rewritten)
+            }
         };
         let needs = rewritten.needs.into_iter().filter(|place| *place == Place::Outside).collect();
         let summary = Summary { findings: rewritten.findings, needs, signed: rewritten.signed };

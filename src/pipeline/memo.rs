@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::class::Verdict;
 use crate::jvm::{Answer, Hierarchy};
 use crate::store::{Digest, Packed, digest};
+use crate::weave::Severity;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Table {
@@ -56,6 +57,10 @@ impl Memo {
     /// What the last run found for this class, if every answer that it relied on still holds.
     pub fn recall(&self, key: Digest, hierarchy: &Hierarchy<'_>) -> Option<Lesson> {
         let remembered = self.old.get(&key)?;
+        // An error may come of a question that got no answer.
+        if remembered.verdict.tally.notes.iter().any(|note| note.severity == Severity::Error) {
+            return None;
+        }
         let answers = remembered.answers.iter().map(|&position| {
             let (answer, holds) = self.old_answers.get(position)?;
             holds.get_or_init(|| hierarchy.still_holds(answer)).then(|| answer.clone())

@@ -6,7 +6,7 @@ use std::io::Write;
 
 use foldhash::HashMap;
 
-use super::Options;
+use super::Run;
 use super::descriptor::module_root;
 use super::findings::Findings;
 use super::in_order::in_order;
@@ -35,7 +35,7 @@ struct Group<'a> {
 pub fn merge(
     inputs: &[Input<'_>],
     is_unpacked: impl Fn(&Input<'_>) -> bool,
-    options: &Options,
+    run: &Run<'_>,
     sink: impl Write + Send,
     findings: &mut Findings,
 ) -> Result<Vec<Part>> {
@@ -50,17 +50,17 @@ pub fn merge(
         items.extend((0..archive.entries().len()).map(|index| Item::Entry { archive, index, from }));
         findings.warn_of_duplicates(archive);
     }
-    items.retain(|item| !options.classes_only || is_dexed(item));
+    items.retain(|item| !run.options.classes_only || is_dexed(&item.path()));
     let manifest = merged_manifest(&items)?;
     let groups = group(leave_out_descriptions(items, manifest.is_multi_release(), findings)?);
 
     let mut writer = ArchiveWriter::new(sink);
     writer.add(b"META-INF/", Record::DIRECTORY, &[], Packing::Stored)?;
-    writer.add(MANIFEST.as_bytes(), Record::FILE, &manifest.to_bytes(), options.packing(false))?;
+    writer.add(MANIFEST.as_bytes(), Record::FILE, &manifest.to_bytes(), run.packing(false))?;
     let runs = runs_of(&groups);
     in_order(
         runs.len(),
-        |index| pack(runs[index], options),
+        |index| pack(runs[index], run),
         |_, (batch, found)| {
             findings.absorb(&found);
             writer.append(&batch)
@@ -70,9 +70,9 @@ pub fn merge(
     Ok(parts(&groups))
 }
 
-fn is_dexed(item: &Item<'_>) -> bool {
-    let path = item.path();
-    item.kind() == Kind::Class && !path.starts_with("META-INF/") && module_root(&path).is_none()
+/// Whether a dexer takes the file at `path`.
+pub fn is_dexed(path: &str) -> bool {
+    Kind::of(path.as_bytes()) == Kind::Class && !path.starts_with("META-INF/") && module_root(path).is_none()
 }
 
 /// The manifest that names a main class, or else that of the first input.
@@ -148,14 +148,14 @@ fn runs_of<'g, 'a>(groups: &'g [Group<'a>]) -> Vec<&'g [Group<'a>]> {
     groups.split_inclusive(ends_run).collect()
 }
 
-fn pack<'a>(groups: &'a [Group<'a>], options: &Options) -> Result<(Batch<'a>, Findings)> {
+fn pack<'a>(groups: &'a [Group<'a>], run: &Run<'_>) -> Result<(Batch<'a>, Findings)> {
     let (mut batch, mut findings) = (Batch::default(), Findings::default());
     for Group { path, items } in groups {
         let (name, first) = (path.as_bytes().into(), items[0]);
         if items.len() > 1 && first.kind() != Kind::Directory {
             let contents = items.iter().map(Item::read).collect::<Result<Vec<_>>>()?;
             if is_joinable(path) {
-                batch.add(name, Record::FILE, &join(&contents), options.packing(false))?;
+                batch.add(name, Record::FILE, &join(&contents), run.packing(false))?;
                 continue;
             }
             for (other, _) in items.iter().zip(&contents).filter(|(_, content)| **content != contents[0]) {
@@ -172,7 +172,7 @@ fn pack<'a>(groups: &'a [Group<'a>], options: &Options) -> Result<(Batch<'a>, Fi
             (_, None) if first.kind() == Kind::Directory => batch.add(name, Record::DIRECTORY, &[], Packing::Stored)?,
             (_, None) => {
                 let like = if first.input().stamp.is_executable() { Record::EXECUTABLE } else { Record::FILE };
-                let packing = if first.kind() == Kind::Archive { Packing::Stored } else { options.packing(false) };
+                let packing = if first.kind() == Kind::Archive { Packing::Stored } else { run.packing(false) };
                 batch.add(name, like, &first.read()?, packing)?;
             }
         }

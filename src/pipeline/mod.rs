@@ -25,21 +25,21 @@ mod signing;
 mod watch;
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use crate::classfile::{ClassView, mutf8};
 use crate::jvm::Hierarchy;
-use crate::store::{InputFile, Kind, Listing, Moment, Output, Product, Stamp, discover, is_enclosed};
+use crate::store::{InputFile, Kind, Listing, Moment, Output, Packing, Product, Staging, Stamp, discover, is_enclosed};
 use crate::weave::Weaver;
 use crate::{Error, ErrorKind, Result};
-use cache::{Cache, hash_of};
+use cache::{Cache, CacheSlot, hash_of};
 use commit::{Makers, empty_directories};
 use destination::Destination;
 pub use destination::resolve;
 use findings::Findings;
-use job::Input;
+use job::{Input, Work};
 pub use options::Options;
 pub use placement::runtime_jar;
 use progress::Meter;
@@ -65,9 +65,35 @@ struct Run<'a> {
 /// An `Err` is trouble with a file. What the rules could not do is in the report's `errors`. Either way the output
 /// is left as it was.
 pub fn run(options: &Options, weaver: &Weaver, on_progress: &(dyn Fn(Progress) + Sync)) -> Result<Report> {
-    let pool = thread_pool(options.threads).build();
-    let pool = pool.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start threads: {cause}")))?;
-    pool.install(|| run_in_pool(options, weaver, on_progress))
+    let output = options.output.as_ref().ok_or_else(|| Error::new(ErrorKind::Usage, "a run needs an output"))?;
+    let destination = Destination::of(output, &options.inputs)?;
+    let output = destination.open(&|| on_progress(Progress::Waiting))?;
+    let name = destination.canonical.as_os_str().as_encoded_bytes();
+    let slot = options.cache_dir.as_ref().map(|directory| CacheSlot::new(directory, &name));
+    let started = output.staging.as_ref().and_then(Staging::now);
+    Setup { destination: Some(destination), output, slot, started }.run(options, weaver, on_progress)
+}
+
+/// Gives the report or the error that [`run`] would, and writes nothing but the cache.
+pub fn check(options: &Options, weaver: &Weaver, on_progress: &(dyn Fn(Progress) + Sync)) -> Result<Report> {
+    let destination = options.output.as_ref().map(|output| Destination::of(output, &options.inputs)).transpose()?;
+    let output = match &destination {
+        Some(destination) => destination.open_read_only()?,
+        None => Output::read_only(Path::new(""), false)?,
+    };
+    let subject = options.output.iter().chain(options.inputs.first()).map(|path| resolve(path));
+    let subject: Vec<_> = subject.map(|path| Ok(path?.into_os_string().into_encoded_bytes())).collect::<Result<_>>()?;
+    let slot = options.cache_dir.as_ref().map(|directory| CacheSlot::new(directory, &("check", subject)));
+    // With no output to hold, checks take turns at the cache, which also tells the file system's time.
+    let (lock, trouble) = match slot.as_ref().map(|slot| slot.lock(&|| on_progress(Progress::Waiting))).transpose() {
+        Ok(lock) => (lock, None),
+        Err(trouble) => (None, Some(trouble.to_string())),
+    };
+    let slot = if lock.is_some() { slot } else { None };
+    let started = lock.as_ref().and_then(Staging::now);
+    let mut report = Setup { destination, output, slot, started }.run(options, weaver, on_progress)?;
+    report.cache_trouble = report.cache_trouble.or(trouble);
+    Ok(report)
 }
 
 /// By default one thread per core.
@@ -79,32 +105,49 @@ pub fn thread_pool(threads: Option<NonZeroUsize>) -> rayon::ThreadPoolBuilder {
 
 /// The canonical paths that a run writes, which are never a part of its inputs.
 fn written_paths(options: &Options) -> Result<Vec<PathBuf>> {
-    [&options.output].into_iter().chain(&options.cache_dir).chain(&options.excluded).map(|path| resolve(path)).collect()
+    options.output.iter().chain(&options.cache_dir).chain(&options.excluded).map(|path| resolve(path)).collect()
 }
 
-fn run_in_pool(options: &Options, weaver: &Weaver, on_progress: &(dyn Fn(Progress) + Sync)) -> Result<Report> {
-    let destination = Destination::of(options)?;
-    let mut output = destination.open(&|| on_progress(Progress::Waiting))?;
-    let started = output.staging.now();
-    let excluded = written_paths(options)?;
-    let rules = hash_of(&(weaver.fingerprint(), options.compression, options.classes_only));
-    let (cache, listing) = rayon::join(
-        || options.cache_dir.as_ref().map(|directory| Cache::open(directory, &destination.canonical, rules)),
-        || list(options, &excluded),
-    );
-    let (listing, stamps) = listing?;
-    let written = cache.iter().flat_map(|cache| cache.records.values()).flat_map(|record| &record.outputs);
-    output.reclaim(written.map(|(target, seal)| (&**target, seal)));
+/// What differs between a run and a check.
+struct Setup {
+    destination: Option<Destination>,
+    output: Output,
+    slot: Option<CacheSlot>,
+    started: Option<Moment>,
+}
 
-    let inputs: Vec<_> = listing.files.iter().zip(&stamps).map(|(file, stamp)| Input { file, stamp }).collect();
-    let total = inputs.iter().filter(|input| input.file.kind != Kind::Directory).map(|input| input.stamp.size).sum();
-    let hierarchy = &options.class_path.hierarchy_without(&options.inputs, &excluded);
-    let (output, cache, meter) = (&output, cache.as_ref(), Meter::new(total, on_progress));
-    let mut findings = Findings::default();
-    for path in &listing.ignored {
-        findings.warn(path.display(), "it is left out, because it is neither a file nor a directory");
+impl Setup {
+    fn run(self, options: &Options, weaver: &Weaver, on_progress: &(dyn Fn(Progress) + Sync)) -> Result<Report> {
+        let pool = thread_pool(options.threads).build();
+        let pool = pool.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start threads: {cause}")))?;
+        pool.install(|| self.run_in_pool(options, weaver, on_progress))
     }
-    Run { options, weaver, hierarchy, output, cache, meter, started }.fill(&destination, inputs, findings)
+
+    fn run_in_pool(
+        self,
+        options: &Options,
+        weaver: &Weaver,
+        on_progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Report> {
+        let Self { destination, mut output, slot, started } = self;
+        let excluded = written_paths(options)?;
+        let rules = hash_of(&(weaver.fingerprint(), options.compression, options.classes_only));
+        let (cache, listing) = rayon::join(|| slot.map(|slot| Cache::open(slot, rules)), || list(options, &excluded));
+        let (listing, stamps) = listing?;
+        let written = cache.iter().flat_map(|cache| cache.records.values()).flat_map(|record| &record.outputs);
+        output.reclaim(written.filter_map(|(target, seal)| Some((&**target, seal.as_ref()?))));
+
+        let inputs: Vec<_> = listing.files.iter().zip(&stamps).map(|(file, stamp)| Input { file, stamp }).collect();
+        let total =
+            inputs.iter().filter(|input| input.file.kind != Kind::Directory).map(|input| input.stamp.size).sum();
+        let hierarchy = &options.class_path.hierarchy_without(&options.inputs, &excluded);
+        let (output, cache, meter) = (&output, cache.as_ref(), Meter::new(total, on_progress));
+        let mut findings = Findings::default();
+        for path in &listing.ignored {
+            findings.warn(path.display(), "it is left out, because it is neither a file nor a directory");
+        }
+        Run { options, weaver, hierarchy, output, cache, meter, started }.fill(destination.as_ref(), inputs, findings)
+    }
 }
 
 fn list(options: &Options, excluded: &[PathBuf]) -> Result<(Listing, Vec<Stamp>)> {
@@ -122,23 +165,48 @@ fn list(options: &Options, excluded: &[PathBuf]) -> Result<(Listing, Vec<Stamp>)
 }
 
 impl Run<'_> {
-    fn fill(&self, destination: &Destination, inputs: Vec<Input<'_>>, mut findings: Findings) -> Result<Report> {
-        let (directories, mut done) = match &destination.archive {
+    fn fill(
+        &self,
+        destination: Option<&Destination>,
+        inputs: Vec<Input<'_>>,
+        mut findings: Findings,
+    ) -> Result<Report> {
+        let (directories, mut done) = match destination.and_then(|destination| destination.archive.as_ref()) {
             Some(name) => (Vec::new(), self.fill_archive(name, inputs)?),
             None => (empty_directories(&inputs), self.fill_directory(inputs)?),
         };
         done.iter().for_each(|done| findings.absorb(&done.record.summary.findings));
-        let makers = Makers::new(&done, self.output.staging.ignores_case())?;
-        for stray in self.output.strays(|path| makers.makes(path), &destination.inputs_within) {
+        // Two classes at one path fit into no output, whereas other files may fit into some.
+        let placed = done.iter().filter(|done| destination.is_some() || matches!(done.job.work, Work::Class));
+        let makers = Makers::new(placed, self.output.ignores_case())?;
+        let inputs_within = destination.map_or(&[][..], |destination| &destination.inputs_within);
+        for stray in self.output.strays(|path| makers.makes(path), inputs_within) {
             findings.warn(stray.display(), "classweave did not write this, and leaves it in the output");
         }
         let mut report = Report::new(findings, self.weaver, self.options, self.hierarchy);
-        if report.succeeded {
+        if report.succeeded && destination.is_some() {
             let products: Vec<&Product> = done.iter().flat_map(|done| &done.products).chain(&directories).collect();
-            report.files_changed = self.output.commit(&products, &destination.inputs_within)?;
+            report.files_changed = self.output.commit(&products, inputs_within)?;
+        }
+        if report.succeeded || self.output.is_read_only() {
             let trouble = self.cache.and_then(|cache| self.remember(cache, &mut done).err());
             report.cache_trouble = trouble.map(|error| error.to_string());
         }
         Ok(report)
+    }
+
+    /// For a changed entry, given how the input had it.
+    fn packing(&self, was_stored: bool) -> Packing {
+        match self.options.compression {
+            _ if self.output.is_read_only() => Packing::Stored,
+            Some(level) => Packing::at_level(level),
+            None if was_stored => Packing::Stored,
+            None => Packing::FAST,
+        }
+    }
+
+    /// Whether a check with no output passes over this file, as the merging of an archive for a dexer would.
+    fn leaves_out(&self, path: &str) -> bool {
+        self.options.classes_only && self.options.output.is_none() && !merge::is_dexed(path)
     }
 }

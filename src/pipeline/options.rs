@@ -5,15 +5,15 @@ use std::path::PathBuf;
 
 use crate::jvm::ClassPath;
 use crate::rules::RuntimeChoice;
-use crate::store::Packing;
 
 /// The inputs, the output, and how to get from one to the other.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Archives, class files and directories.
     pub inputs: Vec<PathBuf>,
-    /// One archive if it has an archive's extension, and otherwise a directory.
-    pub output: PathBuf,
+    /// One archive if it has an archive's extension, and otherwise a directory. A check needs none, and then judges
+    /// each input where it lies.
+    pub output: Option<PathBuf>,
     /// Classes to consult and not to change.
     pub class_path: ClassPath,
     /// From 0 (stored) to 9, for changed entries. By default a fast level, and what was stored stays stored.
@@ -34,13 +34,6 @@ pub struct Options {
     pub partial: bool,
     /// What each rule in force, in order, matched in partial runs over the rest of the program.
     pub matches_elsewhere: Vec<u64>,
-    /// An archive output gets only the classes that a dexer takes.
+    /// An archive output gets, and a check with no output reads, only the classes that a dexer takes.
     pub classes_only: bool,
-}
-
-impl Options {
-    /// For a changed entry, given how the input had it.
-    pub(super) fn packing(&self, was_stored: bool) -> Packing {
-        self.compression.map_or(if was_stored { Packing::Stored } else { Packing::FAST }, Packing::at_level)
-    }
 }

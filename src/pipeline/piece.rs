@@ -40,8 +40,10 @@ pub enum Content<'a> {
 
 impl<'a> Rewrite<'a> {
     pub fn work_on(&self, run: Range<usize>, nesting: &Nesting, known: &Hindsight) -> Result<Piece<'a>> {
-        match Role::of(self.archive.entry(run.start)) {
+        let first = self.archive.entry(run.start);
+        match Role::of(first) {
             Role::Plain => self.classes(run),
+            _ if self.run.leaves_out(&first.path()) => Ok(Piece::default()),
             Role::Nested => self.nested(run.start, nesting, known),
             Role::Descriptor => self.descriptor(run.start),
             role @ (Role::Manifest | Role::ServiceFile) => self.resource(run.start, &role),
@@ -51,7 +53,10 @@ impl<'a> Rewrite<'a> {
 
     fn classes(&self, run: Range<usize>) -> Result<Piece<'a>> {
         let mut piece = Piece::default();
-        let is_class = |index: &usize| self.archive.entry(*index).kind() == Kind::Class;
+        let is_class = |index: &usize| {
+            let entry = self.archive.entry(*index);
+            entry.kind() == Kind::Class && !self.run.leaves_out(&entry.path())
+        };
         piece.findings.seen = run.clone().filter(is_class).count() as u64;
         let may_change =
             |&index: &usize| self.run.weaver.may_change(self.source(index, &self.archive.entry(index).path()));
@@ -114,6 +119,9 @@ impl<'a> Rewrite<'a> {
     }
 
     fn previous_results(&self, entry: Entry<'a>, verdict: &Verdict) -> Option<Vec<(Cow<'a, [u8]>, Entry<'a>)>> {
+        if self.run.output.is_read_only() {
+            return Some(Vec::new());
+        }
         result_names(entry, verdict).map(|name| self.previous?.find(&name).map(|result| (name, result))).collect()
     }
 
@@ -187,8 +195,8 @@ impl<'a> Rewrite<'a> {
             link: link.suited_to(&archive, name),
             unsign: known.unsign.contains(&index),
         };
-        let rewritten = rewrite.write(&|| Ok(Vec::new()))?;
-        if let Some(bytes) = rewritten.sink {
+        let (sink, rewritten) = rewrite.write(&|| Ok(Vec::new()))?;
+        if let Some(bytes) = sink {
             // Spring Boot's launcher can read a nested jar only if it is stored.
             let packing = if entry.is_stored() { Packing::Stored } else { self.packing(entry) };
             let mut batch = Batch::default();
@@ -209,7 +217,7 @@ impl<'a> Rewrite<'a> {
     }
 
     pub fn packing(&self, entry: Entry<'_>) -> Packing {
-        self.run.options.packing(entry.is_stored())
+        self.run.packing(entry.is_stored())
     }
 }
 

@@ -41,9 +41,7 @@ pub struct Rewrite<'a> {
     pub unsign: bool,
 }
 
-pub struct Rewritten<W> {
-    /// `None` if the archive stays byte for byte as it is.
-    pub sink: Option<W>,
+pub struct Rewritten {
     pub findings: Findings,
     pub needs: BTreeSet<Place>,
     pub signed: Option<Signed>,
@@ -92,8 +90,9 @@ impl Role {
 }
 
 impl Rewrite<'_> {
-    /// `open` is called, once for each pass, only when something is found to change.
-    pub fn write<W: Write + Send>(&self, open: &(dyn Fn() -> Result<W> + Sync)) -> Result<Rewritten<W>> {
+    /// `open` is called, once for each pass, only when something is found to change. No sink comes back if the archive
+    /// stays byte for byte as it is.
+    pub fn write<W: Write + Send>(&self, open: &(dyn Fn() -> Result<W> + Sync)) -> Result<(Option<W>, Rewritten)> {
         let runs = runs(self.archive, |entry| Role::of(entry) != Role::Plain);
         let nesting = Nesting::new(self.archive, self.name, self.link.clone());
         let mut known = Hindsight::default();

@@ -13,7 +13,7 @@ use super::placement::{Neighbours, Place, RUNTIME_JAR};
 use super::signing::dragged_along;
 use crate::Result;
 use crate::rules::RuntimeChoice;
-use crate::store::Kind;
+use crate::store::{InputFile, Kind};
 
 impl Run<'_> {
     /// Gives the archive `name`, and the runtime jar beside it if that was asked for.
@@ -23,7 +23,7 @@ impl Run<'_> {
             matches!(&inputs[..], [only] if only.file.kind == Kind::Archive && only.file.directory.is_none());
         let is_rewritten = is_one_archive && !self.options.classes_only;
         let work = if is_rewritten { Work::Archive { link, unsign: false } } else { Work::Merge { link } };
-        let mut done = vec![self.perform(Job { target: name.to_owned(), inputs, work })?];
+        let mut done = vec![self.perform(Job { target: name.to_owned(), key: name.to_owned(), inputs, work })?];
         if self.options.runtime == Some(RuntimeChoice::Jar) && !done[0].record.summary.needs.is_empty() {
             done.push(self.perform(runtime_job(Place::Jar(RUNTIME_JAR.to_owned())))?);
         }
@@ -32,13 +32,17 @@ impl Run<'_> {
 
     /// Mirrors the inputs. Module descriptors and the runtime come last, once it is known who needs the runtime.
     pub(super) fn fill_directory<'a>(&self, inputs: Vec<Input<'a>>) -> Result<Vec<Done<'a>>> {
-        let mut by_target: BTreeMap<&str, Vec<Input<'a>>> = BTreeMap::new();
+        let mut by_target: BTreeMap<(&str, usize), Vec<Input<'a>>> = BTreeMap::new();
         for input in inputs.into_iter().filter(|input| input.file.kind != Kind::Directory) {
-            by_target.entry(&input.file.relative).or_default().push(input);
+            let InputFile { relative, kind, .. } = input.file;
+            if *kind == Kind::Archive && input.file.directory.is_none() || !self.leaves_out(relative) {
+                let group = if self.keeps_apart(input.file) { input.file.input } else { 0 };
+                by_target.entry((relative, group)).or_default().push(input);
+            }
         }
-        let modules: BTreeSet<&str> = by_target.keys().filter_map(|target| module_root(target)).collect();
+        let modules: BTreeSet<&str> = by_target.keys().filter_map(|(target, _)| module_root(target)).collect();
         let neighbours = self.neighbours(&by_target, &modules);
-        let jobs = by_target.into_iter().map(|(target, inputs)| self.job(target, inputs, &neighbours));
+        let jobs = by_target.into_iter().map(|((target, _), inputs)| self.job(target, inputs, &neighbours));
         let is_late =
             |job: &Job<'_>| module_root(&job.target).is_some() || Place::of_runtime_file(&job.target).is_some();
         let (mut late, early): (Vec<_>, Vec<_>) = jobs.partition(is_late);
@@ -62,26 +66,33 @@ impl Run<'_> {
         Ok(done)
     }
 
-    fn neighbours(&self, by_target: &BTreeMap<&str, Vec<Input<'_>>>, modules: &BTreeSet<&str>) -> Neighbours {
+    /// Whether files of other inputs may have this one's path, since there is no output in which they would meet.
+    fn keeps_apart(&self, file: &InputFile) -> bool {
+        self.options.output.is_none() && (file.kind != Kind::Class || module_root(&file.relative).is_some())
+    }
+
+    fn neighbours(&self, by_target: &BTreeMap<(&str, usize), Vec<Input<'_>>>, modules: &BTreeSet<&str>) -> Neighbours {
         let of_kind =
-            |kind| by_target.iter().filter(move |(_, inputs)| inputs[0].file.kind == kind).map(|(path, _)| *path);
+            |kind| by_target.iter().filter(move |(_, inputs)| inputs[0].file.kind == kind).map(|((path, _), _)| *path);
         let modules = modules.iter().filter_map(|root| root.strip_suffix('/'));
         let paths: Vec<&str> = of_kind(Kind::Archive).chain(modules).collect();
         Neighbours::new(&paths, self.options.runtime, of_kind(Kind::Class).next().is_some())
     }
 
     fn job<'a>(&self, target: &str, inputs: Vec<Input<'a>>, neighbours: &Neighbours) -> Job<'a> {
-        let work = match inputs[0].file.kind {
+        let first = inputs[0].file;
+        let key = if self.keeps_apart(first) { first.path.display().to_string() } else { target.to_owned() };
+        let work = match first.kind {
             _ if Place::of_runtime_file(target).is_some() => Work::Resource,
             Kind::Class => Work::Class,
             Kind::Archive => {
                 // The last run's answer is the best guess, and the one under which its output can be kept.
-                let signed = self.cache.and_then(|cache| cache.records.get(target)?.summary.signed.as_ref());
+                let signed = self.cache.and_then(|cache| cache.records.get(&key)?.summary.signed.as_ref());
                 Work::Archive { link: neighbours.link(target), unsign: signed.is_some_and(|signed| signed.forced) }
             }
             Kind::Resource | Kind::Directory => Work::Resource,
         };
-        Job { target: target.to_owned(), inputs, work }
+        Job { target: target.to_owned(), key, inputs, work }
     }
 
     /// No two modules may hold the same package, so a module embeds the runtime only if no other can need it.
@@ -133,5 +144,6 @@ impl Run<'_> {
 
 fn runtime_job<'a>(place: Place) -> Job<'a> {
     // No file's path has two slashes in a row, so this one is the job's alone.
-    Job { target: format!("//{place:?}"), inputs: Vec::new(), work: Work::Runtime(place) }
+    let key = format!("//{place:?}");
+    Job { target: key.clone(), key, inputs: Vec::new(), work: Work::Runtime(place) }
 }

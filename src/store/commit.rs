@@ -15,7 +15,8 @@ use crate::{Error, Result};
 
 impl Output {
     /// Renames each staged file into place and deletes the outputs of earlier runs that are no longer wanted.
-    /// Gives the number of both. `inputs` are paths within the output, which must stay as they are.
+    /// Gives the number of both. `inputs` are paths within the output, which must stay as they are. A read-only
+    /// output only makes the checks.
     ///
     /// New paths are listed before they appear and old ones until they are gone, so that the next run can pick up
     /// wherever this one is killed.
@@ -28,8 +29,12 @@ impl Output {
         let new: BTreeSet<&str> = products.iter().map(|product| product.target.as_str()).collect();
         let stale: Vec<&str> = old.iter().map(String::as_str).filter(|path| !new.contains(path)).collect();
         let is_absent = |product: &Product| product.target.ends_with('/') && !self.path(&product.target).is_dir();
-        let fresh: Vec<&Product> =
-            products.iter().copied().filter(|product| product.staged.is_some() || is_absent(product)).collect();
+        let is_unwritten = |product: &Product| self.is_read_only() && !product.target.ends_with('/');
+        let fresh: Vec<&Product> = products
+            .iter()
+            .copied()
+            .filter(|product| product.staged.is_some() || is_absent(product) || is_unwritten(product))
+            .collect();
         let touched = || fresh.iter().map(|product| product.target.as_str()).chain(stale.iter().copied());
         stale.iter().try_for_each(|path| self.check_is_not_input(path, inputs))?;
         touched()
@@ -38,6 +43,9 @@ impl Output {
             .iter()
             .try_for_each(|path| self.check_parent(path, old))?;
         fresh.iter().try_for_each(|product| self.check_is_free(&product.target, old, &stale))?;
+        if self.is_read_only() {
+            return Ok(0);
+        }
 
         let ledger = self.stage_bytes(LEDGER.to_owned(), ledger::render(new.iter().copied()).as_bytes(), None)?;
         stale.iter().rev().try_for_each(|path| self.delete(path, &new))?;
@@ -97,7 +105,7 @@ impl Output {
             stale.iter().any(|path| path.strip_prefix(target).is_some_and(|rest| rest.starts_with('/')))
         } else {
             ledger.contains(target)
-                || self.staging.ignores_case() && stale.iter().any(|path| path.to_lowercase() == target.to_lowercase())
+                || self.ignores_case() && stale.iter().any(|path| path.to_lowercase() == target.to_lowercase())
         };
         if is_ours { Ok(()) } else { Err(self.foreign(target)) }
     }

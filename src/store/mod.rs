@@ -33,5 +33,6 @@ pub use jdk::Jdk;
 pub use kind::{Kind, has_extension, is_enclosed, split_path};
 pub use output::{Output, Product, same_content};
 pub use seal::{Digest, Moment, Seal, Stamp, digest};
+pub use staging::Staging;
 pub use visit::{Origin, visit_classes};
 pub use writer::{ArchiveWriter, Batch};

@@ -21,7 +21,8 @@ pub struct Product {
 
 pub struct Output {
     // Dropped first, so that the directory can then be empty.
-    pub staging: Staging,
+    /// `None` if the output is only inspected, and nothing is written.
+    pub staging: Option<Staging>,
     _created: Created,
     pub(super) root: PathBuf,
     /// What earlier runs wrote. `None` if the output is one archive, and the directory is not ours to keep.
@@ -32,14 +33,29 @@ impl Output {
     /// Calls `on_wait` and waits if another run is writing the same output.
     pub fn directory(root: &Path, on_wait: &dyn Fn()) -> Result<Self> {
         let _created = Created((!root.exists()).then(|| root.to_owned()));
-        let staging = Staging::acquire(root.join(STAGING), on_wait)?;
+        let staging = Some(Staging::acquire(root.join(STAGING), on_wait)?);
         Ok(Self { staging, _created, root: root.to_owned(), ledger: Some(ledger::read(&root.join(LEDGER))?) })
     }
 
     /// The archive `name` in the directory `root`.
     pub fn archive(root: &Path, name: &str, on_wait: &dyn Fn()) -> Result<Self> {
-        let staging = Staging::acquire(root.join(format!(".{name}{STAGING}")), on_wait)?;
+        let staging = Some(Staging::acquire(root.join(format!(".{name}{STAGING}")), on_wait)?);
         Ok(Self { staging, _created: Created(None), root: root.to_owned(), ledger: None })
+    }
+
+    /// An output that is checked and never written. `root` is the output directory, or the one that holds an archive.
+    pub fn read_only(root: &Path, is_directory: bool) -> Result<Self> {
+        let ledger = is_directory.then(|| ledger::read(&root.join(LEDGER))).transpose()?;
+        Ok(Self { staging: None, _created: Created(None), root: root.to_owned(), ledger })
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.staging.is_none()
+    }
+
+    /// Finding out takes a file of our own, so a read-only output goes by the platform's custom.
+    pub fn ignores_case(&self) -> bool {
+        self.staging.as_ref().map_or(cfg!(any(windows, target_os = "macos")), Staging::ignores_case)
     }
 
     /// Takes back files that are missing from the ledger, where their seals prove that classweave wrote them.
@@ -81,6 +97,7 @@ impl Output {
         content: impl FnOnce() -> io::Result<R>,
         write: impl FnOnce(&Path) -> io::Result<()>,
     ) -> Result<Product> {
+        let Some(staging) = &self.staging else { return Ok(Product { target, staged: None }) };
         let (path, mode) = (self.path(&target), mode.map(|mode| mode | 0o600));
         let is_alike = self.ledger.as_ref().is_none_or(|ledger| target == LEDGER || ledger.contains(&target))
             && path.symlink_metadata().is_ok_and(|old| {
@@ -89,7 +106,7 @@ impl Output {
         if is_alike && content().and_then(|new| same_content(new, File::open(&path)?, size)).unwrap_or(false) {
             return Ok(Product { target, staged: None });
         }
-        let staged = self.staging.fresh_path();
+        let staged = staging.fresh_path();
         write(&staged).and_then(|()| set_mode(&staged, mode)).map_err(|cause| Error::io(&path, cause))?;
         Ok(Product { target, staged: Some(staged) })
     }

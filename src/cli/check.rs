@@ -1,0 +1,34 @@
+//! `classweave check`: all of a run's checks, with nothing written.
+
+use std::num::NonZeroUsize;
+use std::time::Instant;
+
+use super::Status;
+use super::console::Console;
+use super::run::{self, Purpose, Settings};
+use crate::{Result, rules};
+
+#[derive(clap::Args)]
+#[command(
+    mut_arg("output", |arg| arg.help("Also check that the inputs fit into this archive or directory")),
+    mut_arg("cache_dir", |arg| arg.help("Where results are kept for the next check [default: nowhere]"))
+)]
+pub struct Args {
+    /// Judge each input where it lies, even if the rule file names an output
+    #[arg(long, conflicts_with = "output")]
+    no_output: bool,
+
+    #[command(flatten)]
+    run: run::Args,
+}
+
+pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
+    let started = Instant::now();
+    let mut set = rules::load(&args.run.rules.rules)?;
+    if args.no_output {
+        set.run.output = None;
+    }
+    let settings = Settings::new(args.run, set, Purpose::Check, jobs, console)?;
+    let report = settings.run()?;
+    settings.tell(&report, started)
+}
