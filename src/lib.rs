@@ -66,6 +66,7 @@ mod rules;
 #[doc(hidden)]
 pub mod runtime;
 mod select;
+mod source;
 mod store;
 pub mod text;
 mod verify;

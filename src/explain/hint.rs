@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use crate::classfile::ClassView;
 use crate::jvm::Hierarchy;
-use crate::select::{Hint, Query, Subject};
+use crate::select::{Hint, Query};
+use crate::source::Subject;
 use crate::store::{Origin, visit_classes};
 use crate::weave::{Note, Rule, Tally};
 

@@ -8,7 +8,7 @@ use super::mention::Mention;
 use super::{Idle, Trial, verdicts};
 use crate::Result;
 use crate::classfile::ClassView;
-use crate::select::Subject;
+use crate::source::Subject;
 use crate::store::{Origin, visit_classes};
 use crate::weave::{Note, Rule, Severity, Source, Tally};
 

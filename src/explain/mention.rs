@@ -5,7 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::Result;
-use crate::select::{Item, Match, SiteForm, SiteKind, Subject, describe_field, describe_method};
+use crate::select::{Match, SiteForm, SiteKind};
+use crate::source::{Definition, Subject, describe_field, describe_method};
 
 /// A match in words. `target` and `within` are selectors.
 #[derive(Clone, Debug, Serialize)]
@@ -42,8 +43,11 @@ impl Mention {
         } else {
             describe_field(member.owner, member.name)
         };
-        let line =
-            if let Item::Method(method) = item { class.source_line(&class.methods[method], offset) } else { None };
+        let line = if let Definition::Method(method) = item {
+            class.source_line(&class.methods[method], offset)
+        } else {
+            None
+        };
         Ok(Some(Self { kind, target, within: Some(place), line }))
     }
 }

@@ -9,7 +9,8 @@ use super::listing::{level, source};
 use super::mention::Mention;
 use super::{Idle, Trial};
 use crate::classfile::ClassView;
-use crate::select::{Index, Match, NO_CODE, Query, Selector, Subject, Target, Targets};
+use crate::select::{Match, NO_CODE, Query, QueryIndex, Selector, Target, Targets};
+use crate::source::Subject;
 use crate::store::{Origin, visit_classes};
 use crate::weave::{Note, Rule};
 use crate::{Error, Result};
@@ -48,7 +49,7 @@ impl Trial<'_> {
         let kinds = definitions | targets & Targets::USE_SITES;
         let query =
             Query { targets: kinds.each().map(|target| (target, selector.clone())).collect(), ..Query::default() };
-        let index = Index::new([&query]);
+        let index = QueryIndex::new([&query]);
         let is_wanted = |origin: &Origin| index.may_match_path(origin.input_name(), origin.entry());
         let by_class =
             visit_classes(self.inputs, is_wanted, |origin, bytes| self.judge_class(selector, targets, origin, bytes))?;

@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::diagnostic::{Checked, Problem};
 use super::source::Source;
 use crate::classfile::{FieldType, MethodType, mutf8};
-use crate::select::{Query, Selector, Target, describe_class, describe_field, describe_method};
+use crate::select::{Query, Selector, Target};
+use crate::source::{describe_class, describe_field, describe_method};
 use crate::weave::{Action, Origin, Rule};
 
 /// What the access files of one run must agree on.

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::source::Source;
-use crate::select::did_you_mean;
+use crate::error::did_you_mean;
 
 /// Beyond this many mistakes the rest are only counted.
 const MAX_SHOWN: usize = 20;

@@ -13,7 +13,7 @@ use super::packs::{PACKS, PREFIX};
 use super::source::Source;
 use super::table::Table;
 use super::{RunTable, rule, transformer, widener};
-use crate::select::did_you_mean;
+use crate::error::did_you_mean;
 use crate::weave::Rule;
 
 const MAX_IMPORT_DEPTH: usize = 32;

@@ -8,7 +8,8 @@ use super::keys::{KEYS, action_keys, rule_keys};
 use super::schema::option_owner;
 use super::table::Table;
 use crate::actions::{KINDS, Kind, OneOrMany};
-use crate::select::{DefaultStubs, Query, Selector, SyntaxError, Target, Targets, did_you_mean};
+use crate::error::{SyntaxError, did_you_mean};
+use crate::select::{DefaultStubs, Query, Selector, Target, Targets};
 use crate::weave::{Action, Rule};
 
 pub(super) fn read(table: &Table<'_>) -> Checked<Rule> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use toml::Value;
 
-use crate::select::describe_class;
+use crate::source::describe_class;
 
 /// A rule file that times the main package of `inputs`, whose classes have these internal names.
 pub fn starter(inputs: &[PathBuf], classes: &[Vec<u8>]) -> String {

@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::diagnostic::{Checked, Problem};
 use super::source::Source;
-use crate::select::SyntaxError;
+use crate::error::SyntaxError;
 
 pub(super) struct Table<'t> {
     pub source: &'t Source,

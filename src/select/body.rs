@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::role::{is_null_check, only_moves_values};
 use crate::Result;
 use crate::classfile::{ClassView, Constants, Flags, Instruction, Member, op};
+use crate::source::{is_null_check, only_moves_values};
 
 /// Something that a method's code may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]

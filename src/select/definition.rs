@@ -1,22 +1,12 @@
 //! Whether a selector matches a class, field or method where it is defined, and if not, why not.
 
+use super::Selector;
 use super::selector::{Condition, Test};
-use super::subtype::{Ancestry, OBJECT, certain};
-use super::{Role, Selector, Subject, kotlin};
+use super::subtype::certain;
 use crate::Result;
-use crate::classfile::{Flags, Member};
+use crate::classfile::Flags;
 use crate::jvm::{Resolved, Truth};
-
-/// A class, or one of its members by position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Item {
-    /// The class itself.
-    Class,
-    /// One of its fields.
-    Field(usize),
-    /// One of its methods.
-    Method(usize),
-}
+use crate::source::{Ancestry, Definition, Lambda, MethodRole, OBJECT, Subject, kotlin};
 
 /// Why a selector passes over an item of a class that it matches.
 #[derive(Clone, Copy, Debug)]
@@ -27,16 +17,6 @@ pub(super) enum Miss<'s> {
     Signature,
     Condition(&'s Condition),
     Forwarder,
-}
-
-impl<'a> Subject<'a> {
-    pub(super) fn member(&self, item: Item) -> Option<&'a Member<'a>> {
-        match item {
-            Item::Class => None,
-            Item::Field(index) => Some(&self.class.fields[index]),
-            Item::Method(index) => Some(&self.class.methods[index]),
-        }
-    }
 }
 
 impl Selector {
@@ -56,13 +36,13 @@ impl Selector {
     }
 
     /// Why the name or signature does not match, if it does not.
-    pub(super) fn member_miss(&self, subject: &Subject<'_>, item: Item) -> Option<Miss<'_>> {
+    pub(super) fn member_miss(&self, subject: &Subject<'_>, item: Definition) -> Option<Miss<'_>> {
         let pattern = self.member.as_ref()?;
         let Some(member) = subject.member(item) else { return Some(Miss::Name) };
         let name_matches = match item {
             _ if self.is_raw => pattern.name.matches(member.name),
             _ if pattern.matches_name(member.name) => true,
-            Item::Method(index) => {
+            Definition::Method(index) => {
                 let source_name = subject.source_name(index);
                 source_name.len() < member.name.len() && pattern.matches_name(source_name)
             }
@@ -75,7 +55,12 @@ impl Selector {
     }
 
     /// The first annotation or modifier that does not hold. `inherits` says whether the class's annotations count.
-    pub(super) fn condition_miss(&self, subject: &Subject<'_>, item: Item, inherits: bool) -> Result<Option<Miss<'_>>> {
+    pub(super) fn condition_miss(
+        &self,
+        subject: &Subject<'_>,
+        item: Definition,
+        inherits: bool,
+    ) -> Result<Option<Miss<'_>>> {
         for condition in &self.conditions {
             let holds = match &condition.test {
                 Test::Modifier(modifier) => modifier.holds(subject, item)?,
@@ -93,16 +78,16 @@ impl Selector {
     }
 
     /// Why anything but the type part does not match; `None` if all of it does.
-    pub(super) fn miss(&self, subject: &Subject<'_>, item: Item) -> Result<Option<Miss<'_>>> {
+    pub(super) fn miss(&self, subject: &Subject<'_>, item: Definition) -> Result<Option<Miss<'_>>> {
         if let Some(miss) = self.member_miss(subject, item) {
             return Ok(Some(miss));
         }
-        let Item::Method(index) = item else { return self.condition_miss(subject, item, true) };
+        let Definition::Method(index) = item else { return self.condition_miss(subject, item, true) };
         let role = subject.role(index);
-        if role == Role::Forwarder && !self.takes_forwarders() && !self.singles_out(subject, index) {
+        if role == MethodRole::Forwarder && !self.takes_forwarders() && !self.singles_out(subject, index) {
             return Ok(Some(Miss::Forwarder));
         }
-        let inherits = role == Role::Ordinary || self.spells_member(subject.class.methods[index].name);
+        let inherits = role == MethodRole::Ordinary || self.spells_member(subject.class.methods[index].name);
         self.condition_miss(subject, item, inherits)
     }
 
@@ -115,8 +100,8 @@ impl Selector {
         }
         let is_namesake = |other: usize| {
             subject.source_name(other) == subject.source_name(forwarder)
-                && subject.role(other) != Role::Forwarder
-                && self.member_miss(subject, Item::Method(other)).is_none()
+                && subject.role(other) != MethodRole::Forwarder
+                && self.member_miss(subject, Definition::Method(other)).is_none()
         };
         let leads_to_companion = method.is_static()
             && subject.only_call(method).is_some_and(|call| kotlin::companion_owner(call.owner) == Some(class.name));
@@ -136,7 +121,7 @@ impl Selector {
             return Ok(None);
         }
         let found = own.unwrap_or(bridge);
-        Ok(self.condition_miss(subject, Item::Method(found), true)?.is_none().then_some(found))
+        Ok(self.condition_miss(subject, Definition::Method(found), true)?.is_none().then_some(found))
     }
 
     /// The methods of `Type+::method` that the class implements by inheriting from a class that is no subtype, as
@@ -169,5 +154,22 @@ impl Selector {
 
     fn is_outsider(&self, subject: &Subject<'_>, class: &[u8]) -> Result<bool> {
         Ok(Ancestry::of(class, subject.lookup)?.includes(&self.owner, subject.lookup)? == Truth::No)
+    }
+
+    /// Whether a lambda implements what a `Type+::method` names.
+    pub(super) fn matches_lambda(&self, subject: &Subject<'_>, lambda: &Lambda) -> Result<Truth> {
+        let pool = &subject.class.pool;
+        let method = lambda.interface_method(pool)?;
+        let conditions_hold = self.conditions.iter().all(|condition| {
+            condition.wanted == matches!(condition.test, Test::Modifier(modifier) if modifier.holds_for_lambda())
+        });
+        let descriptors = [method.descriptor, lambda.instantiated_descriptor(pool)?];
+        if !conditions_hold || !descriptors.iter().any(|descriptor| self.matches_member(method.name, descriptor)) {
+            return Ok(Truth::No);
+        }
+        if self.owner.matches(method.owner) {
+            return Ok(Truth::Yes);
+        }
+        Ancestry::of(method.owner, subject.lookup)?.includes(&self.owner, subject.lookup)
     }
 }

@@ -1,10 +1,11 @@
 //! A query's filters, applied to one thing that its targets match.
 
-use super::reference::Use;
+use super::reference::MatchedUse;
 use super::region::any_covers;
-use super::{DefaultStubs, Item, Query, Selector, SiteForm, Subject, Target, body};
+use super::{DefaultStubs, Query, Selector, SiteForm, Target, body};
 use crate::Result;
 use crate::jvm::Truth;
+use crate::source::{Definition, Subject};
 
 /// The filter that leaves something out.
 #[derive(Clone, Copy, Debug)]
@@ -17,13 +18,13 @@ pub(super) enum Exclusion<'q> {
 }
 
 /// Left out; or let through, unless a class that cannot be found would say otherwise.
-pub(super) type Verdict<'q> = std::result::Result<Option<Box<[u8]>>, Exclusion<'q>>;
+pub(super) type Filtered<'q> = std::result::Result<Option<Box<[u8]>>, Exclusion<'q>>;
 
 pub(super) struct Filters<'s> {
     query: &'s Query,
     subject: &'s Subject<'s>,
     /// The class's uses of what `calls` names, once they are needed.
-    calls: Option<Vec<Use>>,
+    calls: Option<Vec<MatchedUse>>,
 }
 
 impl<'s> Filters<'s> {
@@ -32,7 +33,7 @@ impl<'s> Filters<'s> {
     }
 
     /// Judges what lies at `place` in the source and runs the code of `body`.
-    pub fn judge(&mut self, place: Item, body: Option<Item>, is_use: bool) -> Result<Verdict<'s>> {
+    pub fn judge(&mut self, place: Definition, body: Option<Definition>, is_use: bool) -> Result<Filtered<'s>> {
         let Query { except, within, calls, has, skips_trivial, .. } = self.query;
         let (subject, class) = (self.subject, self.subject.class);
         let mut missing = None;
@@ -54,7 +55,7 @@ impl<'s> Filters<'s> {
         if !skips_trivial && has.is_empty() && calls.is_empty() {
             return Ok(Ok(missing));
         }
-        let code = if let Some(Item::Method(method)) = body { subject.implementation(method) } else { None };
+        let code = if let Some(Definition::Method(method)) = body { subject.implementation(method) } else { None };
         let method = code.map(|index| &class.methods[index]);
         Ok(if *skips_trivial && method.map_or(Ok(false), |method| body::is_trivial(class, method))? {
             Err(Exclusion::Trivial)

@@ -8,7 +8,7 @@ const MAX_WILD_TOKENS: usize = u128::BITS as usize - 1;
 
 /// One element of a pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Token {
+pub(super) enum GlobToken {
     Byte(u8),
     /// A dot, which leads into a package or into a nested class.
     Dot,
@@ -18,7 +18,7 @@ pub(super) enum Token {
     Everything,
 }
 
-impl Token {
+impl GlobToken {
     fn is_wild(self) -> bool {
         matches!(self, Self::Star | Self::Everything)
     }
@@ -42,7 +42,7 @@ impl Token {
 pub(super) struct Glob(Vec<Alternative>);
 
 impl Glob {
-    pub fn new(spellings: Vec<Vec<Token>>) -> Result<Self, String> {
+    pub fn new(spellings: Vec<Vec<GlobToken>>) -> Result<Self, String> {
         let mut spelled = Spellings::default();
         spellings.iter().try_for_each(|tokens| spelled.add(with_optional_packages(tokens)?))?;
         spelled.all.iter().map(|tokens| Alternative::new(tokens)).collect::<Result<_, _>>().map(Self)
@@ -50,12 +50,12 @@ impl Glob {
 
     /// The pattern that matches these bytes and nothing else.
     pub fn exact(name: &[u8]) -> Self {
-        let head = name.iter().copied().map(Token::Byte).collect();
+        let head = name.iter().copied().map(GlobToken::Byte).collect();
         Self(vec![Alternative { head, wild: Vec::new(), tail: Vec::new() }])
     }
 
     pub fn everything() -> Self {
-        Self(vec![Alternative { head: Vec::new(), wild: vec![Token::Everything], tail: Vec::new() }])
+        Self(vec![Alternative { head: Vec::new(), wild: vec![GlobToken::Everything], tail: Vec::new() }])
     }
 
     pub fn matches(&self, name: &[u8]) -> bool {
@@ -73,7 +73,7 @@ impl Glob {
 
     /// For each alternative, the fixed text that a match starts with and the text it ends with. A dot gives `/`.
     pub fn fixed_ends(&self) -> impl Iterator<Item = (Vec<u8>, Vec<u8>)> {
-        let bytes = |tokens: &[Token]| tokens.iter().map(|token| token.as_byte()).collect();
+        let bytes = |tokens: &[GlobToken]| tokens.iter().map(|token| token.as_byte()).collect();
         self.0.iter().map(move |alternative| (bytes(&alternative.head), bytes(&alternative.tail)))
     }
 }
@@ -81,12 +81,12 @@ impl Glob {
 /// The spellings that a pattern's braces stand for, kept within the limits as they grow.
 #[derive(Default)]
 pub(super) struct Spellings {
-    pub all: Vec<Vec<Token>>,
+    pub all: Vec<Vec<GlobToken>>,
     tokens: usize,
 }
 
 impl Spellings {
-    pub fn of(tokens: Vec<Token>) -> Self {
+    pub fn of(tokens: Vec<GlobToken>) -> Self {
         Self { tokens: tokens.len(), all: vec![tokens] }
     }
 
@@ -123,11 +123,11 @@ fn check_size(alternatives: usize, tokens: usize) -> Result<(), String> {
 }
 
 /// Spells a whole `**.` segment both with and without it, so that `app.**.Repo` covers `app.Repo`.
-fn with_optional_packages(tokens: &[Token]) -> Result<Spellings, String> {
+fn with_optional_packages(tokens: &[GlobToken]) -> Result<Spellings, String> {
     let mut spellings = Spellings::of(Vec::new());
-    for segment in tokens.split_inclusive(|token| matches!(token, Token::Dot | Token::Byte(b'/'))) {
+    for segment in tokens.split_inclusive(|token| matches!(token, GlobToken::Dot | GlobToken::Byte(b'/'))) {
         let mut ends = Spellings::of(segment.to_vec());
-        if matches!(segment, [Token::Everything, Token::Dot | Token::Byte(b'/')]) {
+        if matches!(segment, [GlobToken::Everything, GlobToken::Dot | GlobToken::Byte(b'/')]) {
             ends.add(Spellings::of(Vec::new()))?;
         }
         spellings.append(&ends)?;
@@ -138,13 +138,13 @@ fn with_optional_packages(tokens: &[Token]) -> Result<Spellings, String> {
 /// Fixed text, then everything from the first wildcard to the last, then fixed text.
 #[derive(Clone, Debug)]
 struct Alternative {
-    head: Vec<Token>,
-    wild: Vec<Token>,
-    tail: Vec<Token>,
+    head: Vec<GlobToken>,
+    wild: Vec<GlobToken>,
+    tail: Vec<GlobToken>,
 }
 
 impl Alternative {
-    fn new(tokens: &[Token]) -> Result<Self, String> {
+    fn new(tokens: &[GlobToken]) -> Result<Self, String> {
         let start = tokens.iter().position(|token| token.is_wild()).unwrap_or(tokens.len());
         let end = tokens.iter().rposition(|token| token.is_wild()).map_or(start, |last| last + 1);
         if end - start > MAX_WILD_TOKENS {
@@ -157,10 +157,11 @@ impl Alternative {
         let Some((head, rest)) = name.split_at_checked(self.head.len()) else { return false };
         let Some(middle_length) = rest.len().checked_sub(self.tail.len()) else { return false };
         let (middle, tail) = rest.split_at(middle_length);
-        let fits = |tokens: &[Token], bytes: &[u8]| tokens.iter().zip(bytes).all(|(token, &byte)| token.accepts(byte));
+        let fits =
+            |tokens: &[GlobToken], bytes: &[u8]| tokens.iter().zip(bytes).all(|(token, &byte)| token.accepts(byte));
         let middle_fits = || match self.wild[..] {
-            [Token::Everything] => true,
-            [Token::Star] => !middle.contains(&b'/'),
+            [GlobToken::Everything] => true,
+            [GlobToken::Star] => !middle.contains(&b'/'),
             _ => self.wild_matches(middle),
         };
         (!self.wild.is_empty() || middle.is_empty())
@@ -198,7 +199,7 @@ mod tests {
 
     use super::*;
 
-    fn matches_by_backtracking(tokens: &[Token], text: &[u8]) -> bool {
+    fn matches_by_backtracking(tokens: &[GlobToken], text: &[u8]) -> bool {
         let Some((token, rest)) = tokens.split_first() else { return text.is_empty() };
         let accepted = text.first().is_some_and(|&byte| token.accepts(byte));
         if token.is_wild() {
@@ -218,7 +219,7 @@ mod tests {
         #[test]
         fn agrees_with_backtracking(
             tokens in prop::collection::vec(
-                prop::sample::select(&[Token::Byte(b'a'), Token::Dot, Token::Star, Token::Everything][..]), 0..7),
+                prop::sample::select(&[GlobToken::Byte(b'a'), GlobToken::Dot, GlobToken::Star, GlobToken::Everything][..]), 0..7),
             text in prop::collection::vec(prop::sample::select(&b"aab/$"[..]), 0..8),
         ) {
             let alternative = Alternative::new(&tokens).unwrap();
@@ -228,7 +229,8 @@ mod tests {
 
     #[test]
     fn the_longest_run_of_wildcards_matches_without_backtracking() {
-        let tokens: Vec<_> = [Token::Star, Token::Byte(b'a')].into_iter().cycle().take(MAX_WILD_TOKENS).collect();
+        let tokens: Vec<_> =
+            [GlobToken::Star, GlobToken::Byte(b'a')].into_iter().cycle().take(MAX_WILD_TOKENS).collect();
         let alternative = Alternative::new(&tokens).unwrap();
         assert!(alternative.matches(&[b'a'; 200]));
         assert!(!alternative.matches(&[b'a'; 62]));

@@ -1,33 +1,33 @@
 //! One index over the selectors of all rules, so that a class meets only the rules that might match it.
 
 use super::Query;
-use super::clue::Clue;
-use super::subtype::OBJECT;
+use super::prefilter::IndexKey;
 use crate::classfile::{ClassView, Constant, mutf8};
+use crate::source::OBJECT;
 
 /// Finds the rules that may match a class, in time that does not grow with the number of rules that cannot.
 #[derive(Debug, Default)]
-pub struct Index {
+pub struct QueryIndex {
     queries: Vec<Query>,
     by_name_start: Trie,
     by_name_end: Trie,
     by_pool_text: Trie,
-    for_heirs: Vec<usize>,
+    for_inherited_implementations: Vec<usize>,
     /// The rules in `by_pool_text`, for when only a class's name is at hand.
     needing_pool_text: Vec<usize>,
 }
 
-impl Index {
+impl QueryIndex {
     /// Indexes the queries, which are numbered in the order given.
     pub fn new<'a>(queries: impl IntoIterator<Item = &'a Query>) -> Self {
         let mut index = Self { queries: queries.into_iter().cloned().collect(), ..Self::default() };
         for (rule, query) in index.queries.iter().enumerate() {
-            for clue in query.clues() {
-                match clue {
-                    Clue::NameStart(text) => index.by_name_start.insert(text.iter(), rule),
-                    Clue::NameEnd(text) => index.by_name_end.insert(text.iter().rev(), rule),
-                    Clue::Heir => index.for_heirs.push(rule),
-                    Clue::PoolText(text) => {
+            for key in query.index_keys() {
+                match key {
+                    IndexKey::NameStart(text) => index.by_name_start.insert(text.iter(), rule),
+                    IndexKey::NameEnd(text) => index.by_name_end.insert(text.iter().rev(), rule),
+                    IndexKey::InheritedImplementation => index.for_inherited_implementations.push(rule),
+                    IndexKey::PoolText(text) => {
                         index.by_pool_text.insert(text.iter(), rule);
                         index.needing_pool_text.push(rule);
                     }
@@ -54,7 +54,7 @@ impl Index {
             }
         }
         if class.super_name != Some(OBJECT) && !class.interfaces.is_empty() {
-            rules.extend(&self.for_heirs);
+            rules.extend(&self.for_inherited_implementations);
         }
         self.add_by_name(class.name, rules);
     }

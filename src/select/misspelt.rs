@@ -1,10 +1,12 @@
 //! Names in a query that no class has. A count of matches hides them in a list, and where no match is success.
 
-use super::subtype::{Ancestry, named_classes};
-use super::{Query, Selector, describe_class, did_you_mean, kotlin};
+use super::subtype::named_classes;
+use super::{Query, Selector};
 use crate::Result;
 use crate::classfile::mutf8;
+use crate::error::did_you_mean;
 use crate::jvm::Lookup;
+use crate::source::{Ancestry, describe_class, kotlin};
 
 /// A selector that can match nothing, with a sentence on why.
 pub enum Misspelt {

@@ -1,53 +1,55 @@
-//! Selectors, and what they pick out of a class: definitions, use sites and lambdas.
+//! Selectors and filters: what a rule picks out of a class.
+//!
+//! `parse` turns text into a [`Selector`], and a [`Query`] holds the selectors and filters of one rule. The
+//! [`QueryIndex`] gives the few queries that may match a class, from the keys that `prefilter` works out. `search` then
+//! finds each query's matches: `definition` matches declarations, `reference` matches the uses that `site` finds in
+//! code, and `filter` applies `except` and `in` (see `region`), `calls`, `has` and `trivial` (see `body`).
+//!
+//! The rest runs only when there is something to tell: `why` gives the reason for a miss, and `suggest` a near name.
 
 mod body;
-mod clue;
 mod definition;
-mod describe;
 mod filter;
 mod glob;
 mod index;
-pub mod kotlin;
-mod lambda;
-pub(crate) mod made;
 mod misspelt;
 mod modifier;
-mod near;
 mod parse;
+mod prefilter;
 mod query;
 mod reference;
 mod region;
-mod repeated;
-mod role;
 mod scan;
+mod search;
 mod selector;
 mod signature;
 mod site;
-mod subject;
 mod subtype;
 mod suggest;
+mod suitability;
 mod target;
 mod why;
 
 pub use body::Feature;
-pub use definition::Item;
-pub use describe::{describe_class, describe_field, describe_method};
-pub use index::Index;
-pub use lambda::Lambda;
+pub use index::QueryIndex;
 pub(crate) use misspelt::Misspelt;
-pub use near::did_you_mean;
 pub use query::{Match, Query};
 pub use reference::DefaultStubs;
-pub(crate) use region::{Enclosure, enclosing_names, enclosure};
-pub(crate) use repeated::written_annotations;
-pub use role::Role;
-pub use scan::SyntaxError;
 pub use selector::Selector;
 pub(crate) use site::find as find_sites;
 pub use site::{Site, SiteForm, SiteKind};
-pub use subject::Subject;
 pub use suggest::{Hint, NO_CODE};
 pub use target::{Target, Targets};
+
+#[allow(unused_imports)]
+pub use {
+    crate::error::{SyntaxError, did_you_mean},
+    crate::source::{
+        Definition as Item, Enclosing as Enclosure, Lambda, MethodRole as Role, Subject, describe_class,
+        describe_field, describe_method, enclosing_names, enclosure, kotlin, made, written_annotations,
+    },
+    QueryIndex as Index,
+};
 
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,9 @@
 //! The modifiers that a selector can ask for.
 
-use super::{Item, Role, Subject, Target, Targets, kotlin};
+use super::{Target, Targets};
 use crate::Result;
 use crate::classfile::Flags;
+use crate::source::{Definition, MethodRole, Subject, kotlin};
 
 /// A word such as `public`, with its meaning.
 #[derive(Clone, Copy, Debug)]
@@ -71,12 +72,12 @@ impl Modifier {
         matches!(self.word, "synthetic" | "bridge" | "lambda")
     }
 
-    pub fn holds(self, subject: &Subject<'_>, item: Item) -> Result<bool> {
+    pub fn holds(self, subject: &Subject<'_>, item: Definition) -> Result<bool> {
         let class = subject.class;
         let (target, flags) = match item {
-            Item::Class => (Target::Class, subject.source_flags()?),
-            Item::Field(index) => (Target::Field, class.fields[index].access),
-            Item::Method(index) => (Target::Method, class.methods[index].access),
+            Definition::Class => (Target::Class, subject.source_flags()?),
+            Definition::Field(index) => (Target::Field, class.fields[index].access),
+            Definition::Method(index) => (Target::Method, class.methods[index].access),
         };
         // Methods and fields give some bits different meanings.
         Ok(self.applies_to(target)
@@ -85,10 +86,10 @@ impl Modifier {
                 (Meaning::OwnerFlag(flag), _) => class.access.has(flag),
                 (Meaning::Package, _) => !flags.has(Flags::VISIBILITY),
                 (Meaning::Record, _) => class.super_name == Some(b"java/lang/Record"),
-                (Meaning::Suspend, Item::Method(index)) => {
+                (Meaning::Suspend, Definition::Method(index)) => {
                     kotlin::is_suspend(class.methods[index].descriptor) && subject.is_kotlin()
                 }
-                (Meaning::Lambda, Item::Method(index)) => subject.role(index) == Role::Lambda,
+                (Meaning::Lambda, Definition::Method(index)) => subject.role(index) == MethodRole::Lambda,
                 _ => false,
             })
     }

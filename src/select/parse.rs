@@ -1,18 +1,35 @@
 //! The selector grammar: `{ "@" annotation | ["!"] modifier } [ type ["+"] ] [ "::" name [ "(" … ")" ] [ ":" type ] ]`.
 
 use std::ops::Range;
+use std::str::FromStr;
 
-use super::glob::{Glob, Token};
+use super::glob::{Glob, GlobToken};
 use super::modifier::Modifier;
-use super::near::did_you_mean;
-use super::scan::{MAX_SELECTOR_BYTES, NameKind, Parsed, Scanner, SyntaxError};
+use super::scan::{MAX_SELECTOR_BYTES, Scanner};
 use super::selector::{Condition, MemberPattern, Selector, Test};
-use super::signature::{Parameter, TypePattern, primitive_tag};
+use super::signature::{ParameterPattern, TypePattern};
 use crate::classfile::{FieldType, MethodType, mutf8};
+use crate::error::{SyntaxError, did_you_mean};
+use crate::source::{NameKind, primitive_tag};
 
 const MAX_GAPS: usize = 2;
 
-pub(super) fn selector(text: &str) -> Parsed<Selector> {
+impl Selector {
+    /// Reads a selector.
+    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
+        selector(text)
+    }
+}
+
+impl FromStr for Selector {
+    type Err = SyntaxError;
+
+    fn from_str(text: &str) -> Result<Self, SyntaxError> {
+        Self::parse(text)
+    }
+}
+
+fn selector(text: &str) -> Result<Selector, SyntaxError> {
     if text.len() > MAX_SELECTOR_BYTES {
         return Err(SyntaxError::new(0..0, format!("this selector is longer than {MAX_SELECTOR_BYTES} bytes")));
     }
@@ -35,7 +52,7 @@ pub(super) fn selector(text: &str) -> Parsed<Selector> {
 }
 
 impl Scanner<'_> {
-    fn conditions(&mut self) -> Parsed<Vec<Condition>> {
+    fn conditions(&mut self) -> Result<Vec<Condition>, SyntaxError> {
         let mut conditions = Vec::new();
         loop {
             self.skip_spaces();
@@ -57,7 +74,7 @@ impl Scanner<'_> {
     }
 
     /// A word is a modifier if it is one, or if it stands where only a modifier can: after `!`, or before a type.
-    fn modifier(&mut self, wanted: bool) -> Parsed<Option<Modifier>> {
+    fn modifier(&mut self, wanted: bool) -> Result<Option<Modifier>, SyntaxError> {
         let word = self.peek_word();
         let after = &self.rest()[word.len()..];
         let stands_alone = after.is_empty() || after.starts_with(char::is_whitespace) || after.starts_with("::");
@@ -83,7 +100,7 @@ impl Scanner<'_> {
     }
 
     /// Reads the type, and says whether a member follows as the JVM's tools print it: `a/B.m(I)V` or `La/B;->m(I)V`.
-    fn owner(&mut self, selector: &mut Selector) -> Parsed<bool> {
+    fn owner(&mut self, selector: &mut Selector) -> Result<bool, SyntaxError> {
         let start = self.at;
         let rest = self.rest();
         let written = &rest[..rest.find(['(', ':', ';', '<', '"']).unwrap_or(rest.len())];
@@ -115,7 +132,7 @@ impl Scanner<'_> {
         Ok(false)
     }
 
-    fn member(&mut self, name_span: &mut Range<usize>) -> Parsed<MemberPattern> {
+    fn member(&mut self, name_span: &mut Range<usize>) -> Result<MemberPattern, SyntaxError> {
         let start = self.at;
         // javap puts `"<init>"` in quotes.
         let quoted = self.eat("\"");
@@ -128,7 +145,7 @@ impl Scanner<'_> {
         self.signature(name)
     }
 
-    fn signature(&mut self, name: Glob) -> Parsed<MemberPattern> {
+    fn signature(&mut self, name: Glob) -> Result<MemberPattern, SyntaxError> {
         let rest = self.rest().trim();
         let descriptor = mutf8::encode(rest.strip_prefix(':').unwrap_or(rest));
         if let Ok(method_type) = MethodType::parse(&descriptor) {
@@ -141,7 +158,7 @@ impl Scanner<'_> {
         Ok(MemberPattern { name, parameters, result, is_descriptor: false })
     }
 
-    fn parameters(&mut self) -> Parsed<Vec<Parameter>> {
+    fn parameters(&mut self) -> Result<Vec<ParameterPattern>, SyntaxError> {
         let mut parameters = Vec::new();
         if self.eat_mark(")") {
             return Ok(parameters);
@@ -149,8 +166,10 @@ impl Scanner<'_> {
         loop {
             let start = self.at;
             let is_gap = self.eat("...") || self.eat("..");
-            parameters.push(if is_gap { Parameter::Gap } else { Parameter::One(self.java_type()?) });
-            if is_gap && parameters.iter().filter(|parameter| matches!(parameter, Parameter::Gap)).count() > MAX_GAPS {
+            parameters.push(if is_gap { ParameterPattern::Gap } else { ParameterPattern::One(self.java_type()?) });
+            if is_gap
+                && parameters.iter().filter(|parameter| matches!(parameter, ParameterPattern::Gap)).count() > MAX_GAPS
+            {
                 return Err(SyntaxError::new(
                     start..self.at,
                     format!("`..` may stand at most {MAX_GAPS} times in a list"),
@@ -167,7 +186,7 @@ impl Scanner<'_> {
         }
     }
 
-    fn java_type(&mut self) -> Parsed<TypePattern> {
+    fn java_type(&mut self) -> Result<TypePattern, SyntaxError> {
         let start = self.at;
         let mut pattern = self.element_type()?;
         self.skip_type_arguments()?;
@@ -185,7 +204,7 @@ impl Scanner<'_> {
         Ok(pattern)
     }
 
-    fn element_type(&mut self) -> Parsed<TypePattern> {
+    fn element_type(&mut self) -> Result<TypePattern, SyntaxError> {
         let start = self.at;
         let rest = self.rest();
         let written = rest[..rest.find([',', ')']).unwrap_or(rest.len())].trim_end();
@@ -206,7 +225,7 @@ impl Scanner<'_> {
     }
 
     /// Generics are erased, so `List<String>` is `List`.
-    fn skip_type_arguments(&mut self) -> Parsed<()> {
+    fn skip_type_arguments(&mut self) -> Result<(), SyntaxError> {
         if !self.rest().starts_with('<') {
             return Ok(());
         }
@@ -220,19 +239,19 @@ impl Scanner<'_> {
     }
 
     /// A class name in which `String` and `Map.Entry` stand for those of any package.
-    fn class_in_any_package(&mut self, what: &str) -> Parsed<Glob> {
+    fn class_in_any_package(&mut self, what: &str) -> Result<Glob, SyntaxError> {
         let start = self.at;
         let mut spellings = self.name(NameKind::Class, what)?;
         for tokens in &mut spellings {
-            let is_capitalised = matches!(tokens.first(), Some(Token::Byte(first)) if first.is_ascii_uppercase());
-            if !tokens.contains(&Token::Byte(b'/')) && (is_capitalised || !tokens.contains(&Token::Dot)) {
-                tokens.splice(..0, [Token::Everything, Token::Dot]);
+            let is_capitalised = matches!(tokens.first(), Some(GlobToken::Byte(first)) if first.is_ascii_uppercase());
+            if !tokens.contains(&GlobToken::Byte(b'/')) && (is_capitalised || !tokens.contains(&GlobToken::Dot)) {
+                tokens.splice(..0, [GlobToken::Everything, GlobToken::Dot]);
             }
         }
         self.glob(spellings, start)
     }
 
-    fn glob(&self, spellings: Vec<Vec<Token>>, start: usize) -> Parsed<Glob> {
+    fn glob(&self, spellings: Vec<Vec<GlobToken>>, start: usize) -> Result<Glob, SyntaxError> {
         Glob::new(spellings).map_err(|cause| SyntaxError::new(start..self.at, cause))
     }
 

@@ -1,13 +1,14 @@
 //! Whether a selector matches a member that code refers to, perhaps through a class that only inherits it.
 
-use super::subtype::{Ancestry, OBJECT, certain, either, named_classes};
-use super::{Item, Role, Selector, Site, SiteForm, Subject, Target, kotlin, lambda, site};
+use super::subtype::{certain, either, named_classes};
+use super::{Selector, Site, SiteForm, Target, site};
 use crate::Result;
 use crate::classfile::{Constant, Constants, Flags, Index, MemberRef};
 use crate::jvm::{Lookup, Resolved, Truth};
+use crate::source::{Ancestry, Definition, MethodRole, OBJECT, Subject, kotlin, own_lambda_body};
 
 /// A use that a selector matches, or might match but for a missing class.
-pub(super) struct Use {
+pub(super) struct MatchedUse {
     pub site: Site,
     pub truth: Truth,
 }
@@ -24,7 +25,7 @@ pub enum DefaultStubs {
 
 impl Selector {
     /// The uses of this kind in the class. Its code is read only if the pool holds a member that matches.
-    pub(super) fn uses(&self, target: Target, subject: &Subject<'_>, stubs: DefaultStubs) -> Result<Vec<Use>> {
+    pub(super) fn uses(&self, target: Target, subject: &Subject<'_>, stubs: DefaultStubs) -> Result<Vec<MatchedUse>> {
         let class = subject.class;
         let mut members: Vec<(Index, Truth)> = Vec::new();
         for (index, constant) in class.pool.iter() {
@@ -53,7 +54,7 @@ impl Selector {
             if let Resolved::Found { owner, .. } = resolve(subject.lookup, site.member(&class.pool)?)? {
                 site.declaring = Some(owner.name.clone());
             }
-            uses.push(Use { site, truth });
+            uses.push(MatchedUse { site, truth });
         }
         Ok(uses)
     }
@@ -68,7 +69,7 @@ impl Selector {
             holder.name.strip_suffix(kotlin::DEFAULT_STUB) == Some(member.name) && member.owner == subject.class.name;
         let is_static_stub = holder.name == member.name
             && kotlin::companion_owner(member.owner) == Some(subject.class.name)
-            && subject.role(site.method) == Role::Forwarder;
+            && subject.role(site.method) == MethodRole::Forwarder;
         Ok(is_default_stub && stubs == DefaultStubs::Same || is_static_stub && self.owner.matches(subject.class.name))
     }
 
@@ -79,7 +80,7 @@ impl Selector {
                 .member
                 .as_ref()
                 .is_some_and(|it| member.name.contains(&b'$') && it.matches_name(kotlin::stem(member.name)));
-        if !is_plain_match && !may_be_mangled || self.is_plumbing(subject, member, stubs) {
+        if !is_plain_match && !may_be_mangled || self.is_compiler_call(subject, member, stubs) {
             return Ok(Truth::No);
         }
         let owner =
@@ -94,12 +95,12 @@ impl Selector {
     }
 
     /// Whether a wildcard has met a compiler's own call: to a lambda's body, or to a stub that holds the real use.
-    fn is_plumbing(&self, subject: &Subject<'_>, member: MemberRef<'_>, stubs: DefaultStubs) -> bool {
+    fn is_compiler_call(&self, subject: &Subject<'_>, member: MemberRef<'_>, stubs: DefaultStubs) -> bool {
         let is_made = || {
             member.name.starts_with(b"access$")
                 || member.name.ends_with(kotlin::DEFAULT_STUB) && stubs == DefaultStubs::Distinct
                 || kotlin::is_suspend_impl(member.name)
-                || lambda::own_body(subject.class, member).is_some()
+                || own_lambda_body(subject.class, member).is_some()
         };
         member.name.contains(&b'$') && !self.spells_member(member.name) && !self.takes_forwarders() && is_made()
     }
@@ -166,9 +167,9 @@ impl Selector {
         };
         let fits = subject.visit(&declaring.name, |declaring| {
             let item = match declaring.class.find_method(member.name, member.descriptor) {
-                Some(method) if stubs == DefaultStubs::Same => Some(Item::Method(declaring.host(method)?)),
-                Some(method) => Some(Item::Method(method)),
-                None => declaring.class.find_field(member.name, member.descriptor).map(Item::Field),
+                Some(method) if stubs == DefaultStubs::Same => Some(Definition::Method(declaring.host(method)?)),
+                Some(method) => Some(Definition::Method(method)),
+                None => declaring.class.find_field(member.name, member.descriptor).map(Definition::Field),
             };
             let Some(item) = item.filter(|&item| self.member_miss(declaring, item).is_none()) else { return Ok(false) };
             Ok(self.condition_miss(declaring, item, true)?.is_none())

@@ -1,64 +1,12 @@
 //! The cursor under the selector parser, and the syntax of one name: wildcards, braces and backticks.
 
-use std::fmt;
-use std::ops::Range;
-
-use super::glob::{Spellings, Token};
+use super::glob::{GlobToken, Spellings};
+use crate::error::SyntaxError;
+use crate::source::NameKind;
 
 const MAX_BRACE_DEPTH: usize = 8;
 /// Twice what a class name, a member name and a descriptor can add up to in a class file.
 pub(super) const MAX_SELECTOR_BYTES: usize = 6 * u16::MAX as usize;
-
-/// Why a text is no selector.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SyntaxError {
-    /// The bytes of the text that are at fault.
-    pub span: Range<usize>,
-    /// What is wrong.
-    pub message: String,
-    /// How to put it right, where that is known.
-    pub help: Option<String>,
-}
-
-impl SyntaxError {
-    pub(crate) fn new(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: None }
-    }
-
-    pub(crate) fn help(self, help: impl Into<Option<String>>) -> Self {
-        Self { help: help.into(), ..self }
-    }
-}
-
-impl fmt::Display for SyntaxError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)?;
-        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
-    }
-}
-
-impl std::error::Error for SyntaxError {}
-
-pub(super) type Parsed<T> = Result<T, SyntaxError>;
-
-/// What a name names, which decides the characters that it may hold without backticks.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum NameKind {
-    Class,
-    Member,
-}
-
-impl NameKind {
-    /// Whether the character stands for itself in such a name.
-    pub fn is_plain(self, character: char) -> bool {
-        match character {
-            ' ' | '<' | '>' | '+' | '!' | '@' | '#' | '?' => self == Self::Member,
-            '/' => self == Self::Class,
-            '.' | '*' | '{' | '}' | ',' | '(' | ')' | '[' | ']' | ':' | ';' | '`' | '\\' | '"' => false,
-            _ => !character.is_whitespace() && !character.is_control(),
-        }
-    }
-}
 
 /// A position in the text of a selector.
 #[derive(Clone, Copy)]
@@ -110,13 +58,14 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads a name, and gives each spelling that its braces stand for.
-    pub fn name(&mut self, kind: NameKind, what: &str) -> Parsed<Vec<Vec<Token>>> {
+    pub fn name(&mut self, kind: NameKind, what: &str) -> Result<Vec<Vec<GlobToken>>, SyntaxError> {
         let start = self.at;
         let spellings = self.sequence(kind, 0)?.all;
         if self.at == start {
             return Err(self.expected(what));
         }
-        let ends_with_dot = |tokens: &Vec<Token>| matches!(tokens.last(), Some(Token::Dot | Token::Byte(b'/')));
+        let ends_with_dot =
+            |tokens: &Vec<GlobToken>| matches!(tokens.last(), Some(GlobToken::Dot | GlobToken::Byte(b'/')));
         if spellings.iter().any(ends_with_dot) {
             let written = &self.text[start..self.at];
             let help = format!("`{written}*` is one package, and `{written}**` includes those below it");
@@ -125,7 +74,7 @@ impl<'a> Scanner<'a> {
         Ok(spellings)
     }
 
-    fn sequence(&mut self, kind: NameKind, depth: usize) -> Parsed<Spellings> {
+    fn sequence(&mut self, kind: NameKind, depth: usize) -> Result<Spellings, SyntaxError> {
         let mut spellings = Spellings::of(Vec::new());
         loop {
             let start = self.at;
@@ -138,7 +87,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn choices(&mut self, kind: NameKind, depth: usize, brace: usize) -> Parsed<Spellings> {
+    fn choices(&mut self, kind: NameKind, depth: usize, brace: usize) -> Result<Spellings, SyntaxError> {
         if depth > MAX_BRACE_DEPTH {
             return Err(SyntaxError::new(brace..brace + 1, format!("braces nest more than {MAX_BRACE_DEPTH} deep")));
         }
@@ -154,15 +103,19 @@ impl<'a> Scanner<'a> {
     }
 
     /// One wildcard, dot, quotation or run of plain characters; nothing at the end of the name.
-    fn piece(&mut self, kind: NameKind) -> Parsed<Vec<Token>> {
+    fn piece(&mut self, kind: NameKind) -> Result<Vec<GlobToken>, SyntaxError> {
         let rest = self.rest();
         let stars = rest.len() - rest.trim_start_matches('*').len();
         if stars > 0 {
             self.at += stars;
-            return Ok(vec![if stars == 1 && kind == NameKind::Class { Token::Star } else { Token::Everything }]);
+            return Ok(vec![if stars == 1 && kind == NameKind::Class {
+                GlobToken::Star
+            } else {
+                GlobToken::Everything
+            }]);
         }
         if kind == NameKind::Class && !rest.starts_with("..") && self.eat(".") {
-            return Ok(vec![Token::Dot]);
+            return Ok(vec![GlobToken::Dot]);
         }
         if self.eat("`") {
             return self.quotation();
@@ -176,7 +129,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The text up to the closing backtick, in which `\uXXXX` is one UTF-16 unit.
-    fn quotation(&mut self) -> Parsed<Vec<Token>> {
+    fn quotation(&mut self) -> Result<Vec<GlobToken>, SyntaxError> {
         let start = self.at - 1;
         let mut units = Vec::new();
         while !self.eat("`") {
@@ -196,14 +149,14 @@ impl<'a> Scanner<'a> {
 }
 
 /// Tokens for the modified UTF-8 (JVMS 4.4.7) of UTF-16 units, which may be lone surrogates.
-fn literal(units: impl IntoIterator<Item = u16>) -> Vec<Token> {
+fn literal(units: impl IntoIterator<Item = u16>) -> Vec<GlobToken> {
     let mut tokens = Vec::new();
     for unit in units {
         let (high, middle, low) = ((unit >> 12) as u8, (unit >> 6 & 0x3f) as u8, (unit & 0x3f) as u8);
         match unit {
-            1..=0x7f => tokens.push(Token::Byte(unit as u8)),
-            0 | 0x80..=0x7ff => tokens.extend([0xc0 | middle, 0x80 | low].map(Token::Byte)),
-            _ => tokens.extend([0xe0 | high, 0x80 | middle, 0x80 | low].map(Token::Byte)),
+            1..=0x7f => tokens.push(GlobToken::Byte(unit as u8)),
+            0 | 0x80..=0x7ff => tokens.extend([0xc0 | middle, 0x80 | low].map(GlobToken::Byte)),
+            _ => tokens.extend([0xe0 | high, 0x80 | middle, 0x80 | low].map(GlobToken::Byte)),
         }
     }
     tokens

@@ -2,13 +2,12 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::str::FromStr;
 
 use super::glob::Glob;
 use super::modifier::Modifier;
-use super::signature::{Parameter, TypePattern, parameters_match};
-use super::{SyntaxError, kotlin, parse};
+use super::signature::{ParameterPattern, TypePattern, parameters_match};
 use crate::classfile::{FieldType, MethodType};
+use crate::source::kotlin;
 
 /// A pattern for classes or members, such as `public app.**::find*(String, ..)`.
 #[derive(Clone, Debug)]
@@ -44,18 +43,13 @@ pub(super) enum Test {
 #[derive(Clone, Debug)]
 pub(super) struct MemberPattern {
     pub name: Glob,
-    pub parameters: Option<Vec<Parameter>>,
+    pub parameters: Option<Vec<ParameterPattern>>,
     pub result: Option<TypePattern>,
     /// Whether the types were written as the JVM has them.
     pub is_descriptor: bool,
 }
 
 impl Selector {
-    /// Reads a selector.
-    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
-        parse::selector(text)
-    }
-
     pub(super) fn new(text: &str, conditions: Vec<Condition>) -> Self {
         Self {
             text: text.into(),
@@ -140,7 +134,7 @@ impl Selector {
 
 impl MemberPattern {
     pub fn of_type(name: Glob, method_type: MethodType<'_>) -> Self {
-        let parameters = method_type.parameters().map(|parameter| Parameter::One(TypePattern::exact(parameter)));
+        let parameters = method_type.parameters().map(|parameter| ParameterPattern::One(TypePattern::exact(parameter)));
         Self {
             name,
             parameters: Some(parameters.collect()),
@@ -167,19 +161,11 @@ impl MemberPattern {
         let all = method_type.parameters();
         result_matches(method_type.result())
             && self.parameters.as_ref().is_none_or(|patterns| {
-                let names_continuation = matches!(patterns.last(), Some(Parameter::One(last)) if !last.is_any());
+                let names_continuation = matches!(patterns.last(), Some(ParameterPattern::One(last)) if !last.is_any());
                 let is_suspend = !self.is_descriptor && kotlin::is_suspend(descriptor);
                 is_suspend && parameters_match(patterns, all.clone().take(all.clone().count() - 1))
                     || (!is_suspend || names_continuation) && parameters_match(patterns, all)
             })
-    }
-}
-
-impl FromStr for Selector {
-    type Err = SyntaxError;
-
-    fn from_str(text: &str) -> Result<Self, SyntaxError> {
-        Self::parse(text)
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::glob::Glob;
 use crate::classfile::FieldType;
-use crate::classfile::descriptor::PRIMITIVES;
 
 /// A Java type as a selector writes it.
 #[derive(Clone, Debug, Default)]
@@ -51,21 +50,21 @@ impl TypePattern {
 
 /// One place in a list of parameters.
 #[derive(Clone, Debug)]
-pub(super) enum Parameter {
+pub(super) enum ParameterPattern {
     One(TypePattern),
     /// `..`: any number of parameters.
     Gap,
 }
 
 pub(super) fn parameters_match<'a>(
-    patterns: &[Parameter],
+    patterns: &[ParameterPattern],
     mut actual: impl Iterator<Item = FieldType<'a>> + Clone,
 ) -> bool {
     for (at, pattern) in patterns.iter().enumerate() {
         match pattern {
-            Parameter::One(pattern) if actual.next().is_some_and(|parameter| pattern.matches(parameter)) => {}
-            Parameter::One(_) => return false,
-            Parameter::Gap => loop {
+            ParameterPattern::One(pattern) if actual.next().is_some_and(|parameter| pattern.matches(parameter)) => {}
+            ParameterPattern::One(_) => return false,
+            ParameterPattern::Gap => loop {
                 if parameters_match(&patterns[at + 1..], actual.clone()) {
                     return true;
                 }
@@ -76,9 +75,4 @@ pub(super) fn parameters_match<'a>(
         }
     }
     actual.next().is_none()
-}
-
-/// The descriptor letter of `int`, `void` and the like.
-pub(super) fn primitive_tag(word: &str) -> Option<u8> {
-    PRIMITIVES.iter().find(|(_, keyword)| *keyword == word).map(|&(tag, _)| tag)
 }

@@ -1,4 +1,4 @@
-//! Use sites: the places in code that call a method, make an object, or read or write a field.
+//! MatchedUse sites: the places in code that call a method, make an object, or read or write a field.
 
 use super::Target;
 use crate::classfile::tables::BootstrapMethod;
@@ -76,7 +76,8 @@ impl Site {
 
 /// Every use of the pool's members that `is_wanted` picks, in order. `declaring` is left empty.
 pub(crate) fn find(class: &ClassView<'_>, is_wanted: impl Fn(Index) -> bool) -> Result<Vec<Site>> {
-    let mut finder = Finder { class, is_wanted, rows: class.bootstrap_methods()?, place: (0, 0), sites: Vec::new() };
+    let mut finder =
+        SiteFinder { class, is_wanted, rows: class.bootstrap_methods()?, place: (0, 0), sites: Vec::new() };
     for (index, method) in class.methods.iter().enumerate() {
         // A bridge continues a call that has its own site.
         let Some(code) = class.code(method)?.filter(|_| !method.access.has(Flags::BRIDGE)) else { continue };
@@ -104,7 +105,7 @@ pub(crate) fn find(class: &ClassView<'_>, is_wanted: impl Fn(Index) -> bool) -> 
     Ok(finder.sites)
 }
 
-struct Finder<'a, F> {
+struct SiteFinder<'a, F> {
     class: &'a ClassView<'a>,
     is_wanted: F,
     rows: Vec<BootstrapMethod>,
@@ -113,7 +114,7 @@ struct Finder<'a, F> {
     sites: Vec<Site>,
 }
 
-impl<F: Fn(Index) -> bool> Finder<'_, F> {
+impl<F: Fn(Index) -> bool> SiteFinder<'_, F> {
     fn visit(&mut self, instruction: &Instruction) -> Result<()> {
         let (reference_kind, member) = match *instruction {
             Instruction::Field(op::GETFIELD, member) => (handle::GET_FIELD, member),

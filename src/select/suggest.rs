@@ -1,11 +1,12 @@
 //! What a query that matches nothing may have meant.
 
-use super::near::distance;
 use super::selector::Test;
-use super::{Match, Query, Selector, Subject, Target, describe_class, describe_field, describe_method};
+use super::{Match, Query, Selector, Target};
 use crate::Result;
 use crate::classfile::annotation::annotations;
 use crate::classfile::{Constants, Member, MemberRef, mutf8};
+use crate::error::distance;
+use crate::source::{Subject, describe_class, describe_field, describe_method};
 
 const MAX_HINTS: usize = 3;
 /// What it costs, in edits, to name the right class in the wrong package.

@@ -1,8 +1,4 @@
-//! The kinds of thing that a rule can aim at, and which selectors make sense for each.
-
-use super::glob::Glob;
-use super::selector::MemberPattern;
-use super::{Selector, SyntaxError};
+//! The kinds of thing that a rule can aim at.
 
 /// What a rule's selector picks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,35 +78,5 @@ impl Target {
     /// Whether it picks uses in code rather than definitions.
     pub fn is_use_site(self) -> bool {
         Targets::USE_SITES.contains(self.into())
-    }
-
-    /// Reads a selector, and refuses one that could never match this kind of thing.
-    pub fn parse(self, text: &str) -> Result<Selector, SyntaxError> {
-        let selector = Selector::parse(text)?;
-        let member_span = text.find("::").unwrap_or(0)..text.len();
-        if let Some((message, help)) = selector.member.as_ref().and_then(|member| self.objection(member)) {
-            return Err(SyntaxError::new(member_span, message).help(help.to_owned()));
-        }
-        if let Some((modifier, _)) = selector.modifiers().find(|(modifier, _)| !modifier.applies_to(self)) {
-            let start = text.find(modifier.word()).unwrap_or(0);
-            let message = format!("`{}` does not apply to the target `{}`", modifier.word(), self.key());
-            return Err(SyntaxError::new(start..start + modifier.word().len(), message));
-        }
-        Ok(selector)
-    }
-
-    fn objection(self, member: &MemberPattern) -> Option<(&'static str, &'static str)> {
-        let names_constructor = |name: &Glob| name.spells(b"<init>");
-        Some(match self {
-            Self::Class => ("a `class` selector names no member", "use the target `method` or `field`"),
-            Self::Field | Self::Read | Self::Write if member.parameters.is_some() => {
-                ("a field has no parameters", "use the target `method` or `call`")
-            }
-            Self::Call if names_constructor(&member.name) => ("`call` leaves out constructors", "use the target `new`"),
-            Self::New if !names_constructor(&member.name) => {
-                ("a `new` selector names no method", "write the class, as in `app.Repo` or `app.Repo(String)`")
-            }
-            _ => return None,
-        })
     }
 }

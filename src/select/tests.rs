@@ -2,8 +2,9 @@
 
 use proptest::prelude::*;
 
-use super::*;
+use super::{Selector, modifier};
 use crate::classfile::mutf8;
+use crate::source::{describe_field, describe_method};
 
 fn selector(text: &str) -> Selector {
     Selector::parse(text).unwrap_or_else(|error| panic!("{text}: {error}"))
@@ -130,4 +131,9 @@ proptest! {
             prop_assert!(text.get(error.span).is_some());
         }
     }
+}
+
+#[test]
+fn display_names_quote_every_modifier() {
+    assert_eq!(Vec::from_iter(modifier::Modifier::words()), crate::source::MODIFIER_WORDS);
 }

@@ -2,23 +2,24 @@
 
 use super::definition::Miss;
 use super::filter::{Exclusion, Filters};
-use super::{Item, Match, Query, Selector, Site, Subject, Target, Targets, describe_class};
+use super::{Match, Query, Selector, Site, Target, Targets};
 use crate::Result;
 use crate::classfile::Flags;
 use crate::jvm::Truth;
+use crate::source::{Definition, Subject, describe_class};
 
 /// How far a selector got, and what stopped it. The selector that got furthest gives the reason.
 type Stop = (u8, String);
 
 impl Match {
     /// The target that finds such a match, and the definition that it is or lies in.
-    pub fn place(&self) -> Option<(Target, Item)> {
+    pub fn place(&self) -> Option<(Target, Definition)> {
         Some(match *self {
-            Self::Class => (Target::Class, Item::Class),
-            Self::Field(field) => (Target::Field, Item::Field(field)),
-            Self::Method(method) => (Target::Method, Item::Method(method)),
-            Self::Site(ref site) => (site.kind.target(), Item::Method(site.method)),
-            Self::Lambda(lambda) => (Target::Method, Item::Method(lambda.method)),
+            Self::Class => (Target::Class, Definition::Class),
+            Self::Field(field) => (Target::Field, Definition::Field(field)),
+            Self::Method(method) => (Target::Method, Definition::Method(method)),
+            Self::Site(ref site) => (site.kind.target(), Definition::Method(site.method)),
+            Self::Lambda(lambda) => (Target::Method, Definition::Method(lambda.method)),
             Self::Skipped { .. } | Self::Unknown { .. } => return None,
         })
     }
@@ -33,8 +34,9 @@ impl Selector {
         Query { targets: uses.collect(), ..Query::default() }.select(subject, &mut found)?;
         found.retain(|it| matches!(it, Match::Site(_)));
         if self.matches_owner(subject)? == Truth::Yes {
-            let members = (0..class.fields.len()).map(Item::Field).chain((0..class.methods.len()).map(Item::Method));
-            for item in std::iter::once(Item::Class).chain(members) {
+            let members =
+                (0..class.fields.len()).map(Definition::Field).chain((0..class.methods.len()).map(Definition::Method));
+            for item in std::iter::once(Definition::Class).chain(members) {
                 let is_wanted = self.has_member()
                     || Match::from(item).place().is_some_and(|(target, _)| targets.contains(target.into()));
                 if is_wanted
@@ -49,8 +51,8 @@ impl Selector {
         Ok(found)
     }
 
-    fn stop_at_definition(&self, subject: &Subject<'_>, item: Item) -> Result<Option<Stop>> {
-        let is_jvm_static = matches!(item, Item::Method(method) if self.matches_jvm_static(subject, method));
+    fn stop_at_definition(&self, subject: &Subject<'_>, item: Definition) -> Result<Option<Stop>> {
+        let is_jvm_static = matches!(item, Definition::Method(method) if self.matches_jvm_static(subject, method));
         if !is_jvm_static && let Some(stop) = self.stop_at_owner(self.matches_owner(subject)?, subject.class.name) {
             return Ok(Some(stop));
         }

@@ -2,7 +2,8 @@
 
 use super::{Rule, RuleBook, Severity, Tally};
 use crate::classfile::{ClassView, Flags};
-use crate::select::{Item, Match, Subject, describe_class, describe_method};
+use crate::select::Match;
+use crate::source::{Definition, Subject, describe_class, describe_method};
 
 /// The matches of each rule that has any, by the rule's number. They are counted in `tally`.
 pub(super) fn select(rules: &RuleBook, subject: &Subject<'_>, tally: &mut Tally) -> Vec<(usize, Vec<Match>)> {
@@ -49,8 +50,8 @@ impl Selecting<'_> {
                 (rule.failure(), target.clone(), reason)
             }
             _ if !rule.actions.iter().any(|action| action.inserts_code()) => return true,
-            &Match::Method(method) if let Some((severity, reason)) = self.disappointment(rule, method) => {
-                tally.note(severity, self.subject.describe(Item::Method(method)), Some(number), reason);
+            &Match::Method(method) if let Some((severity, reason)) = self.why_no_code(rule, method) => {
+                tally.note(severity, self.subject.describe(Definition::Method(method)), Some(number), reason);
                 return rule.actions.iter().any(|action| !action.inserts_code());
             }
             _ if self.rules.is_hook_class(self.class.name) => {
@@ -73,7 +74,7 @@ impl Selecting<'_> {
     }
 
     /// Why no code goes into a method that the rule singles out. Passing over it in silence would leave it unguarded.
-    fn disappointment(&self, rule: &Rule, method: usize) -> Option<(Severity, &'static str)> {
+    fn why_no_code(&self, rule: &Rule, method: usize) -> Option<(Severity, &'static str)> {
         let (query, member) = (&rule.query, &self.class.methods[method]);
         let is_annotated = || query.asks_for_annotation_of(self.subject, method);
         let is_singled_out = || is_annotated() || query.spells(self.subject, method);

@@ -1,77 +1,9 @@
-//! What kotlinc's output says about the source: suspend and inline functions, and mangled names.
+//! The Kotlin functions behind a class's methods: their names, where their code is, and whether they are inline.
 
-use super::{Role, Subject};
-use crate::classfile::annotation::{Annotation, ElementValue};
+use super::kotlin::{FOR_INLINE, SUSPEND_IMPL, companion_owner, is_suspend, is_suspend_impl, stem, without_hash};
+use super::{MethodRole, Subject};
 use crate::classfile::code::variables;
-use crate::classfile::{Constant, Constants, Flags, Member, Pool};
-
-const SUSPEND_IMPL: &[u8] = b"$suspendImpl";
-pub(super) const COMPANION: &[u8] = b"$Companion";
-pub(super) const DEFAULT_STUB: &[u8] = b"$default";
-/// The copy of an inline suspend function that is there only for kotlinc to read.
-pub(super) const FOR_INLINE: &[u8] = b"$$forInline";
-
-/// Whether a method has the shape of a suspend function: it takes a continuation last, and returns `Object`.
-pub fn is_suspend(descriptor: &[u8]) -> bool {
-    descriptor.ends_with(b"Lkotlin/coroutines/Continuation;)Ljava/lang/Object;")
-        && !descriptor.ends_with(b"[Lkotlin/coroutines/Continuation;)Ljava/lang/Object;")
-}
-
-/// Whether this names the body of an open suspend function: a static method whose first parameter is the receiver.
-pub fn is_suspend_impl(name: &[u8]) -> bool {
-    name.ends_with(SUSPEND_IMPL)
-}
-
-/// A name less `$suspendImpl`.
-pub(super) fn without_suspend_impl(name: &[u8]) -> &[u8] {
-    name.strip_suffix(SUSPEND_IMPL).unwrap_or(name)
-}
-
-/// A name less the `-impl`, or the dash and seven-character hash, that value classes bring.
-pub(super) fn without_hash(name: &[u8]) -> &[u8] {
-    let is_hash = |suffix: &[u8]| {
-        suffix[0] == b'-' && suffix.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte))
-    };
-    match name.split_last_chunk::<8>() {
-        Some((stem, suffix)) if !stem.is_empty() && is_hash(suffix) => stem,
-        _ => name.strip_suffix(b"-impl").unwrap_or(name),
-    }
-}
-
-/// A name up to its first `$`, less any hash: all that a source name can be.
-pub(super) fn stem(name: &[u8]) -> &[u8] {
-    without_hash(&name[..name.iter().position(|&byte| byte == b'$').filter(|&at| at > 0).unwrap_or(name.len())])
-}
-
-/// The class whose companion object a class of this name is.
-pub(super) fn companion_owner(class: &[u8]) -> Option<&[u8]> {
-    class.strip_suffix(COMPANION)
-}
-
-/// The little that is needed from a class's `kotlin.Metadata`.
-pub(super) struct Metadata {
-    /// Whether the class is the face of several files, whose functions it forwards to.
-    pub is_facade: bool,
-    /// Whether the class is declared inside an inline function, so that callers get copies of it.
-    is_in_inline_scope: bool,
-}
-
-impl Metadata {
-    const KIND_MULTI_FILE_FACADE: i32 = 4;
-    const FLAG_INLINE_SCOPE: i32 = 1 << 7;
-
-    pub fn among(all: &[Annotation], pool: &Pool<'_>) -> Option<Self> {
-        let metadata = all.iter().find(|it| pool.utf8(it.descriptor).is_ok_and(|name| name == b"Lkotlin/Metadata;"))?;
-        let number = |name: &[u8]| match metadata.element(pool, name) {
-            Some(&ElementValue::Constant(_, index)) if let Ok(Constant::Integer(value)) = pool.get(index) => value,
-            _ => 0,
-        };
-        Some(Self {
-            is_facade: number(b"k") == Self::KIND_MULTI_FILE_FACADE,
-            is_in_inline_scope: number(b"xi") & Self::FLAG_INLINE_SCOPE != 0,
-        })
-    }
-}
+use crate::classfile::{Flags, Member};
 
 impl<'a> Subject<'a> {
     /// Whether kotlinc wrote the class.
@@ -80,7 +12,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Whether the class holds the state of a named suspend function. Its code only calls that function again.
-    pub(super) fn is_continuation(&self) -> bool {
+    pub fn is_continuation(&self) -> bool {
         let parent = self.class.super_name.and_then(|parent| parent.strip_prefix(b"kotlin/coroutines/jvm/internal/"));
         matches!(parent, Some(b"ContinuationImpl" | b"RestrictedContinuationImpl"))
             && self.class.attribute("EnclosingMethod").is_some()
@@ -93,7 +25,7 @@ impl<'a> Subject<'a> {
             return name;
         }
         let is_declared =
-            access.has(Flags::PUBLIC) && !access.has(Flags::SYNTHETIC) && self.role(method) != Role::Lambda;
+            access.has(Flags::PUBLIC) && !access.has(Flags::SYNTHETIC) && self.role(method) != MethodRole::Lambda;
         if is_declared || is_suspend_impl(name) { stem(name) } else { without_hash(name) }
     }
 
@@ -151,7 +83,7 @@ impl<'a> Subject<'a> {
     }
 
     /// For a `@JvmStatic` function of a companion object, the class that declares the companion.
-    pub(super) fn jvm_static_owner(&self, method: usize) -> Option<&'a [u8]> {
+    pub fn jvm_static_owner(&self, method: usize) -> Option<&'a [u8]> {
         let outer = companion_owner(self.class.name)?;
         self.has_annotation(&self.class.methods[method], b"kotlin/jvm/JvmStatic").then_some(outer)
     }

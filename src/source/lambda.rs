@@ -1,12 +1,9 @@
 //! Lambdas and method references: objects that `invokedynamic` makes, with no class file of their own.
 
-use super::role::is_lambda_body;
-use super::selector::Test;
-use super::subtype::Ancestry;
-use super::{Selector, Subject};
+use memchr::memmem;
+
 use crate::classfile::tables::BootstrapMethod;
-use crate::classfile::{ClassView, Constant, Constants, Flags, Index, Instruction, MemberRef, MethodType};
-use crate::jvm::Truth;
+use crate::classfile::{ClassView, Constant, Constants, Flags, Index, Instruction, Member, MemberRef, MethodType};
 use crate::{Error, Result};
 
 /// An `invokedynamic` that implements an interface's method.
@@ -39,6 +36,11 @@ impl Lambda {
         let owner = MethodType::parse(factory)?.result().class_name().unwrap_or_default();
         Ok(MemberRef { owner, name, descriptor: method_descriptor(pool, self.method_type)?, is_interface: true })
     }
+
+    /// The descriptor of that method, with the interface's type arguments filled in.
+    pub fn instantiated_descriptor<'p>(&self, pool: &'p impl Constants) -> Result<&'p [u8]> {
+        method_descriptor(pool, self.instantiated_type)
+    }
 }
 
 fn method_descriptor(pool: &impl Constants, index: Index) -> Result<&[u8]> {
@@ -55,7 +57,7 @@ fn handle_target<'a>(class: &'a ClassView<'_>, index: Index) -> Option<MemberRef
 }
 
 /// The position of the lambda body that a reference names, if it names one of this class.
-pub(super) fn own_body(class: &ClassView<'_>, target: MemberRef<'_>) -> Option<usize> {
+pub fn own_lambda_body(class: &ClassView<'_>, target: MemberRef<'_>) -> Option<usize> {
     let index = class.find_method(target.name, target.descriptor).filter(|_| target.owner == class.name)?;
     let method = &class.methods[index];
     (is_lambda_body(method) || method.access.has(Flags::PRIVATE) && method.access.has(Flags::SYNTHETIC))
@@ -87,7 +89,7 @@ pub(super) fn find_all(class: &ClassView<'_>) -> Result<Vec<Lambda>> {
                     implementation,
                     instantiated_type,
                     captured: MethodType::parse(class.pool.signature(call_site)?.1)?.parameters().count(),
-                    body: handle_target(class, implementation).and_then(|target| own_body(class, target)),
+                    body: handle_target(class, implementation).and_then(|target| own_lambda_body(class, target)),
                 });
             }
         }
@@ -95,21 +97,12 @@ pub(super) fn find_all(class: &ClassView<'_>) -> Result<Vec<Lambda>> {
     Ok(lambdas)
 }
 
-impl Selector {
-    /// Whether a lambda implements what a `Type+::method` names.
-    pub(super) fn matches_lambda(&self, subject: &Subject<'_>, lambda: &Lambda) -> Result<Truth> {
-        let pool = &subject.class.pool;
-        let method = lambda.interface_method(pool)?;
-        let conditions_hold = self.conditions.iter().all(|condition| {
-            condition.wanted == matches!(condition.test, Test::Modifier(modifier) if modifier.holds_for_lambda())
-        });
-        let descriptors = [method.descriptor, method_descriptor(pool, lambda.instantiated_type)?];
-        if !conditions_hold || !descriptors.iter().any(|descriptor| self.matches_member(method.name, descriptor)) {
-            return Ok(Truth::No);
-        }
-        if self.owner.matches(method.owner) {
-            return Ok(Truth::Yes);
-        }
-        Ancestry::of(method.owner, subject.lookup)?.includes(&self.owner, subject.lookup)
-    }
+/// Goes by the names that javac, kotlinc and scalac give.
+pub(super) fn is_lambda_body(method: &Member<'_>) -> bool {
+    let is_marked = |at: usize| matches!(method.name.get(at + b"$lambda".len()), Some(b'$' | b'-'));
+    method.access.has(Flags::SYNTHETIC)
+        && (method.name.starts_with(b"lambda$") || method.name.starts_with(b"$anonfun$"))
+        || method.access.has(Flags::STATIC)
+            && method.name.contains(&b'$')
+            && memmem::find(method.name, b"$lambda").is_some_and(is_marked)
 }

@@ -2,16 +2,17 @@
 
 use super::glob::Glob;
 use super::selector::Test;
-use super::{Query, Selector, Target, kotlin};
+use super::{Query, Selector, Target};
+use crate::source::kotlin;
 
-/// Text that a class must show for a selector to match in it. Empty text is no clue: every class shows it.
-pub(super) enum Clue {
+/// Text that a class must show for a selector to match in it. Empty text rules nothing out: every class shows it.
+pub(super) enum IndexKey {
     NameStart(Vec<u8>),
     NameEnd(Vec<u8>),
     /// The start of a text in its constant pool.
     PoolText(Vec<u8>),
     /// A superclass and an interface, so that it may implement a method with no mention of its name.
-    Heir,
+    InheritedImplementation,
 }
 
 impl Query {
@@ -31,45 +32,44 @@ impl Query {
     }
 
     /// A class in which the query matches shows at least one of these.
-    pub(super) fn clues(&self) -> Vec<Clue> {
-        let clues = |(target, selector): &(Target, Selector)| {
-            let found =
-                if target.is_use_site() { self.use_clues(*target, selector) } else { definition_clues(selector) };
-            found.unwrap_or_else(|| vec![Clue::NameStart(Vec::new())])
+    pub(super) fn index_keys(&self) -> Vec<IndexKey> {
+        let keys = |(target, selector): &(Target, Selector)| {
+            let found = if target.is_use_site() { self.use_keys(*target, selector) } else { definition_keys(selector) };
+            found.unwrap_or_else(|| vec![IndexKey::NameStart(Vec::new())])
         };
-        self.targets.iter().flat_map(clues).collect()
+        self.targets.iter().flat_map(keys).collect()
     }
 
-    fn use_clues(&self, target: Target, selector: &Selector) -> Option<Vec<Clue>> {
+    fn use_keys(&self, target: Target, selector: &Selector) -> Option<Vec<IndexKey>> {
         let regions: Option<Vec<_>> = self.within.iter().map(|region| starts(named_owner(region)?)).collect();
         let by_region = regions.filter(|regions| !regions.is_empty());
-        let by_region = || Some(by_region?.into_iter().flatten().map(Clue::NameStart).collect());
+        let by_region = || Some(by_region?.into_iter().flatten().map(IndexKey::NameStart).collect());
         let text =
             if target == Target::New { named_owner(selector) } else { selector.member.as_ref().map(|it| &it.name) };
         text.and_then(pool_texts).or_else(by_region)
     }
 }
 
-fn definition_clues(selector: &Selector) -> Option<Vec<Clue>> {
+fn definition_keys(selector: &Selector) -> Option<Vec<IndexKey>> {
     let by_member = || pool_texts(&selector.member.as_ref()?.name);
     let Some(owner) = named_owner(selector) else {
-        return Some(by_member()?.into_iter().chain([Clue::Heir]).collect());
+        return Some(by_member()?.into_iter().chain([IndexKey::InheritedImplementation]).collect());
     };
     let by_name = || {
-        let mut clues = Vec::new();
+        let mut keys = Vec::new();
         for (start, end) in owner.fixed_ends() {
             if start.len() >= end.len() {
-                clues.push(Clue::NameStart(start));
+                keys.push(IndexKey::NameStart(start));
             } else {
-                clues.extend([[&end, kotlin::COMPANION].concat(), end].map(Clue::NameEnd));
+                keys.extend([[&end, kotlin::COMPANION].concat(), end].map(IndexKey::NameEnd));
             }
         }
-        Some(clues)
+        Some(keys)
     };
     let by_annotation = || {
         selector.conditions.iter().filter(|condition| condition.wanted).find_map(|condition| {
             let Test::Annotation(name) = &condition.test else { return None };
-            Some(starts(name)?.iter().map(|start| Clue::PoolText([b"L", &start[..]].concat())).collect())
+            Some(starts(name)?.iter().map(|start| IndexKey::PoolText([b"L", &start[..]].concat())).collect())
         })
     };
     if starts(owner).is_some() { by_name() } else { by_member().or_else(by_annotation).or_else(by_name) }
@@ -84,6 +84,6 @@ fn starts(pattern: &Glob) -> Option<Vec<Vec<u8>>> {
     pattern.fixed_ends().map(|(start, _)| (!start.is_empty()).then_some(start)).collect()
 }
 
-fn pool_texts(pattern: &Glob) -> Option<Vec<Clue>> {
-    Some(starts(pattern)?.into_iter().map(Clue::PoolText).collect())
+fn pool_texts(pattern: &Glob) -> Option<Vec<IndexKey>> {
+    Some(starts(pattern)?.into_iter().map(IndexKey::PoolText).collect())
 }

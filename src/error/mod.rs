@@ -1,7 +1,15 @@
 //! The crate's one error type, which gathers its place (file, class, member) on the way up.
+//!
+//! Beside it are the errors in texts that the user wrote, and the search for the name that they may have meant.
+
+mod similar;
+mod syntax;
 
 use std::fmt;
 use std::path::Path;
+
+pub use similar::{did_you_mean, distance};
+pub use syntax::SyntaxError;
 
 /// A result whose error is classweave's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,13 +1,12 @@
 //! Tells the methods that someone wrote from those that a compiler made.
 
-use memchr::memmem;
-
+use super::lambda::is_lambda_body;
 use super::{Subject, kotlin, made};
 use crate::classfile::{Constants, Flags, Instruction, Member, MemberRef, op};
 
 /// The part that a method plays in its class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum MethodRole {
     /// A method as the source has it.
     Ordinary,
     /// A constructor or the static initialiser.
@@ -20,18 +19,18 @@ pub enum Role {
 
 impl<'a> Subject<'a> {
     /// The part that a method plays.
-    pub fn role(&self, method: usize) -> Role {
+    pub fn role(&self, method: usize) -> MethodRole {
         let method = &self.class.methods[method];
         if is_java_forwarder(method) {
-            Role::Forwarder
+            MethodRole::Forwarder
         } else if is_lambda_body(method) {
-            Role::Lambda
+            MethodRole::Lambda
         } else if self.is_kotlin() && self.is_kotlin_forwarder(method) {
-            Role::Forwarder
+            MethodRole::Forwarder
         } else if method.name.starts_with(b"<") {
-            Role::Initializer
+            MethodRole::Initializer
         } else {
-            Role::Ordinary
+            MethodRole::Ordinary
         }
     }
 
@@ -73,7 +72,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The one call in a method that does nothing else but load, check and cast its arguments and return.
-    pub(super) fn only_call(&self, method: &Member<'a>) -> Option<MemberRef<'a>> {
+    pub fn only_call(&self, method: &Member<'a>) -> Option<MemberRef<'a>> {
         let class = self.class;
         let mut only = None;
         for instruction in class.code(method).ok()??.instructions() {
@@ -94,12 +93,12 @@ impl<'a> Subject<'a> {
 }
 
 /// Whether an instruction just pushes a local or a constant, or returns.
-pub(super) fn only_moves_values(instruction: &Instruction) -> bool {
+pub fn only_moves_values(instruction: &Instruction) -> bool {
     matches!(instruction.opcode(), op::NOP..=op::ALOAD) || instruction.is_return()
 }
 
 /// Whether this is one of the checks that kotlinc puts on parameters and results.
-pub(super) fn is_null_check(call: MemberRef<'_>) -> bool {
+pub fn is_null_check(call: MemberRef<'_>) -> bool {
     call.owner == b"kotlin/jvm/internal/Intrinsics" && call.name.starts_with(b"check")
 }
 
@@ -107,14 +106,4 @@ fn is_java_forwarder(method: &Member<'_>) -> bool {
     method.access.has(Flags::BRIDGE)
         || method.access.has(Flags::SYNTHETIC)
             && (method.is_constructor() || method.name.starts_with(b"access$") || made::is_made(method.name))
-}
-
-/// Goes by the names that javac, kotlinc and scalac give.
-pub(super) fn is_lambda_body(method: &Member<'_>) -> bool {
-    let is_marked = |at: usize| matches!(method.name.get(at + b"$lambda".len()), Some(b'$' | b'-'));
-    method.access.has(Flags::SYNTHETIC)
-        && (method.name.starts_with(b"lambda$") || method.name.starts_with(b"$anonfun$"))
-        || method.access.has(Flags::STATIC)
-            && method.name.contains(&b'$')
-            && memmem::find(method.name, b"$lambda").is_some_and(is_marked)
 }

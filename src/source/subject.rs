@@ -2,14 +2,24 @@
 
 use std::cell::OnceCell;
 
+use super::annotations::written_annotations;
 use super::kotlin::Metadata;
-use super::repeated::written_annotations;
-use super::subtype::Ancestry;
-use super::{Item, Lambda, describe_class, describe_field, describe_method, lambda};
+use super::{Ancestry, Lambda, describe_class, describe_field, describe_method, lambda};
 use crate::Result;
 use crate::classfile::annotation::Annotation;
 use crate::classfile::{ClassView, Flags, Member};
 use crate::jvm::Lookup;
+
+/// A class, or one of its members by position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Definition {
+    /// The class itself.
+    Class,
+    /// One of its fields.
+    Field(usize),
+    /// One of its methods.
+    Method(usize),
+}
 
 /// One class under selection. Nothing is decoded or looked up until a selector asks.
 pub struct Subject<'a> {
@@ -39,18 +49,27 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// The field or method; `None` for the class itself.
+    pub fn member(&self, item: Definition) -> Option<&'a Member<'a>> {
+        match item {
+            Definition::Class => None,
+            Definition::Field(index) => Some(&self.class.fields[index]),
+            Definition::Method(index) => Some(&self.class.methods[index]),
+        }
+    }
+
     /// The class or one of its members, as a selector.
-    pub fn describe(&self, item: Item) -> String {
+    pub fn describe(&self, item: Definition) -> String {
         let ClassView { name, fields, methods, .. } = self.class;
         match item {
-            Item::Class => describe_class(name),
-            Item::Field(index) => describe_field(name, fields[index].name),
-            Item::Method(index) => describe_method(name, methods[index].name, methods[index].descriptor),
+            Definition::Class => describe_class(name),
+            Definition::Field(index) => describe_field(name, fields[index].name),
+            Definition::Method(index) => describe_method(name, methods[index].name, methods[index].descriptor),
         }
     }
 
     /// Asks about another class; `None` if it cannot be found.
-    pub(super) fn visit<T>(&self, name: &[u8], ask: impl FnOnce(&Subject<'_>) -> Result<T>) -> Result<Option<T>> {
+    pub fn visit<T>(&self, name: &[u8], ask: impl FnOnce(&Subject<'_>) -> Result<T>) -> Result<Option<T>> {
         if name == self.class.name {
             return ask(self).map(Some);
         }
@@ -59,16 +78,16 @@ impl<'a> Subject<'a> {
     }
 
     /// The class's flags as its source gave them, which for a nested class are in `InnerClasses`.
-    pub(super) fn source_flags(&self) -> Result<Flags> {
+    pub fn source_flags(&self) -> Result<Flags> {
         Ok(self.class.own_inner_class()?.map_or(self.class.access, |row| row.access))
     }
 
     /// Whether the member has an annotation whose internal name `is_wanted` accepts.
-    pub(super) fn is_annotated(&self, member: &Member<'_>, is_wanted: impl Fn(&[u8]) -> bool) -> Result<bool> {
+    pub fn is_annotated(&self, member: &Member<'_>, is_wanted: impl Fn(&[u8]) -> bool) -> Result<bool> {
         Ok(self.any_named(&written_annotations(member.attributes, &self.class.pool)?, is_wanted))
     }
 
-    pub(super) fn class_is_annotated(&self, is_wanted: impl Fn(&[u8]) -> bool) -> Result<bool> {
+    pub fn class_is_annotated(&self, is_wanted: impl Fn(&[u8]) -> bool) -> Result<bool> {
         Ok(self.any_named(self.class_annotations()?, is_wanted))
     }
 
@@ -87,7 +106,7 @@ impl<'a> Subject<'a> {
         self.metadata.get_or_init(|| Metadata::among(self.class_annotations().ok()?, &self.class.pool)).as_ref()
     }
 
-    pub(super) fn ancestry(&self) -> Result<&Ancestry> {
+    pub fn ancestry(&self) -> Result<&Ancestry> {
         remembered(&self.ancestry, || Ancestry::of_class(self.class, self.lookup))
     }
 

@@ -3,9 +3,7 @@
 use std::fmt::Write;
 
 use super::kotlin;
-use super::modifier::Modifier;
-use super::scan::NameKind;
-use super::signature::primitive_tag;
+use super::spelling::{MODIFIER_WORDS, NameKind, primitive_tag};
 use crate::classfile::{FieldType, MethodType};
 
 /// `app.Repo$Page` for `app/Repo$Page`.
@@ -52,7 +50,7 @@ fn push_type(text: &mut String, of: FieldType<'_>) {
 }
 
 fn push_class(text: &mut String, name: &[u8]) {
-    let is_keyword = |word: &str| Modifier::named(word).is_some() || primitive_tag(word).is_some();
+    let is_keyword = |word: &str| MODIFIER_WORDS.contains(&word) || primitive_tag(word).is_some();
     if !name.contains(&b'/') && str::from_utf8(name).is_ok_and(is_keyword) {
         return push_quoted(text, name);
     }

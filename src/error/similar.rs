@@ -1,7 +1,7 @@
 //! Finds the names that a misspelt one may have meant.
 
 /// How far `candidate` is from `written`, if it is near enough to suggest. Case, `_` and `-` cost nothing.
-pub(super) fn distance(written: &str, candidate: &str) -> Option<usize> {
+pub fn distance(written: &str, candidate: &str) -> Option<usize> {
     let allowed = written.len().max(3) / 3;
     if written.len().abs_diff(candidate.len()) > allowed {
         return None;
