@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::editing::use_site::{describe_site, sites};
-use super::{Keys, Mistake};
 use crate::Result;
-use crate::select::{Match, Targets};
-use crate::weave::{Action, ClassPlan, Severity};
+use crate::select::Targets;
+use crate::weave::editing::use_site::{describe_site, sites};
+use crate::weave::keys::{Keys, Mistake};
+use crate::weave::{Action, ClassPlan, Selection, Severity};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ForbidKeys {
@@ -31,13 +31,16 @@ impl Action for Forbid {
         "forbid"
     }
 
-    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
-        for site in sites(matches) {
-            if !plan.removals.covers(site) {
-                let reason = format!("{} is forbidden", describe_site(plan.class, site));
-                plan.note(Severity::Error, plan.describe_method(site.method), reason);
+    fn edit(plan: &mut ClassPlan<'_>, selections: &[Selection<'_, Self>]) -> Result<()> {
+        plan.each_rule(selections, |plan, _, matches| {
+            for site in sites(matches) {
+                if !plan.removals.covers(site) {
+                    let reason = format!("{} is forbidden", describe_site(plan.class, site));
+                    plan.note(Severity::Error, plan.describe_method(site.method), reason);
+                }
             }
-        }
+            Ok(())
+        });
         Ok(())
     }
 

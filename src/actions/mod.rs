@@ -1,26 +1,18 @@
 //! The actions that a rule can have. A new one is a file here and a line in [`KINDS`], which the loader and the schema read.
 
 pub mod access;
-mod declared;
-mod editing;
 mod forbid;
 mod hooks;
 pub mod implements;
-pub mod jvm;
-mod keys;
 mod log;
-mod probed;
 mod redirect;
 mod remove;
 mod rename;
-mod resumable;
 mod strip_debug;
 mod subclass;
-mod suspend;
 mod timing;
-mod trace;
 
-pub use keys::{Keys, Kind, Mistake, OneOrMany, Switch};
+use crate::weave::keys::Kind;
 
 /// Every kind of action. Where one rule has several, the earlier is the outer.
 pub const KINDS: &[Kind] = &[

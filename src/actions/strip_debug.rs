@@ -5,16 +5,16 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::editing::blank::blank_after_writing;
-use super::{Keys, Mistake};
 use crate::Result;
 use crate::classfile::annotation::Annotation;
 use crate::classfile::references::KOTLIN_DEBUG_METADATA;
 use crate::classfile::{Attribute, ClassView, Code, Cursor, Pool, Put};
 use crate::code::put_attribute;
 use crate::edit::ClassEdit;
-use crate::select::{Match, Role, Targets};
-use crate::weave::{Action, ClassPlan, Stage};
+use crate::select::{Match, Targets};
+use crate::source::MethodRole;
+use crate::weave::keys::{Keys, Mistake};
+use crate::weave::{Action, ClassPlan, Selection};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -39,26 +39,10 @@ impl Action for StripDebug {
         "strip-debug"
     }
 
-    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
-        blank_after_writing(plan);
-        let (class, subject) = (plan.class, plan.subject);
-        let mut is_matched = vec![false; class.methods.len()];
-        for matched in matches {
-            let method = match matched {
-                Match::Method(method) => subject.implementation(*method).inspect(|_| is_matched[*method] = true),
-                Match::Lambda(lambda) => lambda.body,
-                _ => None,
-            };
-            method.into_iter().for_each(|method| is_matched[method] = true);
-        }
-        let is_covered = |method: usize| {
-            is_matched[method] || !class.methods[method].has_code() || subject.role(method) == Role::Forwarder
-        };
-        if matches.contains(&Match::Class) || (0..class.methods.len()).all(is_covered) {
-            plan.after_writing(Stage::Trim, strip_class);
-            return Ok(());
-        }
-        for method in (0..class.methods.len()).filter(|&method| is_matched[method]) {
+    fn edit(plan: &mut ClassPlan<'_>, selections: &[Selection<'_, Self>]) -> Result<()> {
+        plan.has_dropped_text = true;
+        let class = plan.class;
+        for method in single_methods(plan, selections).unwrap_or_default() {
             if class.code(&class.methods[method])?.is_some_and(|code| has_debug_tables(&code, &class.pool)) {
                 let (body, _) = plan.body(method)?;
                 (body.lines, body.variables, body.generic_variables) = Default::default();
@@ -66,6 +50,36 @@ impl Action for StripDebug {
         }
         Ok(())
     }
+
+    fn rewrite(
+        plan: &mut ClassPlan<'_>,
+        written: &ClassView<'_>,
+        selections: &[Selection<'_, Self>],
+    ) -> Result<Option<Vec<u8>>> {
+        if single_methods(plan, selections).is_some() { Ok(None) } else { strip_class(plan, written) }
+    }
+}
+
+/// The positions of the methods to strip; `None` if the rules cover the whole class.
+fn single_methods(plan: &ClassPlan<'_>, selections: &[Selection<'_, StripDebug>]) -> Option<Vec<usize>> {
+    let (methods, subject) = (&plan.class.methods, plan.subject);
+    let mut is_matched = vec![false; methods.len()];
+    for matched in selections.iter().flat_map(|selection| selection.matches) {
+        let method = match matched {
+            Match::Class => return None,
+            Match::Method(method) => subject.implementation(*method).inspect(|_| is_matched[*method] = true),
+            Match::Lambda(lambda) => lambda.body,
+            _ => None,
+        };
+        method.into_iter().for_each(|method| is_matched[method] = true);
+    }
+    let is_covered = |method: usize| {
+        is_matched[method] || !methods[method].has_code() || subject.role(method) == MethodRole::Forwarder
+    };
+    if (0..methods.len()).all(is_covered) {
+        return None;
+    }
+    Some((0..methods.len()).filter(|&method| is_matched[method]).collect())
 }
 
 /// It works on the written class, so that code which other actions added or moved is stripped too.

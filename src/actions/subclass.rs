@@ -6,19 +6,20 @@ use foldhash::HashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::editing::synthetic::load_all;
-use super::jvm::convert::missing_class;
-use super::jvm::visibility::{Visibility, can_use_class, overrides, same_package};
-use super::keys::class_name::ClassName;
-use super::{Keys, Mistake};
 use crate::classfile::code::variables;
 use crate::classfile::tables::rows;
 use crate::classfile::{ClassView, Constants, Flags, Index, Member, MemberRef, MethodType, Put, Variable, Version, op};
 use crate::code::{Item, Snippet};
 use crate::edit::{ClassEdit, MemberEdit};
-use crate::jvm::{Header, Lookup};
-use crate::select::{Match, Query, Targets, describe_class};
-use crate::weave::{Action, ClassPlan, RuleBook, Stage};
+use crate::jvm::{
+    Classes, Declaration, Header, Truth, can_override, can_use_class, is_subtype, missing_class, supertypes,
+};
+use crate::select::{Query, Targets};
+use crate::source::describe_class;
+use crate::weave::editing::synthetic::load_all;
+use crate::weave::keys::class_name::ClassName;
+use crate::weave::keys::{Keys, Mistake};
+use crate::weave::{Action, Program, Reshaping};
 use crate::{Error, Result};
 
 /// An empty attribute by which a later run knows the class for its own work.
@@ -47,105 +48,115 @@ impl Keys for SubclassKeys {
 
 struct Subclass(ClassName);
 
-/// The superclass of the class `name`, if a rule generates that.
-pub fn generated_from(rules: &RuleBook, lookup: &Lookup<'_>, name: &[u8]) -> Result<Option<Arc<Header>>> {
-    let mut makers = rules.with_action::<Subclass>().filter(|(.., subclass)| subclass.0.0 == name);
-    makers.find_map(|(_, rule, _)| rule.query.only_class()).map_or(Ok(None), |base| ClassName(base).find(lookup))
-}
-
 impl Action for Subclass {
     fn name(&self) -> &'static str {
         "subclass"
     }
 
-    fn apply(&self, plan: &mut ClassPlan<'_>, _: &[Match]) -> Result<()> {
-        let mut earlier = plan.rules.with_action::<Self>().take_while(|&(rule, ..)| rule < plan.rule);
-        if let Some((_, other, _)) = earlier.find(|(.., other)| other.0 == self.0) {
-            return Err(Error::refused(format!("{other} generates {} too", self.0)));
+    fn reshaping(&self) -> Option<Reshaping<'_>> {
+        Some(Reshaping::NewClass(&self.0))
+    }
+
+    fn generate(&self, program: &Program<'_>, base: &ClassView<'_>) -> Result<Option<Vec<u8>>> {
+        let name = &self.0;
+        if let Some(bytes) = program.before.class(&name.0)? {
+            let is_ours = ClassView::parse(&bytes)?.attribute(MARK).is_some();
+            if !is_ours || is_subtype(program.before, &name.0, base.name)? != Truth::Yes {
+                return Err(Error::refused(format!("there is already a class {name}")));
+            } else if program.before.input_name(&name.0)?.is_some() {
+                return Ok(None);
+            }
         }
-        plan.after_writing(Stage::Check, generate_all);
-        Ok(())
+        let Some(header) = program.header(base.name)? else { return Ok(None) };
+        let refuse = |reason| Err(Error::refused(format!("{name} cannot extend it: {reason}")));
+        if let Some(reason) = objection(program, &header, &name.0)? {
+            return refuse(reason);
+        }
+        let access = Flags::PUBLIC | Flags::SUPER | header.access.only(Flags::ABSTRACT);
+        let edit = ClassEdit::new(Version::major(base.version.major), access, &name.0, base.name);
+        let mut subclass = NewSubclass { program, name: &name.0, edit, seen: HashSet::default() };
+        subclass.add_constructors(&header, base)?;
+        if subclass.edit.methods.is_empty() {
+            return refuse("it has no constructor that a subclass there can call");
+        }
+        subclass.add_methods(base)?;
+        subclass.edit.attributes.set(&mut subclass.edit.pool, MARK, Vec::new());
+        subclass.edit.write().map(Some)
     }
 }
 
-/// It works on the written class, so that what other rules open or remove counts.
-fn generate_all(plan: &mut ClassPlan<'_>, base: &ClassView<'_>) -> Result<Option<Vec<u8>>> {
-    for selection in plan.rules.select::<Subclass>(plan.subject, plan.class)? {
-        plan.rule = selection.rule;
-        match generate(plan.lookup, base, &selection.action.0) {
-            Ok(bytes) => plan.generated.extend(bytes),
-            Err(error) => plan.fail(plan.describe_class(), &error),
-        }
-    }
-    Ok(None)
-}
-
-/// `None` if an earlier run has made the class.
-fn generate(lookup: &Lookup<'_>, base: &ClassView<'_>, name: &ClassName) -> Result<Option<Vec<u8>>> {
-    if let Some(bytes) = lookup.class(&name.0)? {
-        let existing = ClassView::parse(&bytes)?;
-        if existing.attribute(MARK).is_none() || existing.super_name != Some(base.name) {
-            return Err(Error::refused(format!("there is already a class {name}")));
-        } else if lookup.input_name(&name.0)?.is_some() {
-            return Ok(None);
-        }
-    }
-    let refuse = |reason| Err(Error::refused(format!("{name} cannot extend it: {reason}")));
-    if let Some(reason) = objection(base, &name.0) {
-        return refuse(reason);
-    }
-    let access = Flags::PUBLIC | Flags::SUPER | base.access.only(Flags::ABSTRACT);
-    let mut edit = ClassEdit::new(Version::major(base.version.major), access, &name.0, base.name);
-    for constructor in
-        base.methods.iter().filter(|it| it.is_constructor() && is_callable(&name.0, base.name, it.access))
-    {
-        forward(&mut edit, base, constructor, constructor.access.without(Flags::VISIBILITY) | Flags::PUBLIC)?;
-    }
-    if edit.methods.is_empty() {
-        return refuse("it has no constructor that a subclass there can call");
-    }
-    let mut seen = HashSet::default();
-    add_overrides(&mut edit, base, &mut seen)?;
-    // A platform class's methods differ from release to release, so they only hide those that lie beyond them.
-    for header in lookup.supertypes(base.name)?.into_iter().skip(1) {
-        let header = header.map_err(|missing| missing_class(&missing, "which methods it inherits"))?;
-        if lookup.input_name(&header.name)?.is_some() {
-            add_overrides(&mut edit, &ClassView::parse(&lookup.class(&header.name)?.unwrap_or_default())?, &mut seen)?;
-        } else if let Some(members) = lookup.members(&header.name)? {
-            seen.extend(members.methods.iter().map(|method| [&method.name[..], &method.descriptor].concat()));
-        }
-    }
-    edit.attributes.set(&mut edit.pool, MARK, Vec::new());
-    edit.write().map(Some)
-}
-
-fn objection(base: &ClassView<'_>, name: &[u8]) -> Option<&'static str> {
-    Some(match base.access {
+fn objection(program: &Program<'_>, base: &Header, name: &[u8]) -> Result<Option<&'static str>> {
+    Ok(Some(match base.access {
         access if access.has(Flags::INTERFACE) => "it is an interface",
         access if access.has(Flags::ENUM) => "it is an enum",
         access if access.has(Flags::FINAL) => "it is final; add `access = \"!final\"`",
-        _ if base.attribute("PermittedSubclasses").is_some() => "it is sealed",
-        access if !can_use_class(name, base.name, access) => "it is not public",
-        _ => return None,
-    })
+        _ if base.permitted.is_some() => "it is sealed",
+        _ if !can_use_class(program, name, base)? => "it is not public",
+        _ => return Ok(None),
+    }))
 }
 
-/// Whether `subclass` can call a constructor of `base` that has these flags.
-pub fn is_callable(subclass: &[u8], base: &[u8], access: Flags) -> bool {
-    Visibility::of(access) > if same_package(subclass, base) { Visibility::Private } else { Visibility::Package }
+struct NewSubclass<'n> {
+    program: &'n Program<'n>,
+    name: &'n [u8],
+    edit: ClassEdit<'n>,
+    /// The names and descriptors of the methods that the superclasses so far declare.
+    seen: HashSet<Vec<u8>>,
 }
 
-/// Overrides what `owner` declares and no nearer class does. A bridge is left, since it calls an overridden method.
-fn add_overrides(edit: &mut ClassEdit<'_>, owner: &ClassView<'_>, seen: &mut HashSet<Vec<u8>>) -> Result<()> {
-    for method in owner.methods.iter().filter(|method| !method.name.starts_with(b"<")) {
-        if seen.insert([method.name, method.descriptor].concat())
-            && overrides(edit.name()?, Flags::PUBLIC, owner.name, method.access)
-            && !method.access.has(Flags::FINAL | Flags::ABSTRACT | Flags::BRIDGE | Flags::SYNTHETIC)
-        {
-            forward(edit, owner, method, method.access).map_err(|it| it.in_member(describe_class(owner.name)))?;
-        }
+impl NewSubclass<'_> {
+    /// The method as the rules leave it; `None` if they remove it.
+    fn declaration(&self, owner: &Arc<Header>, method: &Member<'_>) -> Result<Option<Declaration>> {
+        let shape = self.program.shape(&owner.name)?;
+        let access = shape.map_or(Some(method.access), |shape| shape.flags_of(method.into(), method.access));
+        Ok(access.map(|access| Declaration { owner: Arc::clone(owner), access }))
     }
-    Ok(())
+
+    fn add_constructors(&mut self, header: &Arc<Header>, base: &ClassView<'_>) -> Result<()> {
+        for method in base.methods.iter().filter(|method| method.is_constructor()) {
+            // A subclass can call the constructors that it could override if they were methods.
+            if let Some(constructor) = self.declaration(header, method)?
+                && can_override(self.program, self.name, &constructor)?
+            {
+                forward(&mut self.edit, base, method, constructor.access.without(Flags::VISIBILITY) | Flags::PUBLIC)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_methods(&mut self, base: &ClassView<'_>) -> Result<()> {
+        let program = self.program;
+        for header in supertypes(program, base.name)? {
+            let header = header.map_err(|missing| missing_class(&missing, "which methods it inherits"))?;
+            if *header.name == *base.name {
+                self.add_overrides(&header, base)?;
+            } else if program.before.input_name(&header.name)?.is_some() {
+                self.add_overrides(
+                    &header,
+                    &ClassView::parse(&program.before.class(&header.name)?.unwrap_or_default())?,
+                )?;
+            } else if let Some(members) = program.members(&header.name)? {
+                // A platform class's methods differ from release to release, so they only hide those beyond them.
+                self.seen.extend(members.methods.iter().map(|method| [&method.name[..], &method.descriptor].concat()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Overrides what `owner` declares and no nearer class does. A bridge is left, since it calls an overridden method.
+    fn add_overrides(&mut self, header: &Arc<Header>, owner: &ClassView<'_>) -> Result<()> {
+        for method in owner.methods.iter().filter(|method| !method.name.starts_with(b"<")) {
+            if let Some(inherited) = self.declaration(header, method)?
+                && self.seen.insert([method.name, method.descriptor].concat())
+                && can_override(self.program, self.name, &inherited)?
+                && !inherited.access.has(Flags::FINAL | Flags::ABSTRACT | Flags::BRIDGE | Flags::SYNTHETIC)
+            {
+                forward(&mut self.edit, owner, method, inherited.access)
+                    .map_err(|error| error.in_member(describe_class(owner.name)))?;
+            }
+        }
+        Ok(())
+    }
 }
 
 fn forward(edit: &mut ClassEdit<'_>, owner: &ClassView<'_>, method: &Member<'_>, access: Flags) -> Result<()> {

@@ -1,20 +1,18 @@
 //! The `time` action: count and time each call. `Timing.java` is the other half.
 
-use std::any::Any;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::declared::Declared;
-use super::probed::each_probed;
-use super::suspend::{self, Suspend};
-use super::{Keys, Mistake, Switch};
 use crate::Result;
 use crate::classfile::VerificationType;
 use crate::code::{Coder, KnownMethod, Local};
 use crate::edit::Advice;
 use crate::select::{Match, Targets};
-use crate::weave::{Action, ClassPlan, Record, Severity};
+use crate::weave::keys::{Keys, Mistake, Switch};
+use crate::weave::probes::declared::Declared;
+use crate::weave::probes::probed::each_probed;
+use crate::weave::probes::suspend::{self, Suspend};
+use crate::weave::{Action, ClassPlan, Mark, Selection, Severity};
 
 const TIMING: &str = "dev/classweave/runtime/Timing";
 const BEGINS: &str = "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;";
@@ -46,7 +44,7 @@ struct TimeOptions {
     /// Log each call that takes longer than this, such as "16ms". The units are ns, us, ms, s and min.
     #[schemars(with = "Option<String>")]
     slower_than: Option<Nanos>,
-    /// Record each call on a timeline: a file that Perfetto opens, or on Android the system trace.
+    /// Mark each call on a timeline: a file that Perfetto opens, or on Android the system trace.
     trace: bool,
 }
 
@@ -79,13 +77,13 @@ impl Keys for TimeKeys {
     const TARGETS: Targets = Targets::METHOD;
 
     fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
-        Ok(self.time.0.map(|options| Box::new(Time { options, record: Record::new("time") }) as _))
+        Ok(self.time.0.map(|options| Box::new(Time { options, mark: Mark::new("time") }) as _))
     }
 }
 
 struct Time {
     options: TimeOptions,
-    record: Record,
+    mark: Mark,
 }
 
 impl Action for Time {
@@ -101,11 +99,11 @@ impl Action for Time {
         true
     }
 
-    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+    fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
         let later = later_options(plan);
         each_probed(plan, matches, |plan, method, declared| {
             let wanted = later.iter().filter(|(at, _)| *at == method).map(|(_, options)| *options);
-            let Some(mut advice) = plan.advise(method, &self.record)? else {
+            let Some(mut advice) = plan.advise(method, &self.mark)? else {
                 self.options.warn_unless_recorded(plan, method);
                 return Ok(());
             };
@@ -124,15 +122,11 @@ impl Action for Time {
 /// What later rules ask of this class's methods. A method gets one timer, which does what all of them ask.
 fn later_options(plan: &ClassPlan<'_>) -> Vec<(usize, TimeOptions)> {
     let mut wanted = Vec::new();
-    for rule in &plan.rules.rules[plan.rule + 1..] {
-        let time = rule.actions.iter().find_map(|action| (action.as_ref() as &dyn Any).downcast_ref::<Time>());
-        let Some(time) = time.filter(|time| time.options != TimeOptions::default()) else { continue };
-        let mut matches = Vec::new();
-        // That rule reports its own failure.
-        if rule.query.select(plan.subject, &mut matches).is_ok() {
+    for Selection { rule, action, matches } in plan.selections::<Time>() {
+        if rule > plan.rule && action.options != TimeOptions::default() {
             wanted.extend(matches.iter().filter_map(|matched| match *matched {
-                Match::Method(method) => Some((plan.subject.implementation(method)?, time.options)),
-                Match::Lambda(lambda) => Some((lambda.body?, time.options)),
+                Match::Method(method) => Some((plan.subject.implementation(method)?, action.options)),
+                Match::Lambda(lambda) => Some((lambda.body?, action.options)),
                 _ => None,
             }));
         }
@@ -148,21 +142,21 @@ impl TimeOptions {
         }
     }
 
-    fn records(self) -> impl Iterator<Item = Record> {
-        let slow = self.slower_than.map(|Nanos(limit)| Record::new(&format!("time slower-than {limit}")));
-        slow.into_iter().chain(self.trace.then(|| Record::new("time trace")))
+    fn records(self) -> impl Iterator<Item = Mark> {
+        let slow = self.slower_than.map(|Nanos(limit)| Mark::new(&format!("time slower-than {limit}")));
+        slow.into_iter().chain(self.trace.then(|| Mark::new("time trace")))
     }
 
     fn record(self, plan: &mut ClassPlan<'_>, method: usize) {
         for record in self.records() {
-            if !plan.has_record(method, &record) {
-                plan.add_record(method, &record);
+            if !plan.has_mark(method, &record) {
+                plan.add_mark(method, &record);
             }
         }
     }
 
     fn warn_unless_recorded(self, plan: &mut ClassPlan<'_>, method: usize) {
-        if !self.records().all(|record| plan.has_record(method, &record)) {
+        if !self.records().all(|record| plan.has_mark(method, &record)) {
             let reason = "the input has a timer there already, which keeps the options that it was woven with";
             plan.note(Severity::Skipped, plan.describe_method(method), reason);
         }

@@ -11,7 +11,7 @@ use super::state::gather;
 use super::{Flow, Lineage, Listing, Machine, Method, STACK_MAP_TABLE, Sizes, State, Subtyping, Type, Types};
 use crate::classfile::{Code, Constants, Frame, Index, Label, Version};
 use crate::code::{MethodHead, PoolBuilder};
-use crate::jvm::Lookup;
+use crate::jvm::Classes;
 use crate::{Error, ErrorKind, Result};
 
 /// The class whose methods get frames.
@@ -29,11 +29,11 @@ impl ClassHead {
         self,
         pool: &impl Constants,
         types: &mut Types,
-        lookup: &'l Lookup<'l>,
+        classes: &'l dyn Classes,
     ) -> Result<Subtyping<'l>> {
         let parent = self.super_class.some().map(|parent| types.class(pool, parent)).transpose()?;
         let own = Lineage { parent, is_interface: self.is_interface };
-        Ok(Subtyping::new(lookup, types.class(pool, self.this_class)?, own))
+        Ok(Subtyping::new(classes, types.class(pool, self.this_class)?, own))
     }
 }
 
@@ -72,9 +72,9 @@ impl Drop for Buffers {
 }
 
 impl<'l> Computer<'l> {
-    pub fn new(class: ClassHead, pool: &impl Constants, lookup: &'l Lookup<'l>) -> Result<Self> {
+    pub fn new(class: ClassHead, pool: &impl Constants, classes: &'l dyn Classes) -> Result<Self> {
         let mut types = Types::new();
-        let subtyping = class.subtyping(pool, &mut types, lookup)?;
+        let subtyping = class.subtyping(pool, &mut types, classes)?;
         Ok(Self { version: class.version, types, subtyping, buffers: Buffers::take_spare() })
     }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{Type, Types};
 use crate::Result;
-use crate::jvm::{Lookup, Truth};
+use crate::jvm::{Classes, Truth};
 
 /// A class's place among its superclasses.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub type OrMissing = std::result::Result<Type, Type>;
 
 /// The hierarchy as the work on one class has met it.
 pub struct Subtyping<'l> {
-    pub lookup: &'l Lookup<'l>,
+    pub classes: &'l dyn Classes,
     /// `None` for a class that cannot be found.
     lineages: HashMap<Type, Option<Lineage>>,
     own: (Type, Lineage),
@@ -28,8 +28,8 @@ pub struct Subtyping<'l> {
 
 impl<'l> Subtyping<'l> {
     /// The class `this` answers for itself: it may be new or changed, or one of several with its name.
-    pub fn new(lookup: &'l Lookup<'l>, this: Type, own: Lineage) -> Self {
-        Self { lookup, lineages: HashMap::default(), own: (this, own) }
+    pub fn new(classes: &'l dyn Classes, this: Type, own: Lineage) -> Self {
+        Self { classes, lineages: HashMap::default(), own: (this, own) }
     }
 
     pub fn lineage(&mut self, types: &mut Types, class: Type) -> Result<Option<Lineage>> {
@@ -40,7 +40,7 @@ impl<'l> Subtyping<'l> {
         } else if let Some(&known) = self.lineages.get(&class) {
             return Ok(known);
         }
-        let lineage = self.lookup.header(types.name(class))?.map(|header| Lineage {
+        let lineage = self.classes.header(types.name(class))?.map(|header| Lineage {
             parent: header.super_name.as_ref().map(|parent| types.named(parent)),
             is_interface: header.is_interface(),
         });

@@ -5,7 +5,8 @@ use std::slice;
 
 use crate::classfile::{ClassView, Member, mutf8};
 use crate::jvm::{Hierarchy, Lookup};
-use crate::select::{Match, Query, Selector, Subject, Target, describe_class};
+use crate::select::{Match, Query, Selector, Target};
+use crate::source::{Subject, describe_class};
 use crate::store::{Origin, visit_classes};
 use crate::text::{Listing, Style};
 use crate::{Error, ErrorKind, Result};

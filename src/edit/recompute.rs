@@ -4,7 +4,7 @@ use super::{ClassEdit, MethodEdit};
 use crate::Result;
 use crate::analysis::{ClassHead, Computer};
 use crate::classfile::Flags;
-use crate::jvm::Lookup;
+use crate::jvm::{Classes, Lookup};
 
 impl ClassEdit<'_> {
     /// Computes the frames, `max_stack` and `max_locals` of the method at this position from its instructions.
@@ -24,10 +24,10 @@ impl ClassEdit<'_> {
         self.write_code(method, &code, Some(&mut computer)).map(drop)
     }
 
-    pub(crate) fn frame_computer<'l>(&self, lookup: &'l Lookup<'l>) -> Result<Computer<'l>> {
+    pub(crate) fn frame_computer<'l>(&self, classes: &'l dyn Classes) -> Result<Computer<'l>> {
         let Self { version, this_class, super_class, .. } = *self;
         let is_interface = self.access.has(Flags::INTERFACE);
-        Computer::new(ClassHead { version, this_class, super_class, is_interface }, &self.pool, lookup)
+        Computer::new(ClassHead { version, this_class, super_class, is_interface }, &self.pool, classes)
     }
 
     pub(crate) fn compute_frames_with(&mut self, method: usize, computer: &mut Computer<'_>) -> Result<()> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::hint::add_hints;
 use crate::jvm::Hierarchy;
 use crate::select::Misspelt;
-use crate::weave::{Note, Rule, Severity, Tally, Weaver};
+use crate::weave::{Note, Reshaping, Rule, Severity, Tally, Weaver};
 
 /// The notes on rules with the wrong number of matches in `total`, or with names that can match nothing.
 pub fn verdicts(weaver: &Weaver, total: &Tally, inputs: &[PathBuf], hierarchy: &Hierarchy<'_>) -> Vec<Note> {
@@ -38,6 +38,6 @@ pub fn verdicts(weaver: &Weaver, total: &Tally, inputs: &[PathBuf], hierarchy: &
 
 /// What a rule removes is no longer there when its output is woven again.
 fn names_must_exist(rule: &Rule) -> bool {
-    let removes_definitions = rule.actions.iter().any(|action| action.removes() && action.sweep().is_some());
+    let removes_definitions = rule.reshapings().any(|it| matches!(it, Reshaping::Removal));
     !rule.optional && !removes_definitions && rule.actions.iter().any(|action| !action.observes())
 }

@@ -8,7 +8,8 @@ use toml::de::DeTable;
 use super::world::{self, WORLD};
 use crate::classfile::ClassView;
 use crate::rules::{RuleSet, load, load_text};
-use crate::select::{Hint, Match, Subject};
+use crate::select::{Hint, Match};
+use crate::source::Subject;
 use crate::weave::{WeaveOptions, Weaver};
 
 const CLASSES: [&str; 4] = ["shop/Shop", "shop/Shop$Door", "app/Calls$Target", "sites/Shapes$Person"];

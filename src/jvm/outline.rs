@@ -1,9 +1,10 @@
 //! The parts of a class that other classes depend on, owned so that they outlive its bytes.
 
-use crate::classfile::{ClassView, Flags, Index, Member, Version, tables};
+use super::NameAndType;
+use crate::classfile::{ClassView, Cursor, Flags, Index, Member, Version, tables};
 
 /// A class's place in the hierarchy.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Header {
     /// Its internal name.
     pub name: Box<[u8]>,
@@ -15,19 +16,23 @@ pub struct Header {
     pub interfaces: Vec<Box<[u8]>>,
     /// The subclasses that it permits, if it is sealed.
     pub permitted: Option<Vec<Box<[u8]>>>,
+    /// The class that it names as the host of its nest.
+    pub(crate) nest_host: Option<Box<[u8]>>,
 }
 
 /// The fields and methods that a class declares.
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Members {
     /// In file order.
     pub fields: Vec<Declared>,
     /// In file order.
     pub methods: Vec<Declared>,
+    /// The positions of the fields and then the methods, in order of name and descriptor.
+    sorted: Vec<u32>,
 }
 
 /// A field or method, without its code or attributes.
-#[derive(Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Declared {
     /// Its flags.
     pub access: Flags,
@@ -45,7 +50,10 @@ impl Header {
         let permitted =
             rows.map(|rows| rows.iter().flat_map(|&row| class.pool.class_name(row)).map(Box::from).collect());
         let (name, super_name) = (class.name.into(), class.super_name.map(Box::from));
-        Self { name, access: class.access, super_name, interfaces, permitted }
+        let nesting = class.attribute("NestHost").filter(|_| class.version >= Version::JAVA_11);
+        let host = nesting.and_then(|data| Index::read(&mut Cursor::new(data)).ok());
+        let nest_host = host.and_then(|host| class.pool.class_name(host).ok()).map(Box::from);
+        Self { name, access: class.access, super_name, interfaces, permitted, nest_host }
     }
 
     /// Whether this is an interface or an annotation type.
@@ -62,6 +70,10 @@ impl Header {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&self.access.0.to_be_bytes());
         self.parents().for_each(|name| hash_name(&mut hasher, name));
+        if let Some(host) = &self.nest_host {
+            hash_name(&mut hasher, b";");
+            hash_name(&mut hasher, host);
+        }
         if let Some(permitted) = &self.permitted {
             hash_name(&mut hasher, b"");
             permitted.iter().for_each(|name| hash_name(&mut hasher, name));
@@ -71,16 +83,31 @@ impl Header {
 }
 
 impl Members {
-    pub(super) fn of(class: &ClassView<'_>) -> Self {
+    pub(crate) fn new(fields: Vec<Declared>, methods: Vec<Declared>) -> Self {
+        let mut members = Self { fields, methods, sorted: Vec::new() };
+        let mut sorted = Vec::from_iter(0..(members.fields.len() + members.methods.len()) as u32);
+        sorted.sort_by_key(|&position| members.at(position).name_and_type());
+        members.sorted = sorted;
+        members
+    }
+
+    pub(crate) fn of(class: &ClassView<'_>) -> Self {
         let declared = |member: &Member<'_>| Declared {
             access: member.access,
             name: member.name.into(),
             descriptor: member.descriptor.into(),
         };
-        Self {
-            fields: class.fields.iter().map(declared).collect(),
-            methods: class.methods.iter().map(declared).collect(),
-        }
+        Self::new(class.fields.iter().map(declared).collect(), class.methods.iter().map(declared).collect())
+    }
+
+    pub(crate) fn find(&self, member: NameAndType<'_>) -> Option<&Declared> {
+        let found = self.sorted.binary_search_by_key(&member, |&position| self.at(position).name_and_type());
+        found.ok().map(|at| self.at(self.sorted[at]))
+    }
+
+    fn at(&self, position: u32) -> &Declared {
+        let position = position as usize;
+        self.fields.get(position).unwrap_or_else(|| &self.methods[position - self.fields.len()])
     }
 
     pub(super) fn digest(&self) -> blake3::Hash {
@@ -91,6 +118,12 @@ impl Members {
             hash_name(&mut hasher, &member.descriptor);
         }
         hasher.finalize()
+    }
+}
+
+impl Declared {
+    pub(crate) fn name_and_type(&self) -> NameAndType<'_> {
+        NameAndType { name: &self.name, descriptor: &self.descriptor }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::classfile::{Flags, Handler, Kind, Label, MemberRef, MethodType, mutf8
 use crate::code::{Coder, Local, Snippet};
 use crate::edit::{ClassEdit, MemberEdit};
 use crate::jvm::Lookup;
-use crate::select::describe_method;
+use crate::source::describe_method;
 use crate::{Error, Result};
 
 impl Coder<'_, '_> {

@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 use super::transform::{Custom, Transform};
 use crate::jvm::ClassPath;
 use crate::pipeline::{self, Options, Report};
-use crate::rules;
 use crate::select::{Query, Target};
 use crate::store::DEFAULT_CACHE;
 use crate::weave::{Origin, Rule, WeaveOptions, Weaver};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, rules};
 
 /// A run over archives, class files and directories: parallel, incremental, and written whole or not at all.
 ///

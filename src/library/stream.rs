@@ -3,7 +3,7 @@
 use crate::classfile::{ClassView, Flags, Instruction, Member};
 use crate::code::{Coder, PoolBuilder, Snippet};
 use crate::edit::{Advice, ClassEdit, MemberEdit, MethodEdit};
-use crate::select::{describe_field, describe_method};
+use crate::source::{describe_field, describe_method};
 use crate::{Error, Result};
 
 /// Gets the parts of a class in order, from [`ClassView::rewrite`]. Each method does nothing by default.

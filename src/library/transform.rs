@@ -4,7 +4,7 @@ use crate::classfile::ClassView;
 use crate::edit::ClassEdit;
 use crate::jvm::Lookup;
 use crate::select::Match;
-use crate::weave::{Action, ClassPlan, Selection, Stage};
+use crate::weave::{Action, ClassPlan, Selection};
 use crate::{Error, Result};
 
 /// Your own change to a class, which a [`Pipeline`](crate::Pipeline) runs on many threads and only where it must.
@@ -38,21 +38,25 @@ impl Action for Custom {
         "transform"
     }
 
-    /// A transform may move and remove members, which actions may not, so it gets the class once that is written.
-    fn apply(&self, plan: &mut ClassPlan<'_>, _: &[Match]) -> Result<()> {
-        plan.after_writing(Stage::Transform, run_all);
-        Ok(())
+    /// What a transform adds is stripped too, if a rule asks for that.
+    fn is_first(&self) -> bool {
+        true
     }
-}
 
-fn run_all(plan: &mut ClassPlan<'_>, written: &ClassView<'_>) -> Result<Option<Vec<u8>>> {
-    let mut latest: Option<Vec<u8>> = None;
-    for selection in plan.rules.select::<Custom>(plan.subject, plan.class)? {
-        plan.rule = selection.rule;
-        let reread = latest.as_deref().map(ClassView::parse).transpose()?;
-        latest = run(plan, reread.as_ref().unwrap_or(written), &selection)?.or(latest);
+    /// A transform may move and remove members, which actions may not, so it gets the class once that is written.
+    fn rewrite(
+        plan: &mut ClassPlan<'_>,
+        written: &ClassView<'_>,
+        selections: &[Selection<'_, Self>],
+    ) -> Result<Option<Vec<u8>>> {
+        let mut latest: Option<Vec<u8>> = None;
+        for selection in selections {
+            plan.rule = selection.rule;
+            let reread = latest.as_deref().map(ClassView::parse).transpose()?;
+            latest = run(plan, reread.as_ref().unwrap_or(written), selection)?.or(latest);
+        }
+        Ok(latest)
     }
-    Ok(latest)
 }
 
 fn run(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, selection: &Selection<'_, Custom>) -> Result<Option<Vec<u8>>> {

@@ -104,7 +104,7 @@ impl Run<'_> {
         if let Some((earlier, outputs)) = intact
             && earlier.orders == orders
             && sources.iter().zip(&earlier.sources).all(|(now, then)| now.matches(then))
-            && earlier.answers.iter().all(|answer| self.hierarchy.still_holds(answer))
+            && earlier.answers.iter().all(|answer| self.still_holds(answer))
         {
             self.meter.advance(job.size());
             let products = outputs.iter().map(|(target, _)| Product { target: target.clone(), staged: None }).collect();
@@ -122,6 +122,10 @@ impl Run<'_> {
         let has_failed = summary.findings.notes.iter().any(|(_, note)| note.severity == Severity::Error);
         let orders = if has_failed { Digest::default() } else { orders };
         Ok(Done { job, products, record: Record { orders, sources, answers, outputs, table, summary } })
+    }
+
+    pub(super) fn still_holds(&self, answer: &Answer) -> bool {
+        self.weaver.still_holds(answer, self.hierarchy)
     }
 
     fn seal_sources(&self, job: &Job<'_>, earlier: Option<&Record>) -> Result<Vec<Seal>> {

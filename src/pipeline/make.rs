@@ -12,9 +12,8 @@ use super::job::{Input, Job, Made, Summary, Work};
 use super::memo::Memo;
 use super::merge::merge;
 use super::placement::{Link, Place};
-use super::resources::{is_joinable, join, names_classes, renamed};
+use super::resources::{broken_links, is_joinable, join, names_classes, renamed};
 use super::rewrite::{Part, Rewrite};
-use crate::jvm::Lookup;
 use crate::store::{Archive, Blob, Digest, Kind, Product, Stamp, has_extension, same_content, split_path};
 use crate::weave::Source;
 use crate::{Error, Result};
@@ -47,15 +46,7 @@ impl Run<'_> {
             }
             Work::Class => self.make_class(job, None),
             Work::Descriptor(place) => self.make_class(job, place.as_ref()),
-            Work::Resource => {
-                let lookup = self.hierarchy.lookup();
-                let product = self.make_resource(job, &lookup);
-                product.map(|product| Made {
-                    products: vec![product],
-                    answers: lookup.into_answers(),
-                    ..Made::default()
-                })
-            }
+            Work::Resource => self.make_resource(job),
             Work::Runtime(place) => {
                 let staged =
                     place.files()?.into_iter().map(|(path, bytes)| self.output.stage_bytes(path, &bytes, None));
@@ -66,19 +57,24 @@ impl Run<'_> {
         made
     }
 
-    fn make_resource(&self, job: &Job<'_>, lookup: &Lookup<'_>) -> Result<Product> {
+    fn make_resource(&self, job: &Job<'_>) -> Result<Made> {
         let (first, is_joined) = (job.inputs[0], job.inputs.len() > 1 && is_joinable(&job.target));
         let content = match is_joined {
             true => Some(join(&job.inputs.iter().map(|input| input.file.read()).collect::<Result<Vec<_>>>()?)),
             false => only_input(job).and_then(|_| names_classes(&job.target).then(|| first.file.read()).transpose())?,
         };
-        let Some(content) = content else { return self.copy(job, first) };
-        let new = names_classes(&job.target)
-            .then(|| renamed(self.weaver, lookup, &job.target, &content))
-            .transpose()?
-            .flatten();
+        let Some(content) = content else {
+            return Ok(Made { products: vec![self.copy(job, first)?], ..Made::default() });
+        };
+        let (lookup, mut summary, mut new) = (self.hierarchy.lookup(), Summary::default(), None);
+        if names_classes(&job.target) {
+            let errors = broken_links(self.weaver, &lookup, &job.target, &content)?;
+            summary.findings.notes.extend(errors.into_iter().map(|note| (job.source(), note)));
+            new = renamed(self.weaver, &lookup, &job.target, &content)?;
+        }
         let (target, content) = new.unwrap_or((job.target.clone(), content));
-        self.output.stage_bytes(target, &content, first.stamp.mode)
+        let products = vec![self.output.stage_bytes(target, &content, first.stamp.mode)?];
+        Ok(Made { products, summary, answers: lookup.into_answers(), table: None })
     }
 
     fn make_class(&self, job: &Job<'_>, runtime: Option<&Place>) -> Result<Made> {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::class::Verdict;
-use crate::jvm::{Answer, Hierarchy};
+use crate::jvm::Answer;
 use crate::store::{Digest, Packed, digest};
 use crate::weave::Severity;
 
@@ -55,7 +55,7 @@ impl Memo {
     }
 
     /// What the last run found for this class, if every answer that it relied on still holds.
-    pub fn recall(&self, key: Digest, hierarchy: &Hierarchy<'_>) -> Option<Lesson> {
+    pub fn recall(&self, key: Digest, still_holds: impl Fn(&Answer) -> bool) -> Option<Lesson> {
         let remembered = self.old.get(&key)?;
         // An error may come of a question that got no answer.
         if remembered.verdict.tally.notes.iter().any(|note| note.severity == Severity::Error) {
@@ -63,7 +63,7 @@ impl Memo {
         }
         let answers = remembered.answers.iter().map(|&position| {
             let (answer, holds) = self.old_answers.get(position)?;
-            holds.get_or_init(|| hierarchy.still_holds(answer)).then(|| answer.clone())
+            holds.get_or_init(|| still_holds(answer)).then(|| answer.clone())
         });
         Some(Lesson { key, answers: answers.collect::<Option<_>>()?, verdict: remembered.verdict.clone() })
     }

@@ -100,7 +100,7 @@ impl<'a> Rewrite<'a> {
         let path = entry.path();
         let source = self.source(index, &path);
         let key = self.key(packed, entry, source);
-        if let Some(lesson) = self.memo.and_then(|memo| memo.recall(key, self.run.hierarchy))
+        if let Some(lesson) = self.memo.and_then(|memo| memo.recall(key, |answer| self.run.still_holds(answer)))
             && let Some(results) = self.previous_results(entry, &lesson.verdict)
         {
             keep_if_unchanged(entry, packed, &lesson.verdict, batch)?;
@@ -141,7 +141,8 @@ impl<'a> Rewrite<'a> {
         if self.run.weaver.may_change(source) {
             let span = Span::of(entry)?;
             let key = self.key(span.packed(entry)?, entry, source);
-            let is_known = self.memo.is_some_and(|memo| memo.recall(key, self.run.hierarchy).is_some());
+            let is_known =
+                self.memo.is_some_and(|memo| memo.recall(key, |answer| self.run.still_holds(answer)).is_some());
             piece.findings.transformed = u64::from(!is_known);
             let woven = self.run.weave(span.packed(entry)?.content(&mut Vec::new())?, source);
             self.account(index, &woven.verdict, &mut piece);
@@ -156,7 +157,10 @@ impl<'a> Rewrite<'a> {
     fn resource(&self, index: usize, role: &Role) -> Result<Piece<'a>> {
         let (entry, mut piece) = (self.archive.entry(index), Piece::default());
         let lookup = self.run.hierarchy.lookup();
-        let renamed = resources::renamed(self.run.weaver, &lookup, &entry.path(), &entry.read()?)?;
+        let (path, content) = (entry.path(), entry.read()?);
+        let errors = resources::broken_links(self.run.weaver, &lookup, &path, &content)?;
+        piece.findings.notes.extend(errors.into_iter().map(|note| (self.place_of(index).to_string(), note)));
+        let renamed = resources::renamed(self.run.weaver, &lookup, &path, &content)?;
         if let Some(memo) = self.memo {
             memo.depend_on(lookup.into_answers());
         }

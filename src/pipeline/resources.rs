@@ -5,11 +5,16 @@ use crate::classfile::mutf8;
 use crate::jvm::Lookup;
 use crate::store::manifest::{Manifest, is_manifest};
 use crate::store::split_path;
-use crate::weave::Weaver;
+use crate::weave::{EntryPoint, Note, Weaver};
 
-/// The manifest attributes whose value is a class name.
-const CLASS_ATTRIBUTES: [&str; 5] =
-    ["Main-Class", "Start-Class", "Premain-Class", "Agent-Class", "Launcher-Agent-Class"];
+/// The manifest attributes whose value is a class name, each with the method that is called.
+const CLASS_ATTRIBUTES: [(&str, &str); 5] = [
+    ("Main-Class", "main"),
+    ("Start-Class", "main"),
+    ("Premain-Class", "premain"),
+    ("Agent-Class", "agentmain"),
+    ("Launcher-Agent-Class", "agentmain"),
+];
 
 pub fn is_service_file(path: &str) -> bool {
     let (directory, name) = split_path(path);
@@ -23,11 +28,11 @@ pub fn names_classes(path: &str) -> bool {
 /// The path and content of a resource that [`names_classes`], if `rename` rules change either.
 pub fn renamed(weaver: &Weaver, lookup: &Lookup<'_>, path: &str, content: &[u8]) -> Result<Option<(String, Vec<u8>)>> {
     let new_name = |name: &str| -> Result<Option<String>> {
-        Ok(weaver.renamed(&mutf8::encode(&name.replace('.', "/")), lookup)?.map(|new| mutf8::dotted(&new)))
+        Ok(weaver.renamed(&internal_name(name), lookup)?.map(|new| mutf8::dotted(&new)))
     };
     if is_manifest(path.as_bytes()) {
         let (mut manifest, mut is_changed) = (Manifest::parse(content), false);
-        for key in CLASS_ATTRIBUTES {
+        for (key, _) in CLASS_ATTRIBUTES {
             if let Some(new) = manifest.get(key).map(|name| new_name(&name)).transpose()?.flatten() {
                 manifest.set(key, &new);
                 is_changed = true;
@@ -36,9 +41,9 @@ pub fn renamed(weaver: &Weaver, lookup: &Lookup<'_>, path: &str, content: &[u8])
         return Ok(is_changed.then(|| (path.to_owned(), manifest.to_bytes())));
     }
     let mut lines = Vec::new();
-    for line in content.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
+    for line in lines_of(content) {
         let text = String::from_utf8_lossy(line);
-        let provider = text.split('#').next().unwrap_or_default().trim();
+        let provider = provider_in(&text);
         match new_name(provider)? {
             Some(new) => lines.extend(text.replacen(provider, &new, 1).bytes()),
             None => lines.extend(line),
@@ -47,6 +52,36 @@ pub fn renamed(weaver: &Weaver, lookup: &Lookup<'_>, path: &str, content: &[u8])
     let (directory, service) = split_path(path);
     let new_path = new_name(service)?.map_or_else(|| path.to_owned(), |new| format!("{directory}{new}"));
     Ok((new_path != path || lines != content).then_some((new_path, lines)))
+}
+
+/// The errors for the classes that a resource names, if the rules leave them unfit for that.
+pub fn broken_links(weaver: &Weaver, lookup: &Lookup<'_>, path: &str, content: &[u8]) -> Result<Vec<Note>> {
+    let service = internal_name(split_path(path).1);
+    let mut entries = Vec::new();
+    if is_manifest(path.as_bytes()) {
+        let manifest = Manifest::parse(content);
+        for (key, method) in CLASS_ATTRIBUTES {
+            entries.extend(manifest.get(key).map(|class| (internal_name(class.trim()), EntryPoint::Method(method))));
+        }
+    } else {
+        for line in lines_of(content).map(String::from_utf8_lossy) {
+            entries.push((internal_name(provider_in(&line)), EntryPoint::Provider(&service)));
+        }
+    }
+    let named = entries.into_iter().filter(|(class, _)| !class.is_empty());
+    named.filter_map(|(class, entry)| weaver.check_entry_point(path, &class, entry, lookup).transpose()).collect()
+}
+
+fn lines_of(service_file: &[u8]) -> impl Iterator<Item = &[u8]> {
+    service_file.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'))
+}
+
+fn provider_in(line: &str) -> &str {
+    line.split('#').next().unwrap_or_default().trim()
+}
+
+fn internal_name(dotted: &str) -> Vec<u8> {
+    mutf8::encode(&dotted.replace('.', "/")).into_owned()
 }
 
 /// Whether the copies of `path` in several inputs, one after the other, mean what they meant apart.

@@ -2,8 +2,9 @@
 
 use schemars::{Schema, SchemaGenerator};
 
-use crate::actions::{KINDS, OneOrMany};
+use crate::actions::KINDS;
 use crate::select::{Feature, Targets};
+use crate::weave::keys::OneOrMany;
 
 pub(super) struct Key {
     pub name: &'static str,

@@ -7,9 +7,10 @@ use super::diagnostic::{Checked, Problem, either};
 use super::keys::{KEYS, action_keys, rule_keys};
 use super::schema::option_owner;
 use super::table::Table;
-use crate::actions::{KINDS, Kind, OneOrMany};
+use crate::actions::KINDS;
 use crate::error::{SyntaxError, did_you_mean};
 use crate::select::{DefaultStubs, Query, Selector, Target, Targets};
+use crate::weave::keys::{Kind, OneOrMany};
 use crate::weave::{Action, Rule};
 
 pub(super) fn read(table: &Table<'_>) -> Checked<Rule> {

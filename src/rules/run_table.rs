@@ -9,9 +9,9 @@ use serde::Deserialize;
 
 use super::diagnostic::{Checked, Problem};
 use super::table::Table;
-use crate::actions::OneOrMany;
 use crate::jvm::ClassPath;
 use crate::weave::FrameChoice;
+use crate::weave::keys::OneOrMany;
 
 const MAX_COMPRESSION: u8 = 9;
 

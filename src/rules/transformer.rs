@@ -4,7 +4,7 @@ use super::access_file::{Agreements, Aim, Line, Word, lines};
 use super::diagnostic::{Checked, Problem};
 use super::source::Source;
 use crate::actions::access::{Access, Change};
-use crate::actions::jvm::visibility::Visibility;
+use crate::jvm::Visibility;
 use crate::select::Target;
 use crate::weave::Rule;
 

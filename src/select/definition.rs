@@ -5,7 +5,7 @@ use super::selector::{Condition, Test};
 use super::subtype::certain;
 use crate::Result;
 use crate::classfile::Flags;
-use crate::jvm::{Resolved, Truth};
+use crate::jvm::{Declaration, Resolved, Truth, resolve};
 use crate::source::{Ancestry, Definition, Lambda, MethodRole, OBJECT, Subject, kotlin};
 
 /// Why a selector passes over an item of a class that it matches.
@@ -140,8 +140,8 @@ impl Selector {
                     && self.matches_member(&method.name, &method.descriptor)
                     && class.find_method(&method.name, &method.descriptor).is_none()
                     && self.is_outsider(subject, parent)?
-                    && let Resolved::Found { owner, access } =
-                        lookup.resolve_method(parent, &method.name, &method.descriptor)?
+                    && let Resolved::Found(Declaration { owner, access }) =
+                        resolve(lookup, parent, method.name_and_type())?
                     && !access.has(Flags::ABSTRACT)
                     && *owner.name != *OBJECT
                 {

@@ -41,15 +41,5 @@ pub use site::{Site, SiteForm, SiteKind};
 pub use suggest::{Hint, NO_CODE};
 pub use target::{Target, Targets};
 
-#[allow(unused_imports)]
-pub use {
-    crate::error::{SyntaxError, did_you_mean},
-    crate::source::{
-        Definition as Item, Enclosing as Enclosure, Lambda, MethodRole as Role, Subject, describe_class,
-        describe_field, describe_method, enclosing_names, enclosure, kotlin, made, written_annotations,
-    },
-    QueryIndex as Index,
-};
-
 #[cfg(test)]
 mod tests;

@@ -87,3 +87,16 @@ fn starts(pattern: &Glob) -> Option<Vec<Vec<u8>>> {
 fn pool_texts(pattern: &Glob) -> Option<Vec<IndexKey>> {
     Some(starts(pattern)?.into_iter().map(IndexKey::PoolText).collect())
 }
+
+impl Selector {
+    /// Texts of which the name of each class that it matches has one; `None` if it may match any. A dot gives `/`.
+    pub(crate) fn class_words(&self) -> Option<Vec<Vec<u8>>> {
+        let longer = |(start, end): (Vec<u8>, Vec<u8>)| if start.len() >= end.len() { start } else { end };
+        named_owner(self)?.fixed_ends().map(longer).map(|word| (!word.is_empty()).then_some(word)).collect()
+    }
+
+    /// Texts of which the name of each member that it matches has one; `None` if it may match any.
+    pub(crate) fn member_words(&self) -> Option<Vec<Vec<u8>>> {
+        starts(&self.member.as_ref()?.name)
+    }
+}

@@ -120,6 +120,22 @@ impl Query {
         names.next().filter(|_| names.next().is_none()).map(|(name, _)| name)
     }
 
+    /// Whether any of its selectors asks for a modifier, or for the lack of one.
+    pub(crate) fn tests_modifiers(&self) -> bool {
+        let targets = self.targets.iter().map(|(_, selector)| selector);
+        let mut selectors = targets.chain(&self.except).chain(&self.within).chain(&self.calls);
+        selectors.any(|selector| selector.modifiers().next().is_some())
+    }
+
+    /// A query for the classes whose construction this one may match.
+    pub(crate) fn constructed_classes(&self) -> Self {
+        let constructions = self.targets.iter().filter(|(target, _)| *target == Target::New);
+        Self {
+            targets: constructions.map(|(_, selector)| (Target::Class, selector.clone())).collect(),
+            ..Self::default()
+        }
+    }
+
     /// Only the entries of access files go by the JVM's names alone.
     pub(crate) fn is_from_access_file(&self) -> bool {
         self.targets.iter().any(|(_, selector)| selector.is_raw)

@@ -4,7 +4,7 @@ use super::subtype::{certain, either, named_classes};
 use super::{Selector, Site, SiteForm, Target, site};
 use crate::Result;
 use crate::classfile::{Constant, Constants, Flags, Index, MemberRef};
-use crate::jvm::{Lookup, Resolved, Truth};
+use crate::jvm::{self, Declaration, Lookup, Resolved, Truth};
 use crate::source::{Ancestry, Definition, MethodRole, OBJECT, Subject, kotlin, own_lambda_body};
 
 /// A use that a selector matches, or might match but for a missing class.
@@ -51,7 +51,7 @@ impl Selector {
             if site.kind.target() != target || self.continues_a_use(subject, &site, stubs)? {
                 continue;
             }
-            if let Resolved::Found { owner, .. } = resolve(subject.lookup, site.member(&class.pool)?)? {
+            if let Resolved::Found(Declaration { owner, .. }) = resolve(subject.lookup, site.member(&class.pool)?)? {
                 site.declaring = Some(owner.name.clone());
             }
             uses.push(MatchedUse { site, truth });
@@ -133,8 +133,8 @@ impl Selector {
             return Ok(Truth::No);
         }
         match resolve(lookup, member)? {
-            Resolved::Found { owner: declaring, .. } if *declaring.name == *owner => Ok(Truth::No),
-            Resolved::Found { owner: declaring, .. } => {
+            Resolved::Found(Declaration { owner: declaring, .. }) if *declaring.name == *owner => Ok(Truth::No),
+            Resolved::Found(Declaration { owner: declaring, .. }) => {
                 let ancestry = Ancestry::of(owner, lookup)?;
                 let mut named = ancestry.names().filter(|name| self.owner.matches(name));
                 named.try_fold(Truth::No, |truth, name| either(truth, || lookup.is_subtype(name, &declaring.name)))
@@ -151,7 +151,7 @@ impl Selector {
         for class in named {
             match resolve(lookup, MemberRef { owner: &class.name, ..member })? {
                 Resolved::Absent => {}
-                Resolved::Found { access, .. } if access.has(Flags::PRIVATE) => {}
+                Resolved::Found(Declaration { access, .. }) if access.has(Flags::PRIVATE) => {}
                 _ => return Ok(false),
             }
         }
@@ -161,7 +161,7 @@ impl Selector {
     /// Annotations, modifiers and Kotlin's source names are found where the member is declared.
     fn matches_declaration(&self, subject: &Subject<'_>, member: MemberRef<'_>, stubs: DefaultStubs) -> Result<Truth> {
         let declaring = match resolve(subject.lookup, member)? {
-            Resolved::Found { owner, .. } => owner,
+            Resolved::Found(Declaration { owner, .. }) => owner,
             Resolved::Absent => return Ok(Truth::No),
             Resolved::Unknown(missing) => return Ok(Truth::Unknown(missing)),
         };
@@ -179,9 +179,5 @@ impl Selector {
 }
 
 fn resolve(lookup: &Lookup<'_>, member: MemberRef<'_>) -> Result<Resolved> {
-    if member.descriptor.starts_with(b"(") {
-        lookup.resolve_method(member.owner, member.name, member.descriptor)
-    } else {
-        lookup.resolve_field(member.owner, member.name, member.descriptor)
-    }
+    jvm::resolve(lookup, member.owner, member.into())
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::Result;
 use crate::classfile::ClassView;
-use crate::jvm::{Header, Lookup};
+use crate::jvm::{Header, Lookup, supertypes};
 
 pub const OBJECT: &[u8] = b"java/lang/Object";
 
@@ -30,7 +30,7 @@ impl Ancestry {
     }
 
     fn add(&mut self, name: &[u8], lookup: &Lookup<'_>) -> Result<()> {
-        for supertype in lookup.supertypes(name)? {
+        for supertype in supertypes(lookup, name)? {
             match supertype {
                 Ok(header) => self.found.push(header),
                 Err(name) => self.missing.push(name),

@@ -11,7 +11,7 @@ use crate::classfile::{ClassView, Flags, Member};
 use crate::jvm::Lookup;
 
 /// A class, or one of its members by position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Definition {
     /// The class itself.
     Class,

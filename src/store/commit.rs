@@ -1,9 +1,8 @@
 //! Putting staged files in place without touching anything that classweave did not write.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use walkdir::WalkDir;
 

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::complete::Completion;
 use super::parse::{Draft, Outline, Parsed, outlines};
 use crate::classfile::{ClassView, mutf8};
+use crate::error::SyntaxError;
 use crate::jvm::{ClassPath, ClassSource};
-use crate::select::SyntaxError;
 use crate::store::is_enclosed;
 use crate::{Error, Result};
 

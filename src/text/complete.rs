@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::parse::{Draft, MethodSource, Parsed};
 use crate::classfile::{ClassView, Code, Version};
 use crate::edit::ClassEdit;
+use crate::error::SyntaxError;
 use crate::jvm::Lookup;
-use crate::select::SyntaxError;
 use crate::verify::verify_class;
 use crate::{Error, ErrorKind, Result, analysis};
 

@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices, group_diff_ops};
 
 use super::lexer::{is_printed_label, tokens};
 use super::print::{Listing, Part};
-use crate::select::{describe_class, describe_field, describe_method};
+use crate::source::{describe_class, describe_field, describe_method};
 
 const CONTEXT_LINES: usize = 3;
 

@@ -8,13 +8,17 @@ use super::judge::Examiner;
 use super::{Finding, Verdict, require};
 use crate::analysis::Types;
 use crate::classfile::{ClassView, Flags, Member, Version};
-use crate::jvm::Lookup;
+use crate::jvm::{Classes, Lookup, Overlay};
 use crate::{Error, ErrorKind, Result};
 
 /// Verifies the class file `bytes`, with `lookup` answering for other classes.
 ///
 /// What is wrong with the class is in the verdict. An error means that the class path or the JDK cannot be read.
 pub fn verify_class(bytes: &[u8], lookup: &Lookup<'_>) -> Result<Verdict> {
+    verify_among(bytes, lookup)
+}
+
+pub fn verify_among(bytes: &[u8], others: &dyn Classes) -> Result<Verdict> {
     let class = match ClassView::parse(bytes) {
         Ok(class) => class,
         Err(cause) => return Ok(Verdict { findings: vec![Finding::of_class(&cause)], ..Verdict::default() }),
@@ -26,17 +30,17 @@ pub fn verify_class(bytes: &[u8], lookup: &Lookup<'_>) -> Result<Verdict> {
     match declarations::check_version(class.version).and_then(|()| check_pool(&class)) {
         Err(cause) => verdict.findings.push(Finding::of_class(&cause)),
         Ok(()) if is_module => {}
-        Ok(()) => check_class(&class, lookup, &mut verdict)?,
+        Ok(()) => check_class(&class, &Overlay::new(others, &class), &mut verdict)?,
     }
     Ok(verdict)
 }
 
-fn check_class<'e>(class: &'e ClassView<'e>, lookup: &'e Lookup<'e>, verdict: &mut Verdict) -> Result<()> {
+fn check_class<'e>(class: &'e ClassView<'e>, classes: &'e dyn Classes, verdict: &mut Verdict) -> Result<()> {
     let mut types = Types::new();
-    let mut examiner = Examiner::new(class, &mut types, lookup)?;
+    let mut examiner = Examiner::new(class, &mut types, classes)?;
     let declared = declarations::check_class(class)
         .and_then(|()| check_attributes(class, Owner::Class, class.attributes))
-        .and_then(|()| examiner.check_supertypes(&types));
+        .and_then(|()| examiner.check_supertypes());
     verdict.findings.extend(fault(declared)?.map(|cause| Finding::of_class(&cause)));
     let of_field = |field: &Member<'_>| {
         declarations::check_field(class, field)?;
@@ -51,7 +55,7 @@ fn check_class<'e>(class: &'e ClassView<'e>, lookup: &'e Lookup<'e>, verdict: &m
         faults(&class.methods, |method| {
             declarations::check_method(class, method)?;
             check_attributes(class, Owner::Method, method.attributes)?;
-            verifier.examiner.check_override(&verifier.types, method)?;
+            verifier.examiner.check_override(method)?;
             verifier.check(method, mode)
         })
     };

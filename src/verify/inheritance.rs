@@ -2,55 +2,53 @@
 
 use super::judge::Examiner;
 use super::require;
-use crate::Result;
-use crate::analysis::{Type, Types};
-use crate::classfile::view::package_of;
-use crate::classfile::{Flags, Member, mutf8};
+use crate::classfile::{Member, mutf8};
+use crate::jvm::{
+    ExtensionError, Header, NameAndType, OBJECT, Resolved, check_extension, is_virtual, overridden_final,
+};
+use crate::{Error, Result};
 
 impl Examiner<'_> {
-    pub fn check_supertypes(&mut self, types: &Types) -> Result<()> {
-        let superclass = self.class.super_name.filter(|name| *name != types.name(Type::OBJECT));
-        let interfaces = self.class.interface_names().map(|name| (name, true));
-        for (name, is_interface) in superclass.map(|name| (name, false)).into_iter().chain(interfaces) {
-            let shown = || mutf8::dotted(name);
+    pub fn check_supertypes(&mut self) -> Result<()> {
+        let (classes, own) = (self.subtyping.classes, Header::of(self.class));
+        let superclass = self.class.super_name.filter(|name| *name != OBJECT).map(|name| (name, true));
+        for (name, is_superclass) in superclass.into_iter().chain(self.class.interface_names().map(|it| (it, false))) {
             require!(name != self.class.name, "it is its own supertype");
-            let Some(header) = self.subtyping.lookup.header(name)? else {
+            let Some(parent) = classes.header(name)? else {
                 self.unchecked.count(name);
                 continue;
             };
-            require!(header.is_interface() || !is_interface, "it implements {}, which is a class", shown());
-            require!(!header.is_interface() || is_interface, "it extends {}, which is an interface", shown());
-            require!(!header.access.has(Flags::FINAL), "it extends {}, which is final", shown());
-            let is_visible = header.access.has(Flags::PUBLIC) || package_of(name) == package_of(self.class.name);
-            require!(is_visible, "its supertype {} is neither public nor in its package", shown());
-            let permits = header.permitted.as_ref().is_none_or(|names| names.iter().any(|it| **it == *self.class.name));
-            require!(permits, "its supertype {} is sealed, and does not permit it", shown());
-            let inherited = self.subtyping.lookup.supertypes(name)?;
-            let is_circular = inherited.iter().flatten().any(|header| header.parents().any(|it| it == self.class.name));
-            require!(!is_circular, "it is a supertype of its own supertype {}", shown());
+            let Some(error) = check_extension(classes, &own, &parent, is_superclass)? else { continue };
+            let parent = mutf8::dotted(name);
+            return Err(Error::malformed(match error {
+                ExtensionError::WrongKind if is_superclass => format!("it extends {parent}, which is an interface"),
+                ExtensionError::WrongKind => format!("it implements {parent}, which is a class"),
+                ExtensionError::Final => format!("it extends {parent}, which is final"),
+                ExtensionError::Hidden => format!("its supertype {parent} is neither public nor in its package"),
+                ExtensionError::Sealed => format!("its supertype {parent} is sealed, and does not permit it"),
+                ExtensionError::PermittedButHidden => {
+                    format!("its supertype {parent} is sealed and in another package, so it must be public")
+                }
+                ExtensionError::Circular => format!("it is a supertype of its own supertype {parent}"),
+            }));
         }
         Ok(())
     }
 
     /// Fails if `method` overrides a final method.
-    pub fn check_override(&mut self, types: &Types, method: &Member<'_>) -> Result<()> {
-        if method.access.has(Flags::PRIVATE | Flags::STATIC) || method.name.starts_with(b"<") {
+    pub fn check_override(&mut self, method: &Member<'_>) -> Result<()> {
+        if !is_virtual(method.access) || NameAndType::from(method).is_initializer() {
             return Ok(());
         }
-        for &superclass in &self.superclasses {
-            let owner = types.name(superclass);
-            let Some(members) = self.subtyping.lookup.members(owner)? else {
-                self.unchecked.count(owner);
-                break;
-            };
-            let is_near = package_of(owner) == package_of(self.class.name);
-            let overrides_final = members.methods.iter().any(|other| {
-                other.access.only(Flags::FINAL | Flags::PRIVATE | Flags::STATIC) == Flags::FINAL
-                    && (is_near || other.access.has(Flags::PUBLIC | Flags::PROTECTED))
-                    && (&*other.name, &*other.descriptor) == (method.name, method.descriptor)
-            });
-            require!(!overrides_final, "it overrides a final method of {}", mutf8::dotted(owner));
+        match overridden_final(self.subtyping.classes, self.class.name, method.into())? {
+            Resolved::Found(found) => {
+                Err(Error::malformed(format!("it overrides a final method of {}", mutf8::dotted(&found.owner.name))))
+            }
+            Resolved::Unknown(missing) => {
+                self.unchecked.count(&missing);
+                Ok(())
+            }
+            Resolved::Absent => Ok(()),
         }
-        Ok(())
     }
 }

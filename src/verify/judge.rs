@@ -6,7 +6,7 @@ use super::Unchecked;
 use crate::Result;
 use crate::analysis::{ClassHead, Joiner, Judge, Place, Subtyping, Type, Types};
 use crate::classfile::ClassView;
-use crate::jvm::{Lookup, Truth};
+use crate::jvm::{Classes, Truth};
 
 /// What the checks of one class share.
 pub struct Examiner<'e> {
@@ -22,10 +22,10 @@ pub struct Examiner<'e> {
 }
 
 impl<'e> Examiner<'e> {
-    pub fn new(class: &'e ClassView<'e>, types: &mut Types, lookup: &'e Lookup<'e>) -> Result<Self> {
+    pub fn new(class: &'e ClassView<'e>, types: &mut Types, classes: &'e dyn Classes) -> Result<Self> {
         let ClassView { version, this_class, super_class, .. } = *class;
         let head = ClassHead { version, this_class, super_class, is_interface: class.is_interface() };
-        let (mut subtyping, this) = (head.subtyping(&class.pool, types, lookup)?, types.named(class.name));
+        let (mut subtyping, this) = (head.subtyping(&class.pool, types, classes)?, types.named(class.name));
         let (mut superclasses, is_cut_short) = subtyping.ancestry(types, this, Type::OBJECT)?;
         superclasses.remove(0);
         let missing_superclass = superclasses.last().copied().filter(|_| is_cut_short);

@@ -3,9 +3,8 @@
 use super::judge::Examiner;
 use super::require;
 use crate::analysis::{Judge, Machine, Type};
-use crate::classfile::view::package_of;
 use crate::classfile::{Constants, Flags, Index, Instruction, MemberRef, Pool, mutf8, op};
-use crate::jvm::Resolved;
+use crate::jvm::{Declaration, Resolved, resolve};
 use crate::{Error, Result};
 
 /// The machine that verifies.
@@ -67,17 +66,10 @@ fn check_protected(machine: &mut Verifier<'_, '_>, member: MemberRef<'_>, receiv
     if !may_be_superclass || receiver == this || !receiver.is_named() || is_array_clone {
         return Ok(());
     }
-    let MemberRef { owner, name, descriptor, .. } = member;
-    let lookup = examiner.subtyping.lookup;
-    let is_method = descriptor.starts_with(b"(");
-    let resolved = if is_method {
-        lookup.resolve_method(owner, name, descriptor)
-    } else {
-        lookup.resolve_field(owner, name, descriptor)
-    };
-    match resolved? {
-        Resolved::Found { owner, access }
-            if access.has(Flags::PROTECTED) && package_of(&owner.name) != package_of(examiner.class.name) =>
+    let (classes, name) = (examiner.subtyping.classes, member.name);
+    match resolve(classes, member.owner, member.into())? {
+        Resolved::Found(Declaration { owner, access })
+            if access.has(Flags::PROTECTED) && !classes.same_package(&owner.name, examiner.class.name)? =>
         {
             if let Some(missing) = examiner.missing_superclass.filter(|_| !is_superclass) {
                 examiner.unchecked.count(machine.types.name(missing));
@@ -87,7 +79,7 @@ fn check_protected(machine: &mut Verifier<'_, '_>, member: MemberRef<'_>, receiv
             }
         }
         Resolved::Unknown(missing) => examiner.unchecked.count(&missing),
-        Resolved::Found { .. } | Resolved::Absent => {}
+        Resolved::Found(_) | Resolved::Absent => {}
     }
     Ok(())
 }

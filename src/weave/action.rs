@@ -2,19 +2,20 @@
 
 use std::any::Any;
 
-use super::{ClassPlan, RuleBook};
+use super::keys::class_name::ClassName;
+use super::{ClassPlan, Program, Renaming, Shaping};
 use crate::Result;
-use crate::jvm::Lookup;
+use crate::classfile::ClassView;
 use crate::select::Match;
 
 /// One thing that a rule does to what it matches.
-pub trait Action: Any + Send + Sync {
+///
+/// The methods from `shape` on are the phases, in their order. Those without `self` are called once for a class, with
+/// the matches of all the rules that have this kind of action. An error is reported against the class, while
+/// `ClassPlan::fail` reports against one member and lets the action carry on.
+pub trait Action: Phases + Send + Sync {
     /// The rule key, for messages.
     fn name(&self) -> &'static str;
-
-    /// Records in `plan` what to do to the rule's matches in one class. An error is reported against the class;
-    /// `ClassPlan::fail` reports against one member and lets the action carry on.
-    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()>;
 
     /// An observing action is left out of production builds, and where it cannot be applied that is only a warning.
     /// Every other action fails closed.
@@ -28,20 +29,10 @@ pub trait Action: Any + Send + Sync {
         false
     }
 
-    /// The internal names of the classes that inserted code calls. No action inserts code into them or into the
-    /// classes nested in them.
-    fn hook_classes(&self) -> Vec<Vec<u8>> {
+    /// The user's methods that inserted code calls. No action inserts code into their classes, or into the classes
+    /// nested in those.
+    fn hooks(&self) -> Vec<HookName<'_>> {
         Vec::new()
-    }
-
-    /// Work that every class needs, matched or not, while any rule has this kind of action.
-    fn sweep(&self) -> Option<&'static Sweep> {
-        None
-    }
-
-    /// Removal wins, so an action that removes is applied before all others.
-    fn removes(&self) -> bool {
-        false
     }
 
     /// Whether it is a mistake for the rule to match nothing.
@@ -49,35 +40,139 @@ pub trait Action: Any + Send + Sync {
         true
     }
 
-    /// How to learn classes' new names, if this kind of action gives any.
-    fn renamer(&self) -> Option<Renamer> {
+    /// Whether it goes before the other kinds of action in each phase. They go in the order of their first rules.
+    fn is_first(&self) -> bool {
+        false
+    }
+
+    /// What it may change that other classes depend on.
+    fn reshaping(&self) -> Option<Reshaping<'_>> {
         None
     }
-}
 
-/// Gives the internal name that the rules give to a class, if it is a new one.
-pub type Renamer = fn(&RuleBook, &Lookup<'_>, &[u8]) -> Result<Option<Vec<u8>>>;
-
-/// Lets each class adapt to, or object to, what rules do to other classes. It runs once for a class however many rules
-/// ask for it, after every rule's `apply`. Since a class learns of others only through its lookup, the cache stays right.
-pub struct Sweep {
-    pub name: &'static str,
-    pub run: fn(&mut ClassPlan<'_>) -> Result<()>,
-}
-
-/// Marks a method as having had an action, so that weaving it again does not stack another copy.
-///
-/// The mark is an empty attribute with this name. It holds no pool index, so other tools can copy it safely.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Record(Vec<u8>);
-
-impl Record {
-    /// `key` is equal for two actions exactly when applying both would do the same thing twice.
-    pub fn new(key: &str) -> Self {
-        Self(crate::classfile::mutf8::encode(&format!("classweave:{key}")).into_owned())
+    /// Decides what the class will look like to others. It may also be called for a class that is not being woven.
+    fn shape(_shaping: &mut Shaping<'_>, _selections: &[Selection<'_, Self>]) -> Result<()>
+    where
+        Self: Sized,
+    {
+        Ok(())
     }
 
-    pub(super) fn attribute_name(&self) -> &[u8] {
-        &self.0
+    /// Changes the class's own instructions and tables.
+    fn edit(_plan: &mut ClassPlan<'_>, _selections: &[Selection<'_, Self>]) -> Result<()>
+    where
+        Self: Sized,
+    {
+        Ok(())
     }
+
+    /// Puts code around methods and calls. This is done rule by rule, since an earlier rule's advice is the outer.
+    fn advise(&self, _plan: &mut ClassPlan<'_>, _matches: &[Match]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Looks at the class once it is written, and may give other bytes for it.
+    fn rewrite(
+        _plan: &mut ClassPlan<'_>,
+        _written: &ClassView<'_>,
+        _selections: &[Selection<'_, Self>],
+    ) -> Result<Option<Vec<u8>>>
+    where
+        Self: Sized,
+    {
+        Ok(None)
+    }
+
+    /// The class that [`Reshaping::NewClass`] promises, made from the one that the rule matches. `None` if an earlier
+    /// run has made it.
+    fn generate(&self, _program: &Program<'_>, _matched: &ClassView<'_>) -> Result<Option<Vec<u8>>> {
+        Ok(None)
+    }
+}
+
+/// A method of the user's that woven code calls.
+#[derive(Clone, Copy)]
+pub struct HookName<'h> {
+    pub class: &'h ClassName,
+    pub method: &'h str,
+}
+
+/// A kind of change that other classes can notice.
+#[derive(Clone, Copy)]
+pub enum Reshaping<'r> {
+    /// `restricts` says whether code that only uses a match, and does not extend it, could be broken.
+    Flags {
+        restricts: bool,
+    },
+    Removal,
+    /// These interfaces are added.
+    Interfaces(&'r [ClassName]),
+    /// The subclasses of a class whose `new` is matched come to extend this one.
+    Superclass(&'r ClassName),
+    Name(&'r Renaming),
+    /// A class of this name is generated.
+    NewClass(&'r ClassName),
+}
+
+/// What one rule matches in a class, with one of its actions.
+pub struct Selection<'s, A: ?Sized> {
+    pub rule: usize,
+    pub action: &'s A,
+    pub matches: &'s [Match],
+}
+
+/// Leads from an action of any type to the phases of that type. The selections are all of actions of that type.
+pub trait Phases: Any {
+    fn run_shape(&self, shaping: &mut Shaping<'_>, selections: &[Selection<'_, dyn Action>]) -> Result<()>;
+
+    fn run_edit(&self, plan: &mut ClassPlan<'_>, selections: &[Selection<'_, dyn Action>]) -> Result<()>;
+
+    fn run_rewrite(
+        &self,
+        plan: &mut ClassPlan<'_>,
+        written: &ClassView<'_>,
+        selections: &[Selection<'_, dyn Action>],
+    ) -> Result<Option<Vec<u8>>>;
+}
+
+impl<A: Action> Phases for A {
+    fn run_shape(&self, shaping: &mut Shaping<'_>, selections: &[Selection<'_, dyn Action>]) -> Result<()> {
+        A::shape(shaping, &of_type(selections))
+    }
+
+    fn run_edit(&self, plan: &mut ClassPlan<'_>, selections: &[Selection<'_, dyn Action>]) -> Result<()> {
+        A::edit(plan, &of_type(selections))
+    }
+
+    fn run_rewrite(
+        &self,
+        plan: &mut ClassPlan<'_>,
+        written: &ClassView<'_>,
+        selections: &[Selection<'_, dyn Action>],
+    ) -> Result<Option<Vec<u8>>> {
+        A::rewrite(plan, written, &of_type(selections))
+    }
+}
+
+/// The selections whose action is an `A`.
+pub(super) fn of_type<'s, A: Action>(selections: &[Selection<'s, dyn Action>]) -> Vec<Selection<'s, A>> {
+    let typed = |&Selection { rule, action, matches }: &Selection<'s, dyn Action>| {
+        Some(Selection { rule, action: (action as &dyn Any).downcast_ref()?, matches })
+    };
+    selections.iter().filter_map(typed).collect()
+}
+
+/// The selections in groups of one type of action, in the order in which the groups take their turns.
+pub(super) fn by_type<'s>(selections: &[Selection<'s, dyn Action>]) -> Vec<Vec<Selection<'s, dyn Action>>> {
+    let type_of = |action: &dyn Action| (action as &dyn Any).type_id();
+    let mut groups: Vec<Vec<Selection<'s, dyn Action>>> = Vec::new();
+    for &Selection { rule, action, matches } in selections {
+        let selection = Selection { rule, action, matches };
+        match groups.iter_mut().find(|group| type_of(group[0].action) == type_of(action)) {
+            Some(group) => group.push(selection),
+            None => groups.push(vec![selection]),
+        }
+    }
+    groups.sort_by_key(|group| !group[0].action.is_first());
+    groups
 }

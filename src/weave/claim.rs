@@ -6,37 +6,35 @@ use super::ClassPlan;
 use crate::select::Site;
 use crate::{Error, Result};
 
-/// Something in a class that only one action can replace.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Part {
-    Superclass,
-    /// The instruction at this offset of this method.
-    Use(usize, u32),
+/// Who replaces an instruction. Only one action can, but for those that put an adapter there, which they share.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Claim {
+    rule: usize,
+    action: &'static str,
+    is_shared: bool,
 }
 
-/// The rule and the action that have a part.
-pub(super) type Claimant = (usize, &'static str);
-
 impl ClassPlan<'_> {
-    /// Reserves `part` for the current action. It fails, naming the other rule, if another action has it.
-    pub fn claim(&mut self, part: Part) -> Result<()> {
-        let claimant = (self.rule, self.action);
-        let (rule, action) = match self.claims.entry(part) {
-            Entry::Vacant(free) => *free.insert(claimant),
-            Entry::Occupied(taken) => *taken.get(),
-        };
-        if (rule, action) == claimant {
-            return Ok(());
+    /// Reserves the instruction at this offset of a method for the current action, and says whether it was free.
+    /// It fails, naming the other rule, if another action has it.
+    fn claim(&mut self, method: usize, offset: u32, is_shared: bool) -> Result<bool> {
+        let own = Claim { rule: self.rule, action: self.action(), is_shared };
+        match self.claims.entry((method, offset)) {
+            Entry::Vacant(free) => {
+                free.insert(own);
+                Ok(true)
+            }
+            Entry::Occupied(taken) if *taken.get() == own || is_shared && taken.get().is_shared => Ok(false),
+            Entry::Occupied(taken) => {
+                let Claim { rule, action, .. } = *taken.get();
+                Err(self.conflict(rule, action))
+            }
         }
-        Err(self.conflict(rule, action))
     }
 
-    /// As [`claim`](Self::claim), but all actions that claim `part` in this way share it. True for the first of them.
-    pub fn claim_shared(&mut self, part: Part) -> Result<bool> {
-        if self.shared.contains(&part) {
-            return Ok(false);
-        }
-        self.claim(part).map(|()| self.shared.insert(part))
+    /// Reserves an instruction for all actions that claim it in this way. True for the first of them.
+    pub fn claim_shared(&mut self, method: usize, offset: u32) -> Result<bool> {
+        self.claim(method, offset, true)
     }
 
     /// Reserves `site` for the current action, unless it is being removed: removal wins, and then this gives `false`.
@@ -44,17 +42,25 @@ impl ClassPlan<'_> {
         if self.removals.covers(site) {
             return Ok(false);
         }
-        self.claim(Part::Use(site.method, site.offset)).map(|()| true)
+        self.claim(site.method, site.offset, false).map(|_| true)
     }
 
     /// Whether an action has removed or claimed the instruction at this offset of a method.
     pub fn is_taken(&self, method: usize, offset: u32) -> bool {
-        self.removals.code.contains(&(method, offset)) || self.claims.contains_key(&Part::Use(method, offset))
+        self.removals.code.contains(&(method, offset)) || self.claims.contains_key(&(method, offset))
+    }
+
+    /// Whether one action has the instruction at this offset of a method to itself.
+    pub fn is_replaced(&self, method: usize, offset: u32) -> bool {
+        self.claims.get(&(method, offset)).is_some_and(|claim| !claim.is_shared)
     }
 
     /// The error for a clash between the current action and `action` of the rule with this number.
     pub fn conflict(&self, rule: usize, action: &str) -> Error {
-        let (own, other) = (self.action, &self.rules.rules[rule]);
-        Error::refused(format!("`{own}` conflicts with `{action}` in {other}; narrow one of them with `except`"))
+        Error::refused(self.rules.conflict(self.action(), rule, action))
+    }
+
+    fn action(&self) -> &'static str {
+        self.turn.map_or("", |turn| turn.action)
     }
 }

@@ -1,13 +1,18 @@
-//! The path of one class: select, apply, sweep, write.
+//! The path of one class through the phases.
 
-use super::plan::Unobserved;
-use super::selection::select;
-use super::verification::Finish;
-use super::{Change, ClassPlan, FrameChoice, Outcome, RuleBook, Severity};
-use crate::classfile::{ClassView, Version};
-use crate::edit::{ClassEdit, MemberEdit};
-use crate::jvm::Lookup;
-use crate::select::{Match, Subject, describe_class};
+use super::action::by_type;
+use super::plan::{Setting, Unobserved};
+use super::reach::Exposure;
+use super::selection::{Scope, select, with_actions};
+use super::shaping::shape_of;
+use super::verification::Verification;
+use super::{
+    Action, Change, ClassPlan, FrameChoice, Outcome, Program, Reshaping, Selection, Severity, Tally, declarations,
+    link, rename, verification, virtual_calls,
+};
+use crate::classfile::{ClassView, Version, mutf8};
+use crate::edit::{ClassEdit, blank_unused};
+use crate::source::{Subject, describe_class};
 use crate::{Result, runtime};
 
 /// A class and the classes that actions made from it, which are yet to be woven.
@@ -18,116 +23,204 @@ pub(super) struct Woven {
 
 /// One class on its way through the rules.
 pub(super) struct ClassJob<'a> {
-    pub class: &'a ClassView<'a>,
     pub subject: &'a Subject<'a>,
-    pub input_name: &'a str,
-    pub lookup: &'a Lookup<'a>,
-    pub rules: &'a RuleBook,
+    pub program: &'a Program<'a>,
     pub frames: FrameChoice,
-    pub finish: Finish,
+    pub verification: Verification,
+}
+
+/// Why a class has to be woven once more.
+enum Retry {
+    /// The probes did not fit in the class.
+    WithoutProbes(String),
+    /// They did not fit in these methods.
+    WithoutProbesIn(Vec<(usize, String)>),
+    /// The computed frames did not fit.
+    WithPatchedFrames(String),
+    /// The class has changed, and all frames of changed classes are to be computed.
+    WithAllFrames,
 }
 
 impl ClassJob<'_> {
     pub fn run(&self) -> Woven {
-        let mut outcome = Outcome { name: self.class.name.to_vec(), ..Outcome::default() };
-        let selections = select(self.rules, self.subject, &mut outcome.tally);
-        let has_work = self.frames == FrameChoice::All || self.finish == Finish::VerifiedAsNew;
-        if selections.is_empty() && self.rules.sweeps.is_empty() && !has_work {
-            return Woven { outcome, generated: Vec::new() };
-        }
-        // Each failed try takes the probes out of where they did not fit, so this ends.
-        let (mut unobserved, mut frames) = (Unobserved::default(), self.frames);
-        let (change, tally, generated, passed_over) = loop {
-            let mut plan = ClassPlan::new(self.class, self.subject, self.lookup, self.rules, &unobserved);
-            plan.reframing.choice = frames;
-            let was_observed = self.apply(&mut plan, &selections);
-            let no_room = plan.close_methods();
-            if let Err(full) = plan.compute_other_frames() {
-                let reason = format!("its frames are not computed: {full}");
-                outcome.tally.note(Severity::Skipped, plan.describe_class(), None, reason);
-                frames = FrameChoice::Patch;
-                continue;
-            }
-            let mut written = self.write(&mut plan);
-            if let Ok(change) = &mut written {
-                self.finish(&mut plan, change);
-            }
-            let ClassPlan { mut tally, generated, reframing, passed_over, .. } = plan;
-            match written {
-                Err(error) if was_observed => unobserved.class = Some(error.to_string()),
-                Err(error) => {
-                    let rule =
-                        selections.iter().map(|(rule, _)| *rule).find(|&rule| !self.rules.rules[rule].only_observes());
-                    tally.note(Severity::Error, describe_class(self.class.name), rule, error.to_string());
-                    break (Change::Unchanged, tally, generated, passed_over);
-                }
-                Ok(_) if !no_room.is_empty() => unobserved.methods.extend(no_room),
-                Ok(Change::Rewritten(_)) if reframing.choice == FrameChoice::ChangedClasses => {
-                    frames = FrameChoice::All
-                }
-                Ok(change) => break (change, tally, generated, passed_over),
-            }
-        };
-        outcome.change = change;
-        outcome.tally.merge(&tally);
-        outcome.tally.discount(&passed_over);
-        Woven { outcome, generated }
-    }
-
-    /// Lets every action plan its work, and says whether an observing one did.
-    fn apply(&self, plan: &mut ClassPlan<'_>, selections: &[(usize, Vec<Match>)]) -> bool {
-        let (is_hook_class, mut was_observed) = (self.rules.is_hook_class(self.class.name), false);
-        let actions = selections.iter().flat_map(|(rule, matches)| {
-            let actions = self.rules.rules[*rule].actions.iter();
-            actions.filter(|action| !(is_hook_class && action.inserts_code())).map(move |it| (*rule, it, matches))
+        let name = self.subject.class.name;
+        let mut tally = Tally::default();
+        let (change, generated) = self.select_and_weave(&mut tally).unwrap_or_else(|error| {
+            tally.note(Severity::Error, describe_class(name), None, error.to_string());
+            (Change::Unchanged, Vec::new())
         });
-        let removing = actions.clone().filter(|(_, action, _)| action.removes());
-        for (rule, action, matches) in removing.chain(actions.filter(|(_, action, _)| !action.removes())) {
-            (plan.rule, plan.action, plan.is_observing) = (rule, action.name(), action.observes());
-            if let Some(reason) = plan.unobserved.class.as_ref().filter(|_| action.observes()) {
-                plan.note(Severity::Skipped, plan.describe_class(), reason);
-                continue;
-            }
-            was_observed |= action.observes();
-            plan.may_reshape |= !action.observes();
-            if let Err(error) = action.apply(plan, matches) {
-                plan.fail(plan.describe_class(), &error);
-            }
-        }
-        for &(rule, sweep) in &self.rules.sweeps {
-            (plan.rule, plan.action, plan.is_observing, plan.may_reshape) = (rule, sweep.name, false, true);
-            if let Err(error) = (sweep.run)(plan) {
-                plan.fail(plan.describe_class(), &error);
-            }
-        }
-        if self.class.version.major > Version::NEWEST_MAJOR && !selections.is_empty() {
-            let reason = format!("its version, {}, is newer than classweave knows", self.class.version.major);
-            plan.tally.note(Severity::Warning, plan.describe_class(), None, reason);
-        }
-        was_observed
+        tally.count_at_least(&self.program.rules.recount.earlier(self.subject.class));
+        tally.drop_repeated_notes();
+        Woven { outcome: Outcome { name: name.to_vec(), change, tally, ..Outcome::default() }, generated }
     }
 
-    fn write(&self, plan: &mut ClassPlan<'_>) -> Result<Change> {
-        if plan.removals.class {
+    fn select_and_weave(&self, tally: &mut Tally) -> Result<(Change, Vec<Vec<u8>>)> {
+        let (subject, program, rules) = (self.subject, self.program, self.program.rules);
+        let matches = select(rules, subject, Scope::All, tally);
+        let selections = with_actions(rules, subject.class.name, &matches);
+        let (shape, notes) = shape_of(program, subject, &selections)?;
+        tally.notes.extend(notes);
+        let exposure = rules.reach.exposure(program, subject.class)?;
+        let is_asked_for = self.frames == FrameChoice::All || self.verification == Verification::Always;
+        if selections.is_empty() && shape.is_unchanged() && !exposure.names && !is_asked_for {
+            tally.notes.extend(link::check(program, subject, &shape, subject.class, exposure)?);
+            return Ok((Change::Unchanged, Vec::new()));
+        }
+        // Each try that fails asks for less than the last, so this ends.
+        let (mut unobserved, mut frames) = (Unobserved::default(), self.frames);
+        loop {
+            let setting =
+                Setting { subject, program, shape: &shape, selections: &selections, unobserved: &unobserved, frames };
+            let mut plan = ClassPlan::new(setting, tally.clone());
+            let retry = match self.weave(&mut plan, &selections, exposure) {
+                Ok(change) => {
+                    *tally = plan.tally;
+                    return Ok((change, plan.generated));
+                }
+                Err(retry) => retry,
+            };
+            drop(plan);
+            match retry {
+                Retry::WithoutProbes(reason) => unobserved.class = Some(reason),
+                Retry::WithoutProbesIn(methods) => unobserved.methods.extend(methods),
+                Retry::WithAllFrames => frames = FrameChoice::All,
+                Retry::WithPatchedFrames(reason) => {
+                    let reason = format!("its frames are not computed: {reason}");
+                    tally.note(Severity::Skipped, describe_class(subject.class.name), None, reason);
+                    frames = FrameChoice::Patch;
+                }
+            }
+        }
+    }
+
+    /// The phases, from the shape on.
+    fn weave(
+        &self,
+        plan: &mut ClassPlan<'_>,
+        selections: &[Selection<'_, dyn Action>],
+        exposure: Exposure,
+    ) -> std::result::Result<Change, Retry> {
+        if plan.shape.removed_by.is_some() {
             return Ok(Change::Removed);
         }
-        let pairs = self.class.methods.iter().zip(&plan.edit.methods).enumerate();
-        let changed =
-            pairs.filter(|(at, (old, new))| plan.removals.methods.contains(at) || !new.is_same_as(old)).count();
-        let remove = |members: &mut Vec<MemberEdit<'_>>, &position: &usize| drop(members.remove(position));
-        plan.removals.fields.iter().rev().for_each(|position| remove(&mut plan.edit.fields, position));
-        plan.removals.methods.iter().rev().for_each(|position| remove(&mut plan.edit.methods, position));
-        plan.edit.pool.check_room()?;
-        if changed == 0 && plan.edit.is_same_as(self.class) {
-            return Ok(Change::Unchanged);
+        let groups = by_type(selections);
+        plan.perform(|plan| declarations::apply(plan, exposure));
+        for group in &groups {
+            plan.act(&group[0], |plan| group[0].action.run_edit(plan, group));
         }
-        if plan.may_reshape {
-            plan.edit.keep_serial_id(&ClassEdit::of(self.class), self.lookup)?;
+        plan.perform(ClassPlan::mark_if_matches_change);
+        for selection in selections {
+            plan.act(selection, |plan| selection.action.advise(plan, selection.matches));
         }
-        plan.tally.methods_changed += changed as u64;
-        plan.tally.needs_runtime |= plan.edit.pool.added_classes().any(is_runtime_class);
-        plan.edit.write().map(Change::Rewritten)
+        plan.perform(virtual_calls::call_opened_methods_virtually);
+        if exposure.names {
+            plan.perform(rename::rename_class_lookups);
+        }
+
+        let mut change = write(plan, selections)?;
+        for group in &groups {
+            plan.start(&group[0]);
+            plan.rewrite(&mut change, |plan, written| group[0].action.run_rewrite(plan, written, group));
+        }
+        plan.start_own_work();
+        if plan.has_dropped_text {
+            plan.rewrite(&mut change, blank);
+        }
+        generate(plan, &mut change, selections);
+        plan.rewrite(&mut change, |plan, written| link::check_written(plan, written, exposure).map(|()| None));
+
+        let unrenamed = (self.verification != Verification::Never).then(|| change.clone());
+        if self.program.rules.renamings.is_any() && (exposure.names || change != Change::Unchanged) {
+            plan.rewrite(&mut change, rename::rename);
+        }
+        if change != Change::Unchanged && plan.reframing.choice == FrameChoice::ChangedClasses {
+            return Err(Retry::WithAllFrames);
+        }
+        if let Some(unrenamed) = unrenamed {
+            verification::verify(plan, &unrenamed, &change, self.verification);
+        }
+        Ok(change)
     }
+}
+
+fn write(plan: &mut ClassPlan<'_>, selections: &[Selection<'_, dyn Action>]) -> std::result::Result<Change, Retry> {
+    let class = plan.class;
+    if class.version.major > Version::NEWEST_MAJOR && !selections.is_empty() {
+        let reason = format!("its version, {}, is newer than classweave knows", class.version.major);
+        plan.tally.note(Severity::Warning, plan.describe_class(), None, reason);
+    }
+    let no_room = plan.close_methods();
+    plan.compute_other_frames().map_err(|full| Retry::WithPatchedFrames(full.to_string()))?;
+    let failing_closed = selections.iter().find(|selection| !selection.action.observes());
+    let is_observed = plan.unobserved.class.is_none() && selections.iter().any(|it| it.action.observes());
+    match write_edits(plan, failing_closed.is_some() || selections.is_empty()) {
+        Err(error) if is_observed => Err(Retry::WithoutProbes(error.to_string())),
+        Err(error) => {
+            let rule = failing_closed.map(|selection| selection.rule);
+            plan.tally.note(Severity::Error, plan.describe_class(), rule, error.to_string());
+            Ok(Change::Unchanged)
+        }
+        Ok(_) if !no_room.is_empty() => Err(Retry::WithoutProbesIn(no_room)),
+        Ok(change) => Ok(change),
+    }
+}
+
+/// `may_change_members` is false if only probes have been at work, which leave a class's serial version alone.
+fn write_edits(plan: &mut ClassPlan<'_>, may_change_members: bool) -> Result<Change> {
+    let (class, removals) = (plan.class, &plan.removals);
+    let pairs = class.methods.iter().zip(&plan.edit.methods).enumerate();
+    let changed = pairs.filter(|(at, (old, new))| removals.methods.contains(at) || !new.is_same_as(old)).count();
+    for (members, removed) in [(&mut plan.edit.fields, &removals.fields), (&mut plan.edit.methods, &removals.methods)] {
+        let mut positions = 0..;
+        members.retain(|_| positions.next().is_none_or(|position| !removed.contains(&position)));
+    }
+    plan.edit.pool.check_room()?;
+    if changed == 0 && plan.edit.is_same_as(class) {
+        return Ok(Change::Unchanged);
+    }
+    if may_change_members {
+        plan.edit.keep_serial_id(&ClassEdit::of(class), plan.lookup)?;
+    }
+    plan.tally.methods_changed += changed as u64;
+    plan.tally.needs_runtime |= plan.edit.pool.added_classes().any(is_runtime_class);
+    plan.edit.write().map(Change::Rewritten)
+}
+
+/// Takes out of a changed class the texts that it no longer uses.
+fn blank(plan: &mut ClassPlan<'_>, written: &ClassView<'_>) -> Result<Option<Vec<u8>>> {
+    if written.bytes == plan.class.bytes {
+        return Ok(None);
+    }
+    let blanked = blank_unused(written)?;
+    // What such an attribute held before is most likely its own.
+    if !blanked.held_by.is_empty() && blanked.held_by.len() > blank_unused(plan.class)?.held_by.len() {
+        for attribute in blanked.held_by {
+            let name = mutf8::text(attribute);
+            let reason =
+                format!("some unused text stays in it, because the unknown attribute {name:?} may refer to that");
+            plan.tally.note(Severity::Warning, plan.describe_class(), None, reason);
+        }
+    }
+    Ok(Some(blanked.bytes))
+}
+
+/// New classes are made from the written one, so that what other rules did to it counts.
+fn generate(plan: &mut ClassPlan<'_>, change: &mut Change, selections: &[Selection<'_, dyn Action>]) {
+    for selection in selections {
+        let Some(Reshaping::NewClass(name)) = selection.action.reshaping() else { continue };
+        plan.start(selection);
+        match plan.rules.generator_of(&name.0).filter(|&first| first != selection.rule) {
+            Some(first) => {
+                let reason = format!("{} generates {name} too", plan.rules.rules[first]);
+                plan.note(Severity::Error, plan.describe_class(), reason);
+            }
+            None => plan.rewrite(change, |plan, written| {
+                plan.generated.extend(selection.action.generate(plan.program, written)?);
+                Ok(None)
+            }),
+        }
+    }
+    plan.start_own_work();
 }
 
 /// Whether this is one of the runtime's own classes, which no rule may touch.

@@ -1,25 +1,53 @@
-//! Applies rules to one class: select, let each action record what it wants, then write once.
+//! Applies rules to one class, in fixed phases.
+//!
+//! [`Weaver`] is the way in, and `class` is the path that a class takes. `selection` finds the matches, and `shaping`
+//! decides the class's [`Shape`], which is what other classes can see of the changes. [`Program`] gives the shape and
+//! the name of any class, so no action has a view of its own. `declarations` applies the shape, and the actions record
+//! their edits in a [`ClassPlan`], which is written once. Then `link` checks that the class still links in that
+//! program, and `rename` gives it the new names. `reach` spares all this to a class that no change bears on.
+//!
+//! `editing`, `probes` and `keys` hold what several actions share.
 
 mod action;
 mod claim;
 mod class;
+mod declarations;
+pub mod editing;
+mod facts;
 mod judge;
+pub mod keys;
+mod link;
+mod mark;
 mod outcome;
 mod plan;
+pub mod probes;
+mod program;
+mod reach;
 mod recount;
 mod reframe;
+mod rename;
+mod reshaping;
 mod rule;
+mod rule_book;
 mod selection;
-mod stage;
+mod shape;
+mod shaping;
+mod turns;
 mod verification;
+mod virtual_calls;
 mod weaver;
 
-pub use action::{Action, Record, Renamer, Sweep};
-pub use claim::Part;
+pub use action::{Action, HookName, Reshaping, Selection};
+pub use link::EntryPoint;
+pub use mark::Mark;
 pub use outcome::{Change, Note, Outcome, Severity, Tally};
 pub use plan::ClassPlan;
+pub use program::Program;
 pub use reframe::FrameChoice;
-pub use rule::{Origin, Rule, RuleBook, Selection};
-pub use stage::Stage;
+pub use rename::{Renamed, Renaming};
+pub use rule::{Origin, Rule};
+pub use rule_book::RuleBook;
+pub use shape::{AddedSupertype, ClassFlags, MemberChange, Shape};
+pub use shaping::Shaping;
 pub use verification::describe_target;
 pub use weaver::{Source, WeaveOptions, Weaver};

@@ -1,5 +1,6 @@
 //! What weaving did to a class, and what there is to say about it.
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::verify::Unchecked;
@@ -39,7 +40,7 @@ pub struct Tally {
 }
 
 /// Something that the user should be told.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Note {
     pub severity: Severity,
     /// The class or member, as a selector; empty if the note is about a whole rule or file.
@@ -49,7 +50,7 @@ pub struct Note {
     pub reason: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Severity {
     /// A wildcard reached a member that is left alone by design. It is in the report's `skipped`, and is no warning.
     LeftOut,
@@ -74,10 +75,14 @@ impl Tally {
     }
 
     pub fn note(&mut self, severity: Severity, target: String, rule: Option<usize>, reason: impl Into<String>) {
-        let note = Note { severity, target, rule, reason: reason.into() };
-        // Two actions of one rule often stop at the same thing.
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
+        self.notes.push(Note { severity, target, rule, reason: reason.into() });
+    }
+
+    /// Two actions of one rule often stop at the same thing.
+    pub(super) fn drop_repeated_notes(&mut self) {
+        if self.notes.len() > 1 {
+            let mut seen = HashSet::default();
+            self.notes.retain(|note| seen.insert(note.clone()));
         }
     }
 

@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::claim::{Claimant, Part};
+use super::action::of_type;
+use super::claim::Claim;
 use super::reframe::Reframing;
-use super::stage::Step;
-use super::{Record, RuleBook, Severity, Tally};
+use super::turns::Turn;
+use super::{Action, FrameChoice, Mark, Program, RuleBook, Selection, Severity, Shape, Tally};
 use crate::classfile::{ClassView, Constants, mutf8};
 use crate::code::{Body, PoolBuilder, Snippet};
 use crate::edit::{Advice, ClassEdit, MethodEdit, Written};
 use crate::jvm::Lookup;
-use crate::select::{Match, Site, Subject, describe_class, describe_field, describe_method};
+use crate::select::{Match, Site};
+use crate::source::{Subject, describe_class, describe_field, describe_method};
 use crate::{Error, Result};
 
 /// HotSpot interprets a method that is longer than this, however hot it gets.
@@ -23,7 +25,12 @@ pub struct ClassPlan<'a> {
     /// The class as it came. Rules match this.
     pub class: &'a ClassView<'a>,
     pub subject: &'a Subject<'a>,
+    /// The other classes as they came, which is how source and selectors know them.
     pub lookup: &'a Lookup<'a>,
+    /// The classes as the rules leave them, which is what the woven code links with.
+    pub program: &'a Program<'a>,
+    /// What the rules change of this class's declarations.
+    pub shape: &'a Shape,
     pub rules: &'a RuleBook,
     /// The class as it will be, apart from the code that is open for editing.
     pub edit: ClassEdit<'a>,
@@ -33,25 +40,30 @@ pub struct ClassPlan<'a> {
     pub removals: Removals,
     /// New classes, which the rules are applied to in their turn.
     pub generated: Vec<Vec<u8>>,
-    /// The key of the action that is being applied.
-    pub(super) action: &'static str,
-    pub(super) claims: BTreeMap<Part, Claimant>,
-    pub(super) shared: BTreeSet<Part>,
-    /// The rule of each match that an action has passed over.
-    pub(super) passed_over: Vec<usize>,
-    pub(super) steps: Vec<Step>,
-    pub(super) is_observing: bool,
-    /// Whether an action that may change members or flags has run.
-    pub(super) may_reshape: bool,
+    /// Whether code or members have gone, so that texts may be left unused in the pool.
+    pub has_dropped_text: bool,
+    pub(super) turn: Option<Turn>,
+    /// By method and original offset.
+    pub(super) claims: BTreeMap<(usize, u32), Claim>,
+    selections: &'a [Selection<'a, dyn Action>],
     pub(super) unobserved: &'a Unobserved,
     pub(super) reframing: Reframing<'a>,
     open: Vec<Option<OpenMethod<'a>>>,
 }
 
+/// What a plan is made for.
+pub(super) struct Setting<'a> {
+    pub subject: &'a Subject<'a>,
+    pub program: &'a Program<'a>,
+    pub shape: &'a Shape,
+    pub selections: &'a [Selection<'a, dyn Action>],
+    pub unobserved: &'a Unobserved,
+    pub frames: FrameChoice,
+}
+
 /// What is to be left out, by position.
 #[derive(Debug, Default)]
 pub struct Removals {
-    pub class: bool,
     pub fields: BTreeSet<usize>,
     pub methods: BTreeSet<usize>,
     /// Instructions, by method and original offset.
@@ -61,7 +73,7 @@ pub struct Removals {
 impl Removals {
     /// Whether the code that holds `site` is being removed.
     pub fn covers(&self, site: &Site) -> bool {
-        self.class || self.methods.contains(&site.method) || self.code.contains(&(site.method, site.offset))
+        self.methods.contains(&site.method) || self.code.contains(&(site.method, site.offset))
     }
 }
 
@@ -84,36 +96,34 @@ struct OpenMethod<'a> {
 }
 
 impl<'a> ClassPlan<'a> {
-    pub(super) fn new(
-        class: &'a ClassView<'a>,
-        subject: &'a Subject<'a>,
-        lookup: &'a Lookup<'a>,
-        rules: &'a RuleBook,
-        unobserved: &'a Unobserved,
-    ) -> Self {
-        let (tally, removals, generated, open) = Default::default();
-        let edit = ClassEdit::of(class);
+    /// `tally` has the counts of the matches.
+    pub(super) fn new(setting: Setting<'a>, tally: Tally) -> Self {
+        let Setting { subject, program, shape, selections, unobserved, frames } = setting;
         Self {
-            class,
+            class: subject.class,
             subject,
-            lookup,
-            rules,
-            edit,
+            lookup: subject.lookup,
+            program,
+            shape,
+            rules: program.rules,
+            edit: ClassEdit::of(subject.class),
             tally,
             rule: 0,
-            removals,
-            generated,
-            action: "",
+            removals: Removals::default(),
+            generated: Vec::new(),
+            has_dropped_text: false,
+            turn: None,
             claims: BTreeMap::new(),
-            shared: BTreeSet::new(),
-            passed_over: Vec::new(),
-            steps: Vec::new(),
-            is_observing: false,
-            may_reshape: false,
+            selections,
             unobserved,
-            reframing: Reframing::default(),
-            open,
+            reframing: Reframing::new(frames),
+            open: Vec::new(),
         }
+    }
+
+    /// What all the rules with an action of type `A` match in the class.
+    pub fn selections<A: Action>(&self) -> Vec<Selection<'a, A>> {
+        of_type(self.selections)
     }
 
     /// Calls `weave` with the position of the code of each matched method. What it fails at is reported by name.
@@ -129,7 +139,7 @@ impl<'a> ClassPlan<'a> {
 
     fn check_room(&self, method: usize) -> Result<()> {
         let of_method = || self.unobserved.methods.iter().find(|(full, _)| *full == method).map(|(_, reason)| reason);
-        of_method().filter(|_| self.is_observing).map_or(Ok(()), |reason| Err(Error::limit(reason)))
+        of_method().filter(|_| self.is_observing()).map_or(Ok(()), |reason| Err(Error::limit(reason)))
     }
 
     /// The code of the method at this position, open for editing, and the class's constants.
@@ -142,11 +152,12 @@ impl<'a> ClassPlan<'a> {
             let (code, stubs) = (self.read_code(method)?, Vec::new());
             self.open[method] = Some(OpenMethod { code, home: method, required_by: None, is_observed: false, stubs });
         }
+        let (is_observing, rule) = (self.is_observing(), self.current_rule());
         let open = self.open[method].as_mut().expect("it has been opened");
-        if self.is_observing {
+        if is_observing {
             open.is_observed = true;
         } else {
-            open.required_by.get_or_insert(self.rule);
+            open.required_by = open.required_by.or(rule);
         }
         Ok((&mut open.code, &mut self.edit.pool))
     }
@@ -163,12 +174,12 @@ impl<'a> ClassPlan<'a> {
     }
 
     /// Starts a layer of advice inside those of earlier rules; `None` if the method has had this action already.
-    pub fn advise(&mut self, method: usize, record: &Record) -> Result<Option<Advice<'_, 'a>>> {
-        if self.has_record(method, record) {
+    pub fn advise(&mut self, method: usize, mark: &Mark) -> Result<Option<Advice<'_, 'a>>> {
+        if self.has_mark(method, mark) {
             return Ok(None);
         }
         self.code(method)?;
-        self.add_record(method, record);
+        self.add_mark(method, mark);
         let (code, pool) = self.code(method)?;
         Ok(Some(code.advise(pool)))
     }
@@ -185,25 +196,25 @@ impl<'a> ClassPlan<'a> {
     }
 
     /// Whether the method has had this action, in this run or an earlier one.
-    pub fn has_record(&self, method: usize, record: &Record) -> bool {
-        let is_record = |name| self.edit.pool.utf8(name).is_ok_and(|name| name == record.attribute_name());
-        self.edit.methods[method].attributes.0.iter().any(|(name, data)| data.is_empty() && is_record(*name))
+    pub fn has_mark(&self, method: usize, mark: &Mark) -> bool {
+        let is_mark = |name| self.edit.pool.utf8(name).is_ok_and(|name| name == mark.attribute_name());
+        self.edit.methods[method].attributes.0.iter().any(|(name, data)| data.is_empty() && is_mark(*name))
     }
 
-    pub fn add_record(&mut self, method: usize, record: &Record) {
-        let name = self.edit.pool.add_utf8(record.attribute_name());
+    pub fn add_mark(&mut self, method: usize, mark: &Mark) {
+        let name = self.edit.pool.add_utf8(mark.attribute_name());
         self.edit.methods[method].attributes.0.push((name, Default::default()));
     }
 
     /// Reports that the current action could not be applied to `target`: a warning if it observes, else an error.
     pub fn fail(&mut self, target: String, cause: &Error) {
-        let severity = if self.is_observing { Severity::Skipped } else { Severity::Error };
+        let severity = if self.is_observing() { Severity::Skipped } else { Severity::Error };
         self.note(severity, target, cause.to_string());
     }
 
     /// Adds a note on the current rule.
     pub fn note(&mut self, severity: Severity, target: String, reason: impl Into<String>) {
-        self.tally.note(severity, target, Some(self.rule), reason);
+        self.tally.note(severity, target, self.current_rule(), reason);
     }
 
     pub fn describe_class(&self) -> String {

@@ -9,7 +9,7 @@ use super::{ClassPlan, Severity};
 use crate::analysis::Computer;
 use crate::classfile::Version;
 use crate::edit::{ClassEdit, MethodEdit, Written};
-use crate::jvm::Lookup;
+use crate::jvm::Classes;
 use crate::{ErrorKind, Result};
 
 /// Which stack map frames are computed from scratch.
@@ -29,7 +29,6 @@ pub enum FrameChoice {
 }
 
 /// The computing of one class's frames.
-#[derive(Default)]
 pub(super) struct Reframing<'a> {
     pub choice: FrameChoice,
     computer: Option<Box<Computer<'a>>>,
@@ -53,21 +52,21 @@ impl<'a> ClassPlan<'a> {
         if self.reframing.choice == FrameChoice::Patch {
             return self.edit.write_code(method, code, None);
         }
-        let computer = self.reframing.computer(&self.edit, self.lookup)?;
+        let computer = self.reframing.computer(&self.edit, self.program)?;
         let written = self.edit.write_code(method, code, code.may_change_flow().then_some(computer))?;
         self.reframing.done.push(method);
         Ok(written)
     }
 
     fn compute(&mut self, method: usize) -> Result<()> {
-        let computer = self.reframing.computer(&self.edit, self.lookup)?;
+        let computer = self.reframing.computer(&self.edit, self.program)?;
         self.edit.compute_frames_with(method, computer)
     }
 
     /// Computes the frames of the chosen methods that were not open for editing. It fails if they fill the pool.
     pub(super) fn compute_other_frames(&mut self) -> Result<()> {
         let Reframing { choice, done, .. } = &mut self.reframing;
-        if *choice == FrameChoice::Patch || self.removals.class || self.edit.pool.check_room().is_err() {
+        if *choice == FrameChoice::Patch || self.edit.pool.check_room().is_err() {
             return Ok(());
         } else if *choice == FrameChoice::ChangedClasses && !done.is_empty() {
             *choice = FrameChoice::All;
@@ -102,10 +101,14 @@ impl<'a> ClassPlan<'a> {
 }
 
 impl<'a> Reframing<'a> {
-    fn computer(&mut self, edit: &ClassEdit<'_>, lookup: &'a Lookup<'a>) -> Result<&mut Computer<'a>> {
+    pub fn new(choice: FrameChoice) -> Self {
+        Self { choice, computer: None, done: Vec::new() }
+    }
+
+    fn computer(&mut self, edit: &ClassEdit<'_>, classes: &'a dyn Classes) -> Result<&mut Computer<'a>> {
         Ok(match &mut self.computer {
             Some(computer) => computer,
-            unmade => unmade.insert(Box::new(edit.frame_computer(lookup)?)),
+            unmade => unmade.insert(Box::new(edit.frame_computer(classes)?)),
         })
     }
 }

@@ -1,13 +1,52 @@
 //! What the rules match in one class, and which of those matches they can act on.
 
-use super::{Rule, RuleBook, Severity, Tally};
+use super::{Action, Rule, RuleBook, Selection, Severity, Tally};
 use crate::classfile::{ClassView, Flags};
 use crate::select::Match;
 use crate::source::{Definition, Subject, describe_class, describe_method};
 
+/// Which rules are asked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    All,
+    /// Those that have a part in the class's shape.
+    Shape,
+}
+
 /// The matches of each rule that has any, by the rule's number. They are counted in `tally`.
-pub(super) fn select(rules: &RuleBook, subject: &Subject<'_>, tally: &mut Tally) -> Vec<(usize, Vec<Match>)> {
-    Selecting { rules, subject, class: subject.class }.select(tally)
+pub(super) fn select(
+    rules: &RuleBook,
+    subject: &Subject<'_>,
+    scope: Scope,
+    tally: &mut Tally,
+) -> Vec<(usize, Vec<Match>)> {
+    let class = subject.class;
+    let mut candidates = Vec::new();
+    match scope {
+        Scope::All => rules.index.candidates_in(class, &mut candidates),
+        Scope::Shape => candidates = rules.reshaping.shaping.candidates_in(class),
+    }
+    if !candidates.is_empty() && rules.recount.earlier(class).is_done {
+        // The class may have been in another input then.
+        candidates.retain(|&rule| rules.rules[rule].query.from.is_some());
+    }
+    Selecting { rules, subject, class }.select(candidates, tally)
+}
+
+/// Pairs the matches with each of their rule's actions that applies to the class with this name.
+pub(super) fn with_actions<'s>(
+    rules: &'s RuleBook,
+    class: &[u8],
+    matches: &'s [(usize, Vec<Match>)],
+) -> Vec<Selection<'s, dyn Action>> {
+    let is_hook_class = !matches.is_empty() && rules.is_hook_class(class);
+    let mut selections = Vec::new();
+    for (rule, matches) in matches {
+        for action in rules.rules[*rule].actions.iter().filter(|action| !(is_hook_class && action.inserts_code())) {
+            selections.push(Selection { rule: *rule, action: &**action, matches });
+        }
+    }
+    selections
 }
 
 struct Selecting<'a> {
@@ -17,10 +56,7 @@ struct Selecting<'a> {
 }
 
 impl Selecting<'_> {
-    fn select(&self, tally: &mut Tally) -> Vec<(usize, Vec<Match>)> {
-        tally.add_used_up(self.class, self.rules);
-        let mut candidates = Vec::new();
-        self.rules.index.candidates_in(self.class, &mut candidates);
+    fn select(&self, candidates: Vec<usize>, tally: &mut Tally) -> Vec<(usize, Vec<Match>)> {
         let selections = candidates.into_iter().filter_map(|rule| {
             let mut matches = Vec::with_capacity(self.class.methods.len());
             if let Err(error) = self.rules.rules[rule].query.select(self.subject, &mut matches) {

@@ -1,26 +1,19 @@
-//! `--verify`: checks a class as it is about to be written.
+//! `--verify`: checks a class as it is about to be written, in the program as the rules leave it.
 //!
-//! The hierarchy knows classes as they came. So a class is checked before it is renamed, and a finding counts only if it
-//! still holds with the supertypes as the rules leave them.
+//! That program knows classes by their old names, so a class is checked before it is renamed, and then for its format.
 
-use super::class::ClassJob;
-use super::{Change, ClassPlan, FrameChoice, Severity, Stage};
+use super::{Change, ClassPlan, Severity};
 use crate::Result;
-use crate::classfile::{ClassView, mutf8};
 use crate::jvm::Hierarchy;
-use crate::select::{Subject, describe_class, describe_field, describe_method};
-use crate::verify::{Finding, Verdict, verify_class};
+use crate::source::{describe_class, describe_field, describe_method};
+use crate::verify::{Finding, Verdict, verify_among, verify_class};
 
-/// What becomes of a class once the rules' edits are written.
+/// When a class is verified.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Finish {
-    Plain,
-    /// It is verified if it has changed.
-    Verified,
-    /// It is new, and is verified in any case.
-    VerifiedAsNew,
-    /// It is wanted only for its flags and members, under the names that the hierarchy knows.
-    Unrenamed,
+pub(super) enum Verification {
+    Never,
+    IfChanged,
+    Always,
 }
 
 /// The class or member that `finding` is about, as a selector.
@@ -32,77 +25,27 @@ pub fn describe_target(class: &[u8], finding: &Finding) -> String {
     }
 }
 
-impl ClassJob<'_> {
-    /// Runs the steps on the written class, and verifies it if that is asked for.
-    pub(super) fn finish(&self, plan: &mut ClassPlan<'_>, change: &mut Change) {
-        plan.run_steps(Stage::Check, change);
-        let before = matches!(self.finish, Finish::Verified | Finish::VerifiedAsNew).then(|| change.clone());
-        if self.finish != Finish::Unrenamed {
-            plan.run_steps(Stage::Rename, change);
-        }
-        if let Some(before) = before
-            && let Err(error) = self.verify(plan, &before, change)
-        {
-            plan.tally.note(Severity::Error, plan.describe_class(), None, format!("it cannot be verified: {error}"));
-        }
+pub(super) fn verify(plan: &mut ClassPlan<'_>, unrenamed: &Change, last: &Change, when: Verification) {
+    let (bytes, renamed) = match (unrenamed, last) {
+        (Change::Rewritten(bytes), Change::Rewritten(last)) => (&bytes[..], Some(last).filter(|last| *last != bytes)),
+        (Change::Unchanged, Change::Rewritten(last)) => (plan.class.bytes, Some(last)),
+        (_, Change::Unchanged) if when == Verification::Always => (plan.class.bytes, None),
+        _ => return,
+    };
+    if let Err(error) = report_findings(plan, bytes, renamed.map(Vec::as_slice)) {
+        plan.tally.note(Severity::Error, plan.describe_class(), None, format!("it cannot be verified: {error}"));
     }
+}
 
-    fn verify(&self, plan: &mut ClassPlan<'_>, unrenamed: &Change, last: &Change) -> Result<()> {
-        let (bytes, renamed) = match (unrenamed, last) {
-            (Change::Rewritten(bytes), Change::Rewritten(last)) => {
-                (&bytes[..], Some(last).filter(|last| *last != bytes))
-            }
-            (Change::Unchanged, Change::Rewritten(last)) => (self.class.bytes, Some(last)),
-            (_, Change::Unchanged) if self.finish == Finish::VerifiedAsNew => (self.class.bytes, None),
-            _ => return Ok(()),
-        };
-        let Verdict { mut findings, unchecked, .. } = self.verdict_on(bytes)?;
-        if let Some(renamed) = renamed.filter(|_| findings.is_empty()) {
-            findings = verify_class(renamed, &Hierarchy::new(Vec::new()).lookup())?.findings;
-        }
-        plan.tally.unchecked.merge(&unchecked);
-        for finding in findings {
-            let reason = format!("it fails verification: {finding} (in {})", self.input_name);
-            plan.tally.note(Severity::Error, describe_target(self.class.name, &finding), None, reason);
-        }
-        Ok(())
+fn report_findings(plan: &mut ClassPlan<'_>, bytes: &[u8], renamed: Option<&[u8]>) -> Result<()> {
+    let Verdict { mut findings, unchecked, .. } = verify_among(bytes, plan.program)?;
+    if let Some(renamed) = renamed.filter(|_| findings.is_empty()) {
+        findings = verify_class(renamed, &Hierarchy::new(Vec::new()).lookup())?.findings;
     }
-
-    fn verdict_on(&self, bytes: &[u8]) -> Result<Verdict> {
-        let verdict = verify_class(bytes, self.lookup)?;
-        if verdict.findings.is_empty() {
-            return Ok(verdict);
-        }
-        let mut woven = Vec::new();
-        for parent in
-            ClassView::parse(bytes).iter().flat_map(|it| it.super_name.into_iter().chain(it.interface_names()))
-        {
-            for supertype in self.lookup.supertypes(parent)?.into_iter().flatten() {
-                woven.extend(self.woven_input(&supertype.name)?);
-            }
-        }
-        let woven = woven.iter().map(|bytes| ClassView::parse(bytes)).collect::<Result<Vec<_>>>()?;
-        self.lookup.assuming(&woven, || verify_class(bytes, self.lookup))
+    plan.tally.unchecked.merge(&unchecked);
+    for finding in findings {
+        let reason = format!("it fails verification: {finding} (in {})", plan.subject.input);
+        plan.tally.note(Severity::Error, describe_target(plan.class.name, &finding), None, reason);
     }
-
-    /// The class with this name as the rules leave it, if it is an input that they change.
-    fn woven_input(&self, name: &[u8]) -> Result<Option<Vec<u8>>> {
-        let Some((input_name, bytes)) = self.lookup.input_name(name)?.zip(self.lookup.class(name)?) else {
-            return Ok(None);
-        };
-        let class = ClassView::parse(&bytes).map_err(|error| error.in_member(mutf8::dotted(name)))?;
-        let subject = Subject::new(&class, &input_name, self.lookup);
-        let job = ClassJob {
-            class: &class,
-            subject: &subject,
-            input_name: &input_name,
-            frames: FrameChoice::Patch,
-            finish: Finish::Unrenamed,
-            ..*self
-        };
-        Ok(match job.run().outcome.change {
-            Change::Rewritten(bytes) => Some(bytes),
-            Change::Unchanged | Change::Removed => None,
-        })
-    }
+    Ok(())
 }

@@ -1,13 +1,15 @@
 //! The rules of a run, ready to be applied to any class from any thread.
 
 use super::class::{ClassJob, is_runtime_class};
-use super::selection::select;
-use super::verification::Finish;
-use super::{Change, FrameChoice, Outcome, Rule, RuleBook, Severity, Tally};
+use super::facts::Question;
+use super::selection::{Scope, select};
+use super::verification::Verification;
+use super::{Change, EntryPoint, FrameChoice, Note, Outcome, Program, Rule, RuleBook, Severity, Tally};
 use crate::classfile::view::MAGIC;
 use crate::classfile::{ClassView, Flags};
-use crate::jvm::Lookup;
-use crate::select::{Index, Match, Subject};
+use crate::jvm::{Answer, Hierarchy, Lookup};
+use crate::select::{Match, QueryIndex};
+use crate::source::Subject;
 use crate::{Error, Result};
 
 /// How many times a generated class may lead to another.
@@ -60,27 +62,53 @@ impl Weaver {
 
     /// Equal for two weavers only if they do the same to every class.
     pub fn fingerprint(&self) -> [u8; 32] {
-        let mut hasher = blake3::Hasher::new();
-        for rule in self.rules() {
-            hasher.update(&rule.fingerprint).update(&rule.actions.len().to_le_bytes());
-        }
+        let mut hasher = Rule::fingerprint_of_all(self.rules());
         hasher.update(&[self.frames as u8, self.verify.into()]).finalize().into()
     }
 
     /// The new internal name of a class that the rules rename.
     pub fn renamed(&self, name: &[u8], lookup: &Lookup<'_>) -> Result<Option<Vec<u8>>> {
-        self.rules.renamer.map_or(Ok(None), |renamer| renamer(&self.rules, lookup, name))
+        Program::new(&self.rules, lookup).new_name(name)
     }
 
     /// Whether any rule renames classes.
     pub fn renames(&self) -> bool {
-        self.rules.renamer.is_some()
+        self.rules.renamings.is_any()
+    }
+
+    /// The error, if the rules leave the class with this internal name unfit for what `file` names it for.
+    pub fn check_entry_point(
+        &self,
+        file: &str,
+        class: &[u8],
+        entry: EntryPoint<'_>,
+        lookup: &Lookup<'_>,
+    ) -> Result<Option<Note>> {
+        if !self.rules.reach.is_anywhere() {
+            return Ok(None);
+        }
+        Program::new(&self.rules, lookup).check_entry_point(file, class, entry)
+    }
+
+    /// Whether asking again would give the same answer.
+    pub fn still_holds(&self, answer: &Answer, hierarchy: &Hierarchy<'_>) -> bool {
+        let Some(question) = Question::ALL.into_iter().find(|question| question.depth() == answer.depth) else {
+            return hierarchy.still_holds(answer);
+        };
+        let lookup = hierarchy.lookup();
+        let program = Program::new(&self.rules, &lookup);
+        let is_answered = match question {
+            Question::Shape => program.reshaped(&answer.class).is_ok(),
+            Question::AddedMembers => self.rules.reach.added_members(&program).is_ok(),
+        };
+        drop(program);
+        is_answered && lookup.into_answers().contains(answer)
     }
 
     /// If not, the class file at `source` can be copied without being read.
     pub fn may_change(&self, source: Source<'_>) -> bool {
         self.frames == FrameChoice::All
-            || !self.rules.sweeps.is_empty()
+            || self.rules.reach.is_anywhere()
             || self.rules.index.may_match_path(source.input_name, source.entry_path)
     }
 
@@ -97,25 +125,17 @@ impl Weaver {
         generation: usize,
     ) -> Result<Outcome> {
         let class = ClassView::parse(bytes)?;
-        if class.access.has(Flags::MODULE) && self.rules.sweeps.is_empty() || is_runtime_class(class.name) {
+        if class.access.has(Flags::MODULE) && !self.rules.reach.is_anywhere() || is_runtime_class(class.name) {
             return Ok(Outcome { name: class.name.to_vec(), ..Outcome::default() });
         }
         let subject = Subject::new(&class, source.input_name, lookup);
-        let finish = match generation {
-            _ if !self.verify => Finish::Plain,
-            0 => Finish::Verified,
-            _ => Finish::VerifiedAsNew,
+        let verification = match generation {
+            _ if !self.verify => Verification::Never,
+            0 => Verification::IfChanged,
+            _ => Verification::Always,
         };
-        let woven = ClassJob {
-            class: &class,
-            subject: &subject,
-            input_name: source.input_name,
-            lookup,
-            rules: &self.rules,
-            frames: self.frames,
-            finish,
-        }
-        .run();
+        let program = Program::new(&self.rules, lookup);
+        let woven = ClassJob { subject: &subject, program: &program, frames: self.frames, verification }.run();
         let mut outcome = woven.outcome;
         if let (Change::Rewritten(bytes), true) = (&outcome.change, self.renames()) {
             outcome.renamed = Some(ClassView::parse(bytes)?.name).filter(|&name| name != class.name).map(Vec::from);
@@ -142,13 +162,13 @@ impl Weaver {
 
     /// What each rule would act on in the class, by the rule's number.
     pub fn matches(&self, subject: &Subject<'_>) -> Vec<(usize, Vec<Match>)> {
-        select(&self.rules, subject, &mut Tally::default())
+        select(&self.rules, subject, Scope::All, &mut Tally::default())
     }
 
     /// A damaged class is copied, unless a rule that fails closed might have matched it.
     fn unreadable(&self, bytes: &[u8], source: Source<'_>, cause: &Error) -> Outcome {
         let might_match = |rule: &Rule| {
-            !rule.only_observes() && Index::new([&rule.query]).may_match_path(source.input_name, source.entry_path)
+            !rule.only_observes() && QueryIndex::new([&rule.query]).may_match_path(source.input_name, source.entry_path)
         };
         let mut outcome = Outcome::default();
         let (severity, rule, result) =

@@ -1,8 +1,8 @@
 //! What one rule or access-file entry asks for, and how several such demands on one member add up.
 
 use super::words::Words;
-use crate::actions::jvm::visibility::Visibility;
 use crate::classfile::Flags;
+use crate::jvm::Visibility;
 
 /// A change of flags, in the terms of where it was written.
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
 //! The flags that a class file may not have (JVMS 4.1, 4.5, 4.6), and changes that a member's own code cannot survive.
 
 use super::change::Demand;
-use crate::actions::jvm::visibility::Visibility;
 use crate::classfile::{ClassView, Flags, Member, Version};
+use crate::jvm::Visibility;
 
 /// `nested` holds the flags of the class's `InnerClasses` row, if it has one.
 pub fn of_class(class: &ClassView<'_>, nested: Option<Flags>, demand: &Demand, new: Flags) -> Option<&'static str> {

@@ -2,9 +2,10 @@
 
 use serde::Deserialize;
 
-use crate::actions::jvm::visibility::Visibility;
 use crate::classfile::Flags;
-use crate::select::{Targets, did_you_mean};
+use crate::error::did_you_mean;
+use crate::jvm::Visibility;
+use crate::select::Targets;
 
 /// Each flag that can be set or cleared, and what can have it. Some share a bit.
 const FLAGS: [(&str, Flags, Targets); 10] = [

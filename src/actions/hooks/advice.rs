@@ -10,14 +10,14 @@ use super::matches::each_joint;
 use super::operand::{Extras, Outcome, Places, new_local};
 use super::suspending::declared_result;
 use crate::Result;
-use crate::actions::jvm::convert;
-use crate::actions::resumable::make_resumable;
-use crate::actions::{Keys, Mistake};
 use crate::classfile::{FieldType, Kind};
 use crate::code::{Coder, Local};
 use crate::edit::Advice;
+use crate::jvm::known;
 use crate::select::{Match, Targets};
-use crate::weave::{Action, ClassPlan};
+use crate::weave::keys::{Keys, Mistake};
+use crate::weave::probes::resumable::make_resumable;
+use crate::weave::{Action, ClassPlan, HookName};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AdviceKeys {
@@ -37,7 +37,7 @@ impl Keys for AdviceKeys {
 
     fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
         let outcomes = [None, Some(Argument::Result), Some(Argument::Thrown), Some(Argument::Thrown)];
-        for ((key, hook), outcome) in Self::KEYS.iter().zip(self.hooks()).zip(outcomes) {
+        for ((key, hook), outcome) in Self::KEYS.iter().zip(self.by_key()).zip(outcomes) {
             let token = (outcome.is_some() && self.before.is_some()).then_some(Argument::Token);
             let special = Vec::from_iter(outcome.into_iter().chain(token));
             hook.iter().try_for_each(|hook| hook.check(key, &special))?;
@@ -48,28 +48,28 @@ impl Keys for AdviceKeys {
 
 impl AdviceKeys {
     /// In the order of the keys.
-    fn hooks(&self) -> [Option<&Hook>; 4] {
+    fn by_key(&self) -> [Option<&Hook>; 4] {
         [&self.before, &self.after, &self.thrown, &self.finally].map(Option::as_ref)
     }
 }
 
 impl Action for AdviceKeys {
     fn name(&self) -> &'static str {
-        Self::KEYS[self.hooks().iter().position(Option::is_some).unwrap_or_default()]
+        Self::KEYS[self.by_key().iter().position(Option::is_some).unwrap_or_default()]
     }
 
     fn inserts_code(&self) -> bool {
         true
     }
 
-    fn hook_classes(&self) -> Vec<Vec<u8>> {
-        self.hooks().into_iter().flatten().flat_map(|hook| hook.class.spellings()).collect()
+    fn hooks(&self) -> Vec<HookName<'_>> {
+        self.by_key().into_iter().flatten().map(Hook::callee).collect()
     }
 
-    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
-        let found = self.hooks().map(|hook| Found::report(plan, hook?));
-        if found.iter().flatten().count() == self.hooks().iter().flatten().count() {
-            let settings = format!("{:?}", self.hooks().map(|hook| hook.map(Hook::to_string)));
+    fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+        let found = self.by_key().map(|hook| Found::report(plan, hook?));
+        if found.iter().flatten().count() == self.by_key().iter().flatten().count() {
+            let settings = format!("{:?}", self.by_key().map(|hook| hook.map(Hook::to_string)));
             each_joint(plan, matches, ("hooks", &settings), |plan, joint| weave(plan, joint, &found));
         }
         Ok(())
@@ -86,7 +86,7 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hooks: &[Option<Found<'_>>
         (wants_result && joint.result.kind() != Kind::Void).then(|| declared_result(plan, joint)).transpose()?;
     let declared = declared.as_deref().map_or(Ok(FieldType::OBJECT), FieldType::parse)?;
     let on_return = Extras { outcome: Some(Outcome { held: joint.result, declared }), token };
-    let on_throw = Extras { outcome: Some(Outcome::of(convert::known("Ljava/lang/Throwable;"))), token };
+    let on_throw = Extras { outcome: Some(Outcome::of(known("Ljava/lang/Throwable;"))), token };
     let after = after.map(|hook| hook.bind(plan, joint, on_return)).transpose()?;
     let thrown = thrown.map(|hook| hook.bind(plan, joint, on_throw)).transpose()?;
     let finally = finally.map(|hook| hook.bind(plan, joint, on_throw)).transpose()?;

@@ -2,14 +2,15 @@
 
 use super::joint::Joint;
 use super::visible::check_visible;
-use crate::actions::jvm::convert::{Primitive, missing_class};
 use crate::classfile::annotation::{Annotation, ElementValue};
 use crate::classfile::{
     ClassView, Constant, Constants, Cursor, FieldType, Instruction, Kind, MemberRef, MethodType, Pool, Version, mutf8,
     op,
 };
 use crate::code::Coder;
-use crate::select::{describe_class, did_you_mean, written_annotations};
+use crate::error::did_you_mean;
+use crate::jvm::{Primitive, missing_class};
+use crate::source::{describe_class, written_annotations};
 use crate::weave::ClassPlan;
 use crate::{Error, Result};
 

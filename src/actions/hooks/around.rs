@@ -11,13 +11,15 @@ use super::operand::{Outcome, Places};
 use super::proceed::{Moved, Proceeds};
 use super::suspending::proceeds_last;
 use super::visible::check_visible;
-use crate::actions::editing::synthetic::{add_method, free_name, load_all, signature};
-use crate::actions::jvm::convert::{self, Primitive, widens};
-use crate::actions::{Keys, Mistake};
 use crate::classfile::{FieldType, Flags, Kind, MethodType};
 use crate::code::{Coder, Local, Snippet};
-use crate::select::{Match, Targets, made};
-use crate::weave::{Action, ClassPlan};
+use crate::jvm::{Primitive, known, widens};
+use crate::select::{Match, Targets};
+use crate::source::made;
+use crate::weave::editing::convert::{self};
+use crate::weave::editing::synthetic::{add_method, free_name, load_all, signature};
+use crate::weave::keys::{Keys, Mistake};
+use crate::weave::{Action, ClassPlan, HookName};
 use crate::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
@@ -48,11 +50,11 @@ impl Action for Around {
         true
     }
 
-    fn hook_classes(&self) -> Vec<Vec<u8>> {
-        self.0.class.spellings().collect()
+    fn hooks(&self) -> Vec<HookName<'_>> {
+        vec![self.0.callee()]
     }
 
-    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+    fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
         let Some(hook) = Found::report(plan, &self.0) else { return Ok(()) };
         let mut proceeds = Proceeds::default();
         each_joint(plan, matches, (self.name(), &self.0.to_string()), |plan, joint| {
@@ -69,7 +71,7 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hook: &Found<'_>, proceeds
              `::*` selects methods only",
         ));
     }
-    let hook = hook.bind(plan, joint, Outcome::of(convert::known("Ldev/classweave/runtime/Call;")).alone())?;
+    let hook = hook.bind(plan, joint, Outcome::of(known("Ldev/classweave/runtime/Call;")).alone())?;
     check_result(plan, &hook, joint.result)?;
     let suspend = joint.suspend.filter(|suspend| suspend.can_suspend());
     if suspend.is_some() && !proceeds_last(plan.lookup, &hook)? {

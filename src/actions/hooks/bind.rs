@@ -5,14 +5,15 @@ use std::sync::Arc;
 use super::hook::Hook;
 use super::joint::{Joint, Slot};
 use super::operand::{Extras, Operand, Places};
-use crate::actions::access;
-use crate::actions::jvm::convert::{Primitive, widens};
-use crate::actions::jvm::visibility::{Visibility, can_use_class, same_package};
 use crate::classfile::{FieldType, Flags, MemberRef, MethodType, Version, mutf8, op};
 use crate::code::Coder;
-use crate::jvm::{Declared, Header, Lookup, Members};
-use crate::select::{describe_class, describe_method, did_you_mean};
-use crate::weave::ClassPlan;
+use crate::error::did_you_mean;
+use crate::jvm::{
+    Classes, Declaration, Declared, Header, Members, Permission, Primitive, Visibility, can_use_class, can_use_member,
+    most_specific, widens,
+};
+use crate::source::{describe_class, describe_method};
+use crate::weave::{ClassPlan, Program};
 use crate::{Error, ErrorKind, Result, runtime};
 
 /// A hook whose class has been found, and has a static method of its name.
@@ -41,18 +42,20 @@ enum Fit {
 impl<'h> Found<'h> {
     /// Finds the hook. A fault is reported against the hook, since it is the same for every match, and gives `None`.
     pub fn report(plan: &mut ClassPlan<'_>, hook: &'h Hook) -> Option<Self> {
-        Self::new(plan.lookup, hook).inspect_err(|error| plan.fail(hook.name(), error)).ok()
+        Self::new(plan.program, hook).inspect_err(|error| plan.fail(hook.name(), error)).ok()
     }
 
-    fn new(lookup: &Lookup<'_>, hook: &'h Hook) -> Result<Self> {
+    fn new(program: &Program<'_>, hook: &'h Hook) -> Result<Self> {
         let missing = || {
             let message = format!("the hook's class, {}, is not among the inputs or on the class path", hook.class);
             Error::new(ErrorKind::MissingClass, message)
         };
-        let header = hook.class.find(lookup)?.ok_or_else(missing)?;
-        let found = Self { hook, members: lookup.members(&header.name)?.ok_or_else(missing)?, header };
+        let is_missing = |error: &Error| error.kind() == ErrorKind::MissingClass;
+        let header =
+            program.require(&hook.class).map_err(|error| if is_missing(&error) { missing() } else { error })?;
+        let found = Self { hook, members: program.members(&header.name)?.ok_or_else(missing)?, header };
         if found.overloads().next().is_none() {
-            return Err(Error::refused(found.why_absent(lookup)?));
+            return Err(Error::refused(found.why_absent(program)?));
         }
         if found.overloads().all(|method| found.parameters(method).count() != hook.arguments.len()) {
             return Err(Error::refused(format!("`{hook}` has the wrong number of arguments for {}", found.listed())));
@@ -77,11 +80,16 @@ impl<'h> Found<'h> {
         Vec::from_iter(self.overloads().map(|method| self.describe(method))).join(" or ")
     }
 
-    fn why_absent(&self, lookup: &Lookup<'_>) -> Result<String> {
+    fn why_absent(&self, program: &Program<'_>) -> Result<String> {
         let name = &self.hook.method;
+        if let Some(shape) = program.shape(&self.header.name)?
+            && let Some(change) = shape.members().iter().find(|it| it.new.is_none() && mutf8::text(&it.name) == *name)
+        {
+            return Ok(format!("it is removed by {}", program.rules.rules[change.rule]));
+        }
         let has_it = |members: &Members| members.methods.iter().any(|method| mutf8::text(&method.name) == *name);
         let has_field = |field: &[u8]| self.members.fields.iter().any(|it| *it.name == *field);
-        let companion = lookup.members(&[&self.header.name[..], b"$Companion"].concat())?;
+        let companion = program.members(&[&self.header.name[..], b"$Companion"].concat())?;
         if has_it(&self.members) && has_field(b"INSTANCE") || companion.is_some_and(|members| has_it(&members)) {
             return Ok("a hook must be static; in a Kotlin object, mark it @JvmStatic".to_owned());
         }
@@ -98,17 +106,17 @@ impl<'h> Found<'h> {
     pub fn bind<'b>(&'b self, plan: &ClassPlan<'_>, joint: &'b Joint<'b>, extras: Extras<'b>) -> Result<Bound<'b>> {
         let operands = self.hook.arguments.iter().map(|argument| Operand::of(plan, joint, argument, extras));
         let operands = operands.collect::<Result<Vec<_>>>()?;
-        let method = self.choose(plan.lookup, &operands)?;
+        let method = self.choose(plan.program, &operands)?;
         self.check_access(plan, method)?;
         let (owner, is_interface) = (&*self.header.name, self.header.is_interface());
         let member = MemberRef { owner, name: &method.name, descriptor: &method.descriptor, is_interface };
         Ok(Bound { member, method_type: MethodType::parse(&method.descriptor)?, operands })
     }
 
-    fn choose(&self, lookup: &Lookup<'_>, operands: &[Operand<'_>]) -> Result<&Declared> {
+    fn choose(&self, classes: &dyn Classes, operands: &[Operand<'_>]) -> Result<&Declared> {
         let mut fitting = Vec::new();
         for method in self.overloads().filter(|method| self.parameters(method).count() == operands.len()) {
-            let fits = operands.iter().zip(self.parameters(method)).map(|(operand, to)| fit(lookup, operand, to));
+            let fits = operands.iter().zip(self.parameters(method)).map(|(operand, to)| fit(classes, operand, to));
             if let Some(fits) = fits.collect::<Result<Option<Vec<_>>>>()? {
                 fitting.push((fits.into_iter().max(), method));
             }
@@ -117,11 +125,9 @@ impl<'h> Found<'h> {
             return Err(Error::refused(format!("{} cannot take {}", self.listed(), self.passed(operands))));
         };
         fitting.retain(|(fit, _)| *fit == best);
-        for (_, method) in &fitting {
-            let pairs = fitting.iter().flat_map(|(_, other)| self.parameters(method).zip(self.parameters(other)));
-            if pairs.map(|(own, other)| widens(lookup, own, other)).try_fold(true, |all, it| it.map(|it| all && it))? {
-                return Ok(method);
-            }
+        let types = fitting.iter().map(|(_, method)| MethodType::parse(&method.descriptor));
+        if let Some(best) = most_specific(classes, &types.collect::<Result<Vec<_>>>()?)? {
+            return Ok(fitting[best].1);
         }
         let rivals = Vec::from_iter(fitting.iter().map(|(_, method)| self.describe(method)));
         Err(Error::refused(format!("{} fit {} equally well", rivals.join(" and "), self.passed(operands))))
@@ -137,13 +143,13 @@ impl<'h> Found<'h> {
     }
 
     fn check_access(&self, plan: &ClassPlan<'_>, method: &Declared) -> Result<()> {
-        let (user, owner) = (plan.class.name, &*self.header.name);
-        let flags = access::member_flags(plan, owner, &method.name, &method.descriptor)?;
-        let visibility = Visibility::of(flags.unwrap_or(method.access));
-        let obstacle = if !can_use_class(user, owner, access::class_flags(plan, &self.header)?) {
+        let (user, declaration) =
+            (plan.class.name, Declaration { owner: Arc::clone(&self.header), access: method.access });
+        let permission = can_use_member(plan.program, user, &self.header.name, &declaration)?;
+        let obstacle = if !can_use_class(plan.program, user, &self.header)? {
             "its class is not public".to_owned()
-        } else if visibility == Visibility::Private || visibility < Visibility::Public && !same_package(user, owner) {
-            format!("it is {visibility}")
+        } else if !matches!(permission, Permission::Granted | Permission::Inherited) {
+            format!("it is {}", Visibility::of(method.access))
         } else if self.header.is_interface() && plan.class.version < Version::JAVA_8 {
             "a class older than Java 8 cannot call an interface's static method".to_owned()
         } else {
@@ -153,7 +159,7 @@ impl<'h> Found<'h> {
     }
 }
 
-fn fit(lookup: &Lookup<'_>, operand: &Operand<'_>, to: FieldType<'_>) -> Result<Option<Fit>> {
+fn fit(classes: &dyn Classes, operand: &Operand<'_>, to: FieldType<'_>) -> Result<Option<Fit>> {
     let from = operand.declared();
     Ok(match (operand, from) {
         (Operand::Literal(literal), _) if !literal.fits(to) => None,
@@ -162,7 +168,7 @@ fn fit(lookup: &Lookup<'_>, operand: &Operand<'_>, to: FieldType<'_>) -> Result<
         (_, Some(from)) if from.class_name().is_some_and(|name| name.starts_with(runtime::PACKAGE.as_bytes())) => {
             (to == from || to == FieldType::OBJECT).then_some(Fit::Widened)
         }
-        (_, Some(from)) if widens(lookup, from, to)? => Some(Fit::Widened),
+        (_, Some(from)) if widens(classes, from, to)? => Some(Fit::Widened),
         (_, Some(from)) if Primitive::of(from).is_some_and(|from| from.box_fits(to)) => Some(Fit::Boxed),
         (Operand::Literal(_), _) => Some(Fit::Retyped),
         _ => None,

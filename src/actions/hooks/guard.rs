@@ -10,16 +10,15 @@ use super::matches::each_joint;
 use super::operand::{Outcome, Places};
 use super::returns::early_return;
 use super::visible::check_visible;
-use crate::actions::jvm::convert::{self, widens};
-use crate::actions::keys::class_name::ClassName;
-use crate::actions::keys::literal::Literal;
-use crate::actions::resumable::make_resumable;
-use crate::actions::{Keys, Mistake, OneOrMany, Switch};
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{FieldType, Kind, mutf8, op};
-use crate::jvm::Lookup;
+use crate::jvm::{Lookup, known, widens};
 use crate::select::{Match, Targets};
-use crate::weave::{Action, ClassPlan};
+use crate::weave::keys::class_name::ClassName;
+use crate::weave::keys::literal::Literal;
+use crate::weave::keys::{Keys, Mistake, OneOrMany, Switch};
+use crate::weave::probes::resumable::make_resumable;
+use crate::weave::{Action, ClassPlan, HookName};
 use crate::{Error, ErrorKind, Result};
 
 /// What Kotlin cancels a coroutine with.
@@ -73,11 +72,11 @@ impl Action for Guard {
         true
     }
 
-    fn hook_classes(&self) -> Vec<Vec<u8>> {
-        self.report.iter().flat_map(|hook| hook.class.spellings()).collect()
+    fn hooks(&self) -> Vec<HookName<'_>> {
+        self.report.iter().map(Hook::callee).collect()
     }
 
-    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+    fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
         let mut caught = Vec::from_iter(self.catch.is_empty().then(|| b"Ljava/lang/Exception;".to_vec()));
         for name in &self.catch {
             match exception(plan.lookup, name) {
@@ -104,7 +103,7 @@ fn exception(lookup: &Lookup<'_>, name: &ClassName) -> Result<Vec<u8>> {
         Error::new(ErrorKind::MissingClass, "the class to catch is not among the inputs or on the class path")
     })?;
     let descriptor = descriptor_of(&header.name);
-    if !widens(lookup, FieldType::parse(&descriptor)?, convert::known("Ljava/lang/Throwable;"))? {
+    if !widens(lookup, FieldType::parse(&descriptor)?, known("Ljava/lang/Throwable;"))? {
         return Err(Error::refused("the class to catch is not a java.lang.Throwable"));
     }
     Ok(descriptor)

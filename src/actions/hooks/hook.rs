@@ -6,10 +6,11 @@ use std::fmt;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 
-use crate::actions::Mistake;
-use crate::actions::keys::class_name::{ClassName, is_name};
-use crate::actions::keys::literal::Literal;
-use crate::select::did_you_mean;
+use crate::error::did_you_mean;
+use crate::weave::HookName;
+use crate::weave::keys::Mistake;
+use crate::weave::keys::class_name::{ClassName, is_name};
+use crate::weave::keys::literal::Literal;
 
 /// A static method and what to pass to it.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -74,6 +75,10 @@ impl Hook {
     }
 
     /// The method, without its arguments.
+    pub fn callee(&self) -> HookName<'_> {
+        HookName { class: &self.class, method: &self.method }
+    }
+
     pub fn name(&self) -> String {
         format!("{}::{}", self.class, self.method)
     }

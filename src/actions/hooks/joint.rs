@@ -1,13 +1,13 @@
 //! The place where hooks go: one method, and what its slots mean to the rule.
 
-use crate::actions::declared::Declared;
-use crate::actions::suspend::Suspend;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{ClassView, FieldType, MemberRef, MethodType};
 use crate::code::Local;
-use crate::jvm::Resolved;
-use crate::select::{describe_method, kotlin};
-use crate::weave::{ClassPlan, Record, Severity};
+use crate::jvm::{Declaration, Resolved, resolve};
+use crate::source::{describe_method, kotlin};
+use crate::weave::probes::declared::Declared;
+use crate::weave::probes::suspend::Suspend;
+use crate::weave::{ClassPlan, Mark, Severity};
 use crate::{Error, Result};
 
 /// A method, a call or a lambda, as the method that hooks are put into.
@@ -39,14 +39,14 @@ pub struct Slot<'j> {
 /// Visits the joints of one action in one class.
 pub struct Joints<'w, 'a> {
     key: String,
-    record: Record,
+    mark: Mark,
     weave: &'w mut dyn FnMut(&mut ClassPlan<'a>, &Joint<'_>) -> Result<()>,
 }
 
 impl<'w, 'a> Joints<'w, 'a> {
     /// `key` tells this action from a method's others.
     pub fn new(key: String, weave: &'w mut dyn FnMut(&mut ClassPlan<'a>, &Joint<'_>) -> Result<()>) -> Self {
-        Self { record: Record::new(&key), key, weave }
+        Self { mark: Mark::new(&key), key, weave }
     }
 
     /// Visits the code of the method that is declared at this position.
@@ -78,14 +78,14 @@ impl<'w, 'a> Joints<'w, 'a> {
 
     /// Whether the method stays in the class and has not had this action, in this run or an earlier one.
     fn is_due(&self, plan: &ClassPlan<'_>, method: usize) -> bool {
-        !plan.removals.class && !plan.removals.methods.contains(&method) && !plan.has_record(method, &self.record)
+        !plan.removals.methods.contains(&method) && !plan.has_mark(method, &self.mark)
     }
 
     pub fn visit(&mut self, plan: &mut ClassPlan<'a>, joint: Joint<'_>) -> Result<()> {
         if !self.is_due(plan, joint.method) {
             return Ok(());
         }
-        plan.add_record(joint.method, &self.record);
+        plan.add_mark(joint.method, &self.mark);
         (self.weave)(plan, &Joint { key: &self.key, ..joint })
     }
 }
@@ -138,7 +138,7 @@ impl<'j> Joint<'j> {
         if let Some(method) = plan.class.find_method(name, descriptor).filter(|_| owner == plan.class.name) {
             return read(plan.class, method).map(Some);
         }
-        let Resolved::Found { owner, .. } = plan.lookup.resolve_method(owner, name, descriptor)? else {
+        let Resolved::Found(Declaration { owner, .. }) = resolve(plan.lookup, owner, self.member.into())? else {
             return Ok(None);
         };
         let Some(bytes) = plan.lookup.class(&owner.name)? else { return Ok(None) };

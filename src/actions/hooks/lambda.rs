@@ -2,11 +2,11 @@
 
 use super::joint::{Joint, Joints, can_move_out_of};
 use crate::Result;
-use crate::actions::editing::adapter::{Shape, adapter_of, is_removed};
-use crate::actions::editing::synthetic::signature;
 use crate::classfile::{Flags, MethodType};
-use crate::select::Lambda;
+use crate::source::Lambda;
 use crate::weave::ClassPlan;
+use crate::weave::editing::adapter::{Shape, adapter_of, is_removed};
+use crate::weave::editing::synthetic::signature;
 
 pub fn hook_lambda<'a>(plan: &mut ClassPlan<'a>, lambda: &Lambda, joints: &mut Joints<'_, 'a>) -> Result<()> {
     if is_removed(plan, lambda) || !can_move_out_of(plan, lambda.method)? {

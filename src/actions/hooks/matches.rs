@@ -3,8 +3,9 @@
 use super::joint::{Joint, Joints};
 use super::{lambda, outline};
 use crate::Result;
-use crate::actions::editing::use_site::{describe_lambda, describe_site};
-use crate::select::{Match, made};
+use crate::select::Match;
+use crate::source::made;
+use crate::weave::editing::use_site::{describe_lambda, describe_site};
 use crate::weave::{ClassPlan, Severity};
 
 /// Calls `weave` for each match that has not had this action, and reports what it fails at.

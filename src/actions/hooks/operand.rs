@@ -3,12 +3,13 @@
 use super::annotation::Stated;
 use super::hook::Argument;
 use super::joint::{Joint, Slot};
-use crate::actions::jvm::convert;
-use crate::actions::keys::literal::Literal;
 use crate::classfile::{FieldType, Kind, op};
 use crate::code::{Coder, Local};
 use crate::edit::Advice;
+use crate::jvm::known;
 use crate::weave::ClassPlan;
+use crate::weave::editing::convert;
+use crate::weave::keys::literal::Literal;
 use crate::{Error, Result};
 
 /// One value for a hook.
@@ -94,7 +95,7 @@ impl<'j> Operand<'j> {
             Self::Slot(Slot { declared, .. }) | Self::Token(declared) | Self::Outcome(Outcome { declared, .. }) => {
                 *declared
             }
-            Self::Array(_) => convert::known("[Ljava/lang/Object;"),
+            Self::Array(_) => known("[Ljava/lang/Object;"),
             Self::Literal(literal) => return literal.own_type(),
             Self::Stated(stated) => stated.declared(),
         })

@@ -1,20 +1,18 @@
 //! Moves a hooked call into a private method of its own, which every rule on that call then shares.
 
 use super::joint::{Joint, Joints, Slot, can_move_out_of};
-use crate::actions::editing::adapter;
-use crate::actions::editing::synthetic::{add_method, find, load_all, own_member, set_body, signature};
-use crate::actions::editing::use_site::replace;
-use crate::actions::jvm::convert::missing_class;
-use crate::actions::jvm::uses::opcode_of_handle;
-use crate::actions::jvm::visibility::same_package;
-use crate::actions::resumable::ENDING;
-use crate::actions::suspend::Suspend;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{FieldType, Flags, Instruction, Member, MemberRef, MethodType, handle, op};
 use crate::code::{Coder, Item, Local, Snippet};
-use crate::jvm::{Resolved, Truth};
-use crate::select::{Role, Site, SiteForm, kotlin, made};
+use crate::jvm::{Classes, Resolved, Truth, is_subtype, missing_class, opcode_of_handle, resolve};
+use crate::select::{Site, SiteForm};
+use crate::source::{MethodRole, kotlin, made};
 use crate::weave::ClassPlan;
+use crate::weave::editing::adapter;
+use crate::weave::editing::synthetic::{add_method, find, load_all, own_member, set_body, signature};
+use crate::weave::editing::use_site::replace;
+use crate::weave::probes::resumable::ENDING;
+use crate::weave::probes::suspend::Suspend;
 use crate::{Error, Result, runtime};
 
 pub fn hook_call<'a>(plan: &mut ClassPlan<'a>, site: &Site, joints: &mut Joints<'_, 'a>) -> Result<()> {
@@ -40,7 +38,7 @@ pub fn hook_call<'a>(plan: &mut ClassPlan<'a>, site: &Site, joints: &mut Joints<
 /// The position of the method that makes this call and nothing else; `None` if the call is not one to hook.
 fn outline_of(plan: &mut ClassPlan<'_>, site: &Site, callee: MemberRef<'_>) -> Result<Option<usize>> {
     let holder = &plan.class.methods[site.method];
-    let resumes_callee = holder.name == b"invokeSuspend" && plan.subject.role(site.method) == Role::Forwarder;
+    let resumes_callee = holder.name == b"invokeSuspend" && plan.subject.role(site.method) == MethodRole::Forwarder;
     if resumes_callee || plan.removals.covers(site) || callee.owner.starts_with(runtime::PACKAGE.as_bytes()) {
         return Ok(None);
     }
@@ -140,12 +138,16 @@ fn receiver_class<'c>(plan: &ClassPlan<'c>, callee: MemberRef<'c>) -> Result<&'c
     if (callee.owner, callee.name) == (b"java/lang/Object", b"clone") {
         return Err(Error::refused("its receiver may be an array or this class, and no one method can clone both"));
     }
-    let undecided = match plan.lookup.resolve_method(callee.owner, callee.name, callee.descriptor)? {
-        Resolved::Found { owner, access } if access.has(Flags::PROTECTED) && !same_package(this, &owner.name) => None,
+    let undecided = match resolve(plan.program, callee.owner, callee.into())? {
+        Resolved::Found(found)
+            if found.access.has(Flags::PROTECTED) && !plan.program.same_package(this, &found.owner.name)? =>
+        {
+            None
+        }
         Resolved::Unknown(missing) => Some(missing),
         _ => return Ok(callee.owner),
     };
-    match (plan.lookup.is_subtype(this, callee.owner)?, undecided) {
+    match (is_subtype(plan.program, this, callee.owner)?, undecided) {
         (Truth::No, _) => Ok(callee.owner),
         (Truth::Yes, None) => Ok(this),
         (Truth::Unknown(missing), _) | (_, Some(missing)) => Err(missing_class(&missing, "whether it is protected")),

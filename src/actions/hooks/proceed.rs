@@ -8,15 +8,15 @@ use super::joint::{Joint, Slot};
 use super::operand::{Places, push_array};
 use super::visible::check_visible;
 use crate::Result;
-use crate::actions::editing::synthetic::{add_method, own_member, set_body};
-use crate::actions::jvm::convert;
 use crate::classfile::{
     ClassView, FieldType, Flags, Instruction, Kind, MemberRef, MethodType, Switch, Version, mutf8, op,
 };
 use crate::code::{Coder, Local, Snippet};
 use crate::edit::{ClassEdit, MemberEdit};
-use crate::select::made;
+use crate::source::made;
 use crate::weave::ClassPlan;
+use crate::weave::editing::convert;
+use crate::weave::editing::synthetic::{add_method, own_member, set_body};
 
 pub const CALL: &[u8] = b"dev/classweave/runtime/Call";
 const INVOCATION: &[u8] = b"dev/classweave/runtime/Invocation";

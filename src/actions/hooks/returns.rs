@@ -2,11 +2,12 @@
 
 use super::joint::Joint;
 use super::suspending::{UNIT, declared_result};
-use crate::actions::jvm::convert::Primitive;
-use crate::actions::keys::literal::Literal;
 use crate::classfile::{FieldType, Kind, MemberRef, op};
 use crate::code::Snippet;
+use crate::jvm::Primitive;
 use crate::weave::ClassPlan;
+use crate::weave::editing::convert::wrap;
+use crate::weave::keys::literal::Literal;
 use crate::{Error, Result};
 
 /// The code that returns `returns` from the joint's method.
@@ -24,7 +25,7 @@ pub fn early_return(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, returns: Option
         })?;
         // A suspend function boxes a primitive result, which its callers take to be never null.
         match Primitive::in_box(declared).filter(|_| *returns == Literal::Zero && joint.suspend.is_some()) {
-            Some(primitive) => primitive.wrap(code.zero(primitive.value().kind())),
+            Some(primitive) => wrap(code.zero(primitive.value().kind()), primitive),
             None => returns.push(&mut code, declared).map_err(|error| Error::refused(format!("`returns`: {error}")))?,
         }
     }

@@ -9,12 +9,12 @@ use super::joint::Joint;
 use super::matches::each_joint;
 use super::operand::{Extras, Places};
 use super::returns::early_return;
-use crate::actions::keys::literal::Literal;
-use crate::actions::resumable::make_resumable;
-use crate::actions::{Keys, Mistake};
 use crate::classfile::op;
 use crate::select::{Match, Targets};
-use crate::weave::{Action, ClassPlan};
+use crate::weave::keys::literal::Literal;
+use crate::weave::keys::{Keys, Mistake};
+use crate::weave::probes::resumable::make_resumable;
+use crate::weave::{Action, ClassPlan, HookName};
 use crate::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
@@ -46,11 +46,11 @@ impl Action for SkipKeys {
         true
     }
 
-    fn hook_classes(&self) -> Vec<Vec<u8>> {
-        self.skip_if.class.spellings().collect()
+    fn hooks(&self) -> Vec<HookName<'_>> {
+        vec![self.skip_if.callee()]
     }
 
-    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+    fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
         let Some(hook) = Found::report(plan, &self.skip_if) else { return Ok(()) };
         let settings = format!("{} {:?}", self.skip_if, self.returns);
         each_joint(plan, matches, (self.name(), &settings), |plan, joint| self.weave(plan, joint, &hook));

@@ -1,8 +1,8 @@
 //! The results that would give away a field which is named like a secret.
 
 use super::redact::Redact;
-use crate::actions::declared::Declared;
 use crate::classfile::{ClassView, Constants, Instruction, Member, op};
+use crate::weave::probes::declared::Declared;
 
 const TEXT_TYPES: [&[u8]; 5] =
     [b"Ljava/lang/String;", b"Ljava/lang/CharSequence;", b"Ljava/lang/StringBuilder;", b"[C", b"[B"];

@@ -1,11 +1,11 @@
 //! The code that prints one method's lines. Values go by their own types, so a probe that is off boxes nothing.
 
 use super::LogOptions;
-use crate::actions::declared::{Declared, Parameter};
-use crate::actions::suspend;
 use crate::classfile::{ClassView, FieldType, Kind, mutf8, op};
 use crate::code::{Coder, KnownMethod};
 use crate::edit::Advice;
+use crate::weave::probes::declared::{Declared, Parameter};
+use crate::weave::probes::suspend;
 
 /// The flags of `Log.java`, above the sink's number.
 const TO_STRING: i32 = 8;

@@ -7,11 +7,11 @@ mod redact;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::probed::each_probed;
-use super::{Keys, Mistake, Switch};
 use crate::Result;
 use crate::select::{Match, Targets};
-use crate::weave::{Action, ClassPlan, Record, Severity};
+use crate::weave::keys::{Keys, Mistake, Switch};
+use crate::weave::probes::probed::each_probed;
+use crate::weave::{Action, ClassPlan, Mark, Severity};
 use fields::SecretFields;
 use lines::Lines;
 use redact::Redact;
@@ -68,7 +68,7 @@ impl Keys for LogKeys {
             return Err(Mistake::new("log", format!("the message is longer than {MAX_MESSAGE_CHARS} characters")));
         }
         let key = format!("log {}", &blake3::hash(format!("{options:?}").as_bytes()).to_hex()[..8]);
-        Ok(Some(Box::new(Log { options, record: Record::new(&key), key })))
+        Ok(Some(Box::new(Log { options, mark: Mark::new(&key), key })))
     }
 }
 
@@ -76,7 +76,7 @@ struct Log {
     options: LogOptions,
     /// Equal for two rules that print the same lines.
     key: String,
-    record: Record,
+    mark: Mark,
 }
 
 impl Action for Log {
@@ -92,13 +92,13 @@ impl Action for Log {
         true
     }
 
-    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+    fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
         let mut lacks_names = false;
         let secrets = self.options.result.then(|| SecretFields::of(plan.class, &self.options.redact));
         each_probed(plan, matches, |plan, method, declared| {
             let hides_result = secrets.as_ref().is_some_and(|fields| fields.reach_result_of(declared));
             let lines = Lines::new(&self.options, plan.class, declared, hides_result);
-            if let Some(mut advice) = plan.advise(method, &self.record)? {
+            if let Some(mut advice) = plan.advise(method, &self.mark)? {
                 lines.weave(&mut advice, &self.key);
                 lacks_names |= lines.lacks_names();
             }

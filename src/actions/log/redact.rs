@@ -15,7 +15,7 @@ pub enum Redact {
     /// Whether the usual words hide a value.
     Usual(bool),
     /// The usual words, and these, in the form that `plain` gives.
-    Also(#[schemars(with = "crate::actions::OneOrMany<String>")] Vec<String>),
+    Also(#[schemars(with = "crate::weave::keys::OneOrMany<String>")] Vec<String>),
 }
 
 impl Default for Redact {

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::callee::Callee;
-use crate::actions::editing::use_site::Replacements;
-use crate::actions::trace::trace;
 use crate::analysis::{State, Type};
 use crate::classfile::{Instruction, Kind, Label, VerificationType, handle, op};
 use crate::code::{Local, Snippet};
 use crate::select::{Site, SiteForm};
 use crate::weave::ClassPlan;
+use crate::weave::editing::use_site::Replacements;
+use crate::weave::probes::trace::trace;
 use crate::{Error, Result};
 
 /// The uninitialised objects of one method.

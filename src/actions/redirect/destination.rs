@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::actions::keys::class_name::{ClassName, is_name};
 use crate::classfile::mutf8;
+use crate::weave::keys::class_name::{ClassName, is_name};
 
 /// `app.Pools`, or `app.Pools::fixed`, either perhaps followed by `(.., caller, site)`.
 #[derive(Deserialize)]

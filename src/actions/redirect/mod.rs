@@ -13,16 +13,15 @@ use callee::Callee;
 use construction::Constructions;
 use destination::Destination;
 
-use super::editing::blank::blank_after_writing;
-use super::editing::handles::{HandleUse, add_stand_in};
-use super::editing::synthetic::load_all;
-use super::editing::use_site::{Replacements, describe_site, refuse, replace, sites};
-use super::{Keys, Mistake};
 use crate::classfile::{Flags, Index, MethodType, handle, op};
 use crate::code::Snippet;
-use crate::jvm::Resolved;
+use crate::jvm::resolve;
 use crate::select::{Match, Site, SiteForm, SiteKind, Targets};
-use crate::weave::{Action, ClassPlan, Severity};
+use crate::weave::editing::handles::{HandleUse, add_stand_in};
+use crate::weave::editing::synthetic::load_all;
+use crate::weave::editing::use_site::{Replacements, describe_site, refuse, replace, sites};
+use crate::weave::keys::{Keys, Mistake};
+use crate::weave::{Action, ClassPlan, Reshaping, Selection, Severity, Shaping};
 use crate::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
@@ -37,19 +36,41 @@ impl Keys for RedirectKeys {
     const KEYS: &[&str] = &["redirect"];
     const TARGETS: Targets = Targets::USE_SITES;
 
-    fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
-        Ok(Some(Box::new(Redirect(self.redirect))))
+    fn into_action(self, targets: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
+        let is_to_subclass = targets.contains(Targets::NEW) && self.redirect.method.is_none();
+        Ok(Some(Box::new(Redirect { to: self.redirect, is_to_subclass })))
     }
 }
 
-struct Redirect(Destination);
+struct Redirect {
+    to: Destination,
+    is_to_subclass: bool,
+}
 
 impl Action for Redirect {
     fn name(&self) -> &'static str {
         "redirect"
     }
 
-    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+    fn reshaping(&self) -> Option<Reshaping<'_>> {
+        self.is_to_subclass.then_some(Reshaping::Superclass(&self.to.class))
+    }
+
+    fn shape(shaping: &mut Shaping<'_>, selections: &[Selection<'_, Self>]) -> Result<()> {
+        for selection in selections.iter().filter(|selection| selection.action.is_to_subclass) {
+            superclass::shape(shaping, selection.rule, &selection.action.to, selection.matches)?;
+        }
+        Ok(())
+    }
+
+    fn edit(plan: &mut ClassPlan<'_>, selections: &[Selection<'_, Self>]) -> Result<()> {
+        plan.each_rule(selections, |plan, redirect, matches| redirect.redirect(plan, matches));
+        Ok(())
+    }
+}
+
+impl Redirect {
+    fn redirect(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
         let mut chosen = Vec::new();
         for site in sites(matches) {
             match self.takes(plan, site) {
@@ -57,12 +78,14 @@ impl Action for Redirect {
                 Err(error) => refuse(plan, site, &error),
             }
         }
-        plan.use_up(chosen.len());
-        blank_after_writing(plan);
+        if !chosen.is_empty() {
+            plan.use_up();
+            plan.has_dropped_text = true;
+        }
         let (super_calls, others): (Vec<_>, Vec<_>) =
             chosen.into_iter().partition(|site| site.form == SiteForm::SuperConstructor);
         if !super_calls.is_empty() {
-            superclass::redirect(plan, &self.0, &super_calls)?;
+            superclass::redirect(plan, &self.to, &super_calls)?;
         }
         for sites in others.chunk_by(|first, second| first.method == second.method) {
             if let Err(error) = self.redirect_in_method(plan, sites) {
@@ -71,9 +94,7 @@ impl Action for Redirect {
         }
         Ok(())
     }
-}
 
-impl Redirect {
     fn takes(&self, plan: &mut ClassPlan<'_>, site: &Site) -> Result<bool> {
         let Some((severity, why)) = self.reason_to_leave(plan, site)? else { return plan.claim_site(site) };
         let reason = format!("{} is not redirected: {why}", describe_site(plan.class, site));
@@ -82,16 +103,17 @@ impl Redirect {
     }
 
     fn reason_to_leave(&self, plan: &ClassPlan<'_>, site: &Site) -> Result<Option<(Severity, &'static str)>> {
-        if own_uses::contains(plan, &self.0, site)? {
+        if own_uses::contains(plan.subject, &self.to, site)? {
             return Ok(Some((Severity::LeftOut, "it is the replacement's own")));
         }
-        if site.form == SiteForm::SuperConstructor && self.0.method.is_some() {
+        if site.form == SiteForm::SuperConstructor && self.to.method.is_some() {
             return Ok(Some((Severity::Skipped, "`super(...)` can go to a subclass, but not to a factory")));
         }
         let (member, holder) = (site.member(&plan.class.pool)?, &plan.class.methods[site.method]);
         if site.reference_kind != handle::INVOKE_SPECIAL
-            || matches!(plan.lookup.resolve_method(member.owner, member.name, member.descriptor)?,
-                Resolved::Found { access, .. } if access.has(Flags::PRIVATE | Flags::FINAL))
+            || resolve(plan.lookup, member.owner, member.into())?
+                .found()
+                .is_some_and(|found| found.access.has(Flags::PRIVATE | Flags::FINAL))
         {
             return Ok(None);
         }
@@ -106,12 +128,12 @@ impl Redirect {
         for at_offset in sites.chunk_by(|first, second| first.offset == second.offset) {
             let site = at_offset[0];
             let result = match (site.form, site.kind) {
-                (SiteForm::Instruction, SiteKind::New) => Callee::find(plan, &self.0, site)
+                (SiteForm::Instruction, SiteKind::New) => Callee::find(plan, &self.to, site)
                     .and_then(|callee| constructions.redirect(plan, site, &callee, &mut replacements)),
                 (SiteForm::Instruction, _) if constructions.writes_early(site) => {
                     Err(Error::refused("it comes before `super(...)`, where the object cannot be passed on"))
                 }
-                (SiteForm::Instruction, _) => Callee::find(plan, &self.0, site).map(|callee| {
+                (SiteForm::Instruction, _) => Callee::find(plan, &self.to, site).map(|callee| {
                     callee.call(&mut replacements.entry(site.offset).or_default().coder(&mut plan.edit.pool));
                 }),
                 _ => self.redirect_handles(plan, at_offset).map(|new| drop(replacements.insert(site.offset, new))),
@@ -134,7 +156,7 @@ impl Redirect {
 
     /// A static method with exactly this descriptor: the replacement itself, or a new method that calls it.
     fn stand_in(&self, plan: &mut ClassPlan<'_>, site: &Site, descriptor: &[u8]) -> Result<Index> {
-        let callee = Callee::find(plan, &self.0, site)?;
+        let callee = Callee::find(plan, &self.to, site)?;
         if callee.descriptor == descriptor && !callee.is_constructor() {
             return Ok(plan.edit.pool.add_member(callee.member()));
         }

@@ -4,18 +4,17 @@ use std::collections::BTreeSet;
 
 use super::destination::Destination;
 use crate::Result;
-use crate::actions::jvm::uses::{Use, each_use};
 use crate::classfile::ClassView;
-use crate::jvm::Truth;
+use crate::jvm::{Lookup, Truth, Use, each_use};
 use crate::select::{Site, SiteForm};
-use crate::weave::ClassPlan;
+use crate::source::Subject;
 
-pub fn contains(plan: &ClassPlan<'_>, to: &Destination, site: &Site) -> Result<bool> {
-    let (class, used) = (plan.class, site.member(&plan.class.pool)?);
+pub fn contains(subject: &Subject<'_>, to: &Destination, site: &Site) -> Result<bool> {
+    let (class, used) = (subject.class, site.member(&subject.class.pool)?);
     let name = to.method.as_deref().unwrap_or(used.name);
-    let home = to.class.find(plan.lookup)?;
+    let home = to.class.find(subject.lookup)?;
     let home = home.as_ref().map_or(&to.class.0[..], |header| &header.name);
-    let is_inherited = || plan.lookup.is_subtype(home, class.name).map(|truth| truth == Truth::Yes);
+    let is_inherited = || subject.lookup.is_subtype(home, class.name).map(|truth| truth == Truth::Yes);
     if name == b"<init>" {
         return Ok(class.name == home
             || used.owner == home
@@ -28,7 +27,7 @@ pub fn contains(plan: &ClassPlan<'_>, to: &Destination, site: &Site) -> Result<b
     }
     let holder = &class.methods[site.method];
     let holder = (class.name.to_vec(), holder.name.to_vec(), holder.descriptor.to_vec());
-    Ok(reached(plan, home, name)?.contains(&holder))
+    Ok(reached(subject.lookup, home, name)?.contains(&holder))
 }
 
 fn outermost(name: &[u8]) -> &[u8] {
@@ -41,12 +40,12 @@ type Method = (Vec<u8>, Vec<u8>, Vec<u8>);
 
 /// The methods that those called `name` may run within their outermost class: what they call, the initialisers of
 /// the classes that they use, and all of each nested class that they make.
-fn reached(plan: &ClassPlan<'_>, home: &[u8], name: &[u8]) -> Result<BTreeSet<Method>> {
+fn reached(lookup: &Lookup<'_>, home: &[u8], name: &[u8]) -> Result<BTreeSet<Method>> {
     let mut found = BTreeSet::new();
     // Each is a class, with the name of the methods that are wanted, or none for all of them.
     let mut waiting = vec![(home.to_vec(), Some(name.to_vec()))];
     while let Some((owner, wanted)) = waiting.pop() {
-        let Some(bytes) = plan.lookup.class(&owner)? else { continue };
+        let Some(bytes) = lookup.class(&owner)? else { continue };
         let class = ClassView::parse(&bytes)?;
         let is_new = Vec::from_iter(class.methods.iter().map(|method| {
             (method.is_static_initializer() || wanted.as_deref().is_none_or(|wanted| wanted == method.name))
@@ -55,13 +54,13 @@ fn reached(plan: &ClassPlan<'_>, home: &[u8], name: &[u8]) -> Result<BTreeSet<Me
         if !is_new.contains(&true) {
             continue;
         }
-        each_use(&class, |method, used| {
+        each_use(&class, |place, used| {
             let (owner, wanted) = match used {
                 Use::Member { member, .. } => (member.owner, Some(member.name.to_vec())),
                 Use::Class { name, is_instantiated: true } => (name, None),
                 Use::Class { .. } => return Ok(()),
             };
-            if is_new[method] && outermost(owner) == outermost(home) {
+            if is_new[place.method] && outermost(owner) == outermost(home) {
                 waiting.push((owner.to_vec(), wanted));
             }
             Ok(())

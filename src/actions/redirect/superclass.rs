@@ -2,18 +2,33 @@
 
 use super::callee::Callee;
 use super::destination::Destination;
-use crate::actions::editing::use_site::{Replacements, refuse, replace};
-use crate::actions::jvm::visibility::overrides;
-use crate::classfile::{Constants, Flags, Instruction, MemberRef, op};
-use crate::jvm::Resolved;
-use crate::select::{Site, SiteForm, describe_class, describe_method, find_sites};
-use crate::weave::{ClassPlan, Part};
-use crate::{Error, Result};
+use super::own_uses;
+use crate::Result;
+use crate::classfile::{Constants, Instruction, MemberRef, op};
+use crate::select::{Match, Site, SiteForm, find_sites};
+use crate::source::Definition;
+use crate::weave::editing::use_site::{Replacements, refuse, replace, sites};
+use crate::weave::{AddedSupertype, ClassPlan, Shaping};
+
+/// The first rule that takes one of the class's `super(...)` calls decides its superclass.
+pub fn shape(shaping: &mut Shaping<'_>, rule: usize, to: &Destination, matches: &[Match]) -> Result<()> {
+    for site in sites(matches).filter(|site| site.form == SiteForm::SuperConstructor) {
+        if shaping.shape.superclass.is_none()
+            && !shaping.is_removed(Definition::Method(site.method))
+            && !own_uses::contains(shaping.subject, to, site)?
+        {
+            shaping.shape.superclass = shaping.find(&to.class)?.map(|name| AddedSupertype { rule, name });
+        }
+    }
+    Ok(())
+}
 
 /// Once one constructor's `super(...)` is among `matched`, all of them must follow it.
 pub fn redirect(plan: &mut ClassPlan<'_>, to: &Destination, matched: &[&Site]) -> Result<()> {
     let class = plan.class;
-    plan.claim(Part::Superclass)?;
+    if let Some(earlier) = plan.shape.superclass.as_ref().filter(|added| added.rule != plan.rule) {
+        return Err(plan.conflict(earlier.rule, "redirect"));
+    }
     let new_super = match Callee::find(plan, to, matched[0]) {
         Ok(callee) => callee.owner,
         Err(error) => {
@@ -21,7 +36,6 @@ pub fn redirect(plan: &mut ClassPlan<'_>, to: &Destination, matched: &[&Site]) -
             return Ok(());
         }
     };
-    check_extends(plan, &new_super)?;
     plan.edit.super_class = plan.edit.pool.add_class(&new_super);
     let names_super = |member| class.pool.member(member).is_ok_and(|it| Some(it.owner) == class.super_name);
     let sites = find_sites(class, names_super)?;
@@ -55,33 +69,6 @@ fn repoint_super_calls(plan: &mut ClassPlan<'_>, new_super: &[u8]) -> Result<()>
             }
         }
         replace(plan, position, replacements)?;
-    }
-    Ok(())
-}
-
-/// Checks that the classes which come between this one and its old superclass change nothing about its own methods.
-fn check_extends(plan: &ClassPlan<'_>, new_super: &[u8]) -> Result<()> {
-    let (class, lookup, old_super) = (plan.class, plan.lookup, plan.class.super_name.unwrap_or_default());
-    let refuse = |why: String| Err(Error::refused(format!("it cannot extend {}: {why}", describe_class(new_super))));
-    for between in lookup.supertypes(new_super)?.into_iter().flatten().take_while(|it| *it.name != *old_super) {
-        if between.access.has(Flags::FINAL) {
-            return refuse("that is final".to_owned());
-        }
-        for method in lookup.members(&between.name)?.iter().flat_map(|members| &members.methods) {
-            if method.name.starts_with(b"<") || !overrides(class.name, Flags::PUBLIC, &between.name, method.access) {
-                continue;
-            }
-            let is_new =
-                matches!(lookup.resolve_method(old_super, &method.name, &method.descriptor)?, Resolved::Absent);
-            let own = class.find_method(&method.name, &method.descriptor);
-            let problem = match method.access {
-                _ if is_new && own.is_some() => "would be overridden by chance",
-                access if access.has(Flags::FINAL) && !is_new => "is final",
-                access if access.has(Flags::ABSTRACT) && own.is_none() => "is abstract",
-                _ => continue,
-            };
-            return refuse(format!("{} {problem}", describe_method(&between.name, &method.name, &method.descriptor)));
-        }
     }
     Ok(())
 }

@@ -6,14 +6,14 @@ use super::Remove;
 use super::effects::Effects;
 use super::erasure::Erasure;
 use super::values::Values;
-use crate::actions::editing::handles::{HandleUse, add_stand_in};
-use crate::actions::editing::use_site::{
-    Replacements, describe_member, describe_site, refuse, replace, site_type, sites,
-};
-use crate::actions::keys::literal::Literal;
 use crate::classfile::{FieldType, Instruction, Kind, Label, MethodType, op};
 use crate::code::{Body, Coder, KnownMethod, Local, PoolBuilder, Snippet};
 use crate::select::{Site, SiteForm};
+use crate::weave::editing::handles::{HandleUse, add_stand_in};
+use crate::weave::editing::use_site::{
+    Replacements, describe_member, describe_site, refuse, replace, site_type, sites,
+};
+use crate::weave::keys::literal::Literal;
 use crate::weave::{ClassPlan, Selection, Severity};
 use crate::{Error, Result};
 
@@ -28,7 +28,7 @@ struct Call<'c> {
 
 pub fn remove(plan: &mut ClassPlan<'_>, selections: &[Selection<'_, Remove>]) {
     let (first_rule, mut calls) = (plan.rule, BTreeMap::new());
-    for &Selection { rule, action, ref matches } in selections {
+    for &Selection { rule, action, matches } in selections {
         for site in Vec::from_iter(sites(matches).filter(|site| !plan.removals.covers(site))) {
             let call = Call { site, rule, returns: action.returns.as_ref() };
             let known = calls.entry((site.method, site.offset, site.form)).or_insert(call);

@@ -2,11 +2,11 @@
 
 use super::values::{Value, Values, is_builder};
 use crate::Result;
-use crate::actions::jvm::convert::Primitive;
 use crate::analysis::Type;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::tables::BootstrapMethod;
 use crate::classfile::{ClassView, Constant, Constants, FieldType, Flags, Index, Instruction, MemberRef, op};
+use crate::jvm::Primitive;
 
 const STRING: &[u8] = b"java/lang/String";
 const INTRINSICS: &[u8] = b"kotlin/jvm/internal/Intrinsics";

@@ -1,25 +1,22 @@
 //! `remove`: drops classes, members, and calls with the argument code that has no effects.
 
 mod calls;
-mod doomed;
 mod effects;
 mod erasure;
-mod users;
+mod members;
 mod values;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use doomed::{Doomed, Removed};
+use members::Removed;
 
-use super::editing::blank::blank_after_writing;
-use super::keys::literal::Literal;
-use super::{Keys, Mistake};
-use crate::classfile::tables::{self, InnerClass};
-use crate::classfile::{Constants, Index, Put};
+use crate::Result;
 use crate::select::{Match, Targets};
-use crate::weave::{Action, ClassPlan, Stage, Sweep};
-use crate::{Error, Result};
+use crate::source::Definition;
+use crate::weave::keys::literal::Literal;
+use crate::weave::keys::{Keys, Mistake};
+use crate::weave::{Action, ClassPlan, Reshaping, Selection, Shaping};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RemoveKeys {
@@ -48,77 +45,50 @@ struct Remove {
     has_definitions: bool,
 }
 
-static SWEEP: Sweep = Sweep { name: "remove", run: sweep };
-
 impl Action for Remove {
     fn name(&self) -> &'static str {
         "remove"
     }
 
-    /// Two rules' calls may share argument code, so the first rule that matches in a class does the work of all.
-    fn apply(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
-        for matched in matches {
-            if let Match::Lambda(lambda) = matched {
-                let cause = Error::refused("a lambda here implements the method, and cannot do without it");
-                plan.fail(plan.describe_method(lambda.method), &cause);
+    /// Removal wins over every other action.
+    fn is_first(&self) -> bool {
+        true
+    }
+
+    fn reshaping(&self) -> Option<Reshaping<'_>> {
+        self.has_definitions.then_some(Reshaping::Removal)
+    }
+
+    fn shape(shaping: &mut Shaping<'_>, selections: &[Selection<'_, Self>]) -> Result<()> {
+        for selection in selections {
+            for matched in selection.matches {
+                if let Match::Lambda(lambda) = matched {
+                    let reason = "a lambda here implements the method, and cannot do without it";
+                    shaping.refuse(Definition::Method(lambda.method), selection.rule, reason);
+                }
             }
         }
-        plan.use_up(matches.len());
-        let selections = plan.rules.select::<Self>(plan.subject, plan.class)?;
-        if selections.first().is_none_or(|first| first.rule != plan.rule) {
-            return Ok(());
-        }
-        let mut doomed = Doomed::of(plan.subject, &selections)?;
-        plan.removals.class = doomed.class.is_some();
-        plan.removals.fields.extend(doomed.fields.keys());
-        plan.removals.methods.extend(doomed.methods.keys());
-        calls::remove(plan, &selections);
-        doomed.add_lambda_bodies(plan.subject, |method, at| {
-            plan.removals.code.contains(&(method, at)).then_some(plan.rule)
-        })?;
-        plan.removals.methods.extend(doomed.methods.keys());
-        blank_after_writing(plan);
+        let Removed { class, fields, methods } = Removed::of(shaping.subject, selections)?;
+        class.into_iter().for_each(|rule| shaping.remove(Definition::Class, rule));
+        fields.into_iter().for_each(|(field, rule)| shaping.remove(Definition::Field(field), rule));
+        methods.into_iter().for_each(|(method, rule)| shaping.remove(Definition::Method(method), rule));
         Ok(())
     }
 
-    fn sweep(&self) -> Option<&'static Sweep> {
-        self.has_definitions.then_some(&SWEEP)
+    /// Two rules' calls may share argument code, so they go together.
+    fn edit(plan: &mut ClassPlan<'_>, selections: &[Selection<'_, Self>]) -> Result<()> {
+        calls::remove(plan, selections);
+        // The bodies of the lambdas that were only arguments are private, and so are no part of the shape.
+        let methods = plan.removals.methods.iter().map(|&method| (method, plan.rule)).collect();
+        let mut removed = Removed { methods, ..Removed::default() };
+        let remover = |method, offset| plan.removals.code.contains(&(method, offset)).then_some(plan.rule);
+        removed.add_lambda_bodies(plan.subject, remover)?;
+        plan.removals.methods.extend(removed.methods.into_keys());
+        plan.has_dropped_text = true;
+        plan.each_rule(selections, |plan, _, _| {
+            plan.use_up();
+            Ok(())
+        });
+        Ok(())
     }
-
-    fn removes(&self) -> bool {
-        true
-    }
-}
-
-fn sweep(plan: &mut ClassPlan<'_>) -> Result<()> {
-    let removed = Removed::new(plan.rules, plan.lookup);
-    plan.removals.class |= plan.class.name.contains(&b'$') && removed.class(plan.class.name)?.is_some();
-    forget_nested_classes(plan, &removed)?;
-    plan.after_writing(Stage::Check, users::check);
-    Ok(())
-}
-
-/// Reflection loads the classes that these two tables list.
-fn forget_nested_classes(plan: &mut ClassPlan<'_>, removed: &Removed<'_>) -> Result<()> {
-    let edit = &mut plan.edit;
-    let table = |name| edit.attributes.get(&edit.pool, name).map(|data| &**data);
-    let mut inner = tables::rows(table("InnerClasses"), InnerClass::read)?;
-    let mut nest = tables::rows(table("NestMembers"), Index::read)?;
-    let mut gone = Vec::new();
-    for class in inner.iter().map(|row| row.class).chain(nest.iter().copied()) {
-        gone.extend(removed.class(edit.pool.class_name(class)?)?.map(|_| class));
-    }
-    if inner.extract_if(.., |row| gone.contains(&row.class)).count() > 0 {
-        edit.attributes.set(&mut edit.pool, "InnerClasses", InnerClass::write_all(&inner)?);
-    }
-    if nest.extract_if(.., |member| gone.contains(member)).count() > 0 {
-        let mut data = Vec::new();
-        data.put_count(nest.len(), "nest members")?;
-        nest.iter().for_each(|member| data.put_u16(member.0));
-        edit.attributes.set(&mut edit.pool, "NestMembers", data);
-    }
-    if !gone.is_empty() {
-        blank_after_writing(plan);
-    }
-    Ok(())
 }

@@ -5,10 +5,10 @@
 
 use foldhash::HashMap;
 
-use crate::actions::trace::{Trace, trace};
 use crate::analysis::{Listing, Type, Types};
 use crate::classfile::{Constants, Instruction, Label, Pool, op};
 use crate::weave::ClassPlan;
+use crate::weave::probes::trace::{Trace, trace};
 use crate::{Error, Result};
 
 pub type Value = usize;

@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser, Rows, put};
 use crate::classfile::Put;
-use crate::select::SyntaxError;
+use crate::error::SyntaxError;
 use crate::text::grammar::Shape;
 use crate::text::grammar::attributes::{DIRECTIVES, Directive, Layout, Place};
 use crate::text::grammar::constants::TEXT;

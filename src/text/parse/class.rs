@@ -6,10 +6,9 @@ use super::attributes::Gathered;
 use super::{Outline, Parsed, Parser, Rows};
 use crate::classfile::view::MAGIC;
 use crate::classfile::{Put, Version};
-use crate::text::grammar::Shape;
 use crate::text::grammar::attributes::Place;
 use crate::text::grammar::constants::{CLASS, DECLARED_FIELD, DECLARED_METHOD};
-use crate::text::grammar::flags;
+use crate::text::grammar::{Shape, flags};
 
 /// Every JVM in use runs it.
 const DEFAULT_VERSION: Version = Version::JAVA_8;

@@ -10,7 +10,7 @@ use super::{Parsed, Parser, Rows, frames, put};
 use crate::classfile::code::MAX_CODE_LENGTH;
 use crate::classfile::decode::switch_padding;
 use crate::classfile::{Index, Put, op};
-use crate::select::SyntaxError;
+use crate::error::SyntaxError;
 use crate::text::grammar::attributes::Place;
 use crate::text::grammar::code::{HANDLER, MNEMONICS, SIZES, interface_call_tail, operands, takes_slot};
 use crate::text::literal::integer;

@@ -13,7 +13,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::lexer::{Token, token_at};
-use crate::select::{SyntaxError, did_you_mean};
+use crate::error::{SyntaxError, did_you_mean};
 pub use class::{Draft, MethodSource};
 pub use outline::{Outline, outlines};
 use pool::Pool;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Parsed, Parser};
 use crate::classfile::mutf8;
-use crate::select::SyntaxError;
+use crate::error::SyntaxError;
 use crate::store::is_enclosed;
 
 #[derive(Default)]

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Parsed, Parser, Rows};
 use crate::classfile::{Constants, Index, Put};
-use crate::select::SyntaxError;
+use crate::error::SyntaxError;
 use crate::text::grammar::constants::{LOADABLE, POOL_BOOTSTRAP, POOL_ENTRY};
 
 /// Rows that can be found by their bytes.

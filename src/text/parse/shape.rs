@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Jump, Parsed, Parser, Rows, put, shortened};
 use crate::classfile::{Flags, Put};
-use crate::select::{SyntaxError, did_you_mean};
+use crate::error::{SyntaxError, did_you_mean};
 use crate::text::grammar::attributes::{ELEMENT_VALUES, Place};
 use crate::text::grammar::constants::{BOOTSTRAP_HANDLE, LOADABLE};
 use crate::text::grammar::{Brackets, MAX_NESTING, Shape, Variant, flags};

@@ -1,0 +1,99 @@
+//! `rename`: gives a class or whole packages new names, with every reference to them. The weaver does the renaming.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::select::{Query, Selector, Targets};
+use crate::weave::keys::class_name::ClassName;
+use crate::weave::keys::{Keys, Mistake};
+use crate::weave::{Action, ClassPlan, Renaming, Reshaping, Selection, Severity};
+use crate::{Error, Result};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub struct RenameKeys {
+    /// The class's new name, such as "app.New", or the package that classes move to, such as "shaded.guava.**".
+    #[schemars(with = "String")]
+    rename: NewName,
+    /// Whether string constants that spell a renamed class's name change too. By default they stay, with a warning.
+    rename_strings: Option<bool>,
+}
+
+/// The value of `rename`.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct NewName {
+    name: ClassName,
+    /// Whether it ends in a wildcard.
+    is_package: bool,
+}
+
+impl TryFrom<String> for NewName {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let text = text.trim().replace('/', ".");
+        let package = text.strip_suffix(".**").or(text.strip_suffix(".*"));
+        Ok(Self { name: package.unwrap_or(&text).to_owned().try_into()?, is_package: package.is_some() })
+    }
+}
+
+impl Keys for RenameKeys {
+    const KEYS: &[&str] = &["rename"];
+    const SHARED: &[&str] = &["rename-strings"];
+    const TARGETS: Targets = Targets::CLASS;
+
+    fn check(&self, query: &Query) -> Result<(), Mistake> {
+        let mut selectors = query.targets.iter().map(|(_, selector)| selector);
+        let problem = if !selectors.clone().chain(&query.except).all(|it| it.is_by_name() && !it.has_member()) {
+            "`rename` goes by names alone: its `class` and `except` can have no annotation, modifier, `+` or member"
+                .into()
+        } else if self.rename.is_package || query.only_class().is_some() || selectors.all(Selector::is_whole_packages) {
+            return self.rename.name.check_definable().map_err(|reason| Mistake::new("rename", reason));
+        } else {
+            format!("several classes cannot share one name; to move them to a package, write `{}.**`", self.rename.name)
+        };
+        Err(Mistake::new("rename", problem))
+    }
+
+    fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
+        let NewName { name, is_package } = self.rename;
+        Ok(Some(Box::new(Rename(Renaming { name: name.0, is_package, strings: self.rename_strings }))))
+    }
+}
+
+struct Rename(Renaming);
+
+impl Action for Rename {
+    fn name(&self) -> &'static str {
+        "rename"
+    }
+
+    fn reshaping(&self) -> Option<Reshaping<'_>> {
+        Some(Reshaping::Name(&self.0))
+    }
+
+    fn edit(plan: &mut ClassPlan<'_>, selections: &[Selection<'_, Self>]) -> Result<()> {
+        plan.each_rule(selections, |plan, rename, _| rename.check_outcome(plan));
+        Ok(())
+    }
+}
+
+impl Rename {
+    /// Checks that the class gets the name that this rule has for it.
+    fn check_outcome(&self, plan: &mut ClassPlan<'_>) -> Result<()> {
+        let old = plan.class.name;
+        match (plan.program.renamed(old)?, self.0.for_class(&plan.rules.rules[plan.rule].query, old)) {
+            (Some(renamed), wanted) if renamed.rule != plan.rule && wanted.as_ref() != Some(&renamed.name) => {
+                Err(plan.conflict(renamed.rule, "rename"))
+            }
+            (Some(_), _) => Ok(()),
+            (None, Some(wanted)) if wanted == old => {
+                plan.pass_over(Severity::LeftOut, plan.describe_class(), "it has its new name already");
+                Ok(())
+            }
+            (None, Some(_)) => Err(Error::refused("an earlier input has a class of this name, which the rule leaves")),
+            (None, None) => Err(Error::refused("a nested class can move only with its outer class")),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Checks that the JDK still finds the members of a class that it calls by reflection.
+
+use super::LinkCheck;
+use super::cause::describe;
+use crate::Result;
+use crate::classfile::Flags;
+use crate::jvm::{Classes, NameAndType, OBJECT, SERIALIZABLE, Truth, Visibility, is_subtype, jdk_use};
+use crate::source::{Subject, describe_class};
+use crate::weave::editing::adapter::is_serializable;
+
+const NO_ARGUMENTS: NameAndType<'static> = NameAndType { name: b"<init>", descriptor: b"()V" };
+
+impl LinkCheck<'_> {
+    pub(super) fn members_that_the_jdk_calls(&mut self) -> Result<()> {
+        for change in self.shape.members() {
+            let used = jdk_use(&self.before, self.original.class, change.name_and_type(), change.old)?;
+            let reason = match (used, change.new) {
+                (Some(used), None) => format!("it cannot be removed: {} uses it", used.user),
+                (Some(used), Some(new)) if !used.allows(change.old, new) => {
+                    format!("its flags cannot change in this way: {} goes by them", used.user)
+                }
+                (None, None) if *change.name == *b"$deserializeLambda$" && self.has_serializable_lambda()? => {
+                    "it cannot be removed: serialisation uses it".to_owned()
+                }
+                _ => continue,
+            };
+            self.refuse(self.original.describe(change.definition), change.rule, reason);
+        }
+        Ok(())
+    }
+
+    fn has_serializable_lambda(&self) -> Result<bool> {
+        for lambda in Subject::new(self.class, self.original.input, self.program.before).lambdas()? {
+            if is_serializable(self.class, lambda)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// To read an object, the JDK calls the constructor with no arguments of its first superclass that is not serialisable.
+    pub(super) fn serialization_constructor(&mut self) -> Result<()> {
+        let own = self.class.name;
+        let Some(superclass) = self.class.super_name.filter(|name| *name != OBJECT) else { return Ok(()) };
+        let change = self.member_change(superclass, NO_ARGUMENTS)?.map(|change| change.rule);
+        let cause = change.or(self.mover(own, superclass)?).or(self.shape.superclass.as_ref().map(|added| added.rule));
+        let Some(rule) = cause else { return Ok(()) };
+        let old_superclass = self.original.class.super_name.unwrap_or(OBJECT);
+        if can_be_read(&self.before, own, old_superclass)? == Some(true)
+            && can_be_read(&self.after, own, superclass)? == Some(false)
+        {
+            let reason =
+                format!("serialisation needs it to read a {}, and could no longer call it", describe_class(own));
+            self.refuse(describe(superclass, NO_ARGUMENTS), rule, reason);
+        }
+        Ok(())
+    }
+}
+
+/// `None` unless `class` is the first serialisable class below `superclass`.
+fn can_be_read(classes: &dyn Classes, class: &[u8], superclass: &[u8]) -> Result<Option<bool>> {
+    if is_subtype(classes, class, SERIALIZABLE)? != Truth::Yes
+        || is_subtype(classes, superclass, SERIALIZABLE)? != Truth::No
+    {
+        return Ok(None);
+    }
+    let access = classes.members(superclass)?.and_then(|members| Some(members.find(NO_ARGUMENTS)?.access));
+    let visibility = Visibility::of(access.unwrap_or(Flags::PRIVATE));
+    let narrowest = if classes.same_package(class, superclass)? { Visibility::Package } else { Visibility::Protected };
+    Ok(Some(visibility >= narrowest))
+}

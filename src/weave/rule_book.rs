@@ -1,0 +1,55 @@
+//! The ordered set of rules that a run applies, with what is worked out once for all of them.
+
+use foldhash::HashSet;
+
+use super::Rule;
+use super::facts::LatestFacts;
+use super::reach::Reach;
+use super::recount::Recount;
+use super::rename::Renamings;
+use super::reshaping::ReshapingRules;
+use crate::select::QueryIndex;
+use crate::source::enclosing_names;
+
+pub struct RuleBook {
+    /// A rule's number is its position here.
+    pub rules: Vec<Rule>,
+    pub(super) index: QueryIndex,
+    pub(super) reshaping: ReshapingRules,
+    pub(super) renamings: Renamings,
+    pub(super) reach: Reach,
+    pub(super) recount: Recount,
+    pub(super) facts: LatestFacts,
+    hook_classes: HashSet<Vec<u8>>,
+}
+
+impl RuleBook {
+    pub(super) fn new(rules: Vec<Rule>) -> Self {
+        let hooks = rules.iter().flat_map(|rule| &rule.actions).flat_map(|action| action.hooks());
+        Self {
+            hook_classes: hooks.flat_map(|hook| hook.class.spellings()).collect(),
+            index: QueryIndex::new(rules.iter().map(|rule| &rule.query)),
+            reshaping: ReshapingRules::new(&rules),
+            renamings: Renamings::new(&rules),
+            reach: Reach::new(&rules),
+            recount: Recount::new(&rules),
+            facts: LatestFacts::default(),
+            rules,
+        }
+    }
+
+    /// Whether this is a class that inserted code calls, or is nested in one.
+    pub fn is_hook_class(&self, name: &[u8]) -> bool {
+        !self.hook_classes.is_empty() && enclosing_names(name).any(|name| self.hook_classes.contains(name))
+    }
+
+    /// The number of the first rule that generates the class with this name.
+    pub fn generator_of(&self, name: &[u8]) -> Option<usize> {
+        self.reshaping.generator_of(name).map(|(rule, _)| rule)
+    }
+
+    /// The message for a clash between the action `own` and the action `other` of the rule with this number.
+    pub fn conflict(&self, own: &str, rule: usize, other: &str) -> String {
+        format!("`{own}` conflicts with `{other}` in {}; narrow one of them with `except`", self.rules[rule])
+    }
+}
