@@ -8,11 +8,11 @@ use super::options::ClassPathArgs;
 use crate::classfile::Version;
 use crate::jvm::ClassPath;
 use crate::store::{Origin, visit_classes};
-use crate::verify::{Unchecked, Verdict, verify_class};
+use crate::verify::{BrokenLinks, Finding, Unchecked, broken_links, verify_class};
 use crate::weave::describe_target;
 use crate::{Error, ErrorKind, Result};
 
-/// More missing classes are only counted, unless `--verbose`.
+/// More missing classes or links are only counted, unless `--verbose`.
 const MISSING_SHOWN: usize = 5;
 
 #[derive(clap::Args)]
@@ -33,24 +33,32 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let class_path = ClassPath::from(args.class_path);
     let hierarchy = class_path.hierarchy(&args.inputs);
     let verify = |origin: &Origin, bytes: &[u8]| {
-        let verdict = verify_class(bytes, &hierarchy.lookup_from(origin.entry()))?;
-        Ok((lines(origin, &verdict), verdict))
+        let lookup = hierarchy.lookup_from(origin.entry());
+        let mut verdict = verify_class(bytes, &lookup)?;
+        let links = if verdict.findings.is_empty() { broken_links(bytes, &lookup)? } else { BrokenLinks::default() };
+        verdict.findings.extend(links.within_input);
+        Ok((lines(origin, &verdict.class, &verdict.findings), lines(origin, &verdict.class, &links.to_others), verdict))
     };
     let verdicts = visit_classes(&args.inputs, |_| true, verify)?;
     if verdicts.is_empty() {
         return Err(Error::new(ErrorKind::Io, "the inputs hold no class file"));
     }
     let (mut unchecked, mut findings, mut rejected) = (Unchecked::default(), 0, 0);
-    for (lines, verdict) in &verdicts {
+    let mut doubts = Vec::new();
+    for (lines, to_others, verdict) in &verdicts {
+        doubts.extend(to_others);
         lines.iter().try_for_each(|line| console.print(format_args!("{line}\n")))?;
         unchecked.merge(&verdict.unchecked);
         findings += lines.len();
         rejected += usize::from(!lines.is_empty());
     }
-    let newer = verdicts.iter().filter(|(_, verdict)| verdict.is_newer_than_known).count();
+    let newer = verdicts.iter().filter(|(.., verdict)| verdict.is_newer_than_known).count();
     if newer > 0 {
         let (classes, newest) = (counted(newer, "class", "es"), Version::NEWEST_MAJOR);
         console.warning(format_args!("{classes} of a newer version than {newest} could only be checked by its rules"));
+    }
+    if !doubts.is_empty() {
+        console.warning(describe_doubts(&doubts, console));
     }
     let is_incomplete = unchecked.total() > 0;
     match (is_incomplete, args.strict) {
@@ -67,12 +75,24 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
 }
 
 /// One line for each finding.
-fn lines(origin: &Origin, verdict: &Verdict) -> Vec<String> {
-    let line = |finding| match &verdict.class[..] {
+fn lines(origin: &Origin, class: &[u8], findings: &[Finding]) -> Vec<String> {
+    let line = |finding| match class {
         [] => format!("{origin}: {finding}"),
         class => format!("{origin}: {}: {finding}", describe_target(class, finding)),
     };
-    verdict.findings.iter().map(|finding| printable(&line(finding)).replace('\n', "\\n")).collect()
+    findings.iter().map(|finding| printable(&line(finding)).replace('\n', "\\n")).collect()
+}
+
+/// Libraries often hold code for other versions of other libraries, which they run only where it links.
+fn describe_doubts(lines: &[&String], console: &Console) -> String {
+    let mut text =
+        format!("{} of other inputs, the class path or the JDK would not link", counted(lines.len(), "use", "s"));
+    let shown = if console.verbosity() == Verbosity::Verbose { usize::MAX } else { MISSING_SHOWN };
+    text.extend(lines.iter().take(shown).map(|line| format!("\n  {line}")));
+    if lines.len() > shown {
+        text += &format!("\n  and {} more; -v lists them all", lines.len() - shown);
+    }
+    text
 }
 
 /// The checks that were not made, with the missing classes that prevented most.

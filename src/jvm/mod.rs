@@ -32,7 +32,9 @@ pub use lookup::Lookup;
 pub use outline::{Declared, Header, Members};
 pub use overloads::most_specific;
 pub use overriding::{Selected, can_override, is_virtual, overridden_final, overrides, select_method};
-pub use reflection::{SERIALIZABLE, canonical_constructor, jdk_use};
-pub use resolution::{Declaration, NameAndType, Resolved, declared_in, has_polymorphic_methods, resolve};
+pub use reflection::{SERIALIZABLE, canonical_constructor, jdk_use, tells_caller};
+pub use resolution::{
+    Declaration, NameAndType, Resolved, declared_in, has_polymorphic_methods, resolve, signature_polymorphic,
+};
 pub use supertypes::{OBJECT, Truth, is_subtype, superclasses, supertypes};
 pub use uses::{Use, UsePlace, each_use, opcode_of_handle};

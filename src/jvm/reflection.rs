@@ -1,11 +1,22 @@
-//! The members that the JDK finds by reflection, though no instruction uses them.
+//! What the JDK finds by reflection, though no instruction shows it: members, and the class that called a method.
 
 use super::{Classes, NameAndType, Truth, Visibility, is_subtype};
 use crate::Result;
 use crate::classfile::descriptor::descriptor_of;
-use crate::classfile::{Attributes, ClassView, Cursor, Flags, Index};
+use crate::classfile::{Attributes, ClassView, Cursor, Flags, Index, MemberRef};
 
 pub const SERIALIZABLE: &[u8] = b"java/io/Serializable";
+
+/// Whether the method tells the code that calls it which class called that code, by counting frames on the stack.
+pub fn tells_caller(method: MemberRef<'_>) -> bool {
+    match (method.owner, method.name) {
+        (
+            b"java/lang/StackWalker" | b"sun/reflect/Reflection" | b"jdk/internal/reflect/Reflection",
+            b"getCallerClass",
+        ) => true,
+        (_, name) => (name, method.descriptor) == (b"getClassContext", b"()[Ljava/lang/Class;"),
+    }
+}
 
 /// What the JDK needs of a member, beyond that it is there.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Classes, Header, OBJECT, Truth, is_subtype, supertypes};
+use super::{Classes, Declared, Header, OBJECT, Truth, is_subtype, supertypes};
 use crate::Result;
 use crate::classfile::{Flags, Member, MemberRef};
 
@@ -79,8 +79,8 @@ pub fn resolve(classes: &dyn Classes, owner: &[u8], member: NameAndType<'_>) -> 
         Ok(Resolved::Absent)
     } else if !member.is_method() {
         inherited_field(classes, &header, member)
-    } else if let Some(found) = signature_polymorphic(classes, &header, member.name)? {
-        Ok(Resolved::Found(found))
+    } else if let Some(method) = signature_polymorphic(classes, owner, member.name)? {
+        Ok(Resolved::Found(Declaration { owner: header, access: method.access }))
     } else {
         inherited_method(classes, &header, member)
     }
@@ -91,18 +91,19 @@ pub fn has_polymorphic_methods(class: &[u8]) -> bool {
     matches!(class, b"java/lang/invoke/MethodHandle" | b"java/lang/invoke/VarHandle")
 }
 
-fn signature_polymorphic(classes: &dyn Classes, owner: &Arc<Header>, name: &[u8]) -> Result<Option<Declaration>> {
-    if !has_polymorphic_methods(&owner.name) {
+/// The method of `owner` with this name, if it is such a one.
+pub fn signature_polymorphic(classes: &dyn Classes, owner: &[u8], name: &[u8]) -> Result<Option<Declared>> {
+    if !has_polymorphic_methods(owner) {
         return Ok(None);
     }
-    let Some(members) = classes.members(&owner.name)? else { return Ok(None) };
+    let Some(members) = classes.members(owner)? else { return Ok(None) };
     let flags = Flags::VARARGS | Flags::NATIVE;
     let found = members.methods.iter().find(|method| {
         *method.name == *name
             && method.access.only(flags) == flags
             && method.descriptor.starts_with(b"([Ljava/lang/Object;)")
     });
-    Ok(found.map(|method| Declaration { owner: Arc::clone(owner), access: method.access }))
+    Ok(found.cloned())
 }
 
 /// Depth first, and a class's interfaces before its superclass (JVMS 5.4.3.2). An interface that is missing hardly ever

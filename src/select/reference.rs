@@ -74,7 +74,8 @@ impl Selector {
     }
 
     fn matches_reference(&self, subject: &Subject<'_>, member: MemberRef<'_>, stubs: DefaultStubs) -> Result<Truth> {
-        let is_plain_match = self.matches_member(member.name, member.descriptor);
+        let is_plain_match = self.matches_member(member.name, member.descriptor)
+            || self.matches_as_polymorphic(subject.lookup, member)?;
         let may_be_mangled = !is_plain_match
             && self
                 .member
@@ -92,6 +93,12 @@ impl Selector {
             Truth::Yes => owner,
             other => other,
         })
+    }
+
+    /// A call of a method such as `MethodHandle::invokeExact` has a descriptor of its own, and is of that method still.
+    fn matches_as_polymorphic(&self, lookup: &Lookup<'_>, member: MemberRef<'_>) -> Result<bool> {
+        let declared = jvm::signature_polymorphic(lookup, member.owner, member.name)?;
+        Ok(declared.is_some_and(|method| self.matches_member(&method.name, &method.descriptor)))
     }
 
     /// Whether a wildcard has met a compiler's own call: to a lambda's body, or to a stub that holds the real use.

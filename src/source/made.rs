@@ -32,6 +32,11 @@ pub fn class_name(host: &[u8], method: &[u8]) -> Vec<u8> {
     [host, MARK, digest(&[method]).as_bytes()].concat()
 }
 
+/// The class that a made class serves.
+pub fn host_class(name: &[u8]) -> Option<&[u8]> {
+    Some(&name[..memmem::rfind(name, MARK)?])
+}
+
 /// A few characters that tell these parts from others.
 pub fn digest(parts: &[&[u8]]) -> String {
     blake3::hash(&parts.join(&0)).to_hex()[..8].to_owned()

@@ -8,6 +8,7 @@ mod constants;
 mod declarations;
 mod inheritance;
 mod judge;
+mod links;
 mod monitors;
 mod names;
 mod operands;
@@ -15,6 +16,7 @@ mod receivers;
 mod verdict;
 
 pub use class::{verify_among, verify_class};
+pub use links::{BrokenLinks, broken_links};
 pub use verdict::{Finding, Unchecked, Verdict};
 
 /// Fails with a [`Malformed`](crate::ErrorKind::Malformed) error unless the condition holds.

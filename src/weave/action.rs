@@ -1,6 +1,7 @@
 //! What an action is to the weaver.
 
 use std::any::Any;
+use std::borrow::Cow;
 
 use super::keys::class_name::ClassName;
 use super::{ClassPlan, Program, Renaming, Shaping};
@@ -23,15 +24,14 @@ pub trait Action: Phases + Send + Sync {
         false
     }
 
-    /// Whether the action puts calls into code. Such an action leaves hook classes alone, and a method that has no
-    /// code is not a match for it.
+    /// Whether the action puts calls into code. Such an action leaves alone the classes of all such actions'
+    /// callees and those nested in them, and a method that has no code is not a match for it.
     fn inserts_code(&self) -> bool {
         false
     }
 
-    /// The user's methods that inserted code calls. No action inserts code into their classes, or into the classes
-    /// nested in those.
-    fn hooks(&self) -> Vec<HookName<'_>> {
+    /// The user's methods that woven code calls.
+    fn callees(&self) -> Vec<Callee<'_>> {
         Vec::new()
     }
 
@@ -91,10 +91,22 @@ pub trait Action: Phases + Send + Sync {
 }
 
 /// A method of the user's that woven code calls.
-#[derive(Clone, Copy)]
-pub struct HookName<'h> {
-    pub class: &'h ClassName,
-    pub method: &'h str,
+pub struct Callee<'c> {
+    pub class: &'c ClassName,
+    /// `None` if it has the name of what it replaces.
+    pub method: Option<Cow<'c, [u8]>>,
+    pub role: CalleeRole,
+}
+
+/// When woven code calls a method.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CalleeRole {
+    /// Each time, beside the code that was there.
+    Beside,
+    /// Each time, and the code that was there may not run.
+    Instead,
+    /// Only when something is thrown.
+    Sometimes,
 }
 
 /// A kind of change that other classes can notice.

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::program::Reshaped;
 use super::reach::AddedMembers;
+use super::recursion::Reentries;
 use crate::Result;
 use crate::jvm::{Depth, Digest, Hierarchy, Lookup, shortened};
 
@@ -15,10 +16,11 @@ use crate::jvm::{Depth, Digest, Hierarchy, Lookup, shortened};
 pub(super) enum Question {
     Shape,
     AddedMembers,
+    Recursion,
 }
 
 impl Question {
-    pub const ALL: [Self; 2] = [Self::Shape, Self::AddedMembers];
+    pub const ALL: [Self; 3] = [Self::Shape, Self::AddedMembers, Self::Recursion];
 
     pub fn depth(self) -> Depth {
         Depth::Derived(self as u8)
@@ -29,6 +31,7 @@ impl Question {
 pub(super) struct Facts {
     pub shapes: Remembered<Reshaped>,
     pub added_members: Remembered<AddedMembers>,
+    pub reentries: Remembered<Reentries>,
 }
 
 /// The facts about the hierarchy that was last asked about. A watcher has a new one for each run.

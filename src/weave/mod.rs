@@ -24,6 +24,7 @@ pub mod probes;
 mod program;
 mod reach;
 mod recount;
+mod recursion;
 mod reframe;
 mod rename;
 mod reshaping;
@@ -37,7 +38,7 @@ mod verification;
 mod virtual_calls;
 mod weaver;
 
-pub use action::{Action, HookName, Reshaping, Selection};
+pub use action::{Action, Callee, CalleeRole, Reshaping, Selection};
 pub use link::EntryPoint;
 pub use mark::Mark;
 pub use outcome::{Change, Note, Outcome, Severity, Tally};

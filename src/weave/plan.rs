@@ -1,6 +1,9 @@
 //! What the rules want done to one class. A method is decoded and encoded once, however many rules reach it.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use super::action::of_type;
 use super::claim::Claim;
@@ -49,6 +52,8 @@ pub struct ClassPlan<'a> {
     pub(super) unobserved: &'a Unobserved,
     pub(super) reframing: Reframing<'a>,
     open: Vec<Option<OpenMethod<'a>>>,
+    /// The methods by name, and how many of them have been entered.
+    method_positions: RefCell<(HashMap<Box<[u8]>, usize>, usize)>,
 }
 
 /// What a plan is made for.
@@ -118,6 +123,7 @@ impl<'a> ClassPlan<'a> {
             unobserved,
             reframing: Reframing::new(frames),
             open: Vec::new(),
+            method_positions: RefCell::default(),
         }
     }
 
@@ -193,6 +199,16 @@ impl<'a> ClassPlan<'a> {
             open.stubs.push((std::mem::replace(&mut open.home, home), stub));
         }
         Ok(())
+    }
+
+    /// The position of the first method with this name, which may have been added.
+    pub fn find_method(&self, name: &[u8]) -> Option<usize> {
+        let (positions, indexed) = &mut *self.method_positions.borrow_mut();
+        for (position, method) in self.edit.methods.iter().enumerate().skip(*indexed) {
+            positions.entry(self.edit.pool.utf8(method.name).unwrap_or_default().into()).or_insert(position);
+        }
+        *indexed = self.edit.methods.len();
+        positions.get(name).copied()
     }
 
     /// Whether the method has had this action, in this run or an earlier one.

@@ -25,7 +25,11 @@ pub struct RuleBook {
 
 impl RuleBook {
     pub(super) fn new(rules: Vec<Rule>) -> Self {
-        let hooks = rules.iter().flat_map(|rule| &rule.actions).flat_map(|action| action.hooks());
+        let hooks = rules
+            .iter()
+            .flat_map(|rule| &rule.actions)
+            .filter(|action| action.inserts_code())
+            .flat_map(|action| action.callees());
         Self {
             hook_classes: hooks.flat_map(|hook| hook.class.spellings()).collect(),
             index: QueryIndex::new(rules.iter().map(|rule| &rule.query)),

@@ -9,7 +9,7 @@ use crate::classfile::view::MAGIC;
 use crate::classfile::{ClassView, Flags};
 use crate::jvm::{Answer, Hierarchy, Lookup};
 use crate::select::{Match, QueryIndex};
-use crate::source::Subject;
+use crate::source::{Subject, made};
 use crate::{Error, Result};
 
 /// How many times a generated class may lead to another.
@@ -100,6 +100,7 @@ impl Weaver {
         let is_answered = match question {
             Question::Shape => program.reshaped(&answer.class).is_ok(),
             Question::AddedMembers => self.rules.reach.added_members(&program).is_ok(),
+            Question::Recursion => program.reentries(&answer.class).is_ok(),
         };
         drop(program);
         is_answered && lookup.into_answers().contains(answer)
@@ -109,6 +110,7 @@ impl Weaver {
     pub fn may_change(&self, source: Source<'_>) -> bool {
         self.frames == FrameChoice::All
             || self.rules.reach.is_anywhere()
+            || made::is_made(source.entry_path.as_bytes())
             || self.rules.index.may_match_path(source.input_name, source.entry_path)
     }
 
@@ -127,6 +129,9 @@ impl Weaver {
         let class = ClassView::parse(bytes)?;
         if class.access.has(Flags::MODULE) && !self.rules.reach.is_anywhere() || is_runtime_class(class.name) {
             return Ok(Outcome { name: class.name.to_vec(), ..Outcome::default() });
+        }
+        if generation == 0 && is_left_over(class.name, lookup)? {
+            return Ok(Outcome { name: class.name.to_vec(), change: Change::Removed, ..Outcome::default() });
         }
         let subject = Subject::new(&class, source.input_name, lookup);
         let verification = match generation {
@@ -179,4 +184,14 @@ impl Weaver {
         outcome.tally.note(severity, String::new(), rule, format!("{cause}; {result}"));
         outcome
     }
+}
+
+/// Whether an earlier run made this class for one that has since been compiled again, and no longer uses it.
+fn is_left_over(class: &[u8], lookup: &Lookup<'_>) -> Result<bool> {
+    let Some(host) = made::host_class(class) else { return Ok(false) };
+    if lookup.input_name(host)?.is_none() {
+        return Ok(false);
+    }
+    let Some(bytes) = lookup.class(host)? else { return Ok(false) };
+    Ok(ClassView::parse(&bytes)?.pool.classes().all(|(_, name)| name != class))
 }

@@ -17,7 +17,7 @@ use crate::jvm::known;
 use crate::select::{Match, Targets};
 use crate::weave::keys::{Keys, Mistake};
 use crate::weave::probes::resumable::make_resumable;
-use crate::weave::{Action, ClassPlan, HookName};
+use crate::weave::{Action, Callee, CalleeRole, ClassPlan};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AdviceKeys {
@@ -62,8 +62,9 @@ impl Action for AdviceKeys {
         true
     }
 
-    fn hooks(&self) -> Vec<HookName<'_>> {
-        self.by_key().into_iter().flatten().map(Hook::callee).collect()
+    fn callees(&self) -> Vec<Callee<'_>> {
+        let roles = [CalleeRole::Beside, CalleeRole::Beside, CalleeRole::Sometimes, CalleeRole::Beside];
+        self.by_key().into_iter().zip(roles).filter_map(|(hook, role)| Some(hook?.callee(role))).collect()
     }
 
     fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {

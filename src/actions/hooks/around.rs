@@ -11,15 +11,16 @@ use super::operand::{Outcome, Places};
 use super::proceed::{Moved, Proceeds};
 use super::suspending::proceeds_last;
 use super::visible::check_visible;
-use crate::classfile::{FieldType, Flags, Kind, MethodType};
+use crate::classfile::{ClassView, Constants, FieldType, Flags, Instruction, Kind, MethodType};
 use crate::code::{Coder, Local, Snippet};
-use crate::jvm::{Primitive, known, widens};
+use crate::jvm::{Primitive, known, tells_caller, widens};
 use crate::select::{Match, Targets};
 use crate::source::made;
 use crate::weave::editing::convert::{self};
 use crate::weave::editing::synthetic::{add_method, free_name, load_all, signature};
+use crate::weave::editing::use_site::describe_member;
 use crate::weave::keys::{Keys, Mistake};
-use crate::weave::{Action, ClassPlan, HookName};
+use crate::weave::{Action, Callee, CalleeRole, ClassPlan};
 use crate::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
@@ -50,8 +51,8 @@ impl Action for Around {
         true
     }
 
-    fn hooks(&self) -> Vec<HookName<'_>> {
-        vec![self.0.callee()]
+    fn callees(&self) -> Vec<Callee<'_>> {
+        vec![self.0.callee(CalleeRole::Instead)]
     }
 
     fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
@@ -71,6 +72,7 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hook: &Found<'_>, proceeds
              `::*` selects methods only",
         ));
     }
+    check_frames_may_be_added(plan.class, joint.method)?;
     let hook = hook.bind(plan, joint, Outcome::of(known("Ldev/classweave/runtime/Call;")).alone())?;
     check_result(plan, &hook, joint.result)?;
     let suspend = joint.suspend.filter(|suspend| suspend.can_suspend());
@@ -110,16 +112,35 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hook: &Found<'_>, proceeds
     plan.move_code(joint.method, home, &stub)
 }
 
+/// Moved code is called by `proceed`, and no longer by the method's caller.
+fn check_frames_may_be_added(class: &ClassView<'_>, method: usize) -> Result<()> {
+    let Some(code) = class.methods.get(method).map(|method| class.code(method)).transpose()?.flatten() else {
+        return Ok(());
+    };
+    for decoded in code.instructions() {
+        if let (_, Instruction::Invoke(_, called)) = decoded?
+            && let called = class.pool.member(called)?
+            && tells_caller(called)
+        {
+            return Err(Error::refused(format!(
+                "it asks {} for its caller, which under `around` would be its own class; `before` and `after` leave that as it is",
+                describe_member(called)
+            )));
+        }
+    }
+    Ok(())
+}
+
 /// The hook's result may also be a supertype of the method's, which is then checked as the method returns.
 fn check_result(plan: &ClassPlan<'_>, hook: &Bound<'_>, wanted: FieldType<'_>) -> Result<()> {
-    let (lookup, given) = (plan.lookup, hook.result());
+    let (program, given) = (plan.program, hook.result());
     let boxes_into = |value, holder| Primitive::of(value).is_some_and(|value| value.box_fits(holder));
     let fits = wanted.kind() == Kind::Void
         || given == FieldType::OBJECT
         || boxes_into(wanted, given)
         || boxes_into(given, wanted)
-        || widens(lookup, given, wanted)?
-        || wanted.kind() == Kind::Reference && widens(lookup, wanted, given)?;
+        || widens(program, given, wanted)?
+        || wanted.kind() == Kind::Reference && widens(program, wanted, given)?;
     if !fits {
         return Err(Error::refused(format!("{} returns {given}, where {wanted} is needed", hook.describe())));
     }

@@ -103,13 +103,17 @@ impl<'h> Found<'h> {
     }
 
     /// Picks the overload for the values that the hook's arguments have at `joint`.
-    pub fn bind<'b>(&'b self, plan: &ClassPlan<'_>, joint: &'b Joint<'b>, extras: Extras<'b>) -> Result<Bound<'b>> {
+    pub fn bind<'b>(&'b self, plan: &mut ClassPlan<'_>, joint: &'b Joint<'b>, extras: Extras<'b>) -> Result<Bound<'b>> {
         let operands = self.hook.arguments.iter().map(|argument| Operand::of(plan, joint, argument, extras));
         let operands = operands.collect::<Result<Vec<_>>>()?;
         let method = self.choose(plan.program, &operands)?;
         self.check_access(plan, method)?;
         let (owner, is_interface) = (&*self.header.name, self.header.is_interface());
         let member = MemberRef { owner, name: &method.name, descriptor: &method.descriptor, is_interface };
+        match joint.caller {
+            Some(caller) => plan.check_recursion(member, caller, true)?,
+            None => plan.check_recursion(member, joint.method, false)?,
+        }
         Ok(Bound { member, method_type: MethodType::parse(&method.descriptor)?, operands })
     }
 

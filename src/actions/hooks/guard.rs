@@ -18,7 +18,7 @@ use crate::weave::keys::class_name::ClassName;
 use crate::weave::keys::literal::Literal;
 use crate::weave::keys::{Keys, Mistake, OneOrMany, Switch};
 use crate::weave::probes::resumable::make_resumable;
-use crate::weave::{Action, ClassPlan, HookName};
+use crate::weave::{Action, Callee, CalleeRole, ClassPlan};
 use crate::{Error, ErrorKind, Result};
 
 /// What Kotlin cancels a coroutine with.
@@ -72,8 +72,8 @@ impl Action for Guard {
         true
     }
 
-    fn hooks(&self) -> Vec<HookName<'_>> {
-        self.report.iter().map(Hook::callee).collect()
+    fn callees(&self) -> Vec<Callee<'_>> {
+        self.report.iter().map(|hook| hook.callee(CalleeRole::Sometimes)).collect()
     }
 
     fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {

@@ -6,11 +6,12 @@ use std::fmt;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 
+use crate::classfile::mutf8;
 use crate::error::did_you_mean;
-use crate::weave::HookName;
 use crate::weave::keys::Mistake;
 use crate::weave::keys::class_name::{ClassName, is_name};
 use crate::weave::keys::literal::Literal;
+use crate::weave::{Callee, CalleeRole};
 
 /// A static method and what to pass to it.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -75,8 +76,8 @@ impl Hook {
     }
 
     /// The method, without its arguments.
-    pub fn callee(&self) -> HookName<'_> {
-        HookName { class: &self.class, method: &self.method }
+    pub fn callee(&self, role: CalleeRole) -> Callee<'_> {
+        Callee { class: &self.class, method: Some(mutf8::encode(&self.method)), role }
     }
 
     pub fn name(&self) -> String {

@@ -4,12 +4,12 @@ use super::joint::{Joint, Joints, Slot, can_move_out_of};
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{FieldType, Flags, Instruction, Member, MemberRef, MethodType, handle, op};
 use crate::code::{Coder, Item, Local, Snippet};
-use crate::jvm::{Classes, Resolved, Truth, is_subtype, missing_class, opcode_of_handle, resolve};
+use crate::jvm::{Classes, Resolved, Truth, is_subtype, missing_class, opcode_of_handle, resolve, tells_caller};
 use crate::select::{Site, SiteForm};
 use crate::source::{MethodRole, kotlin, made};
 use crate::weave::ClassPlan;
 use crate::weave::editing::adapter;
-use crate::weave::editing::synthetic::{add_method, find, load_all, own_member, set_body, signature};
+use crate::weave::editing::synthetic::{add_method, load_all, own_member, set_body, signature};
 use crate::weave::editing::use_site::replace;
 use crate::weave::probes::resumable::ENDING;
 use crate::weave::probes::suspend::Suspend;
@@ -56,6 +56,11 @@ fn outline_of(plan: &mut ClassPlan<'_>, site: &Site, callee: MemberRef<'_>) -> R
         // What is left of the accessor's one call only resumes a suspend function.
         return Ok(None);
     }
+    if tells_caller(callee) {
+        return Err(Error::refused(
+            "it counts frames on the stack, and a hook would add one; leave it out with `except`",
+        ));
+    }
     if !can_move_out_of(plan, site.method)? {
         return Ok(None);
     }
@@ -67,7 +72,7 @@ fn outline_of(plan: &mut ClassPlan<'_>, site: &Site, callee: MemberRef<'_>) -> R
     let purpose = format!("call{}$", adapter.map_or(site.offset, |_| 0));
     let mut name = made::method_name(&host, &descriptor, &[purpose.as_bytes(), callee.name].concat());
     loop {
-        match find(plan, &name) {
+        match plan.find_method(&name) {
             // An earlier run gave this name to a call that stood at the same offset then.
             Some(taken) if taken < plan.class.methods.len() => name = made::method_name(&name, b"", callee.name),
             Some(shared) => return Ok(Some(shared)),
@@ -80,7 +85,7 @@ fn outline_of(plan: &mut ClassPlan<'_>, site: &Site, callee: MemberRef<'_>) -> R
 fn earlier_outline(plan: &ClassPlan<'_>, holder: &[u8], callee: MemberRef<'_>) -> Option<usize> {
     let outline = std::iter::successors(Some(holder), |name| name.strip_suffix(b"$body")).last()?;
     let is_its_call = outline.strip_suffix(callee.name)?.ends_with(b"$") && !plan.rules.is_hook_class(callee.owner);
-    find(plan, outline).filter(|_| is_its_call)
+    plan.find_method(outline).filter(|_| is_its_call)
 }
 
 fn has_earlier_outline(plan: &ClassPlan<'_>, holder: &Member<'_>) -> bool {

@@ -14,7 +14,7 @@ use crate::select::{Match, Targets};
 use crate::weave::keys::literal::Literal;
 use crate::weave::keys::{Keys, Mistake};
 use crate::weave::probes::resumable::make_resumable;
-use crate::weave::{Action, ClassPlan, HookName};
+use crate::weave::{Action, Callee, CalleeRole, ClassPlan};
 use crate::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
@@ -46,8 +46,8 @@ impl Action for SkipKeys {
         true
     }
 
-    fn hooks(&self) -> Vec<HookName<'_>> {
-        vec![self.skip_if.callee()]
+    fn callees(&self) -> Vec<Callee<'_>> {
+        vec![self.skip_if.callee(CalleeRole::Instead)]
     }
 
     fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::callee::Callee;
+use super::replacement::Replacement;
 use crate::analysis::{State, Type};
 use crate::classfile::{Instruction, Kind, Label, VerificationType, handle, op};
 use crate::code::{Local, Snippet};
@@ -77,7 +77,7 @@ impl Constructions {
         &self,
         plan: &mut ClassPlan<'_>,
         site: &Site,
-        callee: &Callee,
+        replacement: &Replacement,
         out: &mut Replacements,
     ) -> Result<()> {
         // Code that never runs is left.
@@ -85,16 +85,16 @@ impl Constructions {
         if self.shared.contains(&call.new) {
             return Err(Error::refused("on another path its `new` goes to a constructor that the rule leaves"));
         }
-        if !matches!(call.copies[..], [] | [0]) && !callee.is_constructor() {
+        if !matches!(call.copies[..], [] | [0]) && !replacement.is_constructor() {
             return Err(Error::refused("the object has copies deep in the stack, where a factory's result cannot go"));
         }
         let (body, pool) = plan.body(site.method)?;
         let (mut at_new, mut at_call) = (Snippet::default(), Snippet::default());
         let uninitialized = VerificationType::Uninitialized(Label(call.new));
         let frames = body.frames.iter_mut().flatten();
-        callee.call(&mut at_call.coder(pool));
-        if callee.is_constructor() {
-            at_new.coder(pool).with_class(op::NEW, &callee.owner);
+        replacement.call(&mut at_call.coder(pool));
+        if replacement.is_constructor() {
+            at_new.coder(pool).with_class(op::NEW, &replacement.owner);
         } else if call.copies == [0] && !self.moved.contains(&call.new) {
             out.entry(call.new + 3).or_default();
             frames.for_each(|frame| frame.stack.retain(|entry| *entry != uninitialized));

@@ -1,17 +1,17 @@
 //! `redirect`: sends a use site to a static method, or a `new` to a subclass or a factory.
 
-mod callee;
 mod construction;
 mod destination;
 mod own_uses;
+mod replacement;
 mod superclass;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use callee::Callee;
 use construction::Constructions;
 use destination::Destination;
+use replacement::Replacement;
 
 use crate::classfile::{Flags, Index, MethodType, handle, op};
 use crate::code::Snippet;
@@ -21,7 +21,7 @@ use crate::weave::editing::handles::{HandleUse, add_stand_in};
 use crate::weave::editing::synthetic::load_all;
 use crate::weave::editing::use_site::{Replacements, describe_site, refuse, replace, sites};
 use crate::weave::keys::{Keys, Mistake};
-use crate::weave::{Action, ClassPlan, Reshaping, Selection, Severity, Shaping};
+use crate::weave::{Action, Callee, CalleeRole, ClassPlan, Reshaping, Selection, Severity, Shaping};
 use crate::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
@@ -50,6 +50,11 @@ struct Redirect {
 impl Action for Redirect {
     fn name(&self) -> &'static str {
         "redirect"
+    }
+
+    fn callees(&self) -> Vec<Callee<'_>> {
+        let method = self.to.method.as_deref().map(Into::into);
+        vec![Callee { class: &self.to.class, method, role: CalleeRole::Instead }]
     }
 
     fn reshaping(&self) -> Option<Reshaping<'_>> {
@@ -128,13 +133,13 @@ impl Redirect {
         for at_offset in sites.chunk_by(|first, second| first.offset == second.offset) {
             let site = at_offset[0];
             let result = match (site.form, site.kind) {
-                (SiteForm::Instruction, SiteKind::New) => Callee::find(plan, &self.to, site)
-                    .and_then(|callee| constructions.redirect(plan, site, &callee, &mut replacements)),
+                (SiteForm::Instruction, SiteKind::New) => Replacement::find(plan, &self.to, site)
+                    .and_then(|replacement| constructions.redirect(plan, site, &replacement, &mut replacements)),
                 (SiteForm::Instruction, _) if constructions.writes_early(site) => {
                     Err(Error::refused("it comes before `super(...)`, where the object cannot be passed on"))
                 }
-                (SiteForm::Instruction, _) => Callee::find(plan, &self.to, site).map(|callee| {
-                    callee.call(&mut replacements.entry(site.offset).or_default().coder(&mut plan.edit.pool));
+                (SiteForm::Instruction, _) => Replacement::find(plan, &self.to, site).map(|replacement| {
+                    replacement.call(&mut replacements.entry(site.offset).or_default().coder(&mut plan.edit.pool));
                 }),
                 _ => self.redirect_handles(plan, at_offset).map(|new| drop(replacements.insert(site.offset, new))),
             };
@@ -156,16 +161,16 @@ impl Redirect {
 
     /// A static method with exactly this descriptor: the replacement itself, or a new method that calls it.
     fn stand_in(&self, plan: &mut ClassPlan<'_>, site: &Site, descriptor: &[u8]) -> Result<Index> {
-        let callee = Callee::find(plan, &self.to, site)?;
-        if callee.descriptor == descriptor && !callee.is_constructor() {
-            return Ok(plan.edit.pool.add_member(callee.member()));
+        let replacement = Replacement::find(plan, &self.to, site)?;
+        if replacement.descriptor == descriptor && !replacement.is_constructor() {
+            return Ok(plan.edit.pool.add_member(replacement.member()));
         }
         add_stand_in(plan, site, descriptor, |code| {
-            if callee.is_constructor() {
-                code.with_class(op::NEW, &callee.owner).op(op::DUP);
+            if replacement.is_constructor() {
+                code.with_class(op::NEW, &replacement.owner).op(op::DUP);
             }
             load_all(code, MethodType::parse(descriptor)?, true);
-            callee.call(code);
+            replacement.call(code);
             Ok(())
         })
     }

@@ -1,8 +1,8 @@
 //! Makes a subclass of a redirected class extend the replacement instead.
 
-use super::callee::Callee;
 use super::destination::Destination;
 use super::own_uses;
+use super::replacement::Replacement;
 use crate::Result;
 use crate::classfile::{Constants, Instruction, MemberRef, op};
 use crate::select::{Match, Site, SiteForm, find_sites};
@@ -29,8 +29,8 @@ pub fn redirect(plan: &mut ClassPlan<'_>, to: &Destination, matched: &[&Site]) -
     if let Some(earlier) = plan.shape.superclass.as_ref().filter(|added| added.rule != plan.rule) {
         return Err(plan.conflict(earlier.rule, "redirect"));
     }
-    let new_super = match Callee::find(plan, to, matched[0]) {
-        Ok(callee) => callee.owner,
+    let new_super = match Replacement::find(plan, to, matched[0]) {
+        Ok(replacement) => replacement.owner,
         Err(error) => {
             refuse(plan, matched[0], &error);
             return Ok(());
@@ -42,8 +42,10 @@ pub fn redirect(plan: &mut ClassPlan<'_>, to: &Destination, matched: &[&Site]) -
     for sites in sites.chunk_by(|first, second| first.method == second.method) {
         let mut replacements = Replacements::new();
         for site in sites.iter().filter(|site| site.form == SiteForm::SuperConstructor) {
-            match Callee::find(plan, to, site) {
-                Ok(callee) => callee.call(&mut replacements.entry(site.offset).or_default().coder(&mut plan.edit.pool)),
+            match Replacement::find(plan, to, site) {
+                Ok(replacement) => {
+                    replacement.call(&mut replacements.entry(site.offset).or_default().coder(&mut plan.edit.pool))
+                }
                 Err(error) => refuse(plan, site, &error),
             }
         }

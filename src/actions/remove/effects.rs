@@ -56,6 +56,21 @@ impl<'e> Effects<'e> {
         }
     }
 
+    /// The string that the instruction loads, or the recipe by which it joins strings.
+    pub fn text(&self, position: usize) -> Option<&'e [u8]> {
+        let pool = &self.class.pool;
+        let constant = match *self.values.instruction(position) {
+            Instruction::Constant(constant) => constant,
+            Instruction::InvokeDynamic(site) if self.holds_text(position) => {
+                let Ok(Constant::InvokeDynamic { bootstrap, .. }) = pool.get(site) else { return None };
+                *self.bootstraps.get(usize::from(bootstrap))?.arguments.first()?
+            }
+            _ => return None,
+        };
+        let Ok(Constant::String(text)) = pool.get(constant) else { return None };
+        pool.utf8(text).ok()
+    }
+
     /// Whether the instruction does nothing but give a value and, perhaps, [render](Self::renders) operands.
     pub fn only_gives(&self, position: usize) -> bool {
         let pool = &self.class.pool;

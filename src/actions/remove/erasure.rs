@@ -5,6 +5,8 @@
 
 use std::collections::BTreeSet;
 
+use memchr::memmem;
+
 use super::effects::Effects;
 use super::values::{Operand, Value, Values};
 use crate::analysis::{Type, slots_of};
@@ -30,13 +32,31 @@ impl<'e> Erasure<'e> {
         let waiting = calls.iter().map(|&call| values.given_by(call)).collect();
         let mut erasure = Self { values, effects, calls, dropped, discarded, erased, waiting, slots };
         calls.iter().for_each(|&call| erasure.drop_instruction(call));
+        erasure.settle();
+        erasure.slots = erasure.slots_of_dropped_constants();
+        erasure.settle();
+        erasure
+    }
+
+    fn settle(&mut self) {
         loop {
-            while let Some(value) = erasure.waiting.pop() {
-                erasure.erase_if_unwanted(value);
+            while let Some(value) = self.waiting.pop() {
+                self.erase_if_unwanted(value);
             }
-            let Some(slot) = erasure.slots.pop_first() else { return erasure };
-            erasure.drop_unread_strings(slot);
+            let Some(slot) = self.slots.pop_first() else { return };
+            self.drop_unread_strings(slot);
         }
+    }
+
+    /// A compiler stores a constant in its local, and then copies the text to each use in place of a load.
+    fn slots_of_dropped_constants(&self) -> BTreeSet<u16> {
+        let dropped = Vec::from_iter(self.dropped.iter().filter_map(|&position| self.effects.text(position)));
+        let is_dropped = |text: &[u8]| !text.is_empty() && dropped.iter().any(|it| memmem::find(it, text).is_some());
+        let stores = (1..self.values.listing.instructions.len()).filter_map(|position| {
+            let Instruction::Local(op::ASTORE, slot) = *self.values.instruction(position) else { return None };
+            self.effects.text(position - 1).is_some_and(is_dropped).then_some(slot)
+        });
+        stores.collect()
     }
 
     /// Whether the dropped instruction at `position` must still call this operand's `toString`.

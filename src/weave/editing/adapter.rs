@@ -1,7 +1,7 @@
 //! Gives a method reference a private method of its own, which runs exactly when its interface is called.
 
 use super::handles;
-use super::synthetic::{add_method, find, own_member, set_body};
+use super::synthetic::{add_method, own_member, set_body};
 use super::use_site::replace;
 use crate::classfile::{
     ClassView, Constant, Constants, FieldType, Flags, Index, Instruction, Kind, MemberRef, MethodType, handle, op,
@@ -59,7 +59,7 @@ pub fn adapter_of(plan: &mut ClassPlan<'_>, lambda: &Lambda) -> Result<usize> {
     let descriptor = shape.adapter_descriptor()?;
 
     let is_first = plan.claim_shared(lambda.method, lambda.offset)?;
-    let existing = find(plan, &name);
+    let existing = plan.find_method(&name);
     let adapter = existing.map_or_else(|| add_method(plan, Flags::PRIVATE | Flags::STATIC, &name, &descriptor), Ok)?;
     if existing.is_none() {
         let (own, target) = (MethodType::parse(&descriptor)?, MethodType::parse(shape.target.descriptor)?);
@@ -127,7 +127,7 @@ pub fn is_removed(plan: &ClassPlan<'_>, lambda: &Lambda) -> bool {
 
 /// A serialisable lambda is stored under its implementation's name, which `$deserializeLambda$` must know.
 fn teach_deserializer(plan: &mut ClassPlan<'_>, name: &[u8], factory: MethodType<'_>, call_site: Index) -> Result<()> {
-    let Some(deserializer) = find(plan, b"$deserializeLambda$") else { return Ok(()) };
+    let Some(deserializer) = plan.find_method(b"$deserializeLambda$") else { return Ok(()) };
     let (code, pool) = plan.code(deserializer)?;
     let mut advice = code.advise(pool);
     let mut code = advice.entry();

@@ -14,16 +14,11 @@ pub fn signature(plan: &ClassPlan<'_>, method: usize) -> Result<(Vec<u8>, Vec<u8
     Ok((pool.utf8(method.name)?.to_vec(), pool.utf8(method.descriptor)?.to_vec()))
 }
 
-/// The position of the first method with this name.
-pub fn find(plan: &ClassPlan<'_>, name: &[u8]) -> Option<usize> {
-    plan.edit.methods.iter().position(|method| plan.edit.pool.utf8(method.name).is_ok_and(|found| found == name))
-}
-
 /// A name that no method has yet, for one that serves the method at `host`.
 pub fn free_name(plan: &ClassPlan<'_>, host: usize, purpose: &str) -> Result<Vec<u8>> {
     let (host, descriptor) = signature(plan, host)?;
     let mut name = made::method_name(&host, &descriptor, purpose.as_bytes());
-    while find(plan, &name).is_some() {
+    while plan.find_method(&name).is_some() {
         name = made::method_name(&name, b"", purpose.as_bytes());
     }
     Ok(name)

@@ -18,7 +18,7 @@ use crate::{Error, Result};
 
 const CONSTRUCTOR: &[u8] = b"<init>";
 
-pub struct Callee {
+pub struct Replacement {
     pub owner: Vec<u8>,
     name: Vec<u8>,
     pub descriptor: Vec<u8>,
@@ -33,8 +33,8 @@ struct Candidate {
     descriptor: Box<[u8]>,
 }
 
-impl Callee {
-    pub fn find(plan: &ClassPlan<'_>, to: &Destination, site: &Site) -> Result<Self> {
+impl Replacement {
+    pub fn find(plan: &mut ClassPlan<'_>, to: &Destination, site: &Site) -> Result<Self> {
         let used = site.member(&plan.class.pool)?;
         let name = to.method.as_deref().unwrap_or(used.name);
         let own_type = site_type(plan.class, site, None)?;
@@ -58,9 +58,11 @@ impl Callee {
             Extra::Site => describe_member(used),
         });
         let (owner, name, descriptor) = (class.name.to_vec(), name.to_vec(), chosen.descriptor.to_vec());
-        let callee = Self { owner, name, descriptor, is_interface: class.is_interface(), extras: extras.collect() };
-        callee.check_callable(plan, chosen, site)?;
-        Ok(callee)
+        let replacement =
+            Self { owner, name, descriptor, is_interface: class.is_interface(), extras: extras.collect() };
+        replacement.check_callable(plan, chosen, site)?;
+        plan.check_recursion(replacement.member(), caller, true)?;
+        Ok(replacement)
     }
 
     pub fn is_constructor(&self) -> bool {
