@@ -13,6 +13,7 @@ mod frames;
 mod hooks;
 mod incremental;
 mod library;
+mod linking;
 mod manual;
 mod nesting;
 mod paths;

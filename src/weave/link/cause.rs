@@ -51,6 +51,20 @@ impl LinkCheck<'_> {
         self.in_shape(owner, |shape| shape.member(member).cloned())
     }
 
+    /// The first change to a member in a class or those above it, with the class that it is in.
+    pub(super) fn nearest_change(
+        &self,
+        class: &[u8],
+        member: NameAndType<'_>,
+    ) -> Result<Option<(Box<[u8]>, MemberChange)>> {
+        for header in self.changeable_lineage(class)? {
+            if let Some(change) = self.member_change(&header.name, member)? {
+                return Ok(Some((header.name.clone(), change)));
+            }
+        }
+        Ok(None)
+    }
+
     /// The rule that parts two classes of one package, or that brings them into one.
     pub(super) fn mover(&self, first: &[u8], second: &[u8]) -> Result<Option<usize>> {
         if !self.program.rules.renamings.is_any()
@@ -76,6 +90,16 @@ impl LinkCheck<'_> {
                 if is_subtype(&self.after, &addition.supertype.name, ancestor)? == Truth::Yes {
                     return Ok(Some(addition));
                 }
+            }
+        }
+        Ok(None)
+    }
+
+    /// A supertype that a rule gives to the class or to one above it.
+    pub(super) fn any_addition(&self, class: &[u8]) -> Result<Option<Addition>> {
+        for header in self.changeable_lineage(class)? {
+            if let Some(addition) = self.additions_to(&header.name)?.pop() {
+                return Ok(Some(addition));
             }
         }
         Ok(None)

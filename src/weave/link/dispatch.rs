@@ -179,22 +179,13 @@ impl LinkCheck<'_> {
         {
             let reason = format!("in {class} it would come to implement {promised}");
             self.refuse(describe(&found.owner.name, method), change.rule, reason);
-        } else if let Some(addition) = self.any_addition()? {
+        } else if let Some(addition) = self.any_addition(own)? {
             let reason = format!("{}: {user} could no longer run {target} for {promised}", addition.cannot());
             self.refuse(describe_class(&addition.class), addition.supertype.rule, reason);
         } else {
             self.refuse(class, self.any_cause(method)?, format!("it could no longer run {target} for {promised}"));
         }
         Ok(())
-    }
-
-    fn any_addition(&self) -> Result<Option<Addition>> {
-        for header in self.changeable_lineage(self.class.name)? {
-            if let Some(addition) = self.additions_to(&header.name)?.pop() {
-                return Ok(Some(addition));
-            }
-        }
-        Ok(None)
     }
 
     /// A class that cannot be found may declare a removed method abstract.

@@ -201,14 +201,11 @@ impl LinkCheck<'_> {
 
     /// A rule that changes the method in a supertype, or moves one.
     pub(super) fn any_cause(&self, method: NameAndType<'_>) -> Result<Option<usize>> {
-        let mut mover = None;
-        for header in self.changeable_lineage(self.class.name)? {
-            if let Some(change) = self.member_change(&header.name, method)? {
-                return Ok(Some(change.rule));
-            }
-            mover = mover.or(self.moved_by(&header.name)?);
+        if let Some((_, change)) = self.nearest_change(self.class.name, method)? {
+            return Ok(Some(change.rule));
         }
-        Ok(mover)
+        let lineage = self.changeable_lineage(self.class.name)?;
+        lineage.iter().find_map(|header| self.moved_by(&header.name).transpose()).transpose()
     }
 }
 

@@ -129,14 +129,7 @@ impl<'c> LinkCheck<'c> {
 
     fn refuse_member_use(&mut self, used: &MemberUse<'_>, error: LinkError) -> Result<()> {
         let (user, member) = (self.user(used.place), used.member.into());
-        let Some(found) = &used.new else {
-            self.refuse(
-                user,
-                None,
-                format!("it uses {}, which would not be there", describe(used.member.owner, member)),
-            );
-            return Ok(());
-        };
+        let Some(found) = &used.new else { return self.refuse_lost_member(used) };
         let (owner, visibility) = (&*found.owner.name, Visibility::of(found.access));
         let is_of_access = matches!(error, LinkError::Inaccessible | LinkError::ProtectedHandle);
         let change = self.member_change(owner, member)?;
@@ -157,7 +150,20 @@ impl<'c> LinkCheck<'c> {
         } else if let Some(rule) = self.mover(self.class.name, owner)?.or(self.moved_by(self.class.name)?) {
             self.refuse(user, rule, parted(&target, visibility));
         } else {
-            self.refuse(user, None, format!("it uses {target}, and no longer could"));
+            self.refuse_lost_member(used)?;
+        }
+        Ok(())
+    }
+
+    /// For a member that the class which the use names no longer inherits.
+    fn refuse_lost_member(&mut self, used: &MemberUse<'_>) -> Result<()> {
+        let (user, named, member) = (self.user(used.place), used.member.owner, used.member.into());
+        if let Some((owner, change)) = self.nearest_change(named, member)? {
+            let what = change.new.map_or("removed".to_owned(), |new| Visibility::of(new).to_string());
+            self.refuse(describe(&owner, member), change.rule, format!("it cannot be {what}: {user} uses it"));
+        } else {
+            let rule = self.any_addition(named)?.map(|addition| addition.supertype.rule);
+            self.refuse(user, rule, format!("it uses {}, and no longer could", describe(named, member)));
         }
         Ok(())
     }
