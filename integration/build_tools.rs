@@ -1,6 +1,6 @@
 //! What the binary offers build tools, and the Maven example. The Gradle plugin has its own tests.
 
-use crate::support::{Jdk, Process, Sandbox, class_path, entries, java, project_path, write_jar};
+use crate::support::{Jdk, NO_RULES, Process, Sandbox, class_path, entries, java, project_path, write_jar};
 
 const RULES: &str = r#"
 [[rule]]
@@ -52,7 +52,7 @@ fn classes_only_keeps_what_a_dexer_takes() {
     let class = entries(sandbox.path("Left.jar")).remove("Left.class").unwrap();
     let names = ["Left.class", "META-INF/versions/9/Left.class", "module-info.class", "notes.txt"];
     write_jar(sandbox.path("mixed.jar"), names.map(|name| (name, &class)));
-    sandbox.rules("").classweave("run mixed.jar -o out.jar").succeeds();
+    sandbox.rules(NO_RULES).classweave("run mixed.jar -o out.jar").succeeds();
     sandbox.classweave("run mixed.jar -o out.jar --classes-only").succeeds();
     assert_eq!(Vec::from_iter(entries(sandbox.path("out.jar")).into_keys()), ["Left.class", "META-INF/MANIFEST.MF"]);
 }

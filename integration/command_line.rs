@@ -27,7 +27,7 @@ fn with_no_rules_every_file_comes_out_as_it_went_in() {
     let sandbox = Sandbox::new();
     sandbox.copy(corpus_jar("slf4j-api"), "in/lib/slf4j.jar");
     sandbox.copy(classes("hello"), "in/classes");
-    sandbox.weave("in", "").succeeds();
+    sandbox.weave("in", NO_RULES).succeeds();
     let mut output = entries(sandbox.path("out"));
     output.remove(".classweave-files").unwrap();
     assert!(output == entries(sandbox.path("in")));
@@ -82,7 +82,7 @@ fn mistakes_have_their_exit_status() {
     let sandbox = Sandbox::new();
     sandbox.copy(classes("hello"), "in");
     sandbox.classweave("run in -o out").exits_with(2).stderr_has("classweave.toml");
-    sandbox.rules("").classweave("run -o out").exits_with(2).stderr_has("no input");
+    sandbox.rules(NO_RULES).classweave("run -o out").exits_with(2).stderr_has("no input");
     sandbox.classweave("run in -o out --compression 10").exits_with(2).stderr_has("--compression");
     sandbox.classweave("run in -o classweave.toml").exits_with(2).stderr_has("it is a file");
     sandbox.classweave("run absent.jar -o out").exits_with(1).stderr_has("error: absent.jar: ");

@@ -112,7 +112,7 @@ fn read_only_inputs_give_outputs_that_the_next_run_can_replace() {
         read_only.set_readonly(true);
         fs::set_permissions(sandbox.path("in").join(name), read_only).unwrap();
     }
-    for rules in ["", LOG_ALL] {
+    for rules in [NO_RULES, LOG_ALL] {
         sandbox.weave("in", rules).succeeds();
         assert!(inputs.keys().all(|name| permissions("in", name).readonly() && !permissions("out", name).readonly()));
     }

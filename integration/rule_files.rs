@@ -75,7 +75,7 @@ fn explain_lists_matches_skips_and_reasons_and_writes_nothing() {
     );
     let before = entries(sandbox.root());
     let explain = |words: &str| {
-        format!("$ explain {words}\n{}", sandbox.classweave("explain classes").words(words).succeeds().stdout)
+        format!("$ explain {words}\n{}", sandbox.classweave("explain classes").words(words).output().stdout)
     };
     let commands = [
         "",

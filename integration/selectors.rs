@@ -16,7 +16,7 @@ static BANK: LazyLock<PathBuf> =
 fn explain(classes: &PathBuf, keys: &str) -> Value {
     let sandbox = Sandbox::new();
     sandbox.rules(&format!("[[rule]]\n{}", keys.replace("; ", "\n")));
-    let output = sandbox.classweave("explain --json").arg(classes).succeeds();
+    let output = sandbox.classweave("explain --json").arg(classes).output();
     serde_json::from_str::<Value>(&output.stdout).unwrap()["rules"][0].take()
 }
 
@@ -110,17 +110,14 @@ fn a_missing_supertype_is_reported_unless_it_cannot_matter() {
     let sandbox = Sandbox::new();
     let classes = sandbox.copy(&*SHOP, "classes");
     std::fs::remove_file(classes.join("shop/Shop$Listener.class")).unwrap();
-    let reasons = |selector: &str| {
+    let missing = |selector: &str| {
         let rule = explain(&classes, &format!("log = true; method = '{selector}'"));
-        Vec::from_iter(
-            listed(&rule, "notes")
-                .filter(|note| note["target"] == "shop.Shop$1::on(String)")
-                .map(|note| note["reason"].to_string()),
-        )
+        let notes = rule["notes"].as_array().unwrap().iter();
+        notes.filter(|note| note["target"] == "shop.Shop$Listener").count()
     };
-    assert!(reasons("java.util.EventListener+::on").concat().contains("shop.Shop$Listener is not among the inputs"));
+    assert_eq!(missing("java.util.EventListener+::*"), 1);
     // No interface extends a class.
-    assert_eq!(reasons("java.lang.Thread+::on"), [""; 0]);
+    assert_eq!(missing("java.lang.Thread+::*"), 0);
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn of_two_resources_the_first_wins_as_on_a_class_path() {
     let sandbox = Sandbox::new();
     write_jar(sandbox.path("a.jar"), [("app.properties", "a"), ("META-INF/LICENSE", "mine\n")]);
     write_jar(sandbox.path("b.jar"), [("app.properties", "b"), ("META-INF/LICENSE", "yours\n")]);
-    let output = sandbox.rules("").classweave("run a.jar b.jar -o all.jar").succeeds();
+    let output = sandbox.rules(NO_RULES).classweave("run a.jar b.jar -o all.jar").succeeds();
     output.stderr_has("b.jar!app.properties: it is left out, because a.jar!app.properties");
     let merged = entries(sandbox.path("all.jar"));
     assert_eq!((&merged["app.properties"][..], &merged["META-INF/LICENSE"][..]), (&b"a"[..], &b"mine\nyours\n"[..]));

@@ -93,7 +93,7 @@ fn merged_jars_lose_their_signatures() {
         .iter()
         .for_each(|(name, bytes)| drop(sandbox.write(format!("unpacked/{name}"), bytes)));
     write_jar(sandbox.path("keys.jar"), [("META-INF/public.RSA", "a resource, since nothing signs this jar")]);
-    sandbox.rules("").classweave("run unpacked keys.jar -o all.jar").succeeds();
+    sandbox.rules(NO_RULES).classweave("run unpacked keys.jar -o all.jar").succeeds();
     let merged = entries(sandbox.path("all.jar"));
     assert!(!is_signed(&merged) && merged.contains_key("META-INF/public.RSA"));
 }

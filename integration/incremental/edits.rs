@@ -20,7 +20,7 @@ const RULES: [&str; 8] = [
     "[[rule]]\nclass = 'app.C3'\nrename = 'app.Renamed'\noptional = true\n[[rule]]\nmethod = 'app.*::value'\ntime = true",
     "[[rule]]\nclass = 'app.C4'\nremove = true\noptional = true\n[[rule]]\nclass = 'app.C1'\nsubclass = 'app.Sub'\noptional = true",
     "[[rule]]\nmethod = 'app.C2::value'\nlog = { result = true }",
-    "",
+    NO_RULES,
 ];
 
 /// Each version of a class is as long as the others. `lib.Base` is `lib.Marked` in version 0 only.

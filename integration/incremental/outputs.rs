@@ -24,7 +24,7 @@ fn only_files_that_classweave_wrote_are_deleted() {
         "out/.classweave-files",
         sandbox.text("out/.classweave-files").replace('\n', "\r\n") + "../outside.txt\n",
     );
-    sandbox.weave("in", "").succeeds();
+    sandbox.weave("in", NO_RULES).succeeds();
     let left: Vec<_> = entries(sandbox.path("out")).into_keys().collect();
     assert_eq!(left, [".classweave-files", "app", "lib/Stray.class", "notes.txt"]);
     assert!(
@@ -95,7 +95,7 @@ fn nothing_is_written_through_a_link() {
     let sandbox = Sandbox::new();
     sandbox.copy(classes("hello"), "in");
     sandbox.write("in/data.txt", "input");
-    sandbox.weave("in", "").succeeds();
+    sandbox.weave("in", NO_RULES).succeeds();
     fs::write(sandbox.path("out/data.txt"), "scribbled").unwrap();
     assert_eq!(sandbox.text("in/data.txt"), "input");
 

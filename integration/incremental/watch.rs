@@ -149,7 +149,7 @@ fn the_command_follows_each_build_which_its_own_output_never_starts() {
 #[test]
 fn a_wrong_command_line_ends_the_watch_at_once() {
     let sandbox = Sandbox::new();
-    sandbox.rules("").copy(classes("hello"), "in");
+    sandbox.rules(NO_RULES).copy(classes("hello"), "in");
     sandbox.classweave("watch in").exits_with(2).stderr_has("no output");
     sandbox.classweave("watch in -o in").exits_with(2).stderr_has("overwrite an input");
 }

@@ -68,7 +68,9 @@ impl Program {
         };
         let is_interface = random.random_bool(0.25);
         let can_extend = |other: &Type| {
-            !other.modifiers.contains(&"final") && (other.package == package || other.modifiers.contains(&"public"))
+            let hides_constructor = other.members.iter().any(|it| it.name == "<init>" && it.visibility == "package");
+            let is_exported = other.modifiers.contains(&"public") && !hides_constructor;
+            !other.modifiers.contains(&"final") && (other.package == package || is_exported)
         };
         let parents = Vec::from_iter((0..position).filter(|&other| can_extend(&self.types[other])));
         let (mut interfaces, classes): (Vec<_>, Vec<_>) = parents.iter().partition(|&&it| self.types[it].is_interface);

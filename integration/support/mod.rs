@@ -18,7 +18,7 @@ pub use files::{Entries, entries, write_jar};
 pub use json::{Profile, ProfiledMethod, read_json};
 pub use link_check::{link_check, linked_classes};
 pub use process::{Output, Process};
-pub use sandbox::Sandbox;
+pub use sandbox::{NO_RULES, Sandbox};
 pub use tools::{
     Jdk, asm, class_path, corpus, corpus_jar, corpus_jars, kotlin_library, maven_jar, maven_jars, project_path, tool,
 };

@@ -8,6 +8,8 @@ use tempfile::TempDir;
 use super::files::write_file;
 use super::{Jdk, Output, Process, entries, read_json};
 
+pub const NO_RULES: &str = "rule = []";
+
 /// Deleted when dropped, unless the test is failing. Paths are relative to it, or absolute.
 pub struct Sandbox(TempDir);
 

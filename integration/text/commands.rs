@@ -173,7 +173,7 @@ fn explain_diff_shows_what_a_run_does_and_writes_nothing() {
     let sandbox = Sandbox::with_person();
     sandbox.rules("[[rule]]\nfield = 'example.Person::age'\naccess = 'public'\n[[rule]]\nmethod = 'example.None'\naccess = 'public'");
     let before = entries(sandbox.root());
-    let explained = sandbox.classweave("explain classes --diff").succeeds().stderr_has("a run would fail");
+    let explained = sandbox.classweave("explain classes --diff").exits_with(1).stderr_has("a run would fail");
     assert_eq!(entries(sandbox.root()), before);
     let hunk = ["@@ changed example.Person::age @@", "-    private field age: int", "+    public field age: int"];
     assert_eq!(changed_lines(&explained.stdout)[2..], hunk);

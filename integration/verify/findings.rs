@@ -95,7 +95,7 @@ fn run_with_verify_writes_nothing_if_a_changed_class_fails() {
     let failed = failed.stderr_has("shop.Till::total(shop.Basket): it fails verification: ");
     failed.stderr_has("(Till.java:8): expected java.lang.Number, found shop.Basket (in till.jar)");
     assert!(!sandbox.path("out").exists());
-    sandbox.weave("till.jar", "").words("--verify --classpath basket").succeeds();
+    sandbox.weave("till.jar", NO_RULES).words("--verify --classpath basket").succeeds();
     sandbox.weave("till.jar", TIME).words("--classpath basket").succeeds();
 }
 

@@ -44,8 +44,13 @@ impl Console {
     /// A reader that has gone away, as in `classweave dump app.jar | head`, is no failure: the text is discarded and
     /// the command keeps its exit status.
     pub fn print(&self, text: impl Display) -> Result<()> {
-        let mut stdout = anstream::stdout().lock();
-        match stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()) {
+        self.stream(|stdout| stdout.write_all(text.to_string().as_bytes()))
+    }
+
+    /// As [`print`](Self::print), for more text than should be held in memory.
+    pub fn stream(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let mut stdout = io::BufWriter::new(anstream::stdout().lock());
+        match write(&mut stdout).and_then(|()| stdout.flush()) {
             Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => self.closed.store(true, Ordering::Relaxed),
             other => other.map_err(|cause| Error::io("standard output", cause))?,
         }

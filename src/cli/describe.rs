@@ -9,7 +9,7 @@ use crate::rules::{self, RuleSet};
 use crate::weave::Weaver;
 
 pub fn execute(args: RuleArgs, console: &Console) -> Result<Status> {
-    let RuleSet { rules, run: table, files } = rules::load(&args.rules)?;
+    let RuleSet { rules, run: table, files, .. } = rules::load(&args.rules)?;
     let weaver = Weaver::new(rules, &args.weave_options(&table));
     let actions = || weaver.rules().iter().flat_map(|rule| &rule.actions);
 

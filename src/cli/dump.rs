@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 use std::slice;
 
-use rayon::prelude::*;
-
 use super::options::ClassPathArgs;
-use super::picked::{BATCH, ClassFile, Picker, class_files};
+use super::picked::{Picker, folder, parse};
 use super::{Console, Status, colour};
 use crate::classfile::mutf8;
 use crate::classfile::view::MAGIC;
 use crate::jvm::ClassPath;
 use crate::select::Selector;
+use crate::store::{ClassFile, class_files, in_batches};
 use crate::text::Style;
 use crate::text::literal::quote;
 use crate::{Error, ErrorKind, Result};
@@ -37,27 +36,24 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let style = if args.exact { Style::Exact } else { Style::Readable };
     let picker = Picker { selector, hierarchy: class_path.hierarchy(slice::from_ref(&args.input)), style };
     let (mut status, mut current_folder, mut is_first) = (Status::Done, String::new(), true);
-    for batch in class_files(&args.input, selector)?.chunks(BATCH).take_while(|_| !console.is_closed()) {
-        let listed: Vec<_> = batch.par_iter().map(|file| list(file, &picker)).collect();
-        for (file, listed) in batch.iter().zip(listed) {
-            match listed {
-                Ok(None) => {}
-                Ok(Some((folder, listing))) => {
-                    let gap = if std::mem::take(&mut is_first) { "" } else { "\n" };
-                    if folder == current_folder {
-                        console.print(format_args!("{gap}{listing}"))?;
-                    } else {
-                        console.print(format_args!("{gap}folder {}\n\n{listing}", quote(&mutf8::encode(&folder))))?;
-                        current_folder = folder;
-                    }
+    let files = class_files(slice::from_ref(&args.input))?;
+    let read_and_list = |file| ClassFile::read(file).map(|bytes| (is_stray(file, &bytes), list(file, &bytes, &picker)));
+    for read in in_batches(&files, read_and_list).take_while(|_| !console.is_closed()) {
+        match read? {
+            (_, Ok(None)) => {}
+            (_, Ok(Some((folder, listing)))) => {
+                let gap = if std::mem::take(&mut is_first) { "" } else { "\n" };
+                if folder == current_folder {
+                    console.print(format_args!("{gap}{listing}"))?;
+                } else {
+                    console.print(format_args!("{gap}folder {}\n\n{listing}", quote(&mutf8::encode(&folder))))?;
+                    current_folder = folder;
                 }
-                Err(error) if error.kind() == ErrorKind::MissingClass => console.warning(error),
-                // As in `run`, a stray file that is only named like a class does not fail the whole input.
-                Err(error) if !file.bytes.starts_with(&MAGIC) && !is_the_input(file) => console.warning(error),
-                Err(error) => {
-                    console.error(error);
-                    status = Status::Failed;
-                }
+            }
+            (is_stray, Err(error)) if is_stray || error.kind() == ErrorKind::MissingClass => console.warning(error),
+            (_, Err(error)) => {
+                console.error(error);
+                status = Status::Failed;
             }
         }
     }
@@ -68,12 +64,13 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     Ok(status)
 }
 
-fn is_the_input(file: &ClassFile) -> bool {
-    file.origin.within_input() == file.origin.input_name()
+/// As in `run`, a file that is only named like a class does not fail a whole input that it lies in.
+fn is_stray(file: &ClassFile, bytes: &[u8]) -> bool {
+    !bytes.starts_with(&MAGIC) && file.within_input() != file.input_name()
 }
 
 /// The class's folder and its text.
-fn list(file: &ClassFile, picker: &Picker<'_>) -> Result<Option<(String, String)>> {
-    let class = file.parse()?;
-    Ok(picker.listing(&class)?.map(|listing| (file.folder(&class), colour::listing(listing.to_string()))))
+fn list(file: &ClassFile, bytes: &[u8], picker: &Picker<'_>) -> Result<Option<(String, String)>> {
+    let class = parse(file, bytes)?;
+    Ok(picker.listing(&class)?.map(|listing| (folder(file, &class), colour::listing(listing.to_string()))))
 }

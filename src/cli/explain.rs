@@ -1,13 +1,17 @@
 //! `classweave explain`: what the rules match and skip, with nothing written.
 
-use std::fmt::Display;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use serde::Serialize;
+
 use super::options::{ClassPathArgs, RuleArgs};
+use super::run::{self, Purpose, Settings};
 use super::{Console, Status};
 use crate::explain::Trial;
+use crate::pipeline::{self, Report};
 use crate::select::Selector;
-use crate::{Error, ErrorKind, Result, rules};
+use crate::{Result, rules};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,42 +38,49 @@ pub struct Args {
     class_path: ClassPathArgs,
 }
 
-pub fn execute(args: Args, console: &Console) -> Result<Status> {
-    let rules::RuleSet { rules, run, .. } = rules::load(&args.rules.rules)?;
-    let inputs = run.inputs_or(args.inputs);
-    if inputs.is_empty() {
-        return Err(Error::new(ErrorKind::Usage, "name an input, or list `inputs` in the rule file's [run] table"));
+pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
+    let set = rules::load(&args.rules.rules)?;
+    let options = args.rules.weave_options(&set.run);
+    let check = run::Args::new(args.inputs, args.rules.clone(), args.class_path);
+    let check = Settings::new(check, set, Purpose::Check, jobs, console)?;
+    let report = check.run()?;
+
+    let pipeline::Options { inputs, class_path, .. } = &check.options;
+    let hierarchy = class_path.hierarchy(inputs);
+    let trial = Trial::new(rules::load(&args.rules.rules)?.rules, &options, inputs, &hierarchy);
+    match (&args.why, args.json) {
+        (Some(selector), true) => print_json(&trial.why(selector)?, console)?,
+        (Some(selector), false) => console.print(trial.why(selector)?)?,
+        (None, _) if args.diff => print_changes(&trial, &report, console)?,
+        (None, true) => print_json(&trial.listing(&report.verdicts, &report.errors)?, console)?,
+        (None, false) => {
+            let listing = trial.listing(&report.verdicts, &report.errors)?;
+            console.stream(|stdout| listing.write_text(stdout))?;
+        }
     }
-    let options = args.rules.weave_options(&run);
-    let class_path = run.class_path_or(args.class_path.into());
-    let hierarchy = class_path.hierarchy(&inputs);
-    let trial = Trial::new(rules, &options, &inputs, &hierarchy);
-    match &args.why {
-        Some(selector) => print(&trial.why(selector)?, args.json, console)?,
-        None if args.diff => print_changes(&trial, console)?,
-        None => print(&trial.listing()?, args.json, console)?,
+    if args.why.is_some() || args.diff {
+        report.errors.iter().for_each(|error| console.error(format_args!("a run would fail: {error}")));
     }
-    Ok(Status::Done)
+    Ok(if report.succeeded { Status::Done } else { Status::Failed })
 }
 
-fn print_changes(trial: &Trial<'_>, console: &Console) -> Result<()> {
-    let (differences, remarks) = trial.changes()?;
-    for it in differences.iter().take_while(|_| !console.is_closed()) {
-        let names =
-            [(!it.is_new).then(|| it.origin.clone()), (!it.is_removed).then(|| format!("{} (woven)", it.origin))];
-        console.print(super::diff::with_names(names, &it.hunks))?;
-    }
-    remarks.iter().for_each(|remark| console.warning(remark));
-    if differences.is_empty() {
+fn print_changes(trial: &Trial<'_>, report: &Report, console: &Console) -> Result<()> {
+    let mut is_any = false;
+    trial.changes(|it| {
+        let names = [(!it.is_new).then(|| it.file.clone()), (!it.is_removed).then(|| format!("{} (woven)", it.file))];
+        is_any = true;
+        console.print(super::diff::with_names(names, &it.hunks)).map(|()| !console.is_closed())
+    })?;
+    report.warnings.iter().for_each(|warning| console.warning(warning));
+    if !is_any {
         console.status("No class would change");
     }
     Ok(())
 }
 
-fn print(result: &(impl Display + serde::Serialize), as_json: bool, console: &Console) -> Result<()> {
-    if as_json {
-        console.print(serde_json::to_string_pretty(result).expect("the result has only text keys") + "\n")
-    } else {
-        console.print(result)
-    }
+fn print_json(result: &impl Serialize, console: &Console) -> Result<()> {
+    console.stream(|stdout| {
+        serde_json::to_writer_pretty(&mut *stdout, result)?;
+        writeln!(stdout)
+    })
 }

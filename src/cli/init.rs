@@ -22,7 +22,7 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     // Archives inside an input are its libraries, and say nothing about its own package.
     let names = visit_classes(
         &args.inputs,
-        |origin| !origin.within_input().contains('!'),
+        |file| !file.within_input().contains('!'),
         |_, bytes| Ok(ClassView::parse(bytes).ok().map(|class| class.name.to_vec())),
     )?;
     let text = rules::starter(&args.inputs, &Vec::from_iter(names.into_iter().flatten()));

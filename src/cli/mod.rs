@@ -95,7 +95,7 @@ impl Command {
             Self::Assemble(args) => assemble::execute(args, console),
             Self::Diff(args) => diff::execute(args, console),
             Self::Report(args) => report::execute(args, console),
-            Self::Explain(args) => explain::execute(args, console),
+            Self::Explain(args) => explain::execute(args, jobs, console),
             Self::Init(args) => init::execute(args, console),
             Self::Runtime(args) => runtime::execute(args, console),
             Self::Describe(args) => describe::execute(args, console),

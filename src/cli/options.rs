@@ -5,9 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::explain::misspelt_variant;
 use crate::jvm::ClassPath;
 use crate::rules::RunTable;
-use crate::weave::WeaveOptions;
+use crate::weave::{Rule, WeaveOptions};
+use crate::{Error, ErrorKind, Result};
 
 /// Which rules apply.
 #[derive(Args, Clone, Debug, Default)]
@@ -36,6 +38,27 @@ impl RuleArgs {
             verify: table.verify == Some(true),
         }
     }
+}
+
+/// Refuses a variant that is a slip away from the one that was meant. A build tool that names the variants itself gives
+/// all that are `declared`, and then it is the rules that may have the slip.
+pub fn check_variants(rules: &[Rule], chosen: &[String], declared: &[String]) -> Result<()> {
+    if declared.is_empty() {
+        let known = Vec::from_iter(rules.iter().flat_map(|rule| &rule.variants).filter(|name| !chosen.contains(name)));
+        let unknown = chosen.iter().filter(|name| !rules.iter().any(|rule| rule.variants.contains(name)));
+        if let Some((written, meant)) = misspelt_variant(unknown, &known) {
+            let message = format!("no rule has the variant {written:?}; did you mean {meant:?}?");
+            return Err(Error::new(ErrorKind::Usage, message));
+        }
+    }
+    for rule in rules {
+        if let Some((written, meant)) = misspelt_variant(&rule.variants, &Vec::from_iter(declared)) {
+            return Err(Error::refused(format!(
+                "{rule}: the project has no variant {written:?}; did you mean {meant:?}?"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Where classes that are not inputs are found.

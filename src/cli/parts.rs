@@ -11,7 +11,7 @@ use crate::{Error, ErrorKind, Result};
 /// The name and match count of each rule in force. Unlike a report it holds no path, so it suits a cache key.
 pub type Counts = Vec<(String, u64)>;
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "For build tools")]
 pub struct PartArgs {
     /// The inputs are a part of the program: write the rules' match counts here, and do not judge them
@@ -21,6 +21,14 @@ pub struct PartArgs {
     /// Add the counts of a partial run before judging them; may be repeated
     #[arg(long, value_name = "COUNTS")]
     count_with: Vec<PathBuf>,
+
+    /// Other modules use the same rules: judge only the names whose package is in the inputs or on the class path
+    #[arg(long)]
+    pub shared_rules: bool,
+
+    /// A variant that the project declares, to check the rules' `variants` against; may be repeated
+    #[arg(long = "declared-variant", value_name = "NAME")]
+    pub declared_variants: Vec<String>,
 
     /// Apply only `access`, and do not judge match counts, as suits a compile class path
     #[arg(long, conflicts_with_all = ["partial", "count_with"])]

@@ -1,50 +1,24 @@
-//! The class files of an input, and the parts of their listings that a selector picks. `dump` and `diff` share it.
-
-use std::path::PathBuf;
-use std::slice;
+//! Where a class lies in its input, and the parts of its listing that a selector picks. `dump` and `diff` share it.
 
 use crate::classfile::{ClassView, Member, mutf8};
 use crate::jvm::{Hierarchy, Lookup};
 use crate::select::{Match, Query, Selector, Target};
 use crate::source::{Subject, describe_class};
-use crate::store::{Origin, visit_classes};
+use crate::store::ClassFile;
 use crate::text::{Listing, Style};
 use crate::{Error, ErrorKind, Result};
 
-/// How many classes are worked on between two prints, so that a listing starts at once and stops with its reader.
-pub const BATCH: usize = 128;
-
-pub struct ClassFile {
-    pub origin: Origin,
-    pub bytes: Vec<u8>,
+pub fn parse<'b>(file: &ClassFile, bytes: &'b [u8]) -> Result<ClassView<'b>> {
+    ClassView::parse(bytes).map_err(|error| error.in_file(file))
 }
 
-impl ClassFile {
-    pub fn parse(&self) -> Result<ClassView<'_>> {
-        ClassView::parse(&self.bytes).map_err(|error| error.in_file(&self.origin))
-    }
-
-    /// What leads to the class's package within the input, such as `META-INF/versions/9` or `lib/x.jar`.
-    pub fn folder(&self, class: &ClassView<'_>) -> String {
-        let (path, entry) = (self.origin.within_input(), self.origin.entry());
-        let above = entry.strip_suffix(&format!("{}.class", mutf8::text(class.name)));
-        let above = above.filter(|above| above.ends_with('/')).unwrap_or_default();
-        let archives = path.strip_suffix(entry).unwrap_or_default().replace('!', "/");
-        (archives + above).trim_end_matches('/').to_owned()
-    }
-}
-
-/// The class files of `input` that `selector` may pick. Those that cannot be read are kept, to be reported.
-pub fn class_files(input: &PathBuf, selector: Option<&Selector>) -> Result<Vec<ClassFile>> {
-    let may_pick = |bytes: &[u8]| {
-        let by_name = selector.filter(|selector| selector.is_by_name());
-        by_name.is_none_or(|selector| ClassView::parse(bytes).map_or(true, |it| selector.matches_class_name(it.name)))
-    };
-    let keep = |origin: &Origin, bytes: &[u8]| {
-        Ok(may_pick(bytes).then(|| ClassFile { origin: origin.clone(), bytes: bytes.to_vec() }))
-    };
-    let files = visit_classes(slice::from_ref(input), |_| true, keep)?;
-    Ok(files.into_iter().flatten().collect())
+/// What leads to the class's package within the input, such as `META-INF/versions/9` or `lib/x.jar`.
+pub fn folder(file: &ClassFile, class: &ClassView<'_>) -> String {
+    let (path, entry) = (file.within_input(), file.entry());
+    let above = entry.strip_suffix(&format!("{}.class", mutf8::text(class.name)));
+    let above = above.filter(|above| above.ends_with('/')).unwrap_or_default();
+    let archives = path.strip_suffix(&*entry).unwrap_or_default().replace('!', "/");
+    (archives + above).trim_end_matches('/').to_owned()
 }
 
 pub struct Picker<'p> {
@@ -54,10 +28,16 @@ pub struct Picker<'p> {
 }
 
 impl Picker<'_> {
+    /// Whether the selector may pick something in the class with this internal name.
+    pub fn may_pick(&self, class: &[u8]) -> bool {
+        self.selector.is_none_or(|selector| !selector.is_by_name() || selector.matches_class_name(class))
+    }
+
     /// The part of the listing that the selector picks, if it picks any.
     pub fn listing<'c>(&self, class: &'c ClassView<'c>) -> Result<Option<Listing<'c>>> {
         let Some(selector) = self.selector else { return Ok(Some(Listing::of(class, self.style))) };
-        let matches = select(selector, class, &self.hierarchy.lookup())?;
+        let matches =
+            if self.may_pick(class.name) { select(selector, class, &self.hierarchy.lookup())? } else { Vec::new() };
         if matches.is_empty() {
             return Ok(None);
         }
@@ -71,9 +51,7 @@ impl Picker<'_> {
 
 /// A listing shows what is there, so a wildcard also takes the members that a compiler made.
 fn select(selector: &Selector, class: &ClassView<'_>, lookup: &Lookup<'_>) -> Result<Vec<Match>> {
-    if selector.is_by_name() && !selector.matches_class_name(class.name) {
-        return Ok(Vec::new());
-    } else if selector.is_by_name() && !selector.has_member() {
+    if selector.is_by_name() && !selector.has_member() {
         return Ok(vec![Match::Class]);
     } else if selector.is_by_name() {
         let named = |members: &[Member<'_>], as_match: fn(usize) -> Match| {

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Status;
 use super::console::{Console, Verbosity};
-use super::options::{ClassPathArgs, RuleArgs};
+use super::options::{ClassPathArgs, RuleArgs, check_variants};
 use super::parts::{PartArgs, write_counts};
 use super::precious::Precious;
 use super::verify::describe_unchecked;
@@ -26,7 +26,7 @@ const WARNINGS_SHOWN: usize = 20;
 /// A run that is over sooner shows no progress bar.
 const BAR_DELAY: Duration = Duration::from_millis(150);
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 #[group(id = "run")]
 pub struct Args {
     /// Archives (jar, war, aar, zip), class files and directories
@@ -87,6 +87,13 @@ pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Res
     settings.tell(&report, started)
 }
 
+impl Args {
+    /// With every other option left to the rule file.
+    pub(super) fn new(inputs: Vec<PathBuf>, rules: RuleArgs, class_path: ClassPathArgs) -> Self {
+        Self { inputs, rules, class_path, ..Self::default() }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Write,
@@ -112,15 +119,20 @@ impl Settings {
         jobs: Option<NonZeroUsize>,
         console: &Console,
     ) -> Result<Self> {
-        let RuleSet { mut rules, run: table, files } = set;
-        args.parts.select_actions(&mut rules);
+        let RuleSet { mut rules, run: table, files, empty_files } = set;
         let mut weave_options = args.rules.weave_options(&table);
         weave_options.frames = args.frames.unwrap_or(weave_options.frames);
         weave_options.verify |= args.verify;
+        check_variants(&rules, &weave_options.variants, &args.parts.declared_variants)?;
+        args.parts.select_actions(&mut rules);
         let weaver = Weaver::new(rules, &weave_options);
         let (inputs, class_path) = (table.inputs_or(args.inputs), table.class_path_or(args.class_path.into()));
         if inputs.is_empty() {
             return Err(usage("no input is given: name one, or set `inputs` in the rule file's [run] table"));
+        }
+        if let Some(file) = empty_files.first().filter(|_| weave_options.frames != FrameChoice::All) {
+            let cause = "it is empty, as a failed save leaves a file; if no rules are meant, write `rule = []` in it";
+            return Err(Error::refused(cause).in_file(file));
         }
         let output = args.output.or(table.output);
         let writes = purpose == Purpose::Write;
@@ -150,6 +162,7 @@ impl Settings {
             excluded: side_files,
             most_unreadable: None,
             partial: args.parts.is_partial(),
+            shared_rules: args.parts.shared_rules || table.shared_rules == Some(true),
             matches_elsewhere: args.parts.matches_elsewhere(weaver.rules())?,
             classes_only: args.parts.classes_only,
         };

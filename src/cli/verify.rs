@@ -7,7 +7,7 @@ use super::console::{Console, Verbosity, printable};
 use super::options::ClassPathArgs;
 use crate::classfile::Version;
 use crate::jvm::ClassPath;
-use crate::store::{Origin, visit_classes};
+use crate::store::{ClassFile, visit_classes};
 use crate::verify::{BrokenLinks, Finding, Unchecked, broken_links, verify_class};
 use crate::weave::describe_target;
 use crate::{Error, ErrorKind, Result};
@@ -32,12 +32,12 @@ pub struct Args {
 pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let class_path = ClassPath::from(args.class_path);
     let hierarchy = class_path.hierarchy(&args.inputs);
-    let verify = |origin: &Origin, bytes: &[u8]| {
-        let lookup = hierarchy.lookup_from(origin.entry());
+    let verify = |file: &ClassFile, bytes: &[u8]| {
+        let lookup = hierarchy.lookup_from(&file.entry());
         let mut verdict = verify_class(bytes, &lookup)?;
         let links = if verdict.findings.is_empty() { broken_links(bytes, &lookup)? } else { BrokenLinks::default() };
         verdict.findings.extend(links.within_input);
-        Ok((lines(origin, &verdict.class, &verdict.findings), lines(origin, &verdict.class, &links.to_others), verdict))
+        Ok((lines(file, &verdict.class, &verdict.findings), lines(file, &verdict.class, &links.to_others), verdict))
     };
     let verdicts = visit_classes(&args.inputs, |_| true, verify)?;
     if verdicts.is_empty() {
@@ -75,10 +75,10 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
 }
 
 /// One line for each finding.
-fn lines(origin: &Origin, class: &[u8], findings: &[Finding]) -> Vec<String> {
+fn lines(file: &ClassFile, class: &[u8], findings: &[Finding]) -> Vec<String> {
     let line = |finding| match class {
-        [] => format!("{origin}: {finding}"),
-        class => format!("{origin}: {}: {finding}", describe_target(class, finding)),
+        [] => format!("{file}: {finding}"),
+        class => format!("{file}: {}: {finding}", describe_target(class, finding)),
     };
     findings.iter().map(|finding| printable(&line(finding)).replace('\n', "\\n")).collect()
 }

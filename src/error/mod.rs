@@ -8,7 +8,7 @@ mod syntax;
 use std::fmt;
 use std::path::Path;
 
-pub use similar::{did_you_mean, distance};
+pub use similar::{did_you_mean, distance, is_slip};
 pub use syntax::SyntaxError;
 
 /// A result whose error is classweave's [`Error`].

@@ -6,7 +6,7 @@ use crate::classfile::ClassView;
 use crate::jvm::Hierarchy;
 use crate::select::{Hint, Query};
 use crate::source::Subject;
-use crate::store::{Origin, visit_classes};
+use crate::store::{ClassFile, visit_classes};
 use crate::weave::{Note, Rule, Tally};
 
 /// The search reads the inputs again, so it serves only the first few rules.
@@ -36,11 +36,11 @@ pub(super) fn hints(queries: &[&Query], inputs: &[PathBuf], hierarchy: &Hierarch
     if queries.is_empty() {
         return Vec::new();
     }
-    let is_wanted = |origin: &Origin| queries.iter().any(|query| query.may_hint_at(origin.entry()));
-    let by_class = visit_classes(inputs, is_wanted, |origin, bytes| {
+    let is_wanted = |file: &ClassFile| queries.iter().any(|query| query.may_hint_at(&file.entry()));
+    let by_class = visit_classes(inputs, is_wanted, |file, bytes| {
         let (Ok(class), lookup) = (ClassView::parse(bytes), hierarchy.lookup()) else { return Ok(Vec::new()) };
-        let subject = Subject::new(&class, origin.input_name(), &lookup);
-        let near = queries.iter().enumerate().filter(|(_, query)| query.may_hint_at(origin.entry()));
+        let subject = Subject::new(&class, file.input_name(), &lookup);
+        let near = queries.iter().enumerate().filter(|(_, query)| query.may_hint_at(&file.entry()));
         Ok(near
             .flat_map(|(number, query)| query.hints(&subject).into_iter().flatten().map(move |hint| (number, hint)))
             .collect())

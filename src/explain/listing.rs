@@ -1,18 +1,20 @@
 //! What each rule matches and skips, by input.
 
 use std::fmt;
+use std::io::{self, Write};
 
 use serde::Serialize;
 
 use super::mention::Mention;
-use super::{Idle, Trial, verdicts};
-use crate::Result;
+use super::spool::{Mentions, Spool};
+use super::{Idle, Trial};
 use crate::classfile::ClassView;
 use crate::source::Subject;
-use crate::store::{Origin, visit_classes};
-use crate::weave::{Note, Rule, Severity, Source, Tally};
+use crate::store::{ClassFile, in_batches};
+use crate::weave::{Note, Rule, Severity, Tally};
+use crate::{Error, Result};
 
-/// The result of `explain`. It displays as text, and serialises as the JSON form.
+/// The result of `explain`. It is written as text, and serialises as the JSON form.
 #[derive(Serialize)]
 pub struct Listing {
     rules: Vec<RuleListing>,
@@ -20,6 +22,8 @@ pub struct Listing {
     /// What is wrong with the inputs, whatever the rules.
     notes: Vec<Remark>,
     would_fail: bool,
+    #[serde(skip)]
+    spool: Spool,
 }
 
 #[derive(Serialize)]
@@ -36,7 +40,7 @@ struct RuleListing {
 #[derive(Serialize)]
 struct InputListing {
     input: String,
-    matches: Vec<Mention>,
+    matches: Mentions,
     notes: Vec<Remark>,
 }
 
@@ -49,53 +53,54 @@ struct Remark {
 }
 
 /// What the rules do in one class file.
-struct Findings {
-    origin: Origin,
-    mentions: Vec<(usize, Mention)>,
+struct Explained {
+    /// By the number of the rule.
+    mentions: Vec<(usize, Vec<Mention>)>,
     tally: Tally,
 }
 
 impl Trial<'_> {
-    /// Weaves every class that a rule may change, and keeps only what there is to say about it.
-    pub fn listing(&self) -> Result<Listing> {
-        let is_wanted = |origin: &Origin| self.weaver.may_change(source(origin));
-        let classes = visit_classes(self.inputs, is_wanted, |origin, bytes| self.findings(origin, bytes))?;
+    /// Weaves every class that a rule may change, and keeps only what there is to say about it. A check of the same
+    /// inputs gives the `verdicts` on the rules as a whole, and the `errors` that would fail a run.
+    pub fn listing(&self, verdicts: &[Note], errors: &[String]) -> Result<Listing> {
         let rules = self.weaver.rules().iter().map(RuleListing::new).collect();
-        let mut listing = Listing { rules, not_in_force: self.idle.clone(), notes: Vec::new(), would_fail: false };
-        let mut total = Tally::default();
-        for Findings { origin, mentions, mut tally } in classes {
-            for (rule, mention) in mentions {
-                listing.rules[rule].input(&origin).matches.push(mention);
+        let (not_in_force, would_fail) = (self.idle.clone(), !errors.is_empty());
+        let mut listing = Listing { rules, not_in_force, notes: Vec::new(), would_fail, spool: Spool::new() };
+        let files = self.files_that_may_change()?;
+        let mut has_error = verdicts.iter().any(|note| note.severity == Severity::Error);
+        for (file, explained) in in_batches(&files, |file| (file, self.explain(file))) {
+            let Explained { mentions, tally } = explained.map_err(|error| error.in_file(file))?;
+            for (rule, mentions) in mentions {
+                let listed = listing.rules[rule].input(file, &listing.spool);
+                listed.matches.extend(&mentions).map_err(|cause| Error::io(std::env::temp_dir(), cause))?;
             }
-            tally.notes.drain(..).for_each(|note| listing.add(note, Some(&origin)));
-            total.merge(&tally);
+            tally.matches.iter().for_each(|&(rule, count)| listing.rules[rule].matches += count);
+            has_error |= tally.notes.iter().any(|note| note.severity == Severity::Error);
+            tally.notes.into_iter().for_each(|note| listing.add(note, Some(file)));
         }
-        listing.rules.iter_mut().enumerate().for_each(|(number, rule)| rule.matches = total.matches_of(number));
-        verdicts(&self.weaver, &total, self.inputs, self.hierarchy)
-            .into_iter()
-            .for_each(|note| listing.add(note, None));
+        verdicts.iter().for_each(|note| listing.add(note.clone(), None));
+        // The error is then of something that is no class, such as a service file.
+        if !has_error {
+            let remark = |error: &String| Remark { level: "error", target: String::new(), reason: error.clone() };
+            listing.notes.extend(errors.iter().map(remark));
+        }
         Ok(listing)
     }
 
-    fn findings(&self, origin: &Origin, bytes: &[u8]) -> Result<Findings> {
-        let lookup = self.hierarchy.lookup();
-        let outcome = self.weaver.weave(bytes, source(origin), &lookup);
+    fn explain(&self, file: &ClassFile) -> Result<Explained> {
+        let (bytes, lookup) = (&file.read()?[..], self.hierarchy.lookup());
+        let outcome = self.weave(file, bytes);
         let mut mentions = Vec::new();
         let classes = std::iter::once(bytes).chain(outcome.generated.iter().map(|(_, bytes)| &bytes[..]));
         for class in classes.filter(|_| !outcome.tally.matches.is_empty()).flat_map(ClassView::parse) {
-            let subject = Subject::new(&class, origin.input_name(), &lookup);
+            let subject = Subject::new(&class, file.input_name(), &lookup);
             for (rule, matches) in self.weaver.matches(&subject) {
-                for found in &matches {
-                    mentions.extend(Mention::of(&subject, found)?.map(|mention| (rule, mention)));
-                }
+                let found = matches.iter().filter_map(|found| Mention::of(&subject, found).transpose());
+                mentions.push((rule, found.collect::<Result<_>>()?));
             }
         }
-        Ok(Findings { origin: origin.clone(), mentions, tally: outcome.tally })
+        Ok(Explained { mentions, tally: outcome.tally })
     }
-}
-
-pub(super) fn source(origin: &Origin) -> Source<'_> {
-    Source { input_name: origin.input_name(), entry_path: origin.entry() }
 }
 
 pub(super) fn level(severity: Severity) -> &'static str {
@@ -107,11 +112,10 @@ pub(super) fn level(severity: Severity) -> &'static str {
 }
 
 impl Listing {
-    fn add(&mut self, note: Note, origin: Option<&Origin>) {
-        self.would_fail |= note.severity == Severity::Error;
-        let target = origin.filter(|_| note.target.is_empty()).map_or(note.target, Origin::to_string);
-        let notes = match (note.rule, origin) {
-            (Some(rule), Some(origin)) => &mut self.rules[rule].input(origin).notes,
+    fn add(&mut self, note: Note, file: Option<&ClassFile>) {
+        let target = file.filter(|_| note.target.is_empty()).map_or(note.target, ClassFile::to_string);
+        let notes = match (note.rule, file) {
+            (Some(rule), Some(file)) => &mut self.rules[rule].input(file, &self.spool).notes,
             (Some(rule), None) => &mut self.rules[rule].notes,
             (None, _) => &mut self.notes,
         };
@@ -132,11 +136,11 @@ impl RuleListing {
         }
     }
 
-    fn input(&mut self, origin: &Origin) -> &mut InputListing {
-        let at = self.inputs.iter().rposition(|listed| listed.input == origin.input_name()).unwrap_or_else(|| {
+    fn input(&mut self, file: &ClassFile, spool: &Spool) -> &mut InputListing {
+        let at = self.inputs.iter().rposition(|listed| listed.input == file.input_name()).unwrap_or_else(|| {
             self.inputs.push(InputListing {
-                input: origin.input_name().to_owned(),
-                matches: Vec::new(),
+                input: file.input_name().to_owned(),
+                matches: spool.new_list(),
                 notes: Vec::new(),
             });
             self.inputs.len() - 1
@@ -145,26 +149,26 @@ impl RuleListing {
     }
 }
 
-impl fmt::Display for Listing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Listing {
+    pub fn write_text(&self, f: &mut dyn Write) -> io::Result<()> {
         if self.rules.is_empty() && self.not_in_force.is_empty() {
             writeln!(f, "There are no rules.")?;
         }
-        self.rules.iter().try_for_each(|rule| write!(f, "{rule}"))?;
+        self.rules.iter().try_for_each(|rule| rule.write_text(f))?;
         self.not_in_force.iter().try_for_each(|idle| writeln!(f, "{idle}"))?;
         self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))?;
         if self.would_fail { writeln!(f, "A run would fail.") } else { Ok(()) }
     }
 }
 
-impl fmt::Display for RuleListing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl RuleListing {
+    fn write_text(&self, f: &mut dyn Write) -> io::Result<()> {
         let Self { name, origin, actions, matches, inputs, notes } = self;
         let plural = if *matches == 1 { "" } else { "es" };
         writeln!(f, "rule {name:?} ({origin}): {}: {matches} match{plural}", actions.join(", "))?;
         for listed in inputs {
             writeln!(f, "  {}", listed.input.escape_debug())?;
-            listed.matches.iter().try_for_each(|mention| writeln!(f, "    {mention}"))?;
+            listed.matches.try_for_each(|mention| writeln!(f, "    {mention}"))?;
             listed.notes.iter().try_for_each(|note| writeln!(f, "    {note}"))?;
         }
         notes.iter().try_for_each(|note| writeln!(f, "  {note}"))

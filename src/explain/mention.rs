@@ -1,17 +1,18 @@
 //! How an explanation names one definition, use or lambda.
 
+use std::borrow::Cow;
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::select::{Match, SiteForm, SiteKind};
 use crate::source::{Definition, Subject, describe_field, describe_method};
 
 /// A match in words. `target` and `within` are selectors.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mention {
-    kind: &'static str,
+    kind: Cow<'static, str>,
     pub target: String,
     /// The method that holds a use or a lambda.
     #[serde(rename = "in", skip_serializing_if = "Option::is_none")]
@@ -36,7 +37,7 @@ impl Mention {
                 (kind, site.member(&class.pool)?, site.offset)
             }
             Match::Lambda(lambda) => ("lambda", lambda.interface_method(&class.pool)?, lambda.offset),
-            _ => return Ok(Some(Self { kind: target.key(), target: place, within: None, line: None })),
+            _ => return Ok(Some(Self { kind: target.key().into(), target: place, within: None, line: None })),
         };
         let target = if member.descriptor.starts_with(b"(") {
             describe_method(member.owner, member.name, member.descriptor)
@@ -48,7 +49,7 @@ impl Mention {
         } else {
             None
         };
-        Ok(Some(Self { kind, target, within: Some(place), line }))
+        Ok(Some(Self { kind: kind.into(), target, within: Some(place), line }))
     }
 }
 

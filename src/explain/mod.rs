@@ -4,15 +4,20 @@ mod changes;
 mod hint;
 mod listing;
 mod mention;
+mod slips;
+mod spool;
 mod verdicts;
 mod why;
 
+pub use slips::misspelt_variant;
 pub use verdicts::verdicts;
 
 use std::path::PathBuf;
 
+use crate::Result;
 use crate::jvm::Hierarchy;
-use crate::weave::{Origin, Rule, WeaveOptions, Weaver};
+use crate::store::{ClassFile, class_files};
+use crate::weave::{Origin, Outcome, Rule, Source, WeaveOptions, Weaver};
 
 /// What there is to explain: rules, and the classes to try them on.
 pub struct Trial<'a> {
@@ -51,6 +56,22 @@ impl<'a> Trial<'a> {
         };
         let idle = all.into_iter().filter(is_idle).map(|(_, idle)| idle).collect();
         Self { inputs, hierarchy, weaver, idle }
+    }
+
+    fn files_that_may_change(&self) -> Result<Vec<ClassFile>> {
+        let mut files = class_files(self.inputs)?;
+        files
+            .retain(|file| self.weaver.may_change(Source { input_name: file.input_name(), entry_path: &file.entry() }));
+        Ok(files)
+    }
+
+    fn weave(&self, file: &ClassFile, bytes: &[u8]) -> Outcome {
+        let entry_path = &file.entry();
+        self.weaver.weave(
+            bytes,
+            Source { input_name: file.input_name(), entry_path },
+            &self.hierarchy.lookup_from(entry_path),
+        )
     }
 }
 

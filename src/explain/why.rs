@@ -5,13 +5,13 @@ use std::fmt;
 use serde::Serialize;
 
 use super::hint::hints;
-use super::listing::{level, source};
+use super::listing::level;
 use super::mention::Mention;
 use super::{Idle, Trial};
 use crate::classfile::ClassView;
 use crate::select::{Match, NO_CODE, Query, QueryIndex, Selector, Target, Targets};
 use crate::source::Subject;
-use crate::store::{Origin, visit_classes};
+use crate::store::{ClassFile, visit_classes};
 use crate::weave::{Note, Rule};
 use crate::{Error, Result};
 
@@ -50,9 +50,9 @@ impl Trial<'_> {
         let query =
             Query { targets: kinds.each().map(|target| (target, selector.clone())).collect(), ..Query::default() };
         let index = QueryIndex::new([&query]);
-        let is_wanted = |origin: &Origin| index.may_match_path(origin.input_name(), origin.entry());
+        let is_wanted = |file: &ClassFile| index.may_match_path(file.input_name(), &file.entry());
         let by_class =
-            visit_classes(self.inputs, is_wanted, |origin, bytes| self.judge_class(selector, targets, origin, bytes))?;
+            visit_classes(self.inputs, is_wanted, |file, bytes| self.judge_class(selector, targets, file, bytes))?;
         let members = Vec::from_iter(by_class.into_iter().flatten());
         if members.is_empty() {
             let query = Query {
@@ -68,14 +68,20 @@ impl Trial<'_> {
         Ok(Verdicts { members, not_in_force: self.idle.clone() })
     }
 
-    fn judge_class(&self, selector: &Selector, targets: Targets, origin: &Origin, bytes: &[u8]) -> Result<Vec<Judged>> {
+    fn judge_class(
+        &self,
+        selector: &Selector,
+        targets: Targets,
+        file: &ClassFile,
+        bytes: &[u8],
+    ) -> Result<Vec<Judged>> {
         let (Ok(class), lookup) = (ClassView::parse(bytes), self.hierarchy.lookup()) else { return Ok(Vec::new()) };
-        let subject = Subject::new(&class, origin.input_name(), &lookup);
+        let subject = Subject::new(&class, file.input_name(), &lookup);
         let named = selector.everything_named(targets, &subject)?;
         if named.is_empty() {
             return Ok(Vec::new());
         }
-        let notes = self.weaver.weave(bytes, source(origin), &lookup).tally.notes;
+        let notes = self.weave(file, bytes).tally.notes;
         let matches = self.weaver.matches(&subject);
         let mut judged = Vec::new();
         for candidate in &named {
@@ -91,7 +97,7 @@ impl Trial<'_> {
                 let note = notes.iter().find(|note| note.rule == Some(number) && note.target == *place);
                 rules.push(verdict(rule, &subject, candidate, matched, note)?);
             }
-            judged.push(Judged { input: origin.input_name().to_owned(), mention, rules });
+            judged.push(Judged { input: file.input_name().to_owned(), mention, rules });
         }
         Ok(judged)
     }

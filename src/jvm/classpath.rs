@@ -1,5 +1,6 @@
 //! The order in which a run looks for a class: the inputs, the runtime, the class path, then the platform.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -7,7 +8,7 @@ use std::sync::LazyLock;
 use super::release::unversioned;
 use super::{ClassSource, Hierarchy};
 use crate::classfile::{ClassView, mutf8};
-use crate::store::{ClassIndex, Jdk};
+use crate::store::{ClassIndex, Digest, Jdk, Moment};
 use crate::{Result, runtime};
 
 /// The classes that are consulted and never changed. Nothing is opened until a class is asked for.
@@ -50,6 +51,15 @@ impl ClassSource for Runtime {
         let found = runtime::CLASSES.iter().find(|(path, _)| path.as_bytes().strip_suffix(b".class") == Some(name));
         Ok(found.map(|(_, bytes)| bytes.to_vec()))
     }
+
+    fn class_names(&self) -> Result<Vec<Box<[u8]>>> {
+        Ok(runtime::CLASSES.iter().map(|(path, _)| path.trim_end_matches(".class").as_bytes().into()).collect())
+    }
+
+    /// They change only with the program, and then the whole cache is dropped.
+    fn fingerprint(&self, _: Option<Moment>) -> Option<Digest> {
+        Some(Digest::default())
+    }
 }
 
 fn lazily<'s>(index: impl FnOnce() -> Result<ClassIndex> + Send + 's) -> Box<dyn ClassSource + 's> {
@@ -64,11 +74,31 @@ impl<F: FnOnce() -> Result<ClassIndex> + Send> ClassSource for LazyLock<Result<C
     fn input_name(&self, name: &[u8]) -> Result<Option<String>> {
         Ok(search(self, name)?.map(|(_, input_name)| input_name.to_owned()))
     }
+
+    fn input_names(&self) -> Result<BTreeSet<String>> {
+        Ok(self.as_ref().map_err(Clone::clone)?.input_names())
+    }
+
+    fn class_names(&self) -> Result<Vec<Box<[u8]>>> {
+        Ok(self.as_ref().map_err(Clone::clone)?.class_names())
+    }
+
+    fn fingerprint(&self, now: Option<Moment>) -> Option<Digest> {
+        self.as_ref().ok()?.fingerprint(now)
+    }
 }
 
 impl<F: FnOnce() -> Result<Jdk> + Send> ClassSource for LazyLock<Result<Jdk>, F> {
     fn find(&self, name: &[u8]) -> Result<Option<Vec<u8>>> {
         self.as_ref().map_err(Clone::clone)?.find(&mutf8::text(name))
+    }
+
+    fn class_names(&self) -> Result<Vec<Box<[u8]>>> {
+        self.as_ref().map_err(Clone::clone)?.class_names()
+    }
+
+    fn fingerprint(&self, now: Option<Moment>) -> Option<Digest> {
+        self.as_ref().ok()?.fingerprint(now)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Finding classes by name: lazy, and shared between threads.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use foldhash::HashMap;
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::release::unversioned;
 use super::{Header, Members};
 use crate::classfile::{ClassView, mutf8};
+use crate::store::{Digest, Moment, digest};
 use crate::{Error, Result};
 
 /// A place where classes can be found: the inputs, a class path or a JDK.
@@ -20,6 +22,28 @@ pub trait ClassSource: Send + Sync {
     fn input_name(&self, _name: &[u8]) -> Result<Option<String>> {
         Ok(None)
     }
+
+    /// The names of all inputs.
+    fn input_names(&self) -> Result<BTreeSet<String>> {
+        Ok(BTreeSet::new())
+    }
+
+    /// The internal names of its classes, as far as they are known without reading one.
+    fn class_names(&self) -> Result<Vec<Box<[u8]>>> {
+        Ok(Vec::new())
+    }
+
+    /// Equal for two sources only if they hold the same; `None` if that cannot be told of files written about `now`.
+    fn fingerprint(&self, _now: Option<Moment>) -> Option<Digest> {
+        None
+    }
+}
+
+/// A part of the classes that a run can see.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Among {
+    Inputs,
+    Others,
 }
 
 /// All the classes that a run can see. Earlier sources win, and the first is that of the inputs.
@@ -27,6 +51,8 @@ pub struct Hierarchy<'s> {
     sources: Vec<Box<dyn ClassSource + 's>>,
     known: RwLock<HashMap<Box<[u8]>, Arc<KnownClass>>>,
     id: u64,
+    /// How many of the sources have been asked. One is asked only after those before it.
+    asked: AtomicUsize,
 }
 
 /// What has been read of one class. Each part is read when it is first asked for.
@@ -41,7 +67,6 @@ pub(super) struct KnownClass {
 
 /// A part of a class and its digest; `None` if the class is nowhere.
 type Lazy<T> = OnceLock<Result<Option<(Arc<T>, Digest)>>>;
-pub type Digest = [u8; 16];
 
 /// How much of a class a question depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -66,7 +91,7 @@ pub struct Answer {
 impl<'s> Hierarchy<'s> {
     pub(crate) fn new(sources: Vec<Box<dyn ClassSource + 's>>) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(0);
-        Self { sources, known: RwLock::default(), id: MADE.fetch_add(1, Ordering::Relaxed) }
+        Self { sources, known: RwLock::default(), id: MADE.fetch_add(1, Ordering::Relaxed), asked: AtomicUsize::new(0) }
     }
 
     /// Differs from that of every other hierarchy.
@@ -78,6 +103,28 @@ impl<'s> Hierarchy<'s> {
     pub(crate) fn preceded_by(mut self, source: impl ClassSource + 's) -> Self {
         self.sources.insert(0, Box::new(source));
         Self::new(self.sources)
+    }
+
+    pub(crate) fn class_names(&self, among: Among) -> Result<Vec<Box<[u8]>>> {
+        let (inputs, others) = self.sources.split_at(self.sources.len().min(1));
+        let sources = if among == Among::Inputs { inputs } else { others };
+        self.asked.fetch_max(inputs.len() + if among == Among::Others { others.len() } else { 0 }, Ordering::Relaxed);
+        Ok(sources.iter().map(|source| source.class_names()).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    pub(crate) fn input_names(&self) -> Result<BTreeSet<String>> {
+        self.sources.first().map_or(Ok(BTreeSet::new()), |inputs| inputs.input_names())
+    }
+
+    /// How many sources all answers so far have come from.
+    pub(crate) fn sources_asked(&self) -> usize {
+        self.asked.load(Ordering::Relaxed)
+    }
+
+    /// The fingerprints of the first `count` sources, but for that of the inputs. They count as asked.
+    pub(crate) fn fingerprints(&self, count: usize, now: Option<Moment>) -> Option<Vec<Digest>> {
+        self.asked.fetch_max(count, Ordering::Relaxed);
+        self.sources.iter().take(count).skip(1).map(|source| source.fingerprint(now)).collect()
     }
 
     /// Whether asking again would give the same answer.
@@ -125,7 +172,7 @@ impl<'s> Hierarchy<'s> {
     pub(super) fn input_name(&self, name: &[u8]) -> Result<Option<(Arc<str>, Digest)>> {
         let read = || {
             let found = self.sources.first().map_or(Ok(None), |inputs| inputs.input_name(name))?;
-            Ok(found.map(|input| (input.as_str().into(), shortened(blake3::hash(input.as_bytes())))))
+            Ok(found.map(|input| (input.as_str().into(), digest(blake3::hash(input.as_bytes())))))
         };
         self.known(name).input_name.get_or_init(read).clone()
     }
@@ -144,7 +191,8 @@ impl<'s> Hierarchy<'s> {
         name: &[u8],
         extract: impl Fn(&ClassView<'_>) -> (blake3::Hash, Arc<T>),
     ) -> Result<Option<(Arc<T>, Digest)>> {
-        for source in &self.sources {
+        for (position, source) in self.sources.iter().enumerate() {
+            self.asked.fetch_max(position + 1, Ordering::Relaxed);
             let Some(bytes) = source.find(name)? else { continue };
             let class = ClassView::parse(&bytes).map_err(|error| {
                 Error::malformed(format!("the class {} cannot be read: {error}", mutf8::dotted(unversioned(name))))
@@ -152,7 +200,7 @@ impl<'s> Hierarchy<'s> {
             // A file system that ignores case can give another class than the one asked for.
             if class.name == unversioned(name) {
                 let (hash, part) = extract(&class);
-                return Ok(Some((part, shortened(hash))));
+                return Ok(Some((part, digest(hash))));
             }
         }
         Ok(None)
@@ -164,8 +212,4 @@ impl<'s> Hierarchy<'s> {
         }
         Arc::clone(self.known.write().unwrap_or_else(PoisonError::into_inner).entry(name.into()).or_default())
     }
-}
-
-pub fn shortened(hash: blake3::Hash) -> Digest {
-    std::array::from_fn(|i| hash.as_bytes()[i])
 }

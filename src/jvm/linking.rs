@@ -25,7 +25,7 @@ pub enum LinkError {
     Inaccessible,
     StaticMismatch,
     FinalField,
-    /// A `super` call comes to an abstract method.
+    /// A `super` call comes to an abstract method. Compilers write that in bridges which nothing calls.
     AbstractMethod,
     /// An old class assigns its own final field outside the initialiser. That links, but compiled code may not see it.
     LateFinalField,
@@ -37,9 +37,9 @@ pub enum LinkError {
 }
 
 impl LinkError {
-    /// Whether every JVM throws for it.
+    /// Whether every JVM throws for it, and no compiler writes it.
     pub fn is_certain(self) -> bool {
-        !matches!(self, Self::LateFinalField | Self::ProtectedHandle | Self::HiddenHandle)
+        !matches!(self, Self::AbstractMethod | Self::LateFinalField | Self::ProtectedHandle | Self::HiddenHandle)
     }
 }
 

@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::hierarchy::{Depth, Digest};
+use super::hierarchy::Depth;
 use super::release::{FIRST_RELEASE, release_of, versioned};
 use super::{Answer, Classes, Header, Hierarchy, Members, Truth, is_subtype};
 use crate::Result;
+use crate::store::Digest;
 
 /// One class's window on the hierarchy.
 pub struct Lookup<'h> {

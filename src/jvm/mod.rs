@@ -26,7 +26,7 @@ pub use classes::{Classes, Overlay};
 pub use classpath::ClassPath;
 pub use conversions::{Primitive, holds_text, known, missing_class, widens};
 pub use extension::{ExtensionError, check_extension};
-pub use hierarchy::{Answer, ClassSource, Depth, Digest, Hierarchy, shortened};
+pub use hierarchy::{Among, Answer, ClassSource, Depth, Hierarchy};
 pub use linking::{Link, LinkError, User, link};
 pub use lookup::Lookup;
 pub use outline::{Declared, Header, Members};

@@ -1,6 +1,7 @@
 //! The parts of a class that other classes depend on, owned so that they outlive its bytes.
 
 use super::NameAndType;
+use crate::classfile::annotation::annotations;
 use crate::classfile::{ClassView, Cursor, Flags, Index, Member, Version, tables};
 
 /// A class's place in the hierarchy.
@@ -18,6 +19,8 @@ pub struct Header {
     pub permitted: Option<Vec<Box<[u8]>>>,
     /// The class that it names as the host of its nest.
     pub(crate) nest_host: Option<Box<[u8]>>,
+    /// If it is an annotation, those that it has itself.
+    pub(crate) annotations: Vec<Box<[u8]>>,
 }
 
 /// The fields and methods that a class declares.
@@ -53,7 +56,15 @@ impl Header {
         let nesting = class.attribute("NestHost").filter(|_| class.version >= Version::JAVA_11);
         let host = nesting.and_then(|data| Index::read(&mut Cursor::new(data)).ok());
         let nest_host = host.and_then(|host| class.pool.class_name(host).ok()).map(Box::from);
-        Self { name, access: class.access, super_name, interfaces, permitted, nest_host }
+        Self {
+            name,
+            access: class.access,
+            super_name,
+            interfaces,
+            permitted,
+            nest_host,
+            annotations: meta_annotations(class),
+        }
     }
 
     /// Whether this is an interface or an annotation type.
@@ -70,6 +81,10 @@ impl Header {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&self.access.0.to_be_bytes());
         self.parents().for_each(|name| hash_name(&mut hasher, name));
+        for annotation in &self.annotations {
+            hash_name(&mut hasher, b"[");
+            hash_name(&mut hasher, annotation);
+        }
         if let Some(host) = &self.nest_host {
             hash_name(&mut hasher, b";");
             hash_name(&mut hasher, host);
@@ -125,6 +140,16 @@ impl Declared {
     pub(crate) fn name_and_type(&self) -> NameAndType<'_> {
         NameAndType { name: &self.name, descriptor: &self.descriptor }
     }
+}
+
+/// The JVM ignores a table of annotations that is malformed.
+fn meta_annotations(class: &ClassView<'_>) -> Vec<Box<[u8]>> {
+    if !class.access.has(Flags::ANNOTATION) {
+        return Vec::new();
+    }
+    let all = annotations(class.attributes, &class.pool).unwrap_or_default();
+    let descriptors = all.iter().filter_map(|annotation| class.pool.utf8(annotation.descriptor).ok());
+    descriptors.filter_map(|descriptor| descriptor.strip_prefix(b"L")?.strip_suffix(b";")).map(Box::from).collect()
 }
 
 /// Modified UTF-8 holds no zero byte, so one ends a name unambiguously.

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::job::Summary;
 use super::memo::Table;
+use super::surroundings::Surroundings;
 use crate::jvm::Answer;
 use crate::store::{Digest, STAGING, Seal, Staging, digest};
 
@@ -71,18 +72,20 @@ pub struct Cache {
     /// Whether the records were made under the same rules and options.
     pub is_current: bool,
     pub records: HashMap<String, Record>,
+    /// Those in which the records were made.
+    pub surroundings: Option<Surroundings>,
     index_hash: Option<Digest>,
 }
 
 impl Cache {
     /// `rules` covers all that decides what becomes of a class.
     pub fn open(slot: CacheSlot, rules: Digest) -> Self {
-        let index = read::<(Digest, Vec<(String, Record)>)>(&slot.path.join(INDEX));
+        let index = read::<(Digest, Option<Surroundings>, Vec<(String, Record)>)>(&slot.path.join(INDEX));
         let index_hash = index.as_ref().map(|(hash, _)| *hash);
-        let (_, (old_rules, records)) = index.unwrap_or_default();
+        let (_, (old_rules, surroundings, records)) = index.unwrap_or_default();
         let records: HashMap<_, _> = records.into_iter().collect();
         sweep(&slot.path, records.values());
-        Self { slot, rules, is_current: old_rules == rules, records, index_hash }
+        Self { slot, rules, is_current: old_rules == rules, records, surroundings, index_hash }
     }
 
     pub fn table(&self, name: &Digest) -> Option<Table> {
@@ -95,8 +98,8 @@ impl Cache {
         self.write(&file_name(&name), &bytes).ok().map(|()| name)
     }
 
-    pub fn save(&self, records: &[(&str, &Record)]) -> io::Result<()> {
-        let (hash, bytes) = encode(&(self.rules, records))?;
+    pub fn save(&self, surroundings: Option<&Surroundings>, records: &[(&str, &Record)]) -> io::Result<()> {
+        let (hash, bytes) = encode(&(self.rules, surroundings, records))?;
         if self.index_hash == Some(hash) {
             return File::options().write(true).open(self.slot.path.join(INDEX))?.set_modified(SystemTime::now());
         }
@@ -152,7 +155,7 @@ fn file_name(hash: &Digest) -> String {
 }
 
 pub fn hash_of(value: &impl Serialize) -> Digest {
-    digest(blake3::Hasher::new().update(&postcard::to_stdvec(value).expect("the value is plain data")))
+    digest(blake3::hash(&postcard::to_stdvec(value).expect("the value is plain data")))
 }
 
 /// The hash is keyed with the program itself, so that no other version's files are taken for good.
@@ -161,7 +164,7 @@ fn checksum(bytes: &[u8]) -> Digest {
         let program = std::env::current_exe().and_then(fs::metadata).map(|found| (found.len(), found.modified().ok()));
         blake3::hash(format!("{} {:?}", env!("CARGO_PKG_VERSION"), program.ok()).as_bytes()).into()
     });
-    digest(blake3::Hasher::new_keyed(&PROGRAM).update(bytes))
+    digest(blake3::keyed_hash(&PROGRAM, bytes))
 }
 
 fn encode(value: &impl Serialize) -> io::Result<(Digest, Vec<u8>)> {

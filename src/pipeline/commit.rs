@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::Run;
 use super::cache::Cache;
 use super::job::{Done, Input};
+use super::surroundings::Surroundings;
 use crate::store::{Kind, Product, Seal, Staging, Stamp, parents};
 use crate::{Error, Result};
 
@@ -67,12 +68,17 @@ pub fn empty_directories(inputs: &[Input<'_>]) -> Vec<Product> {
 
 impl Run<'_> {
     /// Saves the records of all jobs.
-    pub(super) fn remember(&self, cache: &Cache, done: &mut [Done<'_>]) -> Result<()> {
+    pub(super) fn remember(
+        &self,
+        cache: &Cache,
+        surroundings: Option<&Surroundings>,
+        done: &mut [Done<'_>],
+    ) -> Result<()> {
         if let Some(staging) = &self.output.staging {
             self.seal_new_outputs(staging, done)?;
         }
         let records: Vec<_> = done.iter().map(|done| (&*done.job.key, &done.record)).collect();
-        cache.save(&records).map_err(|cause| Error::io(&cache.slot.directory, cause))
+        cache.save(surroundings, &records).map_err(|cause| Error::io(&cache.slot.directory, cause))
     }
 
     fn seal_new_outputs(&self, staging: &Staging, done: &mut [Done<'_>]) -> Result<()> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::class::{Fate, Verdict};
 use crate::store::Archive;
-use crate::weave::{Note, Severity, Tally};
+use crate::weave::{Note, Severity, Tally, Undecided};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Findings {
@@ -38,6 +38,18 @@ impl Findings {
     /// Lists `place` among the skipped, with no warning.
     pub fn leave_out(&mut self, place: impl Display, reason: &str) {
         self.note(Severity::LeftOut, place, reason.to_owned());
+    }
+
+    /// For a program in which a class that is missing now will be missing when it runs, so that what needs it cannot load.
+    pub fn leave_out_undecided(&mut self, place: &str) {
+        for Undecided { rule, missing, first, count } in std::mem::take(&mut self.tally.undecided) {
+            let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+            let reason = format!("it is not in this Spring Boot jar, so {first}{others} cannot run");
+            self.notes.push((
+                place.to_owned(),
+                Note { severity: Severity::LeftOut, target: missing, rule: Some(rule), reason },
+            ));
+        }
     }
 
     pub fn warn_of_duplicates(&mut self, archive: &Archive) {

@@ -125,7 +125,7 @@ impl Run<'_> {
     }
 
     pub(super) fn still_holds(&self, answer: &Answer) -> bool {
-        self.weaver.still_holds(answer, self.hierarchy)
+        self.unchanged.is_some() || self.weaver.still_holds(answer, self.hierarchy)
     }
 
     fn seal_sources(&self, job: &Job<'_>, earlier: Option<&Record>) -> Result<Vec<Seal>> {

@@ -14,6 +14,8 @@ use super::merge::merge;
 use super::placement::{Link, Place};
 use super::resources::{broken_links, is_joinable, join, names_classes, renamed};
 use super::rewrite::{Part, Rewrite};
+use crate::jvm::OBJECT;
+use crate::store::manifest::{MANIFEST, Manifest};
 use crate::store::{Archive, Blob, Digest, Kind, Product, Stamp, has_extension, same_content, split_path};
 use crate::weave::Source;
 use crate::{Error, Result};
@@ -175,10 +177,27 @@ impl Run<'_> {
             }
         };
         let needs = rewritten.needs.into_iter().filter(|place| *place == Place::Outside).collect();
-        let summary = Summary { findings: rewritten.findings, needs, signed: rewritten.signed };
+        let mut findings = rewritten.findings;
+        if !findings.tally.undecided.is_empty() && self.holds_its_class_path(archive)? {
+            findings.leave_out_undecided(archive.label());
+        }
+        let summary = Summary { findings, needs, signed: rewritten.signed };
         let new_table = memo.and_then(Memo::into_table);
         let table = self.cache.zip(new_table.as_ref()).and_then(|(cache, table)| cache.add_table(table));
         Ok(Made { products: vec![product], summary, answers: new_table.unwrap_or_default().answers, table })
+    }
+
+    /// Whether it is a Spring Boot jar, whose launcher loads nothing from outside it but the JDK. A war's server and
+    /// Boot's `PropertiesLauncher` do.
+    fn holds_its_class_path(&self, archive: &Archive) -> Result<bool> {
+        let Some(manifest) = archive.find(MANIFEST) else { return Ok(false) };
+        let manifest = Manifest::parse(&manifest.read()?);
+        let is_launcher =
+            |class: String| class.starts_with("org.springframework.boot.loader.") && class.ends_with(".JarLauncher");
+        // With no JDK at hand, its classes are missing too.
+        Ok(manifest.get("Main-Class").is_some_and(is_launcher)
+            && manifest.class_path().is_empty()
+            && self.hierarchy.lookup().header(OBJECT)?.is_some())
     }
 
     fn copy(&self, job: &Job<'_>, input: Input<'_>) -> Result<Product> {

@@ -51,7 +51,7 @@ impl Memo {
         for name in names {
             hasher.update(name.as_bytes()).update(&(name.len() as u32).to_le_bytes());
         }
-        digest(hasher.update(&[is_stored.into()]))
+        digest(hasher.update(&[is_stored.into()]).finalize())
     }
 
     /// What the last run found for this class, if every answer that it relied on still holds.

@@ -21,6 +21,7 @@ mod resources;
 mod rewrite;
 mod schedule;
 mod signing;
+mod surroundings;
 #[cfg(feature = "cli")]
 mod watch;
 
@@ -30,9 +31,12 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::classfile::{ClassView, mutf8};
+use crate::explain::verdicts;
 use crate::jvm::Hierarchy;
-use crate::store::{InputFile, Kind, Listing, Moment, Output, Packing, Product, Staging, Stamp, discover, is_enclosed};
-use crate::weave::Weaver;
+use crate::store::{
+    Digest, InputFile, Kind, Listing, Moment, Output, Packing, Product, Staging, Stamp, discover, is_enclosed,
+};
+use crate::weave::{Note, Tally, Weaver};
 use crate::{Error, ErrorKind, Result};
 use cache::{Cache, CacheSlot, hash_of};
 use commit::{Makers, empty_directories};
@@ -45,6 +49,7 @@ pub use placement::runtime_jar;
 use progress::Meter;
 pub use progress::Progress;
 pub use report::{ClassCounts, MethodCounts, Report, RuleCount, Skipped};
+use surroundings::Surroundings;
 #[cfg(feature = "cli")]
 pub use watch::{Wake, Watched, Watcher};
 
@@ -58,6 +63,10 @@ struct Run<'a> {
     meter: Meter<'a>,
     /// Before any input was looked at.
     started: Option<Moment>,
+    /// The fingerprint of the inputs, if there is a cache and they have one.
+    inputs: Option<Digest>,
+    /// Those of the last run, if nothing in them has changed.
+    unchanged: Option<&'a Surroundings>,
 }
 
 /// Brings the output up to date with the inputs and the rules, and prints nothing.
@@ -146,7 +155,12 @@ impl Setup {
         for path in &listing.ignored {
             findings.warn(path.display(), "it is left out, because it is neither a file nor a directory");
         }
-        Run { options, weaver, hierarchy, output, cache, meter, started }.fill(destination.as_ref(), inputs, findings)
+        let fingerprint = cache.and_then(|_| surroundings::fingerprint(&inputs, started));
+        let earlier = cache.filter(|cache| cache.is_current).and_then(|cache| cache.surroundings.as_ref());
+        let unchanged =
+            earlier.filter(|it| fingerprint.is_some_and(|inputs| it.are_unchanged(inputs, hierarchy, started)));
+        let run = Run { options, weaver, hierarchy, output, cache, meter, started, inputs: fingerprint, unchanged };
+        run.fill(destination.as_ref(), inputs, findings)
     }
 }
 
@@ -183,16 +197,40 @@ impl Run<'_> {
         for stray in self.output.strays(|path| makers.makes(path), inputs_within) {
             findings.warn(stray.display(), "classweave did not write this, and leaves it in the output");
         }
-        let mut report = Report::new(findings, self.weaver, self.options, self.hierarchy);
+        self.options
+            .matches_elsewhere
+            .iter()
+            .enumerate()
+            .for_each(|(rule, &count)| findings.tally.add_matches(rule, count));
+        let verdicts = self.verdicts(&findings.tally);
+        let mut report = Report::new(findings, verdicts.1.clone(), self.weaver, self.options);
         if report.succeeded && destination.is_some() {
             let products: Vec<&Product> = done.iter().flat_map(|done| &done.products).chain(&directories).collect();
             report.files_changed = self.output.commit(&products, inputs_within)?;
         }
         if report.succeeded || self.output.is_read_only() {
-            let trouble = self.cache.and_then(|cache| self.remember(cache, &mut done).err());
+            let surroundings =
+                self.inputs.and_then(|inputs| Surroundings::of(inputs, self.hierarchy, self.started, verdicts));
+            let trouble = self.cache.and_then(|cache| self.remember(cache, surroundings.as_ref(), &mut done).err());
             report.cache_trouble = trouble.map(|error| error.to_string());
         }
         Ok(report)
+    }
+
+    /// The notes on the rules as a whole, with a digest of all that they depend on but the surroundings.
+    fn verdicts(&self, total: &Tally) -> (Digest, Vec<Note>) {
+        let Options { inputs, partial, shared_rules, .. } = self.options;
+        let key = hash_of(&(total, partial, shared_rules));
+        if let Some(earlier) = self.unchanged.filter(|earlier| earlier.verdicts.0 == key) {
+            return earlier.verdicts.clone();
+        }
+        let mut notes = self.weaver.undecided(total);
+        if *partial {
+            notes.extend(self.weaver.judge_part(total));
+        } else {
+            notes.extend(verdicts(self.weaver, total, inputs, self.hierarchy, *shared_rules));
+        }
+        (key, notes)
     }
 
     /// For a changed entry, given how the input had it.

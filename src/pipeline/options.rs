@@ -32,6 +32,8 @@ pub struct Options {
     pub most_unreadable: Option<u64>,
     /// The inputs are only a part of the program, so match counts are not judged.
     pub partial: bool,
+    /// Other modules use the same rules, so a name is judged only if its package is here or on the class path.
+    pub shared_rules: bool,
     /// What each rule in force, in order, matched in partial runs over the rest of the program.
     pub matches_elsewhere: Vec<u64>,
     /// An archive output gets, and a check with no output reads, only the classes that a dexer takes.

@@ -5,10 +5,8 @@ use serde::Serialize;
 use super::Options;
 use super::findings::Findings;
 use crate::error::one_line;
-use crate::explain::verdicts;
-use crate::jvm::Hierarchy;
 use crate::verify::Unchecked;
-use crate::weave::{Note, Severity, Tally, Weaver};
+use crate::weave::{Note, Severity, Weaver};
 
 /// Counts and messages. A run that reused earlier work reports the same as a clean one, but for `transformed`.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -40,6 +38,9 @@ pub struct Report {
     /// Why the cache could not be kept, which costs the next run time and nothing else.
     #[serde(skip)]
     pub cache_trouble: Option<String>,
+    /// The notes on the rules as a whole, which are among the warnings and errors too.
+    #[serde(skip)]
+    pub(crate) verdicts: Vec<Note>,
 }
 
 /// How many classes a run met, changed and worked on.
@@ -81,9 +82,8 @@ pub struct Skipped {
 }
 
 impl Report {
-    pub(super) fn new(findings: Findings, weaver: &Weaver, options: &Options, hierarchy: &Hierarchy<'_>) -> Self {
-        let Findings { seen, changed, unreadable, transformed, mut tally, notes } = findings;
-        options.matches_elsewhere.iter().enumerate().for_each(|(rule, &count)| tally.add_matches(rule, count));
+    pub(super) fn new(findings: Findings, verdicts: Vec<Note>, weaver: &Weaver, options: &Options) -> Self {
+        let Findings { seen, changed, unreadable, transformed, tally, notes } = findings;
         let count = |(number, rule): (usize, &crate::weave::Rule)| RuleCount {
             name: rule.name.clone(),
             matches: tally.matches_of(number),
@@ -96,14 +96,10 @@ impl Report {
             unreadable,
             ..Self::default()
         };
-        let verdicts = if options.partial {
-            partial_renames(weaver, &tally)
-        } else {
-            verdicts(weaver, &tally, &options.inputs, hierarchy)
-        };
-        for (place, note) in notes.into_iter().chain(verdicts.into_iter().map(|note| (String::new(), note))) {
+        for (place, note) in notes.into_iter().chain(verdicts.iter().map(|note| (String::new(), note.clone()))) {
             report.add(&place, note, weaver);
         }
+        report.verdicts = verdicts;
         // A fault in a rule's hook is met again in every class that the rule matches.
         let mut seen = std::collections::HashSet::new();
         report.errors.retain(|error| seen.insert(error.clone()));
@@ -134,13 +130,4 @@ impl Report {
             self.skipped.push(Skipped { target, rule: rule.map(|rule| rule.name.clone()), reason: note.reason });
         }
     }
-}
-
-/// The other parts of the program would go on using the old name.
-fn partial_renames(weaver: &Weaver, tally: &Tally) -> Vec<Note> {
-    let renames = |number: &usize| weaver.rules()[*number].actions.iter().any(|action| action.name() == "rename");
-    let reason = "it renames a class in a part of the program that is woven apart from its users";
-    let refuse =
-        |rule| Note { severity: Severity::Error, target: String::new(), rule: Some(rule), reason: reason.into() };
-    tally.matches.iter().map(|&(rule, _)| rule).filter(renames).map(refuse).collect()
 }

@@ -28,6 +28,8 @@ pub struct RuleSet {
     pub run: RunTable,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
+    /// The names of those that say nothing at all.
+    pub empty_files: Vec<String>,
 }
 
 /// Reads the files, which may also be named as in an `import`. A file that is reached twice counts once.
@@ -102,6 +104,9 @@ impl Loader {
             Some("cfg") => transformer::read(source, &mut self.agreements),
             _ => return self.read_rules(source),
         };
+        if source.text.trim().is_empty() {
+            self.set.empty_files.push(source.name.clone());
+        }
         entries.into_iter().for_each(|entry| self.add(source, entry));
     }
 
@@ -114,6 +119,9 @@ impl Loader {
 
     fn read_document(&mut self, document: &Table<'_>) -> Checked<()> {
         let source = document.source;
+        if document.entries.is_empty() {
+            self.set.empty_files.push(source.name.clone());
+        }
         if let Some((key, span)) = document.keys().into_iter().find(|(key, _)| !TOP_KEYS.contains(key)) {
             let problem = Problem::unknown(span, "key", key, &TOP_KEYS);
             let belongs_in_rule = rule_keys().any(|known| known == key);

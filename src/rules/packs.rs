@@ -1,6 +1,6 @@
 //! The rule files that are built into the binary, and imported as `classweave:NAME`.
 
-pub(super) const PREFIX: &str = "classweave:";
+pub(super) const PREFIX: &str = crate::weave::Rule::PACK_PREFIX;
 
 macro_rules! packs {
     ($($name:literal,)*) => { &[$(($name, include_str!(concat!("../../rules/", $name, ".toml")))),*] };

@@ -1,6 +1,6 @@
 //! One `[[rule]]` table, checked and turned into a rule.
 
-use globset::{GlobBuilder, GlobSet};
+use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 
 use super::diagnostic::{Checked, Problem, either};
@@ -83,16 +83,15 @@ fn query(table: &Table<'_>) -> Checked<Query> {
     Ok(query)
 }
 
-fn input_names(table: &Table<'_>) -> Checked<Option<GlobSet>> {
-    let globs = table.parsed("from", |text| {
+fn input_names(table: &Table<'_>) -> Checked<Vec<GlobMatcher>> {
+    table.parsed("from", |text| {
         let mistake = |message: String| SyntaxError { span: 0..text.len(), message, help: None };
         if text.contains(['/', '\\']) {
             return Err(mistake("`from` is matched against an input's file name, without its folder".to_owned()));
         }
-        GlobBuilder::new(text).build().map_err(|error| mistake(format!("bad glob: {}", error.kind())))
-    })?;
-    let set = (!globs.is_empty()).then(|| GlobSet::new(globs)).transpose();
-    set.map_err(|error| Problem::new(table.value_span("from"), error.to_string()))
+        let glob = GlobBuilder::new(text).build().map_err(|error| mistake(format!("bad glob: {}", error.kind())))?;
+        Ok(glob.compile_matcher())
+    })
 }
 
 fn actions(table: &Table<'_>, query: &Query) -> Checked<Vec<Box<dyn Action>>> {

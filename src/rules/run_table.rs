@@ -48,6 +48,8 @@ pub struct RunTable {
     pub variant: Option<OneOrMany<String>>,
     /// Leave out `log` and `time`, except in rules that say `production = true`.
     pub production: Option<bool>,
+    /// Several modules use these rules, so each judges only the names whose package it or its class path holds.
+    pub shared_rules: Option<bool>,
     /// Let warnings fail the run.
     pub strict: Option<bool>,
     /// How many threads to use.
@@ -83,7 +85,7 @@ impl RunTable {
             ($($key:ident)*) => { *self = Self { $($key: new.$key.or(self.$key.take())),* } };
         }
         overlay!(inputs output classpath jdk boot_classpath frames verify compression runtime cache_dir no_cache report
-            variant production strict jobs quiet verbose);
+            variant production shared_rules strict jobs quiet verbose);
         Ok(())
     }
 

@@ -5,8 +5,8 @@ use super::selector::{Condition, Test};
 use super::subtype::certain;
 use crate::Result;
 use crate::classfile::Flags;
-use crate::jvm::{Declaration, Resolved, Truth, resolve};
-use crate::source::{Ancestry, Definition, Lambda, MethodRole, OBJECT, Subject, kotlin};
+use crate::jvm::{Declaration, OBJECT, Resolved, Truth, resolve};
+use crate::source::{Ancestry, Definition, Lambda, MethodRole, Subject, kotlin};
 
 /// Why a selector passes over an item of a class that it matches.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,22 @@ pub(super) enum Miss<'s> {
     Signature,
     Condition(&'s Condition),
     Forwarder,
+}
+
+impl Condition {
+    /// Whether the item has the modifier or annotation. `inherits` says whether the class's annotations count.
+    pub(super) fn is_on(&self, subject: &Subject<'_>, item: Definition, inherits: bool) -> Result<bool> {
+        let pattern = match &self.test {
+            Test::Modifier(modifier) => return modifier.holds(subject, item),
+            Test::Annotation(pattern) => pattern,
+        };
+        for name in subject.annotation_names(item, inherits)? {
+            if pattern.matches(name) || self.is_composed && subject.is_composed_of(name, |it| pattern.matches(it))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
 }
 
 impl Selector {
@@ -62,15 +78,7 @@ impl Selector {
         inherits: bool,
     ) -> Result<Option<Miss<'_>>> {
         for condition in &self.conditions {
-            let holds = match &condition.test {
-                Test::Modifier(modifier) => modifier.holds(subject, item)?,
-                Test::Annotation(pattern) => {
-                    let is_wanted = |name: &[u8]| pattern.matches(name);
-                    subject.member(item).map_or(Ok(false), |member| subject.is_annotated(member, is_wanted))?
-                        || inherits && subject.class_is_annotated(is_wanted)?
-                }
-            };
-            if holds != condition.wanted {
+            if condition.is_on(subject, item, inherits)? != condition.wanted {
                 return Ok(Some(Miss::Condition(condition)));
             }
         }

@@ -3,7 +3,7 @@
 use super::Query;
 use super::prefilter::IndexKey;
 use crate::classfile::{ClassView, Constant, mutf8};
-use crate::source::OBJECT;
+use crate::jvm::OBJECT;
 
 /// Finds the rules that may match a class, in time that does not grow with the number of rules that cannot.
 #[derive(Debug, Default)]

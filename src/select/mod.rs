@@ -12,8 +12,8 @@ mod definition;
 mod filter;
 mod glob;
 mod index;
-mod misspelt;
 mod modifier;
+mod naming;
 mod parse;
 mod prefilter;
 mod query;
@@ -32,7 +32,7 @@ mod why;
 
 pub use body::Feature;
 pub use index::QueryIndex;
-pub(crate) use misspelt::Misspelt;
+pub use naming::Word;
 pub use query::{Match, Query};
 pub use reference::DefaultStubs;
 pub use selector::Selector;

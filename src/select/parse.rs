@@ -65,7 +65,8 @@ impl Scanner<'_> {
             } else {
                 return Ok(conditions);
             };
-            conditions.push(Condition { test, wanted, text: self.text[start..self.at].into() });
+            let is_composed = matches!(test, Test::Annotation(_)) && self.eat("+");
+            conditions.push(Condition { test, wanted, is_composed, text: self.text[start..self.at].into() });
             if self.rest().starts_with('(') {
                 let span = self.at..self.at + 1;
                 return Err(SyntaxError::new(span, "annotations are selected by name, and not by their values"));

@@ -67,10 +67,12 @@ fn definition_keys(selector: &Selector) -> Option<Vec<IndexKey>> {
         Some(keys)
     };
     let by_annotation = || {
-        selector.conditions.iter().filter(|condition| condition.wanted).find_map(|condition| {
-            let Test::Annotation(name) = &condition.test else { return None };
-            Some(starts(name)?.iter().map(|start| IndexKey::PoolText([b"L", &start[..]].concat())).collect())
-        })
+        selector.conditions.iter().filter(|condition| condition.wanted && !condition.is_composed).find_map(
+            |condition| {
+                let Test::Annotation(name) = &condition.test else { return None };
+                Some(starts(name)?.iter().map(|start| IndexKey::PoolText([b"L", &start[..]].concat())).collect())
+            },
+        )
     };
     if starts(owner).is_some() { by_name() } else { by_member().or_else(by_annotation).or_else(by_name) }
 }

@@ -1,6 +1,6 @@
 //! One rule's targets and filters, and the kinds of thing that they match.
 
-use globset::GlobSet;
+use globset::GlobMatcher;
 
 use super::selector::{Condition, Test};
 use super::{DefaultStubs, Feature, Selector, Site, Target, Targets};
@@ -15,8 +15,8 @@ pub struct Query {
     pub except: Vec<Selector>,
     /// The regions of source that use sites must lie in; none means anywhere.
     pub within: Vec<Selector>,
-    /// The file names of the inputs to search.
-    pub from: Option<GlobSet>,
+    /// The file names of the inputs to search; none means all.
+    pub from: Vec<GlobMatcher>,
     /// Only methods whose code calls one of these, if any are given.
     pub calls: Vec<Selector>,
     /// Only methods whose code has one of these, if any are given.
@@ -87,18 +87,53 @@ impl Query {
         })
     }
 
-    /// Whether a target asks for the annotation with this internal name.
+    /// Whether a target asks for the annotation with this internal name, and not only for one that is annotated with it.
     pub(crate) fn asks_for_annotation(&self, name: &[u8]) -> bool {
-        let mut conditions = self.targets.iter().flat_map(|(_, selector)| &selector.conditions);
-        conditions.any(|it| it.wanted && matches!(&it.test, Test::Annotation(glob) if glob.matches(name)))
+        self.wanted_annotations().any(|it| matches!(&it.test, Test::Annotation(glob) if glob.matches(name)))
     }
 
     /// Whether the method itself has an annotation that a target asks for.
     pub(crate) fn asks_for_annotation_of(&self, subject: &Subject<'_>, method: usize) -> bool {
-        self.annotations().next().is_some()
-            && subject
-                .is_annotated(&subject.class.methods[method], |name| self.asks_for_annotation(name))
-                .is_ok_and(|it| it)
+        let has_it =
+            |condition: &Condition| matches!(condition.is_on(subject, Definition::Method(method), false), Ok(true));
+        self.wanted_annotations().any(has_it)
+    }
+
+    /// Whether a target asks for an annotation with `+`.
+    pub(crate) fn follows_composed_annotations(&self) -> bool {
+        self.wanted_annotations().any(|condition| condition.is_composed)
+    }
+
+    /// The query with `+` after each annotation that a target asks for; `None` if that is this one.
+    pub(crate) fn with_composed_annotations(&self) -> Option<Self> {
+        self.wanted_annotations().find(|condition| !condition.is_composed)?;
+        let mut query = self.clone();
+        for condition in query.targets.iter_mut().flat_map(|(_, selector)| &mut selector.conditions) {
+            condition.is_composed |= condition.wanted;
+        }
+        Some(query)
+    }
+
+    /// The annotation by which a definition would match if the annotations in the targets had a `+`, with the one that
+    /// it is annotated with, as written.
+    pub(crate) fn composed_annotation_of(
+        &self,
+        subject: &Subject<'_>,
+        definition: Definition,
+    ) -> Option<(Vec<u8>, &str)> {
+        self.wanted_annotations().find_map(|condition| {
+            let Test::Annotation(pattern) = &condition.test else { return None };
+            let names = subject.annotation_names(definition, true).ok()?;
+            let composed = names
+                .into_iter()
+                .find(|name| matches!(subject.is_composed_of(name, |it| pattern.matches(it)), Ok(true)))?;
+            Some((composed.to_vec(), &*condition.text))
+        })
+    }
+
+    fn wanted_annotations(&self) -> impl Iterator<Item = &Condition> {
+        let conditions = self.targets.iter().flat_map(|(_, selector)| &selector.conditions);
+        conditions.filter(|it| it.wanted && matches!(it.test, Test::Annotation(_)))
     }
 
     /// Whether a target writes out the names of both the method and its class.
@@ -109,8 +144,7 @@ impl Query {
 
     /// The annotations that the targets ask for, as they are written.
     pub(crate) fn annotations(&self) -> impl Iterator<Item = &str> {
-        let conditions = self.targets.iter().flat_map(|(_, selector)| &selector.conditions);
-        conditions.filter(|it| it.wanted && matches!(it.test, Test::Annotation(_))).map(|it| &*it.text)
+        self.wanted_annotations().map(|it| &*it.text)
     }
 
     /// The one class that it names, if it can match no other. Each dot of the selector gives a slash.
@@ -143,6 +177,6 @@ impl Query {
 
     /// Whether the `from` filter lets an input through.
     pub fn covers_input(&self, file_name: &str) -> bool {
-        self.from.as_ref().is_none_or(|from| from.is_match(file_name))
+        self.from.is_empty() || self.from.iter().any(|glob| glob.is_match(file_name))
     }
 }

@@ -4,8 +4,8 @@ use super::subtype::{certain, either, named_classes};
 use super::{Selector, Site, SiteForm, Target, site};
 use crate::Result;
 use crate::classfile::{Constant, Constants, Flags, Index, MemberRef};
-use crate::jvm::{self, Declaration, Lookup, Resolved, Truth};
-use crate::source::{Ancestry, Definition, MethodRole, OBJECT, Subject, kotlin, own_lambda_body};
+use crate::jvm::{self, Declaration, Lookup, OBJECT, Resolved, Truth};
+use crate::source::{Ancestry, Definition, MethodRole, Subject, kotlin, own_lambda_body};
 
 /// A use that a selector matches, or might match but for a missing class.
 pub(super) struct MatchedUse {

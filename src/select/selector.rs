@@ -30,6 +30,8 @@ pub struct Selector {
 pub(super) struct Condition {
     pub test: Test,
     pub wanted: bool,
+    /// Whether `+` follows an annotation, so that those which are annotated with it count too.
+    pub is_composed: bool,
     pub text: Box<str>,
 }
 

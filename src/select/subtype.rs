@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::glob::Glob;
 use crate::Result;
 use crate::classfile::Flags;
-use crate::jvm::{Header, Lookup, Truth};
-use crate::source::{Ancestry, OBJECT};
+use crate::jvm::{Header, Lookup, OBJECT, Truth};
+use crate::source::Ancestry;
 
 impl Ancestry {
     /// Whether the class or a supertype matches `pattern`.
@@ -34,7 +34,7 @@ pub(super) fn named_classes(pattern: &Glob, lookup: &Lookup<'_>) -> Result<Optio
 }
 
 /// Tries `a/B/C`, then `a/B$C`, and so on.
-fn find_nested(mut name: Vec<u8>, lookup: &Lookup<'_>) -> Result<Option<Arc<Header>>> {
+pub(super) fn find_nested(mut name: Vec<u8>, lookup: &Lookup<'_>) -> Result<Option<Arc<Header>>> {
     loop {
         let found = lookup.header(&name)?;
         match name.iter().rposition(|&byte| byte == b'/') {

@@ -6,8 +6,6 @@ use crate::Result;
 use crate::classfile::ClassView;
 use crate::jvm::{Header, Lookup, supertypes};
 
-pub const OBJECT: &[u8] = b"java/lang/Object";
-
 /// A class and all its supertypes.
 pub struct Ancestry {
     pub found: Vec<Arc<Header>>,

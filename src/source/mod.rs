@@ -17,7 +17,7 @@ mod role;
 mod spelling;
 mod subject;
 
-pub use ancestry::{Ancestry, OBJECT};
+pub use ancestry::Ancestry;
 pub use annotations::written_annotations;
 pub use describe::{describe_class, describe_field, describe_method};
 pub use lambda::{Lambda, own_lambda_body};

@@ -87,8 +87,32 @@ impl<'a> Subject<'a> {
         Ok(self.any_named(&written_annotations(member.attributes, &self.class.pool)?, is_wanted))
     }
 
-    pub fn class_is_annotated(&self, is_wanted: impl Fn(&[u8]) -> bool) -> Result<bool> {
-        Ok(self.any_named(self.class_annotations()?, is_wanted))
+    /// The internal names of a definition's annotations. With `inherits`, those of the class follow a member's own.
+    pub fn annotation_names(&self, definition: Definition, inherits: bool) -> Result<Vec<&'a [u8]>> {
+        let pool = &self.class.pool;
+        let own = self.member(definition).map(|member| written_annotations(member.attributes, pool)).transpose()?;
+        let of_class = if inherits { self.class_annotations()? } else { &[] };
+        let descriptors = own.iter().flatten().chain(of_class).filter_map(|it| pool.utf8(it.descriptor).ok());
+        Ok(descriptors.filter_map(|descriptor| descriptor.strip_prefix(b"L")?.strip_suffix(b";")).collect())
+    }
+
+    /// Whether the annotation with this name is annotated with a wanted one, directly or through others.
+    pub fn is_composed_of(&self, annotation: &[u8], is_wanted: impl Fn(&[u8]) -> bool) -> Result<bool> {
+        let mut found = vec![Box::<[u8]>::from(annotation)];
+        let mut next = 0;
+        while let Some(name) = found.get(next).cloned() {
+            next += 1;
+            // The JDK's own annotations, such as `@Retention`, lead to no others of interest.
+            let header = if name.starts_with(b"java/lang/") { None } else { self.lookup.header(&name)? };
+            for meta in header.iter().flat_map(|header| &header.annotations) {
+                if is_wanted(meta) {
+                    return Ok(true);
+                } else if !found.contains(meta) {
+                    found.push(meta.clone());
+                }
+            }
+        }
+        Ok(false)
     }
 
     fn any_named(&self, annotations: &[Annotation], is_wanted: impl Fn(&[u8]) -> bool) -> bool {

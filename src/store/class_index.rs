@@ -1,5 +1,6 @@
 //! Finding class files by name among inputs or on a class path.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use super::archive::Archive;
 use super::discover::{InputFile, discover};
 use super::kind::{Kind, has_extension, split_path};
 use super::manifest::{MANIFEST, Manifest};
+use super::{Digest, Moment, stamps_digest};
 use crate::{Error, Result};
 
 enum Holder {
@@ -27,6 +29,8 @@ pub struct ClassIndex {
     /// The hash of a file name, then its holder and entry. Sorted.
     names: Vec<(u32, u32, u32)>,
     directories: Vec<u32>,
+    /// The files and directories of a class path.
+    paths: Vec<PathBuf>,
 }
 
 impl ClassIndex {
@@ -54,6 +58,7 @@ impl ClassIndex {
             let Some(canonical) = path.canonicalize().ok().filter(|canonical| seen.insert(canonical.clone())) else {
                 continue;
             };
+            index.paths.push(canonical.clone());
             if path.is_dir() {
                 index.directories.push(index.holders.len() as u32);
                 index.holders.push(Holder::Directory(path));
@@ -122,6 +127,43 @@ impl ClassIndex {
         Ok(None)
     }
 
+    /// The internal names of its classes, as the paths of their files give them.
+    pub fn class_names(&self) -> Vec<Box<[u8]>> {
+        let mut names = Vec::with_capacity(self.names.len());
+        for &(_, holder, entry) in &self.names {
+            match &self.holders[holder as usize] {
+                Holder::Archive(archive, _) => names.push(class_name_at(archive.entry(entry as usize).name())),
+                Holder::File(file) => names.push(class_name_at(file.relative.as_bytes())),
+                Holder::Directory(_) => {}
+            }
+        }
+        for holder in &self.holders {
+            let Holder::Directory(directory) = holder else { continue };
+            let files = discover(std::slice::from_ref(directory), &[]).into_iter().flat_map(|listing| listing.files);
+            names.extend(
+                files.filter(|file| file.kind == Kind::Class).map(|file| class_name_at(file.relative.as_bytes())),
+            );
+        }
+        names
+    }
+
+    /// The names that a rule's `from` is matched against.
+    pub fn input_names(&self) -> BTreeSet<String> {
+        let names = self.holders.iter().filter_map(|holder| match holder {
+            Holder::File(file) => Some(file.input_name()),
+            Holder::Archive(_, name) => Some(name),
+            Holder::Directory(_) => None,
+        });
+        BTreeSet::from_iter(names).into_iter().map(str::to_owned).collect()
+    }
+
+    /// Equal for two indexes of a class path only if they find the same. `None` if a file was written about `now`.
+    pub fn fingerprint(&self, now: Option<Moment>) -> Option<Digest> {
+        let walk = |path| walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name();
+        let paths = self.paths.iter().flat_map(walk).map(|entry| entry.ok().map(walkdir::DirEntry::into_path));
+        stamps_digest(paths.collect::<Option<Vec<_>>>()?, now)
+    }
+
     /// How much of a candidate's path precedes `path`, if it could be that class.
     fn prefix_length(&self, holder: u32, entry: u32, path: &str) -> Option<usize> {
         match &self.holders[holder as usize] {
@@ -133,6 +175,17 @@ impl ClassIndex {
             Holder::Directory(_) => Some(0),
         }
     }
+}
+
+/// The name of the class at this path, if it lies at the top of its input or in one of the usual folders for classes.
+fn class_name_at(path: &[u8]) -> Box<[u8]> {
+    let mut name = path.strip_suffix(b".class").unwrap_or(path);
+    for root in [&b"BOOT-INF/classes/"[..], b"WEB-INF/classes/"] {
+        name = name.strip_prefix(root).unwrap_or(name);
+    }
+    let versioned =
+        name.strip_prefix(b"META-INF/versions/").and_then(|rest| rest.splitn(2, |&byte| byte == b'/').nth(1));
+    versioned.unwrap_or(name).into()
 }
 
 /// The paths of class paths written as for `java -cp`, with each `dir/*` replaced by the jars in that directory.

@@ -1,16 +1,11 @@
 //! The platform classes of an installed JDK or JRE: `lib/modules` from Java 9 on, `rt.jar` and its siblings before.
 
 use std::env;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::OnceLock;
 
-use foldhash::HashMap;
-use jimage_rs::JImage;
-
-use super::ClassIndex;
-use super::kind::split_path;
+use super::image::Image;
+use super::{ClassIndex, Digest, Moment, stamps_digest};
 use crate::{Error, ErrorKind, Result};
 
 /// Where a runtime's `lib` folder may lie below what people call a JDK's home.
@@ -18,16 +13,9 @@ const LIB_FOLDERS: [&str; 4] = ["lib", "jre/lib", "Contents/Home/lib", "Contents
 
 /// The classes of a Java platform.
 pub enum Jdk {
-    Image(Image),
+    /// With the path of its file.
+    Image(Box<Image>, PathBuf),
     Jars(ClassIndex),
-}
-
-/// A `lib/modules` file.
-pub struct Image {
-    path: PathBuf,
-    image: JImage,
-    /// The module of each package, listed when a class is first not in `java.base`.
-    modules: OnceLock<HashMap<String, String>>,
 }
 
 impl Jdk {
@@ -52,8 +40,7 @@ impl Jdk {
         let lib = runtime_folder(home)?;
         let path = lib.join("modules");
         Some(if path.is_file() {
-            guarded(&path, || JImage::open(&path))
-                .map(|image| Self::Image(Image { path, image, modules: OnceLock::new() }))
+            Image::open(&path).map_err(|cause| unreadable(&path, &cause)).map(|image| Self::Image(image.into(), path))
         } else {
             env::join_paths([lib.join("*"), lib.join("ext").join("*")])
                 .map_err(|cause| Error::new(ErrorKind::Io, cause.to_string()).in_file(lib.display()))
@@ -65,43 +52,29 @@ impl Jdk {
     /// The class file with this internal name.
     pub fn find(&self, name: &str) -> Result<Option<Vec<u8>>> {
         match self {
-            Self::Image(image) => guarded(&image.path, || image.find(name)),
+            Self::Image(image, path) => image.find(name).map_err(|cause| unreadable(path, &cause)),
             Self::Jars(jars) => Ok(jars.find(name, |_| true)?.map(|(bytes, _)| bytes)),
         }
     }
-}
 
-impl Image {
-    fn find(&self, name: &str) -> std::result::Result<Option<Vec<u8>>, impl std::error::Error + use<>> {
-        let read =
-            |module: &str| self.image.find_resource(&format!("/{module}/{name}.class")).map(|it| it.map(Vec::from));
-        match read("java.base") {
-            Ok(None) => self.modules().get(split_path(name).0.trim_end_matches('/')).map_or(Ok(None), |it| read(it)),
-            found => found,
+    pub fn class_names(&self) -> Result<Vec<Box<[u8]>>> {
+        match self {
+            Self::Image(image, path) => image.class_names().map_err(|cause| unreadable(path, &cause)),
+            Self::Jars(jars) => Ok(jars.class_names()),
         }
     }
 
-    fn modules(&self) -> &HashMap<String, String> {
-        self.modules.get_or_init(|| {
-            let mut modules = HashMap::default();
-            for class in self.image.resource_names_iter().flatten().filter(|resource| resource.extension == "class") {
-                if !modules.contains_key(&*class.parent) {
-                    modules.insert(class.parent.into_owned(), class.module.into_owned());
-                }
-            }
-            modules
-        })
+    /// As [`ClassIndex::fingerprint`].
+    pub fn fingerprint(&self, now: Option<Moment>) -> Option<Digest> {
+        match self {
+            Self::Image(_, path) => stamps_digest([path.clone()], now),
+            Self::Jars(jars) => jars.fingerprint(now),
+        }
     }
 }
 
-/// The image reader indexes the file unchecked, and so panics on one that is cut short.
-fn guarded<T, E: std::error::Error>(path: &Path, read: impl FnOnce() -> std::result::Result<T, E>) -> Result<T> {
-    let cause = match catch_unwind(AssertUnwindSafe(read)) {
-        Ok(Ok(found)) => return Ok(found),
-        Ok(Err(cause)) => cause.to_string(),
-        Err(_) => "it is damaged".to_owned(),
-    };
-    Err(Error::new(ErrorKind::Io, format!("cannot read the JDK's classes: {cause}")).in_file(path.display()))
+fn unreadable(image: &Path, cause: &Error) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot read the JDK's classes: {}", cause.message())).in_file(image.display())
 }
 
 fn runtime_folder(home: &Path) -> Option<PathBuf> {

@@ -4,7 +4,7 @@
 //! content, provided that the clock had moved past that time when the file was seen. Otherwise the content is hashed.
 
 use std::fs::{File, Metadata};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
@@ -14,8 +14,7 @@ use crate::{Error, Result};
 /// The first half of a blake3 hash.
 pub type Digest = [u8; 16];
 
-pub fn digest(hasher: &blake3::Hasher) -> Digest {
-    let hash = hasher.finalize();
+pub fn digest(hash: blake3::Hash) -> Digest {
     std::array::from_fn(|index| hash.as_bytes()[index])
 }
 
@@ -68,6 +67,16 @@ impl From<&Metadata> for Stamp {
     }
 }
 
+/// A digest of these files' paths and stamps; `None` unless each is there and is settled at `now`.
+pub fn stamps_digest(paths: impl IntoIterator<Item = PathBuf>, now: Option<Moment>) -> Option<Digest> {
+    let mut hasher = blake3::Hasher::new();
+    for path in paths {
+        let stamp = Stamp::of(&path).ok().filter(|stamp| stamp.is_settled(now))?;
+        hasher.update(&postcard::to_stdvec(&(path.as_os_str().as_encoded_bytes(), stamp)).ok()?);
+    }
+    Some(digest(hasher.finalize()))
+}
+
 /// What is kept of a file in order to recognise its content later.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Seal {
@@ -93,7 +102,7 @@ impl Seal {
         File::open(path)
             .and_then(|file| hasher.update_reader(file).map(drop))
             .map_err(|cause| Error::io(path, cause))?;
-        Ok(Self { stamp, settled: stamp.is_settled(now), digest: Some(digest(&hasher)) })
+        Ok(Self { stamp, settled: stamp.is_settled(now), digest: Some(digest(hasher.finalize())) })
     }
 
     /// A fresh seal for the file at `path`, if it is no link and still holds what it held.

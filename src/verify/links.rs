@@ -32,7 +32,7 @@ pub fn broken_links(bytes: &[u8], lookup: &Lookup<'_>) -> Result<BrokenLinks> {
         };
         let problem = match (error, &found) {
             (LinkError::HiddenClass, _) => "is neither public nor in this package".to_owned(),
-            (LinkError::AbstractClass | LinkError::AbstractMethod, _) => "is abstract".to_owned(),
+            (LinkError::AbstractClass, _) => "is abstract".to_owned(),
             (LinkError::WrongKind, _) => {
                 "is referred to as of a class where it is of an interface, or the reverse".to_owned()
             }

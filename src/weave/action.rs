@@ -40,6 +40,12 @@ pub trait Action: Phases + Send + Sync {
         true
     }
 
+    /// The words that it looks for in the names of what it matches, each with its key. It records a
+    /// [`Sighting`](super::Sighting) for each name that has one or nearly does, so that a slip in a word is found.
+    fn sought_words(&self) -> Vec<(&'static str, &str)> {
+        Vec::new()
+    }
+
     /// Whether it goes before the other kinds of action in each phase. They go in the order of their first rules.
     fn is_first(&self) -> bool {
         false

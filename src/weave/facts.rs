@@ -9,7 +9,8 @@ use super::program::Reshaped;
 use super::reach::AddedMembers;
 use super::recursion::Reentries;
 use crate::Result;
-use crate::jvm::{Depth, Digest, Hierarchy, Lookup, shortened};
+use crate::jvm::{Depth, Hierarchy, Lookup};
+use crate::store::{Digest, digest};
 
 /// The kinds of fact. A class's cached result depends on a fact's digest, and not on all that led to the fact.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,7 +87,7 @@ impl<T: Hash> Remembered<T> {
 fn digest_of(fact: &impl Hash) -> Digest {
     let mut hasher = Blake3(blake3::Hasher::new());
     fact.hash(&mut hasher);
-    shortened(hasher.0.finalize())
+    digest(hasher.0.finalize())
 }
 
 struct Blake3(blake3::Hasher);

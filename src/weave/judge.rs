@@ -1,8 +1,36 @@
 //! Judges each rule by its number of matches over the whole run.
 
-use super::{Note, Rule, Severity, Tally, Weaver};
+use super::{Note, Rule, Severity, Tally, Undecided, Weaver};
 
 impl Weaver {
+    /// One note for each rule and each missing class that leaves its matches open.
+    pub fn undecided(&self, total: &Tally) -> Vec<Note> {
+        let note = |Undecided { rule, missing, first, count }: &Undecided| {
+            let others = if *count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+            let reason = format!(
+                "it is not among the inputs or on the class path, so the rule cannot tell whether it matches {first}{others}"
+            );
+            Note { severity: self.rules()[*rule].failure(), target: missing.clone(), rule: Some(*rule), reason }
+        };
+        total.undecided.iter().map(note).collect()
+    }
+
+    /// For a part of a program, whose matches are judged with those of the other parts. Those would go on using the old
+    /// name of a class that is renamed here.
+    pub fn judge_part(&self, total: &Tally) -> Vec<Note> {
+        let reason = "it renames a class in a part of the program that is woven apart from its users";
+        let renaming =
+            total.matches.iter().map(|&(rule, _)| rule).filter(|&rule| self.rules()[rule].renaming().is_some());
+        renaming
+            .map(|rule| Note {
+                severity: Severity::Error,
+                target: String::new(),
+                rule: Some(rule),
+                reason: reason.into(),
+            })
+            .collect()
+    }
+
     /// The notes on rules whose number of matches over the whole run, in `total`, is not what they should have.
     pub fn judge(&self, total: &Tally) -> Vec<Note> {
         let judge = |(number, rule): (usize, &Rule)| {

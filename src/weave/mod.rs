@@ -41,7 +41,7 @@ mod weaver;
 pub use action::{Action, Callee, CalleeRole, Reshaping, Selection};
 pub use link::EntryPoint;
 pub use mark::Mark;
-pub use outcome::{Change, Note, Outcome, Severity, Tally};
+pub use outcome::{Change, Note, Outcome, Severity, Sighting, Tally, Undecided};
 pub use plan::ClassPlan;
 pub use program::Program;
 pub use reframe::FrameChoice;

@@ -1,5 +1,7 @@
 //! What weaving did to a class, and what there is to say about it.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +39,30 @@ pub struct Tally {
     /// The checks of `--verify` that missing classes prevented.
     pub unchecked: Unchecked,
     pub notes: Vec<Note>,
+    /// One for each rule and missing class.
+    pub undecided: Vec<Undecided>,
+    pub sightings: BTreeSet<Sighting>,
+    /// The rules that an earlier run has applied to these classes, where it used up their matches.
+    pub woven_before: BTreeSet<usize>,
+}
+
+/// What a rule matches or not, depending on a class that cannot be found.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Undecided {
+    pub rule: usize,
+    pub missing: String,
+    /// The first in the alphabet, as a selector.
+    pub first: String,
+    pub count: u64,
+}
+
+/// A name that has one of the words that a rule's action looks for, or nearly has it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Sighting {
+    pub rule: usize,
+    pub word: String,
+    /// The name, if it is only a slip away.
+    pub near: Option<String>,
 }
 
 /// Something that the user should be told.
@@ -86,11 +112,27 @@ impl Tally {
         }
     }
 
+    pub(super) fn add_undecided(&mut self, more: &Undecided) {
+        match self.undecided.binary_search_by(|known| (known.rule, &known.missing).cmp(&(more.rule, &more.missing))) {
+            Ok(at) => {
+                let known = &mut self.undecided[at];
+                known.count += more.count;
+                if more.first < known.first {
+                    known.first.clone_from(&more.first);
+                }
+            }
+            Err(at) => self.undecided.insert(at, more.clone()),
+        }
+    }
+
     pub fn merge(&mut self, other: &Self) {
         other.matches.iter().for_each(|&(rule, count)| self.add_matches(rule, count));
         self.methods_changed += other.methods_changed;
         self.needs_runtime |= other.needs_runtime;
         self.unchecked.merge(&other.unchecked);
         self.notes.extend_from_slice(&other.notes);
+        other.undecided.iter().for_each(|undecided| self.add_undecided(undecided));
+        self.sightings.extend(other.sightings.iter().cloned());
+        self.woven_before.extend(&other.woven_before);
     }
 }

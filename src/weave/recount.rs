@@ -105,6 +105,7 @@ impl Tally {
     /// Raises each rule's count to what it was in an earlier run.
     pub(super) fn count_at_least(&mut self, earlier: &Earlier) {
         for &(rule, count) in &earlier.matches {
+            self.woven_before.insert(rule);
             self.add_matches(rule, count.saturating_sub(self.matches_of(rule)));
         }
     }

@@ -112,6 +112,10 @@ impl ReshapingRules {
         !self.removing.is_empty()
     }
 
+    pub fn generated_classes(&self) -> impl Iterator<Item = &[u8]> {
+        self.generated.keys().map(Vec::as_slice)
+    }
+
     pub fn generator_of(&self, class: &[u8]) -> Option<(usize, &ClassName)> {
         self.generated.get(class).map(|(rule, base)| (*rule, base))
     }

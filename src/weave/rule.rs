@@ -42,13 +42,20 @@ impl fmt::Display for Rule {
 }
 
 impl Rule {
-    pub(super) fn only_observes(&self) -> bool {
+    /// What begins the name of a built-in rule file.
+    pub const PACK_PREFIX: &str = "classweave:";
+
+    pub fn only_observes(&self) -> bool {
         self.actions.iter().all(|action| action.observes())
     }
 
     /// How grave it is when the rule cannot do what it says.
     pub(super) fn failure(&self) -> Severity {
         if self.only_observes() { Severity::Skipped } else { Severity::Error }
+    }
+
+    pub fn is_from_pack(&self) -> bool {
+        self.origin.file.starts_with(Self::PACK_PREFIX)
     }
 
     pub fn reshapings(&self) -> impl Iterator<Item = Reshaping<'_>> {

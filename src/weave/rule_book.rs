@@ -8,12 +8,14 @@ use super::reach::Reach;
 use super::recount::Recount;
 use super::rename::Renamings;
 use super::reshaping::ReshapingRules;
-use crate::select::QueryIndex;
+use crate::select::{Query, QueryIndex};
 use crate::source::enclosing_names;
 
 pub struct RuleBook {
     /// A rule's number is its position here.
     pub rules: Vec<Rule>,
+    /// For a rule that changes behaviour and asks for an annotation, its query with `+` after that.
+    pub(super) composed: Vec<Option<Query>>,
     pub(super) index: QueryIndex,
     pub(super) reshaping: ReshapingRules,
     pub(super) renamings: Renamings,
@@ -30,9 +32,14 @@ impl RuleBook {
             .flat_map(|rule| &rule.actions)
             .filter(|action| action.inserts_code())
             .flat_map(|action| action.callees());
+        let with_composed = |rule: &Rule| {
+            rule.query.with_composed_annotations().filter(|_| !rule.only_observes() && !rule.is_from_pack())
+        };
+        let composed = Vec::from_iter(rules.iter().map(with_composed));
         Self {
             hook_classes: hooks.flat_map(|hook| hook.class.spellings()).collect(),
-            index: QueryIndex::new(rules.iter().map(|rule| &rule.query)),
+            index: QueryIndex::new(rules.iter().zip(&composed).map(|(rule, it)| it.as_ref().unwrap_or(&rule.query))),
+            composed,
             reshaping: ReshapingRules::new(&rules),
             renamings: Renamings::new(&rules),
             reach: Reach::new(&rules),

@@ -1,6 +1,6 @@
 //! What the rules match in one class, and which of those matches they can act on.
 
-use super::{Action, Rule, RuleBook, Selection, Severity, Tally};
+use super::{Action, Rule, RuleBook, Selection, Severity, Tally, Undecided};
 use crate::classfile::{ClassView, Flags};
 use crate::select::Match;
 use crate::source::{Definition, Subject, describe_class, describe_method};
@@ -28,7 +28,7 @@ pub(super) fn select(
     }
     if !candidates.is_empty() && rules.recount.earlier(class).is_done {
         // The class may have been in another input then.
-        candidates.retain(|&rule| rules.rules[rule].query.from.is_some());
+        candidates.retain(|&rule| !rules.rules[rule].query.from.is_empty());
     }
     Selecting { rules, subject, class }.select(candidates, tally)
 }
@@ -68,11 +68,34 @@ impl Selecting<'_> {
                 );
                 return None;
             }
+            self.warn_of_composed_annotations(rule, &matches, tally);
             matches.retain(|matched| self.counts(rule, matched, tally));
             tally.add_matches(rule, matches.len() as u64);
             (!matches.is_empty()).then_some((rule, matches))
         });
         selections.collect()
+    }
+
+    /// Frameworks treat an annotation that is annotated with another as that one, and a user may expect a rule to.
+    fn warn_of_composed_annotations(&self, rule: usize, matches: &[Match], tally: &mut Tally) {
+        let Some(composed) = &self.rules.composed[rule] else { return };
+        let mut wider = Vec::new();
+        // The rule's own query reports what cannot be read.
+        _ = composed.select(self.subject, &mut wider);
+        wider.retain(|found| !matches.contains(found));
+        for (target, definition) in wider.iter().filter_map(Match::place) {
+            let query = &self.rules.rules[rule].query;
+            let reason = match query.composed_annotation_of(self.subject, definition).filter(|_| !target.is_use_site())
+            {
+                Some((name, written)) => format!(
+                    "it is passed over, though its @{} is annotated `{written}`; write `{written}+` to match it, or leave it out with `except`",
+                    describe_class(&name)
+                ),
+                None => "something in it is passed over that the rule's annotation would match with a `+` after it"
+                    .to_owned(),
+            };
+            tally.note(Severity::Warning, self.subject.describe(definition), Some(rule), reason);
+        }
     }
 
     /// Whether the rule can act on this match. If not, and the user could expect it to, that is noted.
@@ -81,9 +104,13 @@ impl Selecting<'_> {
         let (severity, target, reason) = match matched {
             Match::Skipped { target, reason } => (rule.failure(), target.clone(), reason.clone()),
             Match::Unknown { target, missing } => {
-                let reason =
-                    format!("cannot tell whether it matches: {missing} is not among the inputs or on the class path");
-                (rule.failure(), target.clone(), reason)
+                tally.add_undecided(&Undecided {
+                    rule: number,
+                    missing: missing.clone(),
+                    first: target.clone(),
+                    count: 1,
+                });
+                return false;
             }
             _ if !rule.actions.iter().any(|action| action.inserts_code()) => return true,
             &Match::Method(method) if let Some((severity, reason)) = self.why_no_code(rule, method) => {

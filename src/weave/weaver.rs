@@ -71,6 +71,11 @@ impl Weaver {
         Program::new(&self.rules, lookup).new_name(name)
     }
 
+    /// The internal names of the classes that rules generate.
+    pub fn generated_classes(&self) -> impl Iterator<Item = &[u8]> {
+        self.rules.reshaping.generated_classes()
+    }
+
     /// Whether any rule renames classes.
     pub fn renames(&self) -> bool {
         self.rules.renamings.is_any()

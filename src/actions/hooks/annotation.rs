@@ -35,22 +35,11 @@ enum Value {
 impl Stated {
     /// The member's own annotation is preferred to its class's, and a stated value to the default.
     pub fn of(plan: &ClassPlan<'_>, joint: &Joint<'_>, element: &str) -> Result<Self> {
-        let query = &plan.rules.rules[plan.rule].query;
         let found = joint.declaration(plan, |class, method| {
             for attributes in [class.methods[method].attributes, class.attributes] {
-                let mut all = written_annotations(attributes, &class.pool)?;
-                all.retain(|it| type_of(it, &class.pool).is_ok_and(|name| query.asks_for_annotation(name)));
-                match &all[..] {
-                    [] => {}
-                    [only] => return Self::read(plan, only, &class.pool, element).map(Some),
-                    [first, others @ ..] if others.iter().all(|other| other.descriptor == first.descriptor) => {
-                        return Err(Error::refused(format!(
-                            "its annotation is repeated, so `annotation.{element}` has several values"
-                        )));
-                    }
-                    _ => {
-                        return Err(Error::refused("it has several of the rule's annotations; give each its own rule"));
-                    }
+                let annotations = written_annotations(attributes, &class.pool)?;
+                if let Some(found) = Self::among(plan, &annotations, &class.pool, element, &mut Vec::new())? {
+                    return Ok(Some(found));
                 }
             }
             Ok(None)
@@ -60,6 +49,63 @@ impl Stated {
                 "`annotation.{element}` has no value here: it needs a match by annotation, as in `@app.Timed`"
             ))
         })
+    }
+
+    /// `entered` holds the composed annotations that lead here, since one may be annotated with itself.
+    fn among(
+        plan: &ClassPlan<'_>,
+        annotations: &[Annotation],
+        pool: &Pool<'_>,
+        element: &str,
+        entered: &mut Vec<Vec<u8>>,
+    ) -> Result<Option<Self>> {
+        let query = &plan.rules.rules[plan.rule].query;
+        let is_asked_for = |it: &&Annotation| type_of(it, pool).is_ok_and(|name| query.asks_for_annotation(name));
+        match Vec::from_iter(annotations.iter().filter(is_asked_for))[..] {
+            [] if query.follows_composed_annotations() => Self::composed(plan, annotations, pool, element, entered),
+            [] => Ok(None),
+            [only] => Self::read(plan, only, pool, element).map(Some),
+            [first, ref others @ ..] if others.iter().all(|other| other.descriptor == first.descriptor) => {
+                Err(Error::refused(format!("its annotation is repeated, so `annotation.{element}` has several values")))
+            }
+            _ => Err(Error::refused("it has several of the rule's annotations; give each its own rule")),
+        }
+    }
+
+    /// The value that stands on the type of one of `annotations`.
+    fn composed(
+        plan: &ClassPlan<'_>,
+        annotations: &[Annotation],
+        pool: &Pool<'_>,
+        element: &str,
+        entered: &mut Vec<Vec<u8>>,
+    ) -> Result<Option<Self>> {
+        let mut found = None;
+        for annotation in annotations {
+            let name = type_of(annotation, pool)?;
+            if name.starts_with(b"java/lang/") || entered.iter().any(|outer| outer == name) {
+                continue;
+            }
+            let Some(bytes) = plan.lookup.class(name)? else { continue };
+            let class = ClassView::parse(&bytes)?;
+            entered.push(name.to_vec());
+            let own = written_annotations(class.attributes, &class.pool)?;
+            let Some(stated) = Self::among(plan, &own, &class.pool, element, entered)? else { continue };
+            // Whether such an element overrides the other is a convention of each framework.
+            if class.methods.iter().any(|method| mutf8::text(method.name) == element) {
+                return Err(Error::refused(format!(
+                    "@{} has an element `{element}` of its own, so `annotation.{element}` could mean either; \
+                     give that annotation its own rule",
+                    describe_class(name)
+                )));
+            }
+            if found.replace(stated).is_some() {
+                return Err(Error::refused(format!(
+                    "several of its annotations lead to the rule's, so `annotation.{element}` has several values"
+                )));
+            }
+        }
+        Ok(found)
     }
 
     fn read(plan: &ClassPlan<'_>, annotation: &Annotation, pool: &Pool<'_>, element: &str) -> Result<Self> {

@@ -92,10 +92,15 @@ impl Action for Log {
         true
     }
 
+    fn sought_words(&self) -> Vec<(&'static str, &str)> {
+        self.options.redact.added().iter().map(|word| ("redact", word.as_str())).collect()
+    }
+
     fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
         let mut lacks_names = false;
         let secrets = self.options.result.then(|| SecretFields::of(plan.class, &self.options.redact));
         each_probed(plan, matches, |plan, method, declared| {
+            self.options.redact.record_sightings(plan, declared);
             let hides_result = secrets.as_ref().is_some_and(|fields| fields.reach_result_of(declared));
             let lines = Lines::new(&self.options, plan.class, declared, hides_result);
             if let Some(mut advice) = plan.advise(method, &self.mark)? {

@@ -6,6 +6,9 @@ use schemars::JsonSchema;
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, value::SeqAccessDeserializer};
 
 use crate::classfile::mutf8;
+use crate::error::is_slip;
+use crate::weave::probes::declared::Declared;
+use crate::weave::{ClassPlan, Sighting};
 
 const SECRET_WORDS: [&str; 6] = ["password", "passwd", "secret", "token", "credential", "apikey"];
 
@@ -51,7 +54,7 @@ impl Redact {
 
     pub fn hides_parameter(&self, position: usize, name: Option<&[u8]>) -> bool {
         let name = plain(&mutf8::text(name.unwrap_or_default()));
-        let names_it = |word: &String| match word.strip_prefix("arg").and_then(|number| number.parse::<usize>().ok()) {
+        let names_it = |word: &String| match position_in(word) {
             Some(number) => number == position,
             None => name.contains(word),
         };
@@ -62,12 +65,48 @@ impl Redact {
         self.is_on() && SECRET_WORDS.iter().any(|word| name.contains(word))
     }
 
-    fn added(&self) -> &[String] {
+    /// Records which of the added words the method's names have, and which they would have but for a slip.
+    pub fn record_sightings(&self, plan: &mut ClassPlan<'_>, method: &Declared<'_>) {
+        if self.added().is_empty() {
+            return;
+        }
+        let class = plan.class;
+        let parameters = method.parameters().into_iter().filter_map(|parameter| class.pool.utf8(parameter.name?).ok());
+        let own = if method.member.is_constructor() { class.name.rsplit(|&byte| byte == b'/').next() } else { None };
+        let fields = class.fields.iter().map(|field| field.name);
+        for name in parameters.chain([own.unwrap_or(method.name), b"result"]).chain(fields).map(mutf8::text) {
+            let whole = plain(&name);
+            for word in self.added().iter().filter(|word| position_in(word).is_none()) {
+                let near = match whole.contains(word) {
+                    true => None,
+                    false if is_slip(word, &whole) || parts_of(&name).any(|part| is_slip(word, &plain(part))) => {
+                        Some(name.to_string())
+                    }
+                    false => continue,
+                };
+                plan.tally.sightings.insert(Sighting { rule: plan.rule, word: word.clone(), near });
+            }
+        }
+    }
+
+    pub fn added(&self) -> &[String] {
         match self {
             Self::Usual(_) => &[],
             Self::Also(words) => words,
         }
     }
+}
+
+/// The number in a word such as `arg1`.
+fn position_in(word: &str) -> Option<usize> {
+    word.strip_prefix("arg")?.parse().ok()
+}
+
+/// `card` and `Number` for `cardNumber`. A short part is a slip away from too many words.
+fn parts_of(name: &str) -> impl Iterator<Item = &str> {
+    let parts =
+        name.as_bytes().chunk_by(|one, next| *one != b'_' && !(one.is_ascii_lowercase() && next.is_ascii_uppercase()));
+    parts.filter_map(|part| str::from_utf8(part).ok()).filter(|part| part.len() >= 5)
 }
 
 /// `API_KEY`, `api-key` and `apiKey` are one name.

@@ -8,6 +8,7 @@ use super::suspend::Suspend;
 use crate::classfile::{Constant, Flags, Index, Instruction, Kind, MemberRef, VerificationType, Version, handle, op};
 use crate::code::{Coder, KnownMethod, Local};
 use crate::edit::{Advice, Layer};
+use crate::jvm::OBJECT;
 use crate::weave::ClassPlan;
 use crate::weave::editing::synthetic::{add_method, free_name, set_body, signature};
 use crate::{Error, Result};
@@ -43,7 +44,6 @@ static METAFACTORY: KnownMethod = KnownMethod::new(
      Ljava/lang/invoke/CallSite;",
 );
 
-const OBJECT: &[u8] = b"java/lang/Object";
 /// The descriptor of the method that runs exit code after a tail callee.
 pub const ENDING: &[u8] = b"(Ldev/classweave/runtime/Suspension;)Ljava/lang/Object;";
 
