@@ -12,22 +12,22 @@ mod strip_debug;
 mod subclass;
 mod timing;
 
-use crate::weave::keys::Kind;
+use crate::weave::keys::KeySet;
 
 /// Every kind of action. Where one rule has several, the earlier is the outer.
-pub const KINDS: &[Kind] = &[
-    Kind::of::<log::LogKeys>(),
-    Kind::of::<timing::TimeKeys>(),
-    Kind::of::<hooks::SkipKeys>(),
-    Kind::of::<hooks::GuardKeys>(),
-    Kind::of::<hooks::AdviceKeys>(),
-    Kind::of::<hooks::AroundKeys>(),
-    Kind::of::<access::AccessKeys>(),
-    Kind::of::<redirect::RedirectKeys>(),
-    Kind::of::<remove::RemoveKeys>(),
-    Kind::of::<forbid::ForbidKeys>(),
-    Kind::of::<strip_debug::StripDebugKeys>(),
-    Kind::of::<rename::RenameKeys>(),
-    Kind::of::<subclass::SubclassKeys>(),
-    Kind::of::<implements::ImplementsKeys>(),
+pub const KINDS: &[KeySet] = &[
+    KeySet::of::<log::LogKeys>(),
+    KeySet::of::<timing::TimeKeys>(),
+    KeySet::of::<hooks::SkipKeys>(),
+    KeySet::of::<hooks::GuardKeys>(),
+    KeySet::of::<hooks::AdviceKeys>(),
+    KeySet::of::<hooks::AroundKeys>(),
+    KeySet::of::<access::AccessKeys>(),
+    KeySet::of::<redirect::RedirectKeys>(),
+    KeySet::of::<remove::RemoveKeys>(),
+    KeySet::of::<forbid::ForbidKeys>(),
+    KeySet::of::<strip_debug::StripDebugKeys>(),
+    KeySet::of::<rename::RenameKeys>(),
+    KeySet::of::<subclass::SubclassKeys>(),
+    KeySet::of::<implements::ImplementsKeys>(),
 ];

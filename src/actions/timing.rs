@@ -8,8 +8,8 @@ use crate::classfile::VerificationType;
 use crate::code::{Coder, KnownMethod, Local};
 use crate::edit::Advice;
 use crate::select::{Match, Targets};
-use crate::weave::keys::{Keys, Mistake, Switch};
-use crate::weave::probes::declared::Declared;
+use crate::weave::keys::{Keys, Mistake, Toggle};
+use crate::weave::probes::declared::SourceSignature;
 use crate::weave::probes::probed::each_probed;
 use crate::weave::probes::suspend::{self, Suspend};
 use crate::weave::{Action, ClassPlan, Mark, Selection, Severity};
@@ -35,7 +35,7 @@ static RUN: KnownMethod =
 #[derive(Deserialize, JsonSchema)]
 pub struct TimeKeys {
     /// Count and time each call. The results are a table on stderr at exit, or the file -Dclassweave.profile names.
-    time: Switch<TimeOptions>,
+    time: Toggle<TimeOptions>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
@@ -162,7 +162,7 @@ impl TimeOptions {
         }
     }
 
-    fn weave(self, advice: &mut Advice<'_, '_>, method: &Declared<'_>) {
+    fn weave(self, advice: &mut Advice<'_, '_>, method: &SourceSignature<'_>) {
         let token = new_token(advice);
         let mut entry = advice.entry();
         method.push_signature(&mut entry);
@@ -186,7 +186,7 @@ impl TimeOptions {
         };
     }
 
-    fn weave_suspend(self, advice: &mut Advice<'_, '_>, method: &Declared<'_>, suspend: Suspend) {
+    fn weave_suspend(self, advice: &mut Advice<'_, '_>, method: &SourceSignature<'_>, suspend: Suspend) {
         let call = suspend.follow(advice, &method.key("time"), |code| {
             method.push_signature(code);
             code.long(self.slower_than.map_or(i64::MAX, |Nanos(limit)| limit)).int(self.trace.into()).call(&BEGIN_CALL);

@@ -1,14 +1,15 @@
 //! Computes a method's frames, `max_stack` and `max_locals` from its instructions.
 
+use crate::classfile::stack_map::STACK_MAP_TABLE;
 use std::cell::Cell;
 use std::mem::take;
 
-use super::dead_code::{Blanked, stretches};
+use super::dead_code::{LiveCode, stretches};
 use super::merge::{Choices, Chooser, Preference};
-use super::rewrite::Rewrite;
+use super::rewrite::NewCode;
 use super::sizes::{locals_needed, stack_needed};
 use super::state::gather;
-use super::{Flow, Lineage, Listing, Machine, Method, STACK_MAP_TABLE, Sizes, State, Subtyping, Type, Types};
+use super::{AnalysedMethod, DecodedCode, Flow, Lineage, Machine, Sizes, State, Subtyping, Type, Types};
 use crate::classfile::{Code, Constants, Frame, Index, Label, Version};
 use crate::code::{MethodHead, PoolBuilder};
 use crate::jvm::Classes;
@@ -47,7 +48,7 @@ pub struct Computer<'l> {
 
 /// These pass from one class to the next, since most classes are too small to earn their own.
 struct Buffers {
-    listing: Listing,
+    listing: DecodedCode,
     flow: Flow,
     state: State,
     /// The first of these are the frames of the method in hand.
@@ -55,7 +56,7 @@ struct Buffers {
 }
 
 thread_local! {
-    static SPARE: Cell<(Listing, Flow, State, Vec<Frame<Type>>)> = Cell::default();
+    static SPARE: Cell<(DecodedCode, Flow, State, Vec<Frame<Type>>)> = Cell::default();
 }
 
 impl Buffers {
@@ -90,16 +91,16 @@ impl<'l> Computer<'l> {
         if !head.has_frames || has_subroutines || self.buffers.listing.is_straight() {
             return self.without_frames(&code, max_locals, pool);
         }
-        let method = Method::new(code, head, pool, &mut self.types)?;
+        let method = AnalysedMethod::new(code, head, pool, &mut self.types)?;
         self.analyse(&method, max_locals, pool)?;
         let has_dead_code = self.buffers.flow.is_reached.contains(&false);
         let blanked = has_dead_code
-            .then(|| Blanked::new(&code, &self.buffers.listing, &self.buffers.flow.is_reached))
+            .then(|| LiveCode::new(&code, &self.buffers.listing, &self.buffers.flow.is_reached))
             .transpose()?;
         let sizes = Sizes::new(self.buffers.flow.peak.max(has_dead_code.into()), max_locals)?;
         let count = self.gather_frames(has_dead_code);
         let rewrite =
-            Rewrite { code: &code, sizes, initial: &method.initial, frames: &self.buffers.frames[..count], blanked };
+            NewCode { code: &code, sizes, initial: &method.initial, frames: &self.buffers.frames[..count], blanked };
         Ok(Some(rewrite.write(pool, &mut self.types)?).filter(|written| written != data))
     }
 
@@ -115,10 +116,10 @@ impl<'l> Computer<'l> {
         if sizes == Sizes::stated(code) && code.attributes.named(pool, STACK_MAP_TABLE).is_none() {
             return Ok(None);
         }
-        Rewrite { code, sizes, initial: &[], frames: &[], blanked: None }.write(pool, &mut self.types).map(Some)
+        NewCode { code, sizes, initial: &[], frames: &[], blanked: None }.write(pool, &mut self.types).map(Some)
     }
 
-    fn analyse(&mut self, method: &Method<'_>, max_locals: usize, pool: &impl Constants) -> Result<()> {
+    fn analyse(&mut self, method: &AnalysedMethod<'_>, max_locals: usize, pool: &impl Constants) -> Result<()> {
         let (first, choices) = self.attempt(method, max_locals, pool, Preference::OldFrames);
         if first.is_ok() || !choices.used_old_frames {
             return first;
@@ -130,7 +131,7 @@ impl<'l> Computer<'l> {
 
     fn attempt(
         &mut self,
-        method: &Method<'_>,
+        method: &AnalysedMethod<'_>,
         max_locals: usize,
         pool: &impl Constants,
         preference: Preference,

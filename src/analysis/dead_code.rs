@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::{Budget, Listing};
+use super::{Budget, DecodedCode};
 use crate::Result;
 use crate::classfile::annotation::{TypeAnnotation, TypeTarget};
 use crate::classfile::{Code, Cursor, Put, op};
 
 /// The code and the exception table of a method whose unreachable stretches are blanked. No instruction moves.
-pub(super) struct Blanked {
+pub(super) struct LiveCode {
     pub bytes: Vec<u8>,
     pub handler_rows: Vec<[u8; 8]>,
     /// The first new row of each old one, if it has any.
@@ -25,8 +25,8 @@ pub(super) fn stretches(is_reached: &[bool], range: Range<usize>, wanted: bool) 
     })
 }
 
-impl Blanked {
-    pub fn new(code: &Code<'_>, listing: &Listing, is_reached: &[bool]) -> Result<Self> {
+impl LiveCode {
+    pub fn new(code: &Code<'_>, listing: &DecodedCode, is_reached: &[bool]) -> Result<Self> {
         let mut bytes = code.bytes.to_vec();
         for dead in stretches(is_reached, 0..is_reached.len(), false) {
             let [start, end] = [dead.start, dead.end].map(|position| usize::from(listing.offset(position)));

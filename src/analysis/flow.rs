@@ -10,8 +10,8 @@ use std::collections::BinaryHeap;
 use super::budget::too_complex;
 use super::listing::Listed;
 use super::state::{check_depths, join_plainly};
-use super::subroutines::{Context, Subroutines};
-use super::{Budget, Judge, Listing, Machine, State, Type, Types, caught_by};
+use super::subroutines::{CallChain, Subroutines};
+use super::{Budget, DecodedCode, Judge, Machine, State, Type, Types, caught_by};
 use crate::classfile::{Constants, Instruction, Label, op};
 use crate::{Error, Result};
 
@@ -20,7 +20,7 @@ const MAX_KEPT: usize = 1 << 24;
 
 /// A slot in the state before the instruction at `position`.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct SlotAt {
     pub position: usize,
     /// Counted through the locals and on into the stack.
     pub slot: usize,
@@ -28,7 +28,7 @@ pub struct Place {
 
 /// A judge that also says what becomes of two different classes that meet.
 pub trait Joiner: Judge {
-    fn join(&mut self, types: &mut Types, a: Type, b: Type, place: Place) -> Result<Type>;
+    fn join(&mut self, types: &mut Types, a: Type, b: Type, place: SlotAt) -> Result<Type>;
 }
 
 /// A state in `Flow::slots`.
@@ -46,7 +46,7 @@ pub struct Flow {
     /// By position, once over for each subroutine context.
     kept: Vec<Option<Kept>>,
     slots: Vec<Type>,
-    queue: BinaryHeap<Reverse<(Context, usize)>>,
+    queue: BinaryHeap<Reverse<(CallChain, usize)>>,
     subroutines: Subroutines,
     budget: Budget,
     /// The number of instructions.
@@ -63,11 +63,11 @@ impl Flow {
     pub fn run<'m, P: Constants, J: Joiner>(
         &mut self,
         machine: &mut Machine<'m, P, J>,
-        listing: &Listing,
+        listing: &DecodedCode,
         mut check: impl FnMut(&mut Machine<'m, P, J>, &Listed) -> Result<()>,
     ) -> Result<()> {
         self.reset(listing.instructions.len(), machine.state.locals.len());
-        self.merge(machine, None, Context::OUTSIDE, 0)?;
+        self.merge(machine, None, CallChain::OUTSIDE, 0)?;
         while let Some(Reverse((context, mut position))) = self.queue.pop() {
             self.resume(context, position, machine.state)?;
             let mut handlers_are_stale = true;
@@ -104,7 +104,7 @@ impl Flow {
         self.is_reached.resize(length, false);
     }
 
-    fn resume(&mut self, context: Context, position: usize, state: &mut State) -> Result<()> {
+    fn resume(&mut self, context: CallChain, position: usize, state: &mut State) -> Result<()> {
         let Some(kept) = &mut self.kept[context.number() * self.length + position] else { return Ok(()) };
         kept.is_queued = false;
         let kept = *kept;
@@ -122,8 +122,8 @@ impl Flow {
     fn advance<P: Constants, J: Joiner>(
         &mut self,
         machine: &mut Machine<'_, P, J>,
-        listing: &Listing,
-        context: Context,
+        listing: &DecodedCode,
+        context: CallChain,
         position: usize,
         handlers_are_stale: &mut bool,
     ) -> Result<bool> {
@@ -160,8 +160,8 @@ impl Flow {
     fn throw<P: Constants, J: Joiner>(
         &mut self,
         machine: &mut Machine<'_, P, J>,
-        listing: &Listing,
-        context: Context,
+        listing: &DecodedCode,
+        context: CallChain,
         position: usize,
     ) -> Result<()> {
         self.budget.spend(listing.catches.len())?;
@@ -176,8 +176,8 @@ impl Flow {
     fn call_or_return<P: Constants, J: Joiner>(
         &mut self,
         machine: &mut Machine<'_, P, J>,
-        listing: &Listing,
-        context: Context,
+        listing: &DecodedCode,
+        context: CallChain,
         position: usize,
     ) -> Result<()> {
         let (context, target) = match listing.instructions[position].instruction {
@@ -202,7 +202,7 @@ impl Flow {
         &mut self,
         machine: &mut Machine<'_, P, J>,
         caught: Option<Type>,
-        context: Context,
+        context: CallChain,
         position: usize,
     ) -> Result<()> {
         let State { locals, stack, is_this_uninitialized } = &*machine.state;
@@ -217,7 +217,7 @@ impl Flow {
                 for (first, slots) in [(0, &locals[..]), (locals.len(), stack)] {
                     for (slot, (known, &other)) in (first..).zip(known[first..].iter_mut().zip(slots)) {
                         if *known != other && *known != Type::TOP {
-                            let join = || machine.judge.join(machine.types, *known, other, Place { position, slot });
+                            let join = || machine.judge.join(machine.types, *known, other, SlotAt { position, slot });
                             let joined = join_plainly(*known, other).map_or_else(join, Ok)?;
                             has_changed |= std::mem::replace(known, joined) != joined;
                         }

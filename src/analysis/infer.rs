@@ -4,9 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use super::rewrite::Rewrite;
+use super::rewrite::NewCode;
 use super::state::{check_depths, gather, join_plainly};
-use super::{Machine, Method, Sizes, State, Trusting, Type, Types};
+use super::{AnalysedMethod, Machine, Sizes, State, Trusting, Type, Types};
 use crate::classfile::{Code, Constants, Frame, Label, op};
 use crate::code::{MethodHead, PoolBuilder};
 use crate::{Error, Result};
@@ -14,15 +14,15 @@ use crate::{Error, Result};
 /// The data of the `Code` attribute `data`, with a frame at each of the offsets `unframed`, which are in order.
 pub fn infer(data: &[u8], unframed: &[u16], head: &MethodHead, pool: &mut PoolBuilder<'_>) -> Result<Vec<u8>> {
     let mut types = Types::new();
-    let method = Method::new(Code::parse(data)?, head, pool, &mut types)?;
+    let method = AnalysedMethod::new(Code::parse(data)?, head, pool, &mut types)?;
     let mut frames = method.stored_frames(pool, &mut types)?;
     let mut state = State::default();
     let mut machine = Machine { method: &method, pool, types: &mut types, state: &mut state, judge: Trusting };
     let added = new_frames(&mut machine, &frames, unframed)?;
     frames.extend(added);
     frames.sort_by_key(|frame| frame.at);
-    let Method { code, initial, .. } = &method;
-    Rewrite { code, sizes: Sizes::stated(code), initial, frames: &frames, blanked: None }.write(pool, &mut types)
+    let AnalysedMethod { code, initial, .. } = &method;
+    NewCode { code, sizes: Sizes::stated(code), initial, frames: &frames, blanked: None }.write(pool, &mut types)
 }
 
 fn new_frames(

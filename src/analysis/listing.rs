@@ -26,7 +26,7 @@ pub struct Catch {
 
 /// Decoded code. One listing serves many methods in turn, so that its memory is reused.
 #[derive(Default)]
-pub struct Listing {
+pub struct DecodedCode {
     pub instructions: Vec<Listed>,
     pub catches: Vec<Catch>,
     /// The position of the instruction at each offset.
@@ -39,7 +39,7 @@ pub struct Listing {
     pub locals_used: usize,
 }
 
-impl Listing {
+impl DecodedCode {
     pub fn read(&mut self, code: &Code<'_>) -> Result<()> {
         self.decode(code.bytes)?;
         let Self { instructions, catches, positions, jumps, .. } = self;

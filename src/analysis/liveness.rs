@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::listing::slots_of;
-use super::{Budget, Listing};
+use super::{Budget, DecodedCode};
 use crate::Result;
 use crate::classfile::op;
 
@@ -18,7 +18,7 @@ pub(super) struct Liveness {
 }
 
 impl Liveness {
-    pub fn is_live(&mut self, listing: &Listing, position: usize, slot: usize) -> Result<bool> {
+    pub fn is_live(&mut self, listing: &DecodedCode, position: usize, slot: usize) -> Result<bool> {
         let group = slot / GROUP;
         if !self.groups.contains_key(&group) {
             self.groups.insert(group, solve(listing, group, &mut self.budget)?);
@@ -27,7 +27,7 @@ impl Liveness {
     }
 }
 
-fn solve(listing: &Listing, group: usize, budget: &mut Budget) -> Result<Vec<u64>> {
+fn solve(listing: &DecodedCode, group: usize, budget: &mut Budget) -> Result<Vec<u64>> {
     let mut live = vec![0u64; listing.instructions.len() + 1];
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {

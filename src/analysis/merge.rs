@@ -8,9 +8,9 @@
 //! An old frame may be wrong. Every use of a chosen type is checked, and if one does not fit, the caller starts again
 //! with the hierarchy as the first choice.
 
-use super::flow::{Joiner, Place};
+use super::flow::{Joiner, SlotAt};
 use super::liveness::Liveness;
-use super::{Judge, Listing, Method, Subtyping, Type, Types};
+use super::{AnalysedMethod, DecodedCode, Judge, Subtyping, Type, Types};
 use crate::classfile::{Constants, Frame, Label};
 use crate::jvm::Truth;
 use crate::{Error, ErrorKind, Result};
@@ -23,8 +23,8 @@ pub(super) enum Preference {
 }
 
 pub(super) struct Chooser<'c, 'l, P> {
-    pub method: &'c Method<'c>,
-    pub listing: &'c Listing,
+    pub method: &'c AnalysedMethod<'c>,
+    pub listing: &'c DecodedCode,
     pub pool: &'c P,
     pub subtyping: &'c mut Subtyping<'l>,
     pub max_locals: usize,
@@ -48,7 +48,7 @@ pub(super) struct Choices {
 
 impl<P: Constants> Chooser<'_, '_, P> {
     /// The type that the old frames have at `place`.
-    fn old_type(&mut self, types: &mut Types, place: Place) -> Option<Type> {
+    fn old_type(&mut self, types: &mut Types, place: SlotAt) -> Option<Type> {
         let read = || self.method.stored_frames(self.pool, types).unwrap_or_default();
         let frames = self.choices.old_frames.get_or_insert_with(read);
         let at = Label(self.listing.offset(place.position).into());
@@ -62,7 +62,7 @@ impl<P: Constants> Chooser<'_, '_, P> {
     }
 
     /// The old frames' type, unless one of `classes` is known not to fit it.
-    fn old_choice(&mut self, types: &mut Types, classes: [Type; 2], place: Place) -> Result<Option<Type>> {
+    fn old_choice(&mut self, types: &mut Types, classes: [Type; 2], place: SlotAt) -> Result<Option<Type>> {
         // A load notices a local that has no type, but a call does not look at such an argument.
         let may_be_untyped = place.slot < self.max_locals;
         let is_usable = |old: &Type| old.is_named() || may_be_untyped && *old == Type::TOP;
@@ -76,7 +76,7 @@ impl<P: Constants> Chooser<'_, '_, P> {
         Ok(Some(old))
     }
 
-    fn choose(&mut self, types: &mut Types, classes @ [a, b]: [Type; 2], place: Place) -> Result<Type> {
+    fn choose(&mut self, types: &mut Types, classes @ [a, b]: [Type; 2], place: SlotAt) -> Result<Type> {
         if self.preference == Preference::OldFrames
             && let Some(old) = self.old_choice(types, classes, place)?
         {
@@ -98,7 +98,7 @@ impl<P: Constants> Chooser<'_, '_, P> {
 }
 
 impl<P: Constants> Joiner for Chooser<'_, '_, P> {
-    fn join(&mut self, types: &mut Types, a: Type, b: Type, place: Place) -> Result<Type> {
+    fn join(&mut self, types: &mut Types, a: Type, b: Type, place: SlotAt) -> Result<Type> {
         let joined = self.choose(types, [a, b], place)?;
         let Choices { chosen, widenings, .. } = &mut self.choices;
         for widening in [(a, joined), (b, joined)] {

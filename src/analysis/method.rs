@@ -2,14 +2,14 @@
 
 use super::{Catch, Type, Types};
 use crate::Result;
+use crate::classfile::stack_map::STACK_MAP_TABLE;
 use crate::classfile::{Code, Constants, Frame, MethodType, stack_map};
 use crate::code::MethodHead;
 
 /// The name of the attribute that holds the frames.
-pub const STACK_MAP_TABLE: &str = "StackMapTable";
 
 /// The method that is being analysed.
-pub struct Method<'m> {
+pub struct AnalysedMethod<'m> {
     pub code: Code<'m>,
     /// The class that declares it.
     pub this: Type,
@@ -19,7 +19,7 @@ pub struct Method<'m> {
     pub initial: Vec<Type>,
 }
 
-impl<'m> Method<'m> {
+impl<'m> AnalysedMethod<'m> {
     pub fn new(code: Code<'m>, head: &MethodHead, pool: &impl Constants, types: &mut Types) -> Result<Self> {
         let (this, descriptor) = (types.class(pool, head.class)?, MethodType::parse(pool.utf8(head.descriptor)?)?);
         let mut initial = Vec::with_capacity(usize::from(descriptor.parameter_slots()) + 1);

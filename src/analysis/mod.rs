@@ -20,10 +20,10 @@ mod types;
 
 pub use budget::Budget;
 pub use compute::{ClassHead, Computer};
-pub use flow::{Flow, Joiner, Place, runs_off_the_end};
+pub use flow::{Flow, Joiner, SlotAt, runs_off_the_end};
 pub use infer::infer;
-pub use listing::{Catch, Listed, Listing, slots_of};
-pub use method::{Method, STACK_MAP_TABLE, caught_by};
+pub use listing::{Catch, DecodedCode, Listed, slots_of};
+pub use method::{AnalysedMethod, caught_by};
 pub use sizes::{Sizes, follow_depths, sizes};
 pub use state::{State, check_depths};
 pub use step::{Judge, Machine, Trusting};

@@ -1,23 +1,23 @@
 //! Writes a `Code` attribute again with other frames and sizes. No instruction moves.
 
-use super::dead_code::Blanked;
-use super::method::STACK_MAP_TABLE;
+use super::dead_code::LiveCode;
 use super::{Sizes, Type, Types};
 use crate::Result;
+use crate::classfile::stack_map::STACK_MAP_TABLE;
 use crate::classfile::{Code, Constants, Frame, Label, Put};
 use crate::code::{PoolBuilder, put_attribute, put_counted, write_frames};
 
 /// What a `Code` attribute is to hold.
-pub(super) struct Rewrite<'r> {
+pub(super) struct NewCode<'r> {
     pub code: &'r Code<'r>,
     pub sizes: Sizes,
     /// The locals on entry.
     pub initial: &'r [Type],
     pub frames: &'r [Frame<Type>],
-    pub blanked: Option<Blanked>,
+    pub blanked: Option<LiveCode>,
 }
 
-impl Rewrite<'_> {
+impl NewCode<'_> {
     pub fn write(&self, pool: &mut PoolBuilder<'_>, types: &mut Types) -> Result<Vec<u8>> {
         let (bytes, handler_rows) = match &self.blanked {
             Some(blanked) => (&blanked.bytes[..], &blanked.handler_rows[..]),

@@ -1,6 +1,6 @@
 //! `max_stack` and `max_locals`, which need no types.
 
-use super::{Budget, Listing, Method, Types};
+use super::{AnalysedMethod, Budget, DecodedCode, Types};
 use crate::classfile::{Code, Constants, Instruction, MethodType, code, op};
 use crate::code::MethodHead;
 use crate::{Error, Result};
@@ -26,12 +26,12 @@ impl Sizes {
 
 /// The sizes that `code` needs, with the frames that it has.
 pub fn sizes(code: &Code<'_>, head: &MethodHead, pool: &impl Constants) -> Result<Sizes> {
-    let (mut listing, mut types) = (Listing::default(), Types::new());
+    let (mut listing, mut types) = (DecodedCode::default(), Types::new());
     listing.read(code)?;
     let mut max_locals = locals_needed(code, &listing, head, pool)?;
     // Unreachable code is verified too, from its frames.
     let mut starts = Vec::new();
-    for frame in Method::new(*code, head, pool, &mut types)?.stored_frames(pool, &mut types)? {
+    for frame in AnalysedMethod::new(*code, head, pool, &mut types)?.stored_frames(pool, &mut types)? {
         let [locals, stack] = [frame.locals, frame.stack].map(|it| it.iter().map(|entry| entry.slots()).sum());
         max_locals = max_locals.max(locals);
         starts.extend(listing.position(frame.at).map(|position| (position, stack)));
@@ -45,7 +45,7 @@ fn parameter_slots(head: &MethodHead, pool: &impl Constants) -> Result<usize> {
 
 pub(super) fn locals_needed(
     code: &Code<'_>,
-    listing: &Listing,
+    listing: &DecodedCode,
     head: &MethodHead,
     pool: &impl Constants,
 ) -> Result<usize> {
@@ -66,7 +66,7 @@ pub(super) fn locals_needed(
 }
 
 /// The deepest that the stack gets on any path from the entry, or from `starts`: positions with their depths.
-pub(super) fn stack_needed(listing: &Listing, starts: Vec<(usize, usize)>, pool: &impl Constants) -> Result<usize> {
+pub(super) fn stack_needed(listing: &DecodedCode, starts: Vec<(usize, usize)>, pool: &impl Constants) -> Result<usize> {
     let mut peak = 0;
     let mut deepen = |position: usize, depth: usize| {
         let listed = &listing.instructions[position];
@@ -88,7 +88,7 @@ pub(super) fn stack_needed(listing: &Listing, starts: Vec<(usize, usize)>, pool:
 /// `deepen` gives the depth after the instruction at a position. If it can throw, `thrown` gives how many of the first
 /// rows of the exception table may catch that, and the depth at their handlers. Both get the depth before it.
 pub fn follow_depths(
-    listing: &Listing,
+    listing: &DecodedCode,
     mut pending: Vec<(usize, usize)>,
     mut deepen: impl FnMut(usize, usize) -> Result<usize>,
     thrown: impl Fn(usize, usize) -> Option<(usize, usize)>,

@@ -4,7 +4,7 @@
 
 use super::effects::{array_element, fixed_effect};
 use super::types::{Signature, SignatureKind};
-use super::{Method, State, Type, Types};
+use super::{AnalysedMethod, State, Type, Types};
 use crate::classfile::{Constant, Constants, FieldType, Index, Instruction, MethodType, op};
 use crate::{Error, Result};
 
@@ -39,7 +39,7 @@ impl Judge for Trusting {
 
 /// Runs a method's instructions on types in place of values.
 pub struct Machine<'m, P, J> {
-    pub method: &'m Method<'m>,
+    pub method: &'m AnalysedMethod<'m>,
     pub pool: &'m P,
     pub types: &'m mut Types,
     pub state: &'m mut State,

@@ -4,15 +4,15 @@
 
 use foldhash::HashMap;
 
-use super::Listing;
+use super::DecodedCode;
 use super::listing::Catch;
 use crate::{Error, Result};
 
 /// A chain of calls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Context(usize);
+pub(super) struct CallChain(usize);
 
-impl Context {
+impl CallChain {
     /// The method's own code.
     pub const OUTSIDE: Self = Self(0);
 
@@ -23,16 +23,16 @@ impl Context {
 
 /// The `jsr` at `position`, met in the context `outer`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Call {
+struct JsrCall {
     position: usize,
-    outer: Context,
+    outer: CallChain,
 }
 
 #[derive(Default)]
 pub(super) struct Subroutines {
     /// The last call of each context but the outside.
-    calls: Vec<Call>,
-    contexts: HashMap<Call, Context>,
+    calls: Vec<JsrCall>,
+    contexts: HashMap<JsrCall, CallChain>,
 }
 
 impl Subroutines {
@@ -42,26 +42,26 @@ impl Subroutines {
     }
 
     /// The calls of `context`, from the innermost.
-    fn chain(&self, context: Context) -> impl Iterator<Item = Call> {
-        let last_call = |context: Context| context.0.checked_sub(1).map(|number| self.calls[number]);
+    fn chain(&self, context: CallChain) -> impl Iterator<Item = JsrCall> {
+        let last_call = |context: CallChain| context.0.checked_sub(1).map(|number| self.calls[number]);
         std::iter::successors(last_call(context), move |call| last_call(call.outer))
     }
 
     /// Where the `jsr` at `position` leads.
-    pub fn enter(&mut self, context: Context, position: usize, listing: &Listing) -> (Context, usize) {
+    pub fn enter(&mut self, context: CallChain, position: usize, listing: &DecodedCode) -> (CallChain, usize) {
         let entry = |position| listing.targets(position).next().unwrap_or_default();
         // A subroutine that is called again has been left by a jump, since none may call itself.
         let earlier = self.chain(context).find(|call| entry(call.position) == entry(position));
-        let call = Call { position, outer: earlier.map_or(context, |call| call.outer) };
+        let call = JsrCall { position, outer: earlier.map_or(context, |call| call.outer) };
         let context = self.contexts.entry(call).or_insert_with(|| {
             self.calls.push(call);
-            Context(self.calls.len())
+            CallChain(self.calls.len())
         });
         (*context, entry(position))
     }
 
     /// Where a `ret` leads whose address the `jsr` at `position` pushed.
-    pub fn leave(&self, context: Context, position: Option<usize>) -> Result<(Context, usize)> {
+    pub fn leave(&self, context: CallChain, position: Option<usize>) -> Result<(CallChain, usize)> {
         let call = self.chain(context).find(|call| Some(call.position) == position);
         call.map(|call| (call.outer, call.position + 1))
             .ok_or_else(|| Error::malformed("it returns from a subroutine that has been left already"))
@@ -69,8 +69,8 @@ impl Subroutines {
 
     /// The context of `catch`'s code: a handler that also covers a call lies outside that subroutine.
     #[inline]
-    pub fn unwound(&self, context: Context, catch: &Catch, listing: &Listing) -> Context {
-        let is_covered = |call: &Call| listing.covering(call.position).any(|other| other.target == catch.target);
+    pub fn unwound(&self, context: CallChain, catch: &Catch, listing: &DecodedCode) -> CallChain {
+        let is_covered = |call: &JsrCall| listing.covering(call.position).any(|other| other.target == catch.target);
         self.chain(context).filter(is_covered).last().map_or(context, |call| call.outer)
     }
 }

@@ -45,13 +45,13 @@ pub struct Reference<'a> {
 }
 
 /// One item of an attribute's layout.
-enum Part {
+enum LayoutItem {
     Skip(usize),
     One(Usage),
     /// A two-byte count of rows.
-    List(&'static [Part]),
+    List(&'static [LayoutItem]),
     /// A one-byte count of rows.
-    ShortList(&'static [Part]),
+    ShortList(&'static [LayoutItem]),
     InnerClass,
     Annotation,
     TypeAnnotation,
@@ -60,13 +60,13 @@ enum Part {
     Attributes,
 }
 
-use Part::{List, One, ShortList, Skip};
+use LayoutItem::{List, One, ShortList, Skip};
 
-const PLAIN: Part = One(Usage::Plain);
-const PLAINS: Part = List(&[PLAIN]);
+const PLAIN: LayoutItem = One(Usage::Plain);
+const PLAINS: LayoutItem = List(&[PLAIN]);
 
 /// `BootstrapMethods` is left out: a row is used only through the constants that name it.
-fn layout(name: &[u8], is_nested: bool) -> Option<&'static [Part]> {
+fn layout(name: &[u8], is_nested: bool) -> Option<&'static [LayoutItem]> {
     Some(match name {
         b"Synthetic" | b"Deprecated" | b"SourceDebugExtension" | b"LineNumberTable" | b"BootstrapMethods" => &[],
         b"CharacterRangeTable" | b"ModuleResolution" => &[],
@@ -75,20 +75,20 @@ fn layout(name: &[u8], is_nested: bool) -> Option<&'static [Part]> {
         b"Exceptions" | b"NestMembers" | b"PermittedSubclasses" | b"ModulePackages" => &[PLAINS],
         b"EnclosingMethod" => &[PLAIN, PLAIN],
         b"Signature" => &[One(Usage::Signature)],
-        b"InnerClasses" => &[List(&[Part::InnerClass])],
+        b"InnerClasses" => &[List(&[LayoutItem::InnerClass])],
         b"MethodParameters" => &[ShortList(&[PLAIN, Skip(2)])],
         b"LocalVariableTable" => &[List(&[Skip(4), PLAIN, One(Usage::Descriptor), Skip(2)])],
         b"LocalVariableTypeTable" => &[List(&[Skip(4), PLAIN, One(Usage::Signature), Skip(2)])],
-        b"StackMapTable" => &[List(&[Part::Frame])],
-        b"RuntimeVisibleAnnotations" | b"RuntimeInvisibleAnnotations" => &[List(&[Part::Annotation])],
+        b"StackMapTable" => &[List(&[LayoutItem::Frame])],
+        b"RuntimeVisibleAnnotations" | b"RuntimeInvisibleAnnotations" => &[List(&[LayoutItem::Annotation])],
         b"RuntimeVisibleParameterAnnotations" | b"RuntimeInvisibleParameterAnnotations" => {
-            &[ShortList(&[List(&[Part::Annotation])])]
+            &[ShortList(&[List(&[LayoutItem::Annotation])])]
         }
-        b"RuntimeVisibleTypeAnnotations" | b"RuntimeInvisibleTypeAnnotations" => &[List(&[Part::TypeAnnotation])],
-        b"AnnotationDefault" => &[Part::Value],
-        b"Record" if !is_nested => &[List(&[PLAIN, One(Usage::Descriptor), Part::Attributes])],
+        b"RuntimeVisibleTypeAnnotations" | b"RuntimeInvisibleTypeAnnotations" => &[List(&[LayoutItem::TypeAnnotation])],
+        b"AnnotationDefault" => &[LayoutItem::Value],
+        b"Record" if !is_nested => &[List(&[PLAIN, One(Usage::Descriptor), LayoutItem::Attributes])],
         b"Module" => {
-            const OFFERS: Part = List(&[PLAIN, Skip(2), PLAINS]);
+            const OFFERS: LayoutItem = List(&[PLAIN, Skip(2), PLAINS]);
             &[PLAIN, Skip(2), PLAIN, List(&[PLAIN, Skip(2), PLAIN]), OFFERS, OFFERS, PLAINS, List(&[PLAIN, PLAINS])]
         }
         _ => return None,
@@ -103,29 +103,29 @@ impl<'a> ClassView<'a> {
 
     /// Every reference, in file order. An attribute that is unknown or damaged gives `Usage::Possible` ones.
     pub(crate) fn references(&self) -> Result<Vec<Reference<'a>>> {
-        let mut walk = Walk { class: self, holder: Holder::Class, attribute: b"", found: Vec::new() };
+        let mut walk = ReferenceWalk { class: self, holder: Holder::Class, attribute: b"", found: Vec::new() };
         let cursor = &mut Cursor::new(&self.bytes[self.pool_end()..]);
         walk.parts(cursor, &[Skip(2), PLAIN, PLAIN, PLAINS])?;
         for holder in [Holder::Field, Holder::Method] {
             for position in 0..cursor.u16()? {
                 walk.holder = holder(position.into());
-                walk.parts(cursor, &[Skip(2), PLAIN, One(Usage::Descriptor), Part::Attributes])?;
+                walk.parts(cursor, &[Skip(2), PLAIN, One(Usage::Descriptor), LayoutItem::Attributes])?;
             }
         }
         walk.holder = Holder::Class;
-        walk.parts(cursor, &[Part::Attributes])?;
+        walk.parts(cursor, &[LayoutItem::Attributes])?;
         Ok(walk.found)
     }
 }
 
-struct Walk<'c, 'a> {
+struct ReferenceWalk<'c, 'a> {
     class: &'c ClassView<'a>,
     holder: Holder,
     attribute: &'a [u8],
     found: Vec<Reference<'a>>,
 }
 
-impl<'a> Walk<'_, 'a> {
+impl<'a> ReferenceWalk<'_, 'a> {
     /// `place` is the part of the file that starts with the reference.
     fn add(&mut self, index: Index, usage: Usage, place: &[u8]) {
         if index != Index::NONE {
@@ -140,21 +140,23 @@ impl<'a> Walk<'_, 'a> {
         Ok(index)
     }
 
-    fn parts(&mut self, cursor: &mut Cursor<'a>, parts: &[Part]) -> Result<()> {
+    fn parts(&mut self, cursor: &mut Cursor<'a>, parts: &[LayoutItem]) -> Result<()> {
         parts.iter().try_for_each(|part| match *part {
             Skip(length) => cursor.take(length).map(drop),
             One(usage) => self.one(cursor, usage).map(drop),
             List(row) => (0..cursor.u16()?).try_for_each(|_| self.parts(cursor, row)),
             ShortList(row) => (0..cursor.u8()?).try_for_each(|_| self.parts(cursor, row)),
-            Part::InnerClass => {
+            LayoutItem::InnerClass => {
                 let class = self.one(cursor, Usage::Plain)?;
                 self.parts(cursor, &[PLAIN, One(Usage::SimpleName(class)), Skip(2)])
             }
-            Part::Annotation => self.annotation(cursor, 0),
-            Part::TypeAnnotation => self.annotation(&mut Cursor::new(TypeAnnotation::read(cursor)?.annotation), 0),
-            Part::Value => self.value(cursor, Usage::Plain, 0),
-            Part::Frame => self.frame(cursor),
-            Part::Attributes => Attributes::read(cursor)?.try_for_each(|attribute| self.attribute(attribute)),
+            LayoutItem::Annotation => self.annotation(cursor, 0),
+            LayoutItem::TypeAnnotation => {
+                self.annotation(&mut Cursor::new(TypeAnnotation::read(cursor)?.annotation), 0)
+            }
+            LayoutItem::Value => self.value(cursor, Usage::Plain, 0),
+            LayoutItem::Frame => self.frame(cursor),
+            LayoutItem::Attributes => Attributes::read(cursor)?.try_for_each(|attribute| self.attribute(attribute)),
         })
     }
 

@@ -3,6 +3,8 @@
 use super::{Cursor, Index, Kind, Label};
 use crate::{Error, Result};
 
+pub const STACK_MAP_TABLE: &str = "StackMapTable";
+
 /// The type of a local or a stack entry in a frame. A long or double is one entry that takes two slots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VerificationType {

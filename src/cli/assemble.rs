@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::options::ClassPathArgs;
 use super::{Console, Status};
 use crate::jvm::ClassPath;
-use crate::store::{Kind, Output};
+use crate::store::{FileKind, Output};
 use crate::text::{Assembler, Completion, SourceFile};
 use crate::{Error, ErrorKind, Result};
 
@@ -36,7 +36,7 @@ pub struct Args {
 
 pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let directory = args.output.display();
-    if matches!(Kind::of(args.output.as_os_str().as_encoded_bytes()), Kind::Archive | Kind::Class) {
+    if matches!(FileKind::of(args.output.as_os_str().as_encoded_bytes()), FileKind::Archive | FileKind::Class) {
         return Err(Error::new(ErrorKind::Usage, "`assemble` writes a directory of class files").in_file(directory));
     }
     let texts: Vec<_> = args.files.iter().map(|path| read(path)).collect::<Result<_>>()?;

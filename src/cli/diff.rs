@@ -8,7 +8,7 @@ use super::picked::{Picker, folder, parse};
 use super::{Console, Status, colour};
 use crate::jvm::ClassPath;
 use crate::select::Selector;
-use crate::store::{ClassFile, Digest, Kind, class_files, digest, in_batches};
+use crate::store::{ClassFile, Digest, FileKind, class_files, digest, in_batches};
 use crate::text::{Style, compare};
 use crate::{Error, ErrorKind, Result};
 
@@ -56,7 +56,7 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
         return Err(Error::new(ErrorKind::Usage, format!("nothing on either side matches `{selector}`")));
     }
     let is_lone =
-        inputs.each_ref().map(|it| it.is_file() && Kind::of(it.as_os_str().as_encoded_bytes()) == Kind::Class);
+        inputs.each_ref().map(|it| it.is_file() && FileKind::of(it.as_os_str().as_encoded_bytes()) == FileKind::Class);
     let mut pairs = if is_lone == [true; 2] { vec![[before.first(), after.first()]] } else { paired(&before, &after) };
     // One class file is compared with its like, not with all that lies beside that.
     pairs.retain(|pair| (0..2).all(|side| !is_lone[side] || pair[side].is_some() || is_lone[1 - side]));

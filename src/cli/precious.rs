@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::pipeline::resolve;
-use crate::store::Kind;
+use crate::store::FileKind;
 use crate::{Error, ErrorKind, Result};
 
 /// Canonical paths.
@@ -52,7 +52,7 @@ fn is_replaceable(path: &Path) -> bool {
             || serde_json::from_slice(&bytes).is_ok_and(is_report)
             || serde_json::from_slice::<super::parts::Counts>(&bytes).is_ok()
     };
-    Kind::of(path.as_os_str().as_encoded_bytes()) == Kind::Resource
+    FileKind::of(path.as_os_str().as_encoded_bytes()) == FileKind::Resource
         && (!path.is_file() || fs::read(path).is_ok_and(is_ours))
 }
 

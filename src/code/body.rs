@@ -1,17 +1,8 @@
 //! A method's code in editable form.
 
-use super::{CodeAnnotation, Snippet};
+use super::{CodeAnnotation, Item, Snippet};
 use crate::Result;
 use crate::classfile::{Frame, Handler, Index, Instruction, Label, Line, Variable};
-
-/// One element of a method's code.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Item {
-    /// Names the place of the next instruction.
-    Label(Label),
-    /// An instruction.
-    Instruction(Instruction),
-}
 
 /// A method's code. Everything refers to labels; each original instruction follows the label whose number is its offset.
 ///

@@ -79,13 +79,8 @@ impl<'b> Emitter<'b> {
         if self.body.frames.is_none() {
             return Vec::new();
         }
-        let inserted = self.body.unframed.iter().filter_map(|&label| self.layout.instruction(label));
-        let lacks_frame =
-            |&at: &u16| frames.binary_search_by_key(&Some(at), |frame| self.layout.offset(frame.at)).is_err();
-        let mut offsets: Vec<u16> =
-            inserted.chain(self.layout.new_targets.iter().copied()).filter(lacks_frame).collect();
-        offsets.sort_unstable();
-        offsets.dedup();
+        let mut offsets = self.layout.target_offsets(self.body.unframed.iter().copied());
+        offsets.retain(|&at| frames.binary_search_by_key(&Some(at), |frame| self.layout.offset(frame.at)).is_err());
         offsets
     }
 

@@ -1,5 +1,6 @@
 //! Instructions to bytes (JVMS 6.5), apart from those whose encoding depends on where they stand.
 
+use super::put::with_word;
 use crate::classfile::{Index, Instruction, op};
 
 /// Appends the shortest encoding of an instruction that does not jump.
@@ -39,9 +40,4 @@ pub(super) fn encode(instruction: &Instruction, out: &mut impl Extend<u8>) {
         }
         Instruction::Jump(..) | Instruction::Switch(_) => unreachable!("jumps are encoded with their fixups"),
     }
-}
-
-fn with_word(opcode: u8, word: u16) -> [u8; 3] {
-    let [high, low] = word.to_be_bytes();
-    [opcode, high, low]
 }

@@ -1,5 +1,6 @@
 //! Writing a `StackMapTable`, each frame in the shortest form that follows from the one before (JVMS 4.7.4).
 
+use super::put::with_word;
 use super::{MethodHead, PoolBuilder};
 use crate::classfile::{Frame, Label, MethodType, Put, VerificationType};
 use crate::{Error, Result};
@@ -49,8 +50,8 @@ pub fn put_frame<T: Copy + PartialEq>(
     let mut put_types = |out: &mut Vec<u8>, types: &[T]| -> Result<()> {
         for &entry in types {
             match stored(entry)? {
-                VerificationType::Object(class) => put_tagged(out, 7, class.0),
-                VerificationType::Uninitialized(new) => put_tagged(out, 8, offset_of(new).ok_or_else(stray)?),
+                VerificationType::Object(class) => out.extend(with_word(7, class.0)),
+                VerificationType::Uninitialized(new) => out.extend(with_word(8, offset_of(new).ok_or_else(stray)?)),
                 plain => out.push(plain.tag()),
             }
         }
@@ -60,17 +61,17 @@ pub fn put_frame<T: Copy + PartialEq>(
         (Some(0), 0 | 1) => {
             match (stack.len() as u8, delta) {
                 (depth, 0..64) => out.push(64 * depth + delta as u8),
-                (0, _) => put_tagged(out, 251, delta),
-                _ => put_tagged(out, 247, delta),
+                (0, _) => out.extend(with_word(251, delta)),
+                _ => out.extend(with_word(247, delta)),
             }
             put_types(out, stack)
         }
         (Some(growth @ -3..=3), 0) => {
-            put_tagged(out, (251 + growth) as u8, delta);
+            out.extend(with_word((251 + growth) as u8, delta));
             put_types(out, &locals[locals.len() - growth.max(0) as usize..])
         }
         _ => {
-            put_tagged(out, 255, delta);
+            out.extend(with_word(255, delta));
             [locals, stack].into_iter().try_for_each(|types| {
                 out.put_count(types.len(), "entries in a frame")?;
                 put_types(out, types)
@@ -87,9 +88,4 @@ fn stray() -> Error {
 /// How many locals were added (or, below zero, dropped) at the end, if nothing else changed.
 fn growth<T: PartialEq>(previous: &[T], locals: &[T]) -> Option<isize> {
     previous.iter().zip(locals).all(|(old, new)| old == new).then_some(locals.len() as isize - previous.len() as isize)
-}
-
-fn put_tagged(out: &mut Vec<u8>, tag: u8, value: u16) {
-    let [high, low] = value.to_be_bytes();
-    out.extend_from_slice(&[tag, high, low]);
 }

@@ -42,7 +42,7 @@ impl Layout {
         &mut self,
         label_count: usize,
         out: &mut Vec<u8>,
-        mut write: impl FnMut(&mut Writer<'_>) -> Result<()>,
+        mut write: impl FnMut(&mut CodeWriter<'_>) -> Result<()>,
     ) -> Result<()> {
         out.put_u32(0);
         let base = out.len();
@@ -52,7 +52,7 @@ impl Layout {
             self.offsets.resize(label_count, UNPLACED);
             self.fixups.clear();
             self.new_targets.clear();
-            write(&mut Writer { out, base, layout: self })?;
+            write(&mut CodeWriter { out, base, layout: self })?;
             let length = out.len() - base;
             if length > MAX_CODE_LENGTH {
                 return Err(Error::limit(format!("the code would be {length} bytes long, and the JVM allows 65,535")));
@@ -79,6 +79,15 @@ impl Layout {
         self.offset(label).filter(|&offset| offset < self.length)
     }
 
+    /// The offsets, in order, of these labels and of the places that widened jumps lead to.
+    pub fn target_offsets(&self, labels: impl Iterator<Item = Label>) -> Vec<u16> {
+        let mut offsets = Vec::from_iter(labels.filter_map(|label| self.instruction(label)));
+        offsets.extend(&self.new_targets);
+        offsets.sort_unstable();
+        offsets.dedup();
+        offsets
+    }
+
     /// Forgets the labels from this number on, so that a stray offset in a table cannot come to mean one of them.
     pub fn forget_labels_from(&mut self, number: usize) {
         self.offsets.truncate(number);
@@ -102,13 +111,13 @@ impl Layout {
 }
 
 /// Writes one attempt at a method's instructions.
-pub struct Writer<'w> {
+pub struct CodeWriter<'w> {
     out: &'w mut Vec<u8>,
     base: usize,
     layout: &'w mut Layout,
 }
 
-impl Writer<'_> {
+impl CodeWriter<'_> {
     /// The offset of the next instruction.
     #[inline]
     pub fn offset(&self) -> usize {

@@ -29,3 +29,9 @@ pub fn put_counted(out: &mut Vec<u8>, what: &str, write: impl FnOnce(&mut Vec<u8
 pub fn put_words<const COUNT: usize>(out: &mut Vec<u8>, words: [u16; COUNT]) {
     out.extend_from_slice(words.map(u16::to_be_bytes).as_flattened());
 }
+
+/// An opcode or tag, and the two bytes that follow it.
+pub fn with_word(first: u8, word: u16) -> [u8; 3] {
+    let [high, low] = word.to_be_bytes();
+    [first, high, low]
+}

@@ -1,22 +1,8 @@
 //! From a `Code` attribute to a `Body`.
 
-use super::{Body, CodeAnnotation, Item, PoolBuilder, initial_locals};
+use super::{Body, CodeAnnotation, Item, MethodHead, PoolBuilder, initial_locals};
 use crate::Result;
-use crate::classfile::{Attribute, Code, Constants, Index, Label, MethodType, code, stack_map};
-
-/// What a method's code depends on besides its own bytes.
-#[derive(Clone, Copy, Debug)]
-pub struct MethodHead {
-    /// Where the pool holds the method's class.
-    pub class: Index,
-    /// Where the pool holds the method's descriptor.
-    pub descriptor: Index,
-    pub is_static: bool,
-    /// Whether the receiver starts uninitialised, as in every constructor but `Object`'s.
-    pub calls_super: bool,
-    /// Whether the code must have frames.
-    pub has_frames: bool,
-}
+use crate::classfile::{Attribute, Code, Constants, Label, MethodType, code, stack_map};
 
 impl Body {
     pub(crate) fn empty(head: &MethodHead, pool: &impl Constants) -> Result<Self> {

@@ -14,13 +14,13 @@ use crate::{Error, Result};
 const BLANK: Constant<'static> = Constant::Utf8(b"");
 
 /// A class without the constants and bootstrap methods that nothing uses.
-pub struct Blanked<'a> {
+pub struct Pruned<'a> {
     pub bytes: Vec<u8>,
     /// For each text that stays only because an unknown attribute may refer to it, that attribute's name.
     pub held_by: Vec<&'a [u8]>,
 }
 
-pub fn blank_unused<'a>(class: &ClassView<'a>) -> Result<Blanked<'a>> {
+pub fn blank_unused<'a>(class: &ClassView<'a>) -> Result<Pruned<'a>> {
     let mut references = class.references()?;
     references.sort_by_key(|reference| reference.usage == Usage::Possible);
     let reach = Reach::of(class, references)?;
@@ -49,7 +49,7 @@ pub fn blank_unused<'a>(class: &ClassView<'a>) -> Result<Blanked<'a>> {
         }
         constants.push(constant);
     }
-    Ok(Blanked { bytes: with_pool(class, &constants, &edit.write()?[class.pool_end()..])?, held_by })
+    Ok(Pruned { bytes: with_pool(class, &constants, &edit.write()?[class.pool_end()..])?, held_by })
 }
 
 /// The class with each use of a text replaced by what `new_text` gives for it; `None` if nothing changes.

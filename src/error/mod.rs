@@ -9,7 +9,7 @@ use std::fmt;
 use std::path::Path;
 
 pub use similar::{did_you_mean, distance, is_slip};
-pub use syntax::SyntaxError;
+pub use syntax::{Parsed, SyntaxError};
 
 /// A result whose error is classweave's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -32,3 +32,5 @@ impl fmt::Display for SyntaxError {
 }
 
 impl std::error::Error for SyntaxError {}
+
+pub type Parsed<T> = Result<T, SyntaxError>;

@@ -16,7 +16,7 @@ use crate::{Error, Result};
 
 /// The result of `explain`. It is written as text, and serialises as the JSON form.
 #[derive(Serialize)]
-pub struct Listing {
+pub struct Explanation {
     rules: Vec<RuleListing>,
     not_in_force: Vec<Idle>,
     /// What is wrong with the inputs, whatever the rules.
@@ -62,10 +62,10 @@ struct Explained {
 impl Trial<'_> {
     /// Weaves every class that a rule may change, and keeps only what there is to say about it. A check of the same
     /// inputs gives the `verdicts` on the rules as a whole, and the `errors` that would fail a run.
-    pub fn listing(&self, verdicts: &[Note], errors: &[String]) -> Result<Listing> {
+    pub fn listing(&self, verdicts: &[Note], errors: &[String]) -> Result<Explanation> {
         let rules = self.weaver.rules().iter().map(RuleListing::new).collect();
         let (not_in_force, would_fail) = (self.idle.clone(), !errors.is_empty());
-        let mut listing = Listing { rules, not_in_force, notes: Vec::new(), would_fail, spool: Spool::new() };
+        let mut listing = Explanation { rules, not_in_force, notes: Vec::new(), would_fail, spool: Spool::new() };
         let files = self.files_that_may_change()?;
         let mut has_error = verdicts.iter().any(|note| note.severity == Severity::Error);
         for (file, explained) in in_batches(&files, |file| (file, self.explain(file))) {
@@ -111,7 +111,7 @@ pub(super) fn level(severity: Severity) -> &'static str {
     }
 }
 
-impl Listing {
+impl Explanation {
     fn add(&mut self, note: Note, file: Option<&ClassFile>) {
         let target = file.filter(|_| note.target.is_empty()).map_or(note.target, ClassFile::to_string);
         let notes = match (note.rule, file) {
@@ -149,7 +149,7 @@ impl RuleListing {
     }
 }
 
-impl Listing {
+impl Explanation {
     pub fn write_text(&self, f: &mut dyn Write) -> io::Result<()> {
         if self.rules.is_empty() && self.not_in_force.is_empty() {
             writeln!(f, "There are no rules.")?;

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use crate::Result;
 use crate::jvm::Hierarchy;
 use crate::store::{ClassFile, class_files};
-use crate::weave::{Origin, Outcome, Rule, Source, WeaveOptions, Weaver};
+use crate::weave::{ClassOrigin, Origin, Outcome, Rule, WeaveOptions, Weaver};
 
 /// What there is to explain: rules, and the classes to try them on.
 pub struct Trial<'a> {
@@ -60,8 +60,9 @@ impl<'a> Trial<'a> {
 
     fn files_that_may_change(&self) -> Result<Vec<ClassFile>> {
         let mut files = class_files(self.inputs)?;
-        files
-            .retain(|file| self.weaver.may_change(Source { input_name: file.input_name(), entry_path: &file.entry() }));
+        files.retain(|file| {
+            self.weaver.may_change(ClassOrigin { input_name: file.input_name(), entry_path: &file.entry() })
+        });
         Ok(files)
     }
 
@@ -69,7 +70,7 @@ impl<'a> Trial<'a> {
         let entry_path = &file.entry();
         self.weaver.weave(
             bytes,
-            Source { input_name: file.input_name(), entry_path },
+            ClassOrigin { input_name: file.input_name(), entry_path },
             &self.hierarchy.lookup_from(entry_path),
         )
     }

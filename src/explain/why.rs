@@ -27,11 +27,11 @@ struct Judged {
     input: String,
     #[serde(flatten)]
     mention: Mention,
-    rules: Vec<Verdict>,
+    rules: Vec<RuleVerdict>,
 }
 
 #[derive(Serialize)]
-struct Verdict {
+struct RuleVerdict {
     name: String,
     origin: String,
     matched: bool,
@@ -109,7 +109,7 @@ fn verdict(
     candidate: &Match,
     matched: bool,
     note: Option<&Note>,
-) -> Result<Verdict> {
+) -> Result<RuleVerdict> {
     let reason = if matched {
         note.map(|note| format!("{}: {}", level(note.severity), note.reason))
     } else {
@@ -122,14 +122,14 @@ fn verdict(
             )
         })
     };
-    Ok(Verdict { name: rule.name.clone(), origin: rule.origin.to_string(), matched, reason })
+    Ok(RuleVerdict { name: rule.name.clone(), origin: rule.origin.to_string(), matched, reason })
 }
 
 impl fmt::Display for Verdicts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for Judged { input, mention, rules } in &self.members {
             writeln!(f, "{mention} ({})", input.escape_debug())?;
-            for Verdict { name, origin, matched, reason } in rules {
+            for RuleVerdict { name, origin, matched, reason } in rules {
                 write!(f, "  rule {name:?} ({origin}): {}", if *matched { "matched" } else { "not matched" })?;
                 reason.as_ref().map_or(Ok(()), |reason| write!(f, ": {reason}"))?;
                 writeln!(f)?;

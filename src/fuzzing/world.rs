@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use crate::classfile::{ClassView, mutf8};
 use crate::jvm::{ClassSource, Hierarchy};
 use crate::store::Jdk;
-use crate::weave::{Outcome, Source, Weaver};
+use crate::weave::{ClassOrigin, Outcome, Weaver};
 use crate::{Result, runtime};
 
 pub struct World {
@@ -32,7 +32,7 @@ pub fn hierarchy<'c>(classes: &'c [ClassView<'c>]) -> Hierarchy<'c> {
 
 pub fn weave(weaver: &Weaver, class: &ClassView<'_>, hierarchy: &Hierarchy<'_>) -> Outcome {
     let entry_path = &format!("{}.class", mutf8::text(class.name));
-    weaver.weave(class.bytes, Source { input_name: "app.jar", entry_path }, &hierarchy.lookup())
+    weaver.weave(class.bytes, ClassOrigin { input_name: "app.jar", entry_path }, &hierarchy.lookup())
 }
 
 struct Inputs<'c>(&'c [ClassView<'c>]);

@@ -29,12 +29,10 @@ pub use extension::{ExtensionError, check_extension};
 pub use hierarchy::{Among, Answer, ClassSource, Depth, Hierarchy};
 pub use linking::{Link, LinkError, User, link};
 pub use lookup::Lookup;
-pub use outline::{Declared, Header, Members};
+pub use outline::{Declared, Header, Members, NameAndType};
 pub use overloads::most_specific;
 pub use overriding::{Selected, can_override, is_virtual, overridden_final, overrides, select_method};
 pub use reflection::{SERIALIZABLE, canonical_constructor, jdk_use, tells_caller};
-pub use resolution::{
-    Declaration, NameAndType, Resolved, declared_in, has_polymorphic_methods, resolve, signature_polymorphic,
-};
+pub use resolution::{Declaration, Resolved, declared_in, has_polymorphic_methods, resolve, signature_polymorphic};
 pub use supertypes::{OBJECT, Truth, is_subtype, superclasses, supertypes};
 pub use uses::{Use, UsePlace, each_use, opcode_of_handle};

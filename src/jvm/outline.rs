@@ -1,8 +1,7 @@
 //! The parts of a class that other classes depend on, owned so that they outlive its bytes.
 
-use super::NameAndType;
 use crate::classfile::annotation::annotations;
-use crate::classfile::{ClassView, Cursor, Flags, Index, Member, Version, tables};
+use crate::classfile::{ClassView, Cursor, Flags, Index, Member, MemberRef, Version, tables};
 
 /// A class's place in the hierarchy.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -155,4 +154,34 @@ fn meta_annotations(class: &ClassView<'_>) -> Vec<Box<[u8]>> {
 /// Modified UTF-8 holds no zero byte, so one ends a name unambiguously.
 fn hash_name(hasher: &mut blake3::Hasher, name: &[u8]) {
     hasher.update(name).update(&[0]);
+}
+
+/// A member's name and descriptor. The descriptor tells a field from a method.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NameAndType<'n> {
+    pub name: &'n [u8],
+    pub descriptor: &'n [u8],
+}
+
+impl<'n> From<MemberRef<'n>> for NameAndType<'n> {
+    fn from(member: MemberRef<'n>) -> Self {
+        Self { name: member.name, descriptor: member.descriptor }
+    }
+}
+
+impl<'n> From<&Member<'n>> for NameAndType<'n> {
+    fn from(member: &Member<'n>) -> Self {
+        Self { name: member.name, descriptor: member.descriptor }
+    }
+}
+
+impl NameAndType<'_> {
+    pub fn is_method(self) -> bool {
+        self.descriptor.starts_with(b"(")
+    }
+
+    /// Whether it is a constructor or a static initialiser.
+    pub fn is_initializer(self) -> bool {
+        self.is_method() && self.name.starts_with(b"<")
+    }
 }

@@ -1,12 +1,12 @@
 //! Where a reference to a field or method leads (JVMS 5.4.3).
 
+use super::{Classes, Declared, Header, NameAndType, OBJECT, Truth, is_subtype, supertypes};
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Classes, Declared, Header, OBJECT, Truth, is_subtype, supertypes};
 use crate::Result;
-use crate::classfile::{Flags, Member, MemberRef};
+use crate::classfile::Flags;
 
 /// The class that declares a field or method, and the member's flags.
 #[derive(Clone, Debug)]
@@ -29,36 +29,6 @@ impl Resolved {
             Self::Found(declaration) => Some(declaration),
             Self::Absent | Self::Unknown(_) => None,
         }
-    }
-}
-
-/// A member's name and descriptor. The descriptor tells a field from a method.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NameAndType<'n> {
-    pub name: &'n [u8],
-    pub descriptor: &'n [u8],
-}
-
-impl<'n> From<MemberRef<'n>> for NameAndType<'n> {
-    fn from(member: MemberRef<'n>) -> Self {
-        Self { name: member.name, descriptor: member.descriptor }
-    }
-}
-
-impl<'n> From<&Member<'n>> for NameAndType<'n> {
-    fn from(member: &Member<'n>) -> Self {
-        Self { name: member.name, descriptor: member.descriptor }
-    }
-}
-
-impl NameAndType<'_> {
-    pub fn is_method(self) -> bool {
-        self.descriptor.starts_with(b"(")
-    }
-
-    /// Whether it is a constructor or a static initialiser.
-    pub fn is_initializer(self) -> bool {
-        self.is_method() && self.name.starts_with(b"<")
     }
 }
 

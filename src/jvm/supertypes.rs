@@ -25,14 +25,14 @@ pub type Supertype = std::result::Result<Arc<Header>, Box<[u8]>>;
 
 /// The class and its superclasses, from the nearest. Only the last can be missing.
 pub fn superclasses(classes: &dyn Classes, name: &[u8]) -> Result<Vec<Supertype>> {
-    let mut walk = Walk::new(classes);
+    let mut walk = SupertypeWalk::new(classes);
     walk.add_superclasses(name)?;
     Ok(walk.found)
 }
 
 /// The class and all its supertypes, each once: first the superclasses from the nearest, then the interfaces.
 pub fn supertypes(classes: &dyn Classes, name: &[u8]) -> Result<Vec<Supertype>> {
-    let mut walk = Walk::new(classes);
+    let mut walk = SupertypeWalk::new(classes);
     walk.add_superclasses(name)?;
     let mut next = 0;
     while let Some(supertype) = walk.found.get(next).cloned() {
@@ -61,14 +61,14 @@ pub fn is_subtype(classes: &dyn Classes, name: &[u8], ancestor: &[u8]) -> Result
     Ok(truth)
 }
 
-struct Walk<'w> {
+struct SupertypeWalk<'w> {
     classes: &'w dyn Classes,
     found: Vec<Supertype>,
     /// The names in `found`, once it is too long to search.
     seen: HashSet<Box<[u8]>>,
 }
 
-impl<'w> Walk<'w> {
+impl<'w> SupertypeWalk<'w> {
     const SHORT: usize = 32;
 
     fn new(classes: &'w dyn Classes) -> Self {

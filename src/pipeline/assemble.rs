@@ -1,6 +1,9 @@
 //! Putting an archive together from its pieces, and adjusting what describes it: the manifest, the signature, the
 //! module descriptor and the runtime.
 
+use super::in_order::in_order;
+use super::placement::{Nesting, RuntimeLink, RuntimePlace};
+use crate::store::{ArchiveWriter, CentralRecord, Entry, runs};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::ops::Range;
@@ -8,16 +11,42 @@ use std::ops::Range;
 use super::descriptor::{linked, module_root};
 use super::findings::Findings;
 use super::piece::{Content, Piece};
-use super::placement::{Link, Nesting, Place};
-use super::rewrite::{Hindsight, Rewrite, Rewritten, Role};
+use super::rewrite::{ArchiveRewrite, PassPlan, Rewritten, Role};
 use super::signing::{Signed, dragged_along, is_signed};
 use crate::store::manifest::{MANIFEST, Manifest, is_manifest};
-use crate::store::{ArchiveWriter, Entry, Record};
 use crate::{Error, Result};
 
-pub struct Assembler<'a, W> {
-    rewrite: &'a Rewrite<'a>,
-    known: &'a Hindsight,
+impl ArchiveRewrite<'_> {
+    /// `open` is called, once for each pass, only when something is found to change. No sink comes back if the archive
+    /// stays byte for byte as it is.
+    pub fn write<W: Write + Send>(&self, open: &(dyn Fn() -> Result<W> + Sync)) -> Result<(Option<W>, Rewritten)> {
+        let runs = runs(self.archive, |entry| Role::of(entry) != Role::Plain);
+        let nesting = Nesting::new(self.archive, self.name, self.link.clone());
+        let mut known = PassPlan::default();
+        loop {
+            let mut assembler = ArchiveAssembler::new(self, &known, open)?;
+            let produce = |index: usize| self.work_on(runs[index].clone(), &nesting, &known);
+            in_order(runs.len(), produce, |index, piece| {
+                self.report_progress(&runs[index]);
+                assembler.take(runs[index].clone(), piece)
+            })?;
+            match assembler.revised_plan() {
+                Some(better) => known = better,
+                None => return assembler.finish(),
+            }
+        }
+    }
+
+    fn report_progress(&self, run: &Range<usize>) {
+        if self.within.is_empty() {
+            self.run.meter.advance(run.clone().map(|index| self.archive.entry(index).packed_size()).sum());
+        }
+    }
+}
+
+pub struct ArchiveAssembler<'a, W> {
+    rewrite: &'a ArchiveRewrite<'a>,
+    known: &'a PassPlan,
     open: &'a (dyn Fn() -> Result<W> + Sync),
     /// `None` until something changes. The runs that came before wait, and are copied then.
     writer: Option<ArchiveWriter<W>>,
@@ -25,18 +54,18 @@ pub struct Assembler<'a, W> {
     changed: bool,
     is_signed: bool,
     findings: Findings,
-    needs: BTreeSet<Place>,
+    needs: BTreeSet<RuntimePlace>,
     /// Places that were taken to need no runtime when an entry was written.
-    denied: BTreeSet<Place>,
+    denied: BTreeSet<RuntimePlace>,
     added: Vec<(String, usize)>,
     vacated: BTreeSet<usize>,
     signed_entries: Vec<(usize, Signed)>,
 }
 
-impl<'a, W: Write> Assembler<'a, W> {
+impl<'a, W: Write> ArchiveAssembler<'a, W> {
     pub fn new(
-        rewrite: &'a Rewrite<'a>,
-        known: &'a Hindsight,
+        rewrite: &'a ArchiveRewrite<'a>,
+        known: &'a PassPlan,
         open: &'a (dyn Fn() -> Result<W> + Sync),
     ) -> Result<Self> {
         let (waiting, findings, denied, added, vacated, signed_entries) = Default::default();
@@ -90,7 +119,12 @@ impl<'a, W: Write> Assembler<'a, W> {
         {
             let mut manifest = Manifest::default();
             manifest.extend_class_path(url);
-            writer.add(MANIFEST.as_bytes(), Record::FILE, &manifest.to_bytes(), self.rewrite.run.packing(false))?;
+            writer.add(
+                MANIFEST.as_bytes(),
+                CentralRecord::FILE,
+                &manifest.to_bytes(),
+                self.rewrite.run.packing(false),
+            )?;
         }
         self.writer = Some(writer);
         std::mem::take(&mut self.waiting).into_iter().try_for_each(|run| self.pass_on(run, None))
@@ -129,29 +163,29 @@ impl<'a, W: Write> Assembler<'a, W> {
 
     fn descriptor(&mut self, entry: Entry<'_>, draft: Option<Vec<u8>>) -> Result<Option<Vec<u8>>> {
         let place = self.rewrite.link.place_for(module_root(&entry.path()).unwrap_or_default());
-        if self.rewrite.link == Link::Inherited || !self.is_needed(place.clone()) {
+        if self.rewrite.link == RuntimeLink::Inherited || !self.is_needed(place.clone()) {
             return Ok(draft);
         }
         Ok(linked(&draft.clone().map_or_else(|| entry.read(), Ok)?, &place)?.or(draft))
     }
 
     fn class_path_addition(&mut self) -> Option<&'a str> {
-        let Link::Jar(url) = &self.rewrite.link else { return None };
-        self.is_needed(Place::Outside).then_some(url)
+        let RuntimeLink::Jar(url) = &self.rewrite.link else { return None };
+        self.is_needed(RuntimePlace::Outside).then_some(url)
     }
 
-    fn is_needed(&mut self, place: Place) -> bool {
+    fn is_needed(&mut self, place: RuntimePlace) -> bool {
         let is_needed = self.needs.contains(&place);
         self.denied.extend((!is_needed).then_some(place));
         is_needed
     }
 
     /// What another pass must know, if this one went by something that turned out wrong.
-    pub fn hindsight(&self) -> Option<Hindsight> {
+    pub fn revised_plan(&self) -> Option<PassPlan> {
         let unsign =
             dragged_along(&self.signed_entries.iter().map(|(entry, signed)| (*entry, signed)).collect::<Vec<_>>());
         let was_wrong = !self.denied.is_disjoint(&self.needs) || !unsign.is_subset(&self.known.unsign);
-        was_wrong.then(|| Hindsight { needs: self.needs.clone(), unsign: &unsign | &self.known.unsign })
+        was_wrong.then(|| PassPlan { needs: self.needs.clone(), unsign: &unsign | &self.known.unsign })
     }
 
     pub fn finish(mut self) -> Result<(Option<W>, Rewritten)> {
@@ -161,7 +195,7 @@ impl<'a, W: Write> Assembler<'a, W> {
         if let Some(mut writer) = self.writer.take() {
             for place in Nesting::copies(&self.needs) {
                 for (path, bytes) in place.files()? {
-                    writer.add(path.as_bytes(), Record::FILE, &bytes, self.rewrite.run.packing(false))?;
+                    writer.add(path.as_bytes(), CentralRecord::FILE, &bytes, self.rewrite.run.packing(false))?;
                 }
             }
             sink = Some(writer.finish()?);

@@ -2,38 +2,24 @@
 //!
 //! Every file begins with the hash of the rest, so one that is damaged or half written counts as absent.
 
+use super::record::{JobRecord, hash_of};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use foldhash::{HashMap, HashSet};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-use super::job::Summary;
-use super::memo::Table;
+use super::memo::ClassCache;
 use super::surroundings::Surroundings;
-use crate::jvm::Answer;
-use crate::store::{Digest, STAGING, Seal, Staging, digest};
+use crate::store::{Digest, STAGING, Staging, digest};
 
 const INDEX: &str = "index";
 /// Past either limit, the outputs that were used longest ago are forgotten.
 const MOST_OUTPUTS: usize = 256;
 const MOST_BYTES: u64 = 256 << 20;
-
-/// What one job read, asked and wrote.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Record {
-    /// The hash of what the job was told to do.
-    pub orders: Digest,
-    pub sources: Vec<Seal>,
-    pub answers: Vec<Answer>,
-    /// What a check would have written has no seal.
-    pub outputs: Vec<(String, Option<Seal>)>,
-    pub table: Option<Digest>,
-    pub summary: Summary,
-}
 
 /// One output's directory within the cache.
 pub struct CacheSlot {
@@ -71,7 +57,7 @@ pub struct Cache {
     rules: Digest,
     /// Whether the records were made under the same rules and options.
     pub is_current: bool,
-    pub records: HashMap<String, Record>,
+    pub records: HashMap<String, JobRecord>,
     /// Those in which the records were made.
     pub surroundings: Option<Surroundings>,
     index_hash: Option<Digest>,
@@ -80,7 +66,7 @@ pub struct Cache {
 impl Cache {
     /// `rules` covers all that decides what becomes of a class.
     pub fn open(slot: CacheSlot, rules: Digest) -> Self {
-        let index = read::<(Digest, Option<Surroundings>, Vec<(String, Record)>)>(&slot.path.join(INDEX));
+        let index = read::<(Digest, Option<Surroundings>, Vec<(String, JobRecord)>)>(&slot.path.join(INDEX));
         let index_hash = index.as_ref().map(|(hash, _)| *hash);
         let (_, (old_rules, surroundings, records)) = index.unwrap_or_default();
         let records: HashMap<_, _> = records.into_iter().collect();
@@ -88,17 +74,17 @@ impl Cache {
         Self { slot, rules, is_current: old_rules == rules, records, surroundings, index_hash }
     }
 
-    pub fn table(&self, name: &Digest) -> Option<Table> {
+    pub fn table(&self, name: &Digest) -> Option<ClassCache> {
         read(&self.slot.path.join(file_name(name))).map(|(_, table)| table)
     }
 
     /// Gives the table's name. A failure only costs time, and [`Cache::save`] will report its cause.
-    pub fn add_table(&self, table: &Table) -> Option<Digest> {
+    pub fn add_table(&self, table: &ClassCache) -> Option<Digest> {
         let (name, bytes) = encode(table).ok()?;
         self.write(&file_name(&name), &bytes).ok().map(|()| name)
     }
 
-    pub fn save(&self, surroundings: Option<&Surroundings>, records: &[(&str, &Record)]) -> io::Result<()> {
+    pub fn save(&self, surroundings: Option<&Surroundings>, records: &[(&str, &JobRecord)]) -> io::Result<()> {
         let (hash, bytes) = encode(&(self.rules, surroundings, records))?;
         if self.index_hash == Some(hash) {
             return File::options().write(true).open(self.slot.path.join(INDEX))?.set_modified(SystemTime::now());
@@ -138,7 +124,7 @@ impl Cache {
 }
 
 /// Removes the tables that no record names.
-fn sweep<'r>(slot: &Path, records: impl Iterator<Item = &'r Record>) {
+fn sweep<'r>(slot: &Path, records: impl Iterator<Item = &'r JobRecord>) {
     let wanted: HashSet<PathBuf> =
         records.filter_map(|record| record.table).map(|name| slot.join(file_name(&name))).collect();
     hashed_names(slot).filter(|table| !wanted.contains(table)).for_each(|table| drop(fs::remove_file(table)));
@@ -152,10 +138,6 @@ fn hashed_names(directory: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 fn file_name(hash: &Digest) -> String {
     format!("{:032x}", u128::from_be_bytes(*hash))
-}
-
-pub fn hash_of(value: &impl Serialize) -> Digest {
-    digest(blake3::hash(&postcard::to_stdvec(value).expect("the value is plain data")))
 }
 
 /// The hash is keyed with the program itself, so that no other version's files are taken for good.

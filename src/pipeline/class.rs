@@ -7,7 +7,7 @@ use super::placement::unversioned;
 use crate::classfile::mutf8;
 use crate::jvm::Answer;
 use crate::store::split_path;
-use crate::weave::{Change, Source, Tally};
+use crate::weave::{Change, ClassOrigin, Tally};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fate {
@@ -18,7 +18,7 @@ pub enum Fate {
 
 /// All that weaving a class gave, but for the bytes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Verdict {
+pub struct ClassResult {
     pub fate: Fate,
     pub is_unreadable: bool,
     /// What precedes the class's name in its path.
@@ -30,7 +30,7 @@ pub struct Verdict {
     pub tally: Tally,
 }
 
-impl Verdict {
+impl ClassResult {
     /// The root of the classes that this one is loaded with, if it calls the runtime.
     pub fn needs_runtime_at(&self) -> Option<&str> {
         (self.tally.needs_runtime && self.fate != Fate::Removed).then(|| unversioned(&self.root))
@@ -41,8 +41,8 @@ impl Verdict {
     }
 }
 
-pub struct Woven {
-    pub verdict: Verdict,
+pub struct ClassOutput {
+    pub verdict: ClassResult,
     pub rewritten: Option<Vec<u8>>,
     /// In the order of the verdict's paths.
     pub generated: Vec<Vec<u8>>,
@@ -50,7 +50,7 @@ pub struct Woven {
 }
 
 impl Run<'_> {
-    pub(super) fn weave(&self, bytes: &[u8], source: Source<'_>) -> Woven {
+    pub(super) fn weave(&self, bytes: &[u8], source: ClassOrigin<'_>) -> ClassOutput {
         let lookup = self.hierarchy.lookup_from(source.entry_path);
         let outcome = self.weaver.weave(bytes, source, &lookup);
         let root = root_of(source.entry_path, &mutf8::text(&outcome.name)).to_owned();
@@ -63,8 +63,8 @@ impl Run<'_> {
             Change::Removed => (Fate::Removed, None),
         };
         let is_unreadable = outcome.name.is_empty();
-        let verdict = Verdict { fate, is_unreadable, root, moved, generated: paths, tally: outcome.tally };
-        Woven { verdict, rewritten, generated, answers: lookup.into_answers() }
+        let verdict = ClassResult { fate, is_unreadable, root, moved, generated: paths, tally: outcome.tally };
+        ClassOutput { verdict, rewritten, generated, answers: lookup.into_answers() }
     }
 }
 

@@ -9,7 +9,7 @@ use super::Run;
 use super::cache::Cache;
 use super::job::{Done, Input};
 use super::surroundings::Surroundings;
-use crate::store::{Kind, Product, Seal, Staging, Stamp, parents};
+use crate::store::{FileKind, Product, Seal, Staging, Stamp, parents};
 use crate::{Error, Result};
 
 /// The job that makes each path of the output.
@@ -56,7 +56,7 @@ impl<'d> Makers<'d> {
 /// The directories of the inputs that hold nothing, and so would not come about otherwise.
 pub fn empty_directories(inputs: &[Input<'_>]) -> Vec<Product> {
     let paths: BTreeSet<&str> =
-        inputs.iter().filter(|it| it.file.kind == Kind::Directory).map(|it| &*it.file.relative).collect();
+        inputs.iter().filter(|it| it.file.kind == FileKind::Directory).map(|it| &*it.file.relative).collect();
     let filled: foldhash::HashSet<&str> =
         inputs.iter().map(|input| crate::store::split_path(input.file.relative.trim_end_matches('/')).0).collect();
     paths

@@ -1,6 +1,6 @@
 //! Changing a module descriptor so that the module's classes can reach the runtime (JVMS 4.7.25, 4.7.26).
 
-use super::placement::{Place, unversioned};
+use super::placement::{RuntimePlace, unversioned};
 use crate::classfile::{ClassView, Constant, Constants, Cursor, Index, Put};
 use crate::edit::ClassEdit;
 use crate::runtime::{MODULE, PACKAGE};
@@ -14,10 +14,10 @@ pub fn module_root(path: &str) -> Option<&str> {
 }
 
 /// The descriptor for a module that finds the runtime at `place`, if it has to change.
-pub fn linked(descriptor: &[u8], place: &Place) -> Result<Option<Vec<u8>>> {
+pub fn linked(descriptor: &[u8], place: &RuntimePlace) -> Result<Option<Vec<u8>>> {
     let class = ClassView::parse(descriptor)?;
     let mut edit = ClassEdit::of(&class);
-    if let Place::Classes(_) = place {
+    if let RuntimePlace::Classes(_) = place {
         // Without this attribute the JVM finds the packages by looking.
         let Some(packages) = class.attribute("ModulePackages") else { return Ok(None) };
         if lists(&class, packages, 2, PACKAGE)? {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::store::{Kind, LEDGER, Output, STAGING};
+use crate::store::{FileKind, LEDGER, Output, STAGING};
 use crate::{Error, ErrorKind, Result};
 
 pub struct Destination {
@@ -18,7 +18,8 @@ pub struct Destination {
 impl Destination {
     pub fn of(output: &Path, inputs: &[PathBuf]) -> Result<Self> {
         let name = output.file_name().unwrap_or_default();
-        let archive = (Kind::of(name.as_encoded_bytes()) == Kind::Archive).then(|| name.to_string_lossy().into_owned());
+        let archive =
+            (FileKind::of(name.as_encoded_bytes()) == FileKind::Archive).then(|| name.to_string_lossy().into_owned());
         let root = match output.parent().filter(|_| archive.is_some()) {
             Some(parent) => parent.to_owned(),
             None => output.to_owned(),

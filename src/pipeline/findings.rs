@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use super::class::{Fate, Verdict};
+use super::class::{ClassResult, Fate};
 use crate::store::Archive;
 use crate::weave::{Note, Severity, Tally, Undecided};
 
@@ -24,7 +24,7 @@ pub struct Findings {
 
 impl Findings {
     /// Adds what became of the class at `place`.
-    pub fn count(&mut self, verdict: &Verdict, place: impl Display) {
+    pub fn count(&mut self, verdict: &ClassResult, place: impl Display) {
         self.changed += u64::from(verdict.fate != Fate::Unchanged);
         self.unreadable += u64::from(verdict.is_unreadable);
         self.tally.merge(&verdict.tally);

@@ -17,8 +17,8 @@ pub fn in_order<T: Send>(
     produce: impl Fn(usize) -> Result<T> + Sync,
     mut consume: impl FnMut(usize, T) -> Result<()> + Send,
 ) -> Result<()> {
-    let state = State { ready: BTreeMap::new(), due: 0, consume: Some(&mut consume), failure: None };
-    let line = Line { count, claimed: AtomicUsize::new(0), produce: &produce, state: Mutex::new(state) };
+    let state = QueueState { ready: BTreeMap::new(), due: 0, consume: Some(&mut consume), failure: None };
+    let line = Queue { count, claimed: AtomicUsize::new(0), produce: &produce, state: Mutex::new(state) };
     rayon::scope(|scope| {
         for _ in 0..count.min(PIECES_PER_THREAD * rayon::current_num_threads()) {
             scope.spawn(|scope| line.advance(scope));
@@ -29,14 +29,14 @@ pub fn in_order<T: Send>(
 
 type Consume<'a, T> = &'a mut (dyn FnMut(usize, T) -> Result<()> + Send);
 
-struct Line<'a, T> {
+struct Queue<'a, T> {
     count: usize,
     claimed: AtomicUsize,
     produce: &'a (dyn Fn(usize) -> Result<T> + Sync),
-    state: Mutex<State<'a, T>>,
+    state: Mutex<QueueState<'a, T>>,
 }
 
-struct State<'a, T> {
+struct QueueState<'a, T> {
     ready: BTreeMap<usize, Result<T>>,
     due: usize,
     /// Taken while a thread is consuming, and for good after a failure.
@@ -44,7 +44,7 @@ struct State<'a, T> {
     failure: Option<Error>,
 }
 
-impl<'a, T: Send> Line<'a, T> {
+impl<'a, T: Send> Queue<'a, T> {
     fn advance<'s>(&'s self, scope: &rayon::Scope<'s>) {
         let index = self.claimed.fetch_add(1, Ordering::Relaxed);
         if index >= self.count {
@@ -70,7 +70,7 @@ impl<'a, T: Send> Line<'a, T> {
         state.consume = Some(consume);
     }
 
-    fn state(&self) -> MutexGuard<'_, State<'a, T>> {
+    fn state(&self) -> MutexGuard<'_, QueueState<'a, T>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,16 +1,13 @@
 //! One unit of a run, such as a class file or a whole archive, and the decision whether it has to be done again.
 
-use std::collections::BTreeSet;
+use super::record::{JobRecord, Summary, hash_of};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Run;
-use super::cache::{Record, hash_of};
-use super::findings::Findings;
-use super::placement::{Link, Place};
-use super::signing::Signed;
+use super::placement::{RuntimeLink, RuntimePlace};
 use crate::jvm::Answer;
-use crate::store::{Digest, InputFile, Kind, Product, Seal, Stamp};
+use crate::store::{Digest, FileKind, InputFile, Product, Seal, Stamp};
 use crate::weave::Severity;
 use crate::{Error, Result};
 
@@ -30,15 +27,15 @@ pub enum Work {
     Resource,
     Class,
     /// With the place where the module finds the runtime, if it needs it.
-    Descriptor(Option<Place>),
+    Descriptor(Option<RuntimePlace>),
     Archive {
-        link: Link,
+        link: RuntimeLink,
         unsign: bool,
     },
     Merge {
-        link: Link,
+        link: RuntimeLink,
     },
-    Runtime(Place),
+    Runtime(RuntimePlace),
 }
 
 pub struct Job<'a> {
@@ -48,15 +45,6 @@ pub struct Job<'a> {
     pub key: String,
     pub inputs: Vec<Input<'a>>,
     pub work: Work,
-}
-
-/// What the rest of the run needs to know of a job.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Summary {
-    pub findings: Findings,
-    /// The root of a class tree that needs the runtime, or [`Place::Outside`] for an archive that holds none.
-    pub needs: BTreeSet<Place>,
-    pub signed: Option<Signed>,
 }
 
 /// The result of doing a job anew.
@@ -72,7 +60,7 @@ pub struct Done<'a> {
     pub job: Job<'a>,
     pub products: Vec<Product>,
     /// The outputs of a job that was done anew are sealed once they are in place.
-    pub record: Record,
+    pub record: JobRecord,
 }
 
 impl Job<'_> {
@@ -86,7 +74,7 @@ impl Job<'_> {
     }
 
     fn files(&self) -> impl Iterator<Item = &Input<'_>> {
-        self.inputs.iter().filter(|input| input.file.kind != Kind::Directory)
+        self.inputs.iter().filter(|input| input.file.kind != FileKind::Directory)
     }
 }
 
@@ -109,7 +97,7 @@ impl Run<'_> {
             self.meter.advance(job.size());
             let products = outputs.iter().map(|(target, _)| Product { target: target.clone(), staged: None }).collect();
             let (answers, summary) = (earlier.answers.clone(), earlier.summary.clone());
-            return Ok(Done { job, products, record: Record { orders, sources, answers, outputs, table, summary } });
+            return Ok(Done { job, products, record: JobRecord { orders, sources, answers, outputs, table, summary } });
         }
         let Made { products, summary, answers, table } = self.make(&job, table)?;
         for input in job.files() {
@@ -121,14 +109,14 @@ impl Run<'_> {
         // An error may come of a question that got no answer, so the job is never taken as done.
         let has_failed = summary.findings.notes.iter().any(|(_, note)| note.severity == Severity::Error);
         let orders = if has_failed { Digest::default() } else { orders };
-        Ok(Done { job, products, record: Record { orders, sources, answers, outputs, table, summary } })
+        Ok(Done { job, products, record: JobRecord { orders, sources, answers, outputs, table, summary } })
     }
 
     pub(super) fn still_holds(&self, answer: &Answer) -> bool {
         self.unchanged.is_some() || self.weaver.still_holds(answer, self.hierarchy)
     }
 
-    fn seal_sources(&self, job: &Job<'_>, earlier: Option<&Record>) -> Result<Vec<Seal>> {
+    fn seal_sources(&self, job: &Job<'_>, earlier: Option<&JobRecord>) -> Result<Vec<Seal>> {
         let seal = |(position, Input { file, stamp }): (usize, &Input<'_>)| match earlier
             .and_then(|earlier| earlier.sources.get(position))
         {
@@ -139,7 +127,7 @@ impl Run<'_> {
     }
 
     /// The record's outputs with fresh seals, if all of them still hold what was written.
-    pub(super) fn intact_outputs(&self, record: &Record) -> Option<Vec<(String, Option<Seal>)>> {
+    pub(super) fn intact_outputs(&self, record: &JobRecord) -> Option<Vec<(String, Option<Seal>)>> {
         if self.output.is_read_only() {
             return Some(record.outputs.clone());
         }

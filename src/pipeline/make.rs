@@ -1,5 +1,6 @@
 //! Doing a job anew, as far as staging its files.
 
+use super::record::Summary;
 use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::Path;
@@ -8,22 +9,22 @@ use super::Run;
 use super::class::Fate;
 use super::descriptor::linked;
 use super::findings::Findings;
-use super::job::{Input, Job, Made, Summary, Work};
+use super::job::{Input, Job, Made, Work};
 use super::memo::Memo;
 use super::merge::merge;
-use super::placement::{Link, Place};
+use super::placement::{RuntimeLink, RuntimePlace};
 use super::resources::{broken_links, is_joinable, join, names_classes, renamed};
-use super::rewrite::{Part, Rewrite};
+use super::rewrite::{ArchiveRewrite, InputRange};
 use crate::jvm::OBJECT;
 use crate::store::manifest::{MANIFEST, Manifest};
-use crate::store::{Archive, Blob, Digest, Kind, Product, Stamp, has_extension, same_content, split_path};
-use crate::weave::Source;
+use crate::store::{Archive, Blob, Digest, FileKind, Product, Stamp, has_extension, same_content, split_path};
+use crate::weave::ClassOrigin;
 use crate::{Error, Result};
 
 /// An archive that is ready to be rewritten.
 struct Opened<'a> {
     archive: Archive,
-    parts: &'a [Part],
+    parts: &'a [InputRange],
     /// Its file, which is the job's result if nothing changes.
     path: &'a Path,
     mode: Option<u32>,
@@ -37,7 +38,7 @@ impl Run<'_> {
             Work::Archive { link, unsign } => {
                 let Input { file, stamp } = only_input(job)?;
                 let archive = Archive::open(&file.path)?;
-                let parts = &Part::whole(&archive, file.input_name());
+                let parts = &InputRange::whole(&archive, file.input_name());
                 return self.make_archive(
                     job,
                     &Opened { archive, parts, path: &file.path, mode: stamp.mode },
@@ -79,9 +80,9 @@ impl Run<'_> {
         Ok(Made { products, summary, answers: lookup.into_answers(), table: None })
     }
 
-    fn make_class(&self, job: &Job<'_>, runtime: Option<&Place>) -> Result<Made> {
+    fn make_class(&self, job: &Job<'_>, runtime: Option<&RuntimePlace>) -> Result<Made> {
         let input @ Input { file, stamp } = only_input(job)?;
-        let source = Source { input_name: file.input_name(), entry_path: &job.target };
+        let source = ClassOrigin { input_name: file.input_name(), entry_path: &job.target };
         let mut summary = Summary { findings: Findings { seen: 1, ..Findings::default() }, ..Summary::default() };
         if !self.weaver.may_change(source) && runtime.is_none() {
             return Ok(Made { products: vec![self.copy(job, input)?], summary, ..Made::default() });
@@ -91,7 +92,7 @@ impl Run<'_> {
         let verdict = &woven.verdict;
         summary.findings.transformed = 1;
         summary.findings.count(verdict, file.path.display());
-        summary.needs.extend(verdict.needs_runtime_at().map(|root| Place::Classes(root.to_owned())));
+        summary.needs.extend(verdict.needs_runtime_at().map(|root| RuntimePlace::Classes(root.to_owned())));
 
         let mut bytes = woven.rewritten.unwrap_or(original);
         if let Some(place) = runtime {
@@ -103,16 +104,16 @@ impl Run<'_> {
         Ok(Made { products: products.collect::<Result<_>>()?, summary, answers: woven.answers, table: None })
     }
 
-    fn make_merged(&self, job: &Job<'_>, link: &Link, table: Option<Digest>) -> Result<Made> {
+    fn make_merged(&self, job: &Job<'_>, link: &RuntimeLink, table: Option<Digest>) -> Result<Made> {
         // A directory of jars stands for all the jars in and below it. Among classes, a jar is a resource.
         let is_jar_folder = |position| {
             let mut files = job.inputs.iter().map(|it| it.file).filter(|file| file.input == position);
             files.clone().any(|file| has_extension(file.relative.as_bytes(), "jar") && !file.relative.contains('/'))
-                && files.all(|file| file.kind != Kind::Class)
+                && files.all(|file| file.kind != FileKind::Class)
         };
         let is_unpacked = |Input { file, .. }: &Input<'_>| {
             let are_jars = [&job.target, &file.relative].iter().all(|name| has_extension(name.as_bytes(), "jar"));
-            file.kind == Kind::Archive && (file.directory.is_none() || are_jars && is_jar_folder(file.input))
+            file.kind == FileKind::Archive && (file.directory.is_none() || are_jars && is_jar_folder(file.input))
         };
         let (shown, mut findings) = (self.output.path(&job.target), Findings::default());
         let temporary;
@@ -136,7 +137,7 @@ impl Run<'_> {
         &self,
         job: &Job<'_>,
         opened: &Opened<'_>,
-        link: &Link,
+        link: &RuntimeLink,
         unsign: bool,
         table: Option<Digest>,
     ) -> Result<Made> {
@@ -147,7 +148,7 @@ impl Run<'_> {
         let memo = self.cache.map(|_| Memo::new(old_table.unwrap_or_default()));
         let Opened { archive, parts, path, mode } = opened;
         let link = link.clone().suited_to(archive, name);
-        let rewrite = Rewrite {
+        let rewrite = ArchiveRewrite {
             run: self,
             archive,
             name,
@@ -176,7 +177,7 @@ impl Run<'_> {
                 (Product { target, staged: None }, rewritten)
             }
         };
-        let needs = rewritten.needs.into_iter().filter(|place| *place == Place::Outside).collect();
+        let needs = rewritten.needs.into_iter().filter(|place| *place == RuntimePlace::Outside).collect();
         let mut findings = rewritten.findings;
         if !findings.tally.undecided.is_empty() && self.holds_its_class_path(archive)? {
             findings.leave_out_undecided(archive.label());

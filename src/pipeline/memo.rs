@@ -5,41 +5,41 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::class::Verdict;
+use super::class::ClassResult;
 use crate::jvm::Answer;
 use crate::store::{Digest, Packed, digest};
 use crate::weave::Severity;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Table {
+pub struct ClassCache {
     /// Each once, since many classes ask the same.
     pub answers: Vec<Answer>,
-    classes: Vec<(Digest, Remembered)>,
+    classes: Vec<(Digest, CachedClass)>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Remembered {
-    verdict: Verdict,
+struct CachedClass {
+    verdict: ClassResult,
     /// Positions in the table's `answers`.
     answers: Vec<usize>,
 }
 
 /// A class of this run, on its way into the new table.
-pub struct Lesson {
+pub struct NewResult {
     pub key: Digest,
-    pub verdict: Verdict,
+    pub verdict: ClassResult,
     pub answers: Vec<Answer>,
 }
 
 pub struct Memo {
-    old: HashMap<Digest, Remembered>,
+    old: HashMap<Digest, CachedClass>,
     /// Each with whether it still holds.
     old_answers: Vec<(Answer, OnceLock<bool>)>,
-    new: Mutex<(Table, HashMap<Answer, usize>)>,
+    new: Mutex<(ClassCache, HashMap<Answer, usize>)>,
 }
 
 impl Memo {
-    pub fn new(old: Table) -> Self {
+    pub fn new(old: ClassCache) -> Self {
         let old_answers = old.answers.into_iter().map(|answer| (answer, OnceLock::new())).collect();
         Self { old: old.classes.into_iter().collect(), old_answers, new: Mutex::default() }
     }
@@ -55,7 +55,7 @@ impl Memo {
     }
 
     /// What the last run found for this class, if every answer that it relied on still holds.
-    pub fn recall(&self, key: Digest, still_holds: impl Fn(&Answer) -> bool) -> Option<Lesson> {
+    pub fn get(&self, key: Digest, still_holds: impl Fn(&Answer) -> bool) -> Option<NewResult> {
         let remembered = self.old.get(&key)?;
         // An error may come of a question that got no answer.
         if remembered.verdict.tally.notes.iter().any(|note| note.severity == Severity::Error) {
@@ -65,7 +65,7 @@ impl Memo {
             let (answer, holds) = self.old_answers.get(position)?;
             holds.get_or_init(|| still_holds(answer)).then(|| answer.clone())
         });
-        Some(Lesson { key, answers: answers.collect::<Option<_>>()?, verdict: remembered.verdict.clone() })
+        Some(NewResult { key, answers: answers.collect::<Option<_>>()?, verdict: remembered.verdict.clone() })
     }
 
     /// Makes the whole archive depend on answers that no class asked for.
@@ -74,23 +74,23 @@ impl Memo {
         answers.into_iter().for_each(|answer| _ = position(table, positions, answer));
     }
 
-    pub fn learn(&self, lessons: Vec<Lesson>) {
+    pub fn insert(&self, new_results: Vec<NewResult>) {
         let (table, positions) = &mut *self.new.lock().unwrap_or_else(PoisonError::into_inner);
-        for Lesson { key, verdict, answers } in lessons {
+        for NewResult { key, verdict, answers } in new_results {
             let answers = answers.into_iter().map(|answer| position(table, positions, answer)).collect();
-            table.classes.push((key, Remembered { verdict, answers }));
+            table.classes.push((key, CachedClass { verdict, answers }));
         }
     }
 
     /// `None` if no class was read or asked about.
-    pub fn into_table(self) -> Option<Table> {
+    pub fn into_table(self) -> Option<ClassCache> {
         let (table, _) = self.new.into_inner().unwrap_or_else(PoisonError::into_inner);
         (!table.classes.is_empty() || !table.answers.is_empty()).then_some(table)
     }
 }
 
 /// Where `table` holds `answer`, which is added if it is new.
-fn position(table: &mut Table, positions: &mut HashMap<Answer, usize>, answer: Answer) -> usize {
+fn position(table: &mut ClassCache, positions: &mut HashMap<Answer, usize>, answer: Answer) -> usize {
     *positions.entry(answer).or_insert_with_key(|answer| {
         table.answers.push(answer.clone());
         table.answers.len() - 1

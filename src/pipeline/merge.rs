@@ -12,15 +12,15 @@ use super::findings::Findings;
 use super::in_order::in_order;
 use super::job::Input;
 use super::resources::{is_joinable, join};
-use super::rewrite::Part;
+use super::rewrite::InputRange;
 use super::signing::signs;
 use crate::store::manifest::{MANIFEST, Manifest, is_manifest, is_signature};
-use crate::store::{Archive, ArchiveWriter, Batch, Entry, Kind, Packing, Record};
+use crate::store::{Archive, ArchiveWriter, Batch, CentralRecord, Entry, FileKind, Packing};
 use crate::{Error, Result};
 
 /// A file that is to become an entry.
 #[derive(Clone, Copy)]
-enum Item<'a> {
+enum MergedFile<'a> {
     File(Input<'a>),
     Entry { archive: &'a Archive, index: usize, from: Input<'a> },
 }
@@ -28,7 +28,7 @@ enum Item<'a> {
 /// The items that have one path. The first is written, unless they are joined.
 struct Group<'a> {
     path: Cow<'a, str>,
-    items: Vec<Item<'a>>,
+    items: Vec<MergedFile<'a>>,
 }
 
 /// Writes `inputs` as one archive. `is_unpacked` says which archives give their entries instead of becoming one.
@@ -38,16 +38,16 @@ pub fn merge(
     run: &Run<'_>,
     sink: impl Write + Send,
     findings: &mut Findings,
-) -> Result<Vec<Part>> {
+) -> Result<Vec<InputRange>> {
     let open = |input: &Input<'_>| is_unpacked(input).then(|| Archive::open_sparingly(&input.file.path)).transpose();
     let archives = inputs.iter().map(open).collect::<Result<Vec<_>>>()?;
     let mut items = Vec::new();
     for (&from, archive) in inputs.iter().zip(&archives) {
         let Some(archive) = archive else {
-            items.push(Item::File(from));
+            items.push(MergedFile::File(from));
             continue;
         };
-        items.extend((0..archive.entries().len()).map(|index| Item::Entry { archive, index, from }));
+        items.extend((0..archive.entries().len()).map(|index| MergedFile::Entry { archive, index, from }));
         findings.warn_of_duplicates(archive);
     }
     items.retain(|item| !run.options.classes_only || is_dexed(&item.path()));
@@ -55,8 +55,8 @@ pub fn merge(
     let groups = group(leave_out_descriptions(items, manifest.is_multi_release(), findings)?);
 
     let mut writer = ArchiveWriter::new(sink);
-    writer.add(b"META-INF/", Record::DIRECTORY, &[], Packing::Stored)?;
-    writer.add(MANIFEST.as_bytes(), Record::FILE, &manifest.to_bytes(), run.packing(false))?;
+    writer.add(b"META-INF/", CentralRecord::DIRECTORY, &[], Packing::Stored)?;
+    writer.add(MANIFEST.as_bytes(), CentralRecord::FILE, &manifest.to_bytes(), run.packing(false))?;
     let runs = runs_of(&groups);
     in_order(
         runs.len(),
@@ -72,11 +72,11 @@ pub fn merge(
 
 /// Whether a dexer takes the file at `path`.
 pub fn is_dexed(path: &str) -> bool {
-    Kind::of(path.as_bytes()) == Kind::Class && !path.starts_with("META-INF/") && module_root(path).is_none()
+    FileKind::of(path.as_bytes()) == FileKind::Class && !path.starts_with("META-INF/") && module_root(path).is_none()
 }
 
 /// The manifest that names a main class, or else that of the first input.
-fn merged_manifest(items: &[Item<'_>]) -> Result<Manifest> {
+fn merged_manifest(items: &[MergedFile<'_>]) -> Result<Manifest> {
     let mut manifests = Vec::new();
     for item in items.iter().filter(|item| is_manifest(item.path().as_bytes())) {
         manifests.push((item.input().file.input, Manifest::parse(&item.read()?)));
@@ -94,17 +94,18 @@ fn merged_manifest(items: &[Item<'_>]) -> Result<Manifest> {
 
 /// Drops the entries that describe one input and would be false of the whole.
 fn leave_out_descriptions<'a>(
-    mut items: Vec<Item<'a>>,
+    mut items: Vec<MergedFile<'a>>,
     is_multi_release: bool,
     findings: &mut Findings,
-) -> Result<Vec<Item<'a>>> {
-    let mut classes = items.iter().filter(|item| item.kind() == Kind::Class).map(Item::label);
+) -> Result<Vec<MergedFile<'a>>> {
+    let mut classes = items.iter().filter(|item| item.kind() == FileKind::Class).map(MergedFile::label);
     let has_one_module = classes.next().is_none_or(|first| classes.all(|other| other == first));
     let mut single_release = Vec::new();
     for item in items.iter().filter(|item| is_multi_release && is_manifest(item.path().as_bytes())) {
         single_release.extend((!Manifest::parse(&item.read()?).is_multi_release()).then(|| item.label()));
     }
-    let signed: BTreeSet<String> = items.iter().filter(|item| signs(item.path().as_bytes())).map(Item::label).collect();
+    let signed: BTreeSet<String> =
+        items.iter().filter(|item| signs(item.path().as_bytes())).map(MergedFile::label).collect();
     for label in &signed {
         findings.warn(label.trim_end_matches('!'), "its signature was removed, because it was merged");
     }
@@ -121,7 +122,7 @@ fn leave_out_descriptions<'a>(
     Ok(items)
 }
 
-fn group(items: Vec<Item<'_>>) -> Vec<Group<'_>> {
+fn group(items: Vec<MergedFile<'_>>) -> Vec<Group<'_>> {
     let (mut groups, mut positions) = (Vec::<Group<'_>>::new(), HashMap::default());
     for item in items {
         let position = *positions.entry(item.path()).or_insert(groups.len());
@@ -152,14 +153,14 @@ fn pack<'a>(groups: &'a [Group<'a>], run: &Run<'_>) -> Result<(Batch<'a>, Findin
     let (mut batch, mut findings) = (Batch::default(), Findings::default());
     for Group { path, items } in groups {
         let (name, first) = (path.as_bytes().into(), items[0]);
-        if items.len() > 1 && first.kind() != Kind::Directory {
-            let contents = items.iter().map(Item::read).collect::<Result<Vec<_>>>()?;
+        if items.len() > 1 && first.kind() != FileKind::Directory {
+            let contents = items.iter().map(MergedFile::read).collect::<Result<Vec<_>>>()?;
             if is_joinable(path) {
-                batch.add(name, Record::FILE, &join(&contents), run.packing(false))?;
+                batch.add(name, CentralRecord::FILE, &join(&contents), run.packing(false))?;
                 continue;
             }
             for (other, _) in items.iter().zip(&contents).filter(|(_, content)| **content != contents[0]) {
-                if first.kind() == Kind::Class || NEVER_SHADOWED.contains(&&**path) {
+                if first.kind() == FileKind::Class || NEVER_SHADOWED.contains(&&**path) {
                     return Err(Error::refused(format!(
                         "{path} would come from both {first} and {other}, which differ"
                     )));
@@ -169,10 +170,13 @@ fn pack<'a>(groups: &'a [Group<'a>], run: &Run<'_>) -> Result<(Batch<'a>, Findin
         }
         match (first, first.entry()) {
             (_, Some(entry)) => batch.copy_entry(entry)?,
-            (_, None) if first.kind() == Kind::Directory => batch.add(name, Record::DIRECTORY, &[], Packing::Stored)?,
+            (_, None) if first.kind() == FileKind::Directory => {
+                batch.add(name, CentralRecord::DIRECTORY, &[], Packing::Stored)?
+            }
             (_, None) => {
-                let like = if first.input().stamp.is_executable() { Record::EXECUTABLE } else { Record::FILE };
-                let packing = if first.kind() == Kind::Archive { Packing::Stored } else { run.packing(false) };
+                let like =
+                    if first.input().stamp.is_executable() { CentralRecord::EXECUTABLE } else { CentralRecord::FILE };
+                let packing = if first.kind() == FileKind::Archive { Packing::Stored } else { run.packing(false) };
                 batch.add(name, like, &first.read()?, packing)?;
             }
         }
@@ -188,18 +192,18 @@ const NEVER_SHADOWED: [&str; 3] = [
 ];
 
 /// The first two entries are the manifest and its directory.
-fn parts(groups: &[Group<'_>]) -> Vec<Part> {
-    let mut parts = vec![Part { first_entry: 0, input_name: String::new(), label: String::new() }];
+fn parts(groups: &[Group<'_>]) -> Vec<InputRange> {
+    let mut parts = vec![InputRange { first_entry: 0, input_name: String::new(), label: String::new() }];
     for (position, item) in groups.iter().map(|group| group.items[0]).enumerate() {
         let (input_name, label) = (item.input_name(), item.label());
         if parts.last().is_none_or(|part| part.label != label || part.input_name != input_name) {
-            parts.push(Part { first_entry: position + 2, input_name: input_name.to_owned(), label });
+            parts.push(InputRange { first_entry: position + 2, input_name: input_name.to_owned(), label });
         }
     }
     parts
 }
 
-impl<'a> Item<'a> {
+impl<'a> MergedFile<'a> {
     fn input(&self) -> Input<'a> {
         let (Self::File(input) | Self::Entry { from: input, .. }) = *self;
         input
@@ -218,7 +222,7 @@ impl<'a> Item<'a> {
         self.entry().map_or(Cow::Borrowed(&self.input().file.relative), Entry::path)
     }
 
-    fn kind(&self) -> Kind {
+    fn kind(&self) -> FileKind {
         self.entry().map_or(self.input().file.kind, Entry::kind)
     }
 
@@ -238,7 +242,7 @@ impl<'a> Item<'a> {
     }
 }
 
-impl std::fmt::Display for Item<'_> {
+impl std::fmt::Display for MergedFile<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.entry() {
             Some(entry) => entry.fmt(f),

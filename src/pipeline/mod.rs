@@ -16,6 +16,7 @@ mod options;
 mod piece;
 mod placement;
 mod progress;
+mod record;
 mod report;
 mod resources;
 mod rewrite;
@@ -25,6 +26,7 @@ mod surroundings;
 #[cfg(feature = "cli")]
 mod watch;
 
+use record::hash_of;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -34,11 +36,11 @@ use crate::classfile::{ClassView, mutf8};
 use crate::explain::verdicts;
 use crate::jvm::Hierarchy;
 use crate::store::{
-    Digest, InputFile, Kind, Listing, Moment, Output, Packing, Product, Staging, Stamp, discover, is_enclosed,
+    Digest, FileKind, InputFile, Inventory, Moment, Output, Packing, Product, Staging, Stamp, discover, is_enclosed,
 };
 use crate::weave::{Note, Tally, Weaver};
 use crate::{Error, ErrorKind, Result};
-use cache::{Cache, CacheSlot, hash_of};
+use cache::{Cache, CacheSlot};
 use commit::{Makers, empty_directories};
 use destination::Destination;
 pub use destination::resolve;
@@ -148,7 +150,7 @@ impl Setup {
 
         let inputs: Vec<_> = listing.files.iter().zip(&stamps).map(|(file, stamp)| Input { file, stamp }).collect();
         let total =
-            inputs.iter().filter(|input| input.file.kind != Kind::Directory).map(|input| input.stamp.size).sum();
+            inputs.iter().filter(|input| input.file.kind != FileKind::Directory).map(|input| input.stamp.size).sum();
         let hierarchy = &options.class_path.hierarchy_without(&options.inputs, &excluded);
         let (output, cache, meter) = (&output, cache.as_ref(), Meter::new(total, on_progress));
         let mut findings = Findings::default();
@@ -164,10 +166,10 @@ impl Setup {
     }
 }
 
-fn list(options: &Options, excluded: &[PathBuf]) -> Result<(Listing, Vec<Stamp>)> {
+fn list(options: &Options, excluded: &[PathBuf]) -> Result<(Inventory, Vec<Stamp>)> {
     let mut listing = discover(&options.inputs, excluded)?;
     let stamps = listing.files.par_iter().map(|file| Stamp::of(&file.path)).collect::<Result<_>>()?;
-    let is_lone_class = |file: &&mut InputFile| file.kind == Kind::Class && file.directory.is_none();
+    let is_lone_class = |file: &&mut InputFile| file.kind == FileKind::Class && file.directory.is_none();
     for file in listing.files.iter_mut().filter(is_lone_class) {
         // A class loader finds it only at the path that its name gives.
         let path = ClassView::parse(&file.read()?).map(|class| format!("{}.class", mutf8::text(class.name)));

@@ -4,22 +4,22 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::class::{Fate, Verdict};
+use super::class::{ClassResult, Fate};
 use super::findings::Findings;
-use super::memo::{Lesson, Memo};
-use super::placement::{Nesting, Place};
+use super::memo::{Memo, NewResult};
+use super::placement::{Nesting, RuntimePlace};
 use super::resources;
-use super::rewrite::{Hindsight, Part, Rewrite, Role};
+use super::rewrite::{ArchiveRewrite, InputRange, PassPlan, Role};
 use super::signing::Signed;
 use crate::Result;
-use crate::store::{Batch, Entry, Kind, Packed, Packing, Span, split_path};
-use crate::weave::Source;
+use crate::store::{Batch, Entry, FileKind, Packed, Packing, Span, split_path};
+use crate::weave::ClassOrigin;
 
 #[derive(Default)]
 pub struct Piece<'a> {
     pub content: Content<'a>,
     pub findings: Findings,
-    pub needs: BTreeSet<Place>,
+    pub needs: BTreeSet<RuntimePlace>,
     /// New paths, each with the entry that gave rise to it.
     pub added: Vec<(String, usize)>,
     /// Entries that were removed or renamed.
@@ -38,8 +38,8 @@ pub enum Content<'a> {
     Draft(Vec<u8>),
 }
 
-impl<'a> Rewrite<'a> {
-    pub fn work_on(&self, run: Range<usize>, nesting: &Nesting, known: &Hindsight) -> Result<Piece<'a>> {
+impl<'a> ArchiveRewrite<'a> {
+    pub fn work_on(&self, run: Range<usize>, nesting: &Nesting, known: &PassPlan) -> Result<Piece<'a>> {
         let first = self.archive.entry(run.start);
         match Role::of(first) {
             Role::Plain => self.classes(run),
@@ -55,7 +55,7 @@ impl<'a> Rewrite<'a> {
         let mut piece = Piece::default();
         let is_class = |index: &usize| {
             let entry = self.archive.entry(*index);
-            entry.kind() == Kind::Class && !self.run.leaves_out(&entry.path())
+            entry.kind() == FileKind::Class && !self.run.leaves_out(&entry.path())
         };
         piece.findings.seen = run.clone().filter(is_class).count() as u64;
         let may_change =
@@ -67,7 +67,7 @@ impl<'a> Rewrite<'a> {
         let span = Span::read(self.archive, run.clone())?;
         let size: u64 = run.clone().map(|index| self.archive.entry(index).size()).sum();
         let mut batch = Batch::with_capacity(size.min(1 << 20) as usize * 3 / 2);
-        let (mut lessons, mut buffer, mut changed) = (Vec::with_capacity(candidates.len()), Vec::new(), false);
+        let (mut new_results, mut buffer, mut changed) = (Vec::with_capacity(candidates.len()), Vec::new(), false);
         for index in run {
             let entry = self.archive.entry(index);
             let packed = span.packed(entry)?;
@@ -75,13 +75,13 @@ impl<'a> Rewrite<'a> {
                 batch.copy(entry.name().into(), entry, packed)?;
                 continue;
             }
-            let lesson = self.class(index, packed, &mut buffer, &mut batch, &mut piece.findings)?;
-            changed |= lesson.verdict.changes_archive();
-            self.account(index, &lesson.verdict, &mut piece);
-            lessons.push(lesson);
+            let fresh = self.class(index, packed, &mut buffer, &mut batch, &mut piece.findings)?;
+            changed |= fresh.verdict.changes_archive();
+            self.account(index, &fresh.verdict, &mut piece);
+            new_results.push(fresh);
         }
         if let Some(memo) = self.memo {
-            memo.learn(lessons);
+            memo.insert(new_results);
         }
         piece.content = if changed { Content::Finished(batch) } else { Content::Same };
         Ok(piece)
@@ -95,19 +95,19 @@ impl<'a> Rewrite<'a> {
         buffer: &mut Vec<u8>,
         batch: &mut Batch<'a>,
         findings: &mut Findings,
-    ) -> Result<Lesson> {
+    ) -> Result<NewResult> {
         let entry = self.archive.entry(index);
         let path = entry.path();
         let source = self.source(index, &path);
         let key = self.key(packed, entry, source);
-        if let Some(lesson) = self.memo.and_then(|memo| memo.recall(key, |answer| self.run.still_holds(answer)))
-            && let Some(results) = self.previous_results(entry, &lesson.verdict)
+        if let Some(fresh) = self.memo.and_then(|memo| memo.get(key, |answer| self.run.still_holds(answer)))
+            && let Some(results) = self.previous_results(entry, &fresh.verdict)
         {
-            keep_if_unchanged(entry, packed, &lesson.verdict, batch)?;
+            keep_if_unchanged(entry, packed, &fresh.verdict, batch)?;
             for (name, result) in results {
                 batch.copy(name, entry, Span::of(result)?.packed(result)?)?;
             }
-            return Ok(lesson);
+            return Ok(fresh);
         }
         findings.transformed += 1;
         let woven = self.run.weave(packed.content(buffer)?, source);
@@ -115,17 +115,17 @@ impl<'a> Rewrite<'a> {
         for (name, bytes) in result_names(entry, &woven.verdict).zip(woven.rewritten.iter().chain(&woven.generated)) {
             batch.add(name, entry.record, bytes, self.packing(entry))?;
         }
-        Ok(Lesson { key, verdict: woven.verdict, answers: woven.answers })
+        Ok(NewResult { key, verdict: woven.verdict, answers: woven.answers })
     }
 
-    fn previous_results(&self, entry: Entry<'a>, verdict: &Verdict) -> Option<Vec<(Cow<'a, [u8]>, Entry<'a>)>> {
+    fn previous_results(&self, entry: Entry<'a>, verdict: &ClassResult) -> Option<Vec<(Cow<'a, [u8]>, Entry<'a>)>> {
         if self.run.output.is_read_only() {
             return Some(Vec::new());
         }
         result_names(entry, verdict).map(|name| self.previous?.find(&name).map(|result| (name, result))).collect()
     }
 
-    fn account(&self, index: usize, verdict: &Verdict, piece: &mut Piece<'_>) {
+    fn account(&self, index: usize, verdict: &ClassResult, piece: &mut Piece<'_>) {
         piece.findings.count(verdict, self.place_of(index));
         piece.needs.extend(verdict.needs_runtime_at().map(|root| self.link.place_for(root)));
         piece.added.extend(verdict.moved.iter().chain(&verdict.generated).map(|path| (path.clone(), index)));
@@ -141,14 +141,13 @@ impl<'a> Rewrite<'a> {
         if self.run.weaver.may_change(source) {
             let span = Span::of(entry)?;
             let key = self.key(span.packed(entry)?, entry, source);
-            let is_known =
-                self.memo.is_some_and(|memo| memo.recall(key, |answer| self.run.still_holds(answer)).is_some());
+            let is_known = self.memo.is_some_and(|memo| memo.get(key, |answer| self.run.still_holds(answer)).is_some());
             piece.findings.transformed = u64::from(!is_known);
             let woven = self.run.weave(span.packed(entry)?.content(&mut Vec::new())?, source);
             self.account(index, &woven.verdict, &mut piece);
             piece.content = woven.rewritten.map_or(Content::Same, Content::Draft);
             if let Some(memo) = self.memo {
-                memo.learn(vec![Lesson { key, verdict: woven.verdict, answers: woven.answers }]);
+                memo.insert(vec![NewResult { key, verdict: woven.verdict, answers: woven.answers }]);
             }
         }
         Ok(piece)
@@ -178,7 +177,7 @@ impl<'a> Rewrite<'a> {
         Ok(Piece { content: Content::Finished(batch), ..piece })
     }
 
-    fn nested(&self, index: usize, nesting: &Nesting, known: &Hindsight) -> Result<Piece<'a>> {
+    fn nested(&self, index: usize, nesting: &Nesting, known: &PassPlan) -> Result<Piece<'a>> {
         let (entry, mut piece) = (self.archive.entry(index), Piece::default());
         let Some(archive) = self.archive.nested(entry, self.place_of(index).to_string())? else {
             piece.findings.warn(self.place_of(index), "not a zip archive; it is copied as it is");
@@ -188,11 +187,11 @@ impl<'a> Rewrite<'a> {
         let (name, (link, outside)) = (split_path(&path).1, nesting.link(&path));
         let previous =
             self.previous.and_then(|outer| outer.nested(outer.find(entry.name())?, path.to_string()).ok()?);
-        let rewrite = Rewrite {
+        let rewrite = ArchiveRewrite {
             run: self.run,
             archive: &archive,
             name,
-            parts: &Part::whole(&archive, name),
+            parts: &InputRange::whole(&archive, name),
             within: &format!("{}{path}!", self.within),
             memo: self.memo,
             previous: previous.as_ref(),
@@ -211,11 +210,11 @@ impl<'a> Rewrite<'a> {
         Ok(Piece { findings: rewritten.findings, signed: rewritten.signed, ..piece })
     }
 
-    fn source<'s>(&'s self, index: usize, entry_path: &'s str) -> Source<'s> {
-        Source { input_name: &self.part_of(index).input_name, entry_path }
+    fn source<'s>(&'s self, index: usize, entry_path: &'s str) -> ClassOrigin<'s> {
+        ClassOrigin { input_name: &self.part_of(index).input_name, entry_path }
     }
 
-    fn key(&self, packed: Packed<'_>, entry: Entry<'_>, source: Source<'_>) -> crate::store::Digest {
+    fn key(&self, packed: Packed<'_>, entry: Entry<'_>, source: ClassOrigin<'_>) -> crate::store::Digest {
         let names = [self.within, source.input_name, source.entry_path];
         self.memo.map(|_| Memo::key(packed, entry.is_stored(), names)).unwrap_or_default()
     }
@@ -225,12 +224,17 @@ impl<'a> Rewrite<'a> {
     }
 }
 
-fn keep_if_unchanged<'a>(entry: Entry<'a>, packed: Packed<'_>, verdict: &Verdict, batch: &mut Batch<'a>) -> Result<()> {
+fn keep_if_unchanged<'a>(
+    entry: Entry<'a>,
+    packed: Packed<'_>,
+    verdict: &ClassResult,
+    batch: &mut Batch<'a>,
+) -> Result<()> {
     if verdict.fate == Fate::Unchanged { batch.copy(entry.name().into(), entry, packed) } else { Ok(()) }
 }
 
 /// The names of the rewritten class, if it was, and of the generated ones.
-fn result_names<'a>(entry: Entry<'a>, verdict: &Verdict) -> impl Iterator<Item = Cow<'a, [u8]>> {
+fn result_names<'a>(entry: Entry<'a>, verdict: &ClassResult) -> impl Iterator<Item = Cow<'a, [u8]>> {
     let owned = |path: &String| Cow::Owned(path.clone().into_bytes());
     let own_name = || verdict.moved.as_ref().map_or(entry.name().into(), owned);
     (verdict.fate == Fate::Rewritten).then(own_name).into_iter().chain(verdict.generated.iter().map(owned))

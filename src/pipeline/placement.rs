@@ -8,7 +8,7 @@ use crate::Result;
 use crate::rules::RuntimeChoice;
 use crate::runtime::{CLASSES, MODULE, PACKAGE};
 use crate::store::manifest::{MANIFEST, Manifest};
-use crate::store::{Archive, ArchiveWriter, Kind, Packing, Record, has_extension, split_path};
+use crate::store::{Archive, ArchiveWriter, CentralRecord, FileKind, Packing, has_extension, split_path};
 
 pub const RUNTIME_JAR: &str = "classweave-runtime.jar";
 const ANDROID_CLASSES: &str = "classes.jar";
@@ -16,7 +16,7 @@ const ANDROID_RUNTIME: &str = "libs/classweave-runtime.jar";
 
 /// How the classes at the root of an archive are to reach the runtime.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub enum Link {
+pub enum RuntimeLink {
     Embed,
     /// Through the runtime jar at this relative URL.
     Jar(String),
@@ -28,7 +28,7 @@ pub enum Link {
 
 /// Where a copy of the runtime is needed, as seen from within an archive or a directory.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Place {
+pub enum RuntimePlace {
     /// As class files under this root, which is empty or ends in `/`.
     Classes(String),
     /// As a jar at this path.
@@ -38,14 +38,14 @@ pub enum Place {
     Outside,
 }
 
-impl Link {
+impl RuntimeLink {
     /// The place that serves the classes under `root`. A war's `WEB-INF/classes/` has a loader of its own, for which
     /// the manifest's `Class-Path` means nothing.
-    pub fn place_for(&self, root: &str) -> Place {
+    pub fn place_for(&self, root: &str) -> RuntimePlace {
         match self {
-            Self::Embed => Place::Classes(root.to_owned()),
-            Self::Jar(_) if !root.is_empty() => Place::Classes(root.to_owned()),
-            _ => Place::Outside,
+            Self::Embed => RuntimePlace::Classes(root.to_owned()),
+            Self::Jar(_) if !root.is_empty() => RuntimePlace::Classes(root.to_owned()),
+            _ => RuntimePlace::Outside,
         }
     }
 
@@ -60,7 +60,7 @@ impl Link {
     }
 }
 
-impl Place {
+impl RuntimePlace {
     /// The place whose copy of the runtime `path` is a part of, as in an earlier run's output.
     pub fn of_runtime_file(path: &str) -> Option<Self> {
         match split_path(path) {
@@ -93,9 +93,9 @@ pub fn runtime_jar() -> Result<Vec<u8>> {
     let mut manifest = Manifest::default();
     manifest.set("Automatic-Module-Name", MODULE);
     let mut jar = ArchiveWriter::new(Vec::new());
-    jar.add(MANIFEST.as_bytes(), Record::FILE, &manifest.to_bytes(), Packing::FAST)?;
+    jar.add(MANIFEST.as_bytes(), CentralRecord::FILE, &manifest.to_bytes(), Packing::FAST)?;
     for (path, bytes) in CLASSES {
-        jar.add(path.as_bytes(), Record::FILE, bytes, Packing::FAST)?;
+        jar.add(path.as_bytes(), CentralRecord::FILE, bytes, Packing::FAST)?;
     }
     jar.finish()
 }
@@ -118,13 +118,13 @@ impl Neighbours {
         Self { jar_path: format!("{directory}{RUNTIME_JAR}"), mode: mode.unwrap_or(default) }
     }
 
-    pub fn link(&self, path: &str) -> Link {
+    pub fn link(&self, path: &str) -> RuntimeLink {
         match self.mode {
-            RuntimeChoice::Embed => Link::Embed,
-            RuntimeChoice::None => Link::Provided,
+            RuntimeChoice::Embed => RuntimeLink::Embed,
+            RuntimeChoice::None => RuntimeLink::Provided,
             RuntimeChoice::Jar => {
                 let depth = path.matches('/').count().saturating_sub(self.jar_path.matches('/').count());
-                Link::Jar("../".repeat(depth) + RUNTIME_JAR)
+                RuntimeLink::Jar("../".repeat(depth) + RUNTIME_JAR)
             }
         }
     }
@@ -132,7 +132,7 @@ impl Neighbours {
 
 /// How the archives within an archive reach the runtime.
 pub struct Nesting {
-    outer: Link,
+    outer: RuntimeLink,
     container: Container,
 }
 
@@ -144,12 +144,12 @@ enum Container {
 }
 
 impl Nesting {
-    pub fn new(archive: &Archive, name: &str, outer: Link) -> Self {
+    pub fn new(archive: &Archive, name: &str, outer: RuntimeLink) -> Self {
         let is = |extension| has_extension(name.as_bytes(), extension);
         let container = if is("aar") {
             Container::AndroidLibrary
         } else if is("zip") || is("ear") {
-            let nested = archive.entries().filter(|entry| entry.kind() == Kind::Archive);
+            let nested = archive.entries().filter(|entry| entry.kind() == FileKind::Archive);
             let paths: Vec<_> = nested.map(|entry| entry.path()).collect();
             Container::Folder(Neighbours::new(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(), None, false))
         } else {
@@ -158,35 +158,37 @@ impl Nesting {
         Self { outer, container }
     }
 
-    /// The link for the archive at `path`, and the place that is [`Place::Outside`] to that archive.
-    pub fn link(&self, path: &str) -> (Link, Place) {
-        if matches!(self.outer, Link::Provided | Link::Inherited) {
-            return (self.outer.clone(), Place::Outside);
+    /// The link for the archive at `path`, and the place that is [`RuntimePlace::Outside`] to that archive.
+    pub fn link(&self, path: &str) -> (RuntimeLink, RuntimePlace) {
+        if matches!(self.outer, RuntimeLink::Provided | RuntimeLink::Inherited) {
+            return (self.outer.clone(), RuntimePlace::Outside);
         }
         if let Some(layout) = ["BOOT-INF/", "WEB-INF/"].iter().find(|layout| path.starts_with(*layout)) {
-            return (Link::Inherited, Place::Classes(format!("{layout}classes/")));
+            return (RuntimeLink::Inherited, RuntimePlace::Classes(format!("{layout}classes/")));
         }
         match &self.container {
-            Container::Folder(neighbours) => (neighbours.link(path), Place::Jar(neighbours.jar_path.clone())),
+            Container::Folder(neighbours) => (neighbours.link(path), RuntimePlace::Jar(neighbours.jar_path.clone())),
             Container::AndroidLibrary if path.starts_with("libs/") => {
-                (Link::Inherited, Place::Jar(ANDROID_RUNTIME.to_owned()))
+                (RuntimeLink::Inherited, RuntimePlace::Jar(ANDROID_RUNTIME.to_owned()))
             }
-            _ => (Link::Embed, Place::Outside),
+            _ => (RuntimeLink::Embed, RuntimePlace::Outside),
         }
     }
 
     /// What the `needs` of the archive at `path`, to which `outside` is outside, ask of the one that holds it.
-    pub fn needs(&self, path: &str, outside: Place, needs: &BTreeSet<Place>) -> Option<Place> {
-        if needs.contains(&Place::Outside) {
+    pub fn needs(&self, path: &str, outside: RuntimePlace, needs: &BTreeSet<RuntimePlace>) -> Option<RuntimePlace> {
+        if needs.contains(&RuntimePlace::Outside) {
             return Some(outside);
         }
         let is_android_classes = matches!(self.container, Container::AndroidLibrary) && path == ANDROID_CLASSES;
-        (is_android_classes && !needs.is_empty()).then_some(Place::AndroidClasses)
+        (is_android_classes && !needs.is_empty()).then_some(RuntimePlace::AndroidClasses)
     }
 
     /// The places of `needs` that get a copy. A dexer refuses an Android library that holds two.
-    pub fn copies(needs: &BTreeSet<Place>) -> impl Iterator<Item = &Place> {
-        let is_served = |place: &Place| matches!(place, Place::Jar(_)) && needs.contains(&Place::AndroidClasses);
+    pub fn copies(needs: &BTreeSet<RuntimePlace>) -> impl Iterator<Item = &RuntimePlace> {
+        let is_served = |place: &RuntimePlace| {
+            matches!(place, RuntimePlace::Jar(_)) && needs.contains(&RuntimePlace::AndroidClasses)
+        };
         needs.iter().filter(move |place| !is_served(place))
     }
 }

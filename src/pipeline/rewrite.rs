@@ -1,49 +1,44 @@
 //! Rewriting one archive: runs of entries are worked on by any thread, and assembled in their order.
 
 use std::collections::BTreeSet;
-use std::io::Write;
-use std::ops::Range;
 
 use super::Run;
-use super::assemble::Assembler;
 use super::descriptor::module_root;
 use super::findings::Findings;
-use super::in_order::in_order;
 use super::memo::Memo;
-use super::placement::{Link, Nesting, Place};
+use super::placement::{RuntimeLink, RuntimePlace};
 use super::resources::is_service_file;
 use super::signing::Signed;
-use crate::Result;
 use crate::store::manifest::{is_manifest, is_signature};
-use crate::store::{Archive, Entry, Kind, runs};
+use crate::store::{Archive, Entry, FileKind};
 
 /// A stretch of an archive's entries that came from one input. Only a merged archive has several.
-pub struct Part {
+pub struct InputRange {
     pub first_entry: usize,
     pub input_name: String,
     /// What precedes an entry's name in messages.
     pub label: String,
 }
 
-pub struct Rewrite<'a> {
+pub struct ArchiveRewrite<'a> {
     pub run: &'a Run<'a>,
     pub archive: &'a Archive,
     /// The name of the archive's file.
     pub name: &'a str,
-    pub parts: &'a [Part],
+    pub parts: &'a [InputRange],
     /// The path of a nested archive within the input; empty for the input itself.
     pub within: &'a str,
     pub memo: Option<&'a Memo>,
     /// What the last run made of this archive, from which the memo's classes are copied.
     pub previous: Option<&'a Archive>,
-    pub link: Link,
+    pub link: RuntimeLink,
     /// Whether the signature must go even if nothing else changes.
     pub unsign: bool,
 }
 
 pub struct Rewritten {
     pub findings: Findings,
-    pub needs: BTreeSet<Place>,
+    pub needs: BTreeSet<RuntimePlace>,
     pub signed: Option<Signed>,
 }
 
@@ -51,8 +46,8 @@ pub struct Rewritten {
 ///
 /// A first pass goes by what it has seen so far, which is nearly always right. Where it was not, it is repeated.
 #[derive(Default)]
-pub struct Hindsight {
-    pub needs: BTreeSet<Place>,
+pub struct PassPlan {
+    pub needs: BTreeSet<RuntimePlace>,
     /// Nested archives, by entry, that must lose their signature.
     pub unsign: BTreeSet<usize>,
 }
@@ -68,49 +63,29 @@ pub enum Role {
     Signature,
     /// `INDEX.LIST`, which makes the JVM ignore `Class-Path` and any package that it does not list.
     JarIndex,
-    Runtime(Place),
+    Runtime(RuntimePlace),
 }
 
 impl Role {
     pub fn of(entry: Entry<'_>) -> Self {
         let path = entry.path();
-        if let Some(place) = Place::of_runtime_file(&path) {
+        if let Some(place) = RuntimePlace::of_runtime_file(&path) {
             return Self::Runtime(place);
         }
         match entry.kind() {
-            Kind::Archive => Self::Nested,
-            Kind::Class if module_root(&path).is_some() => Self::Descriptor,
-            Kind::Resource if is_manifest(entry.name()) => Self::Manifest,
-            Kind::Resource if is_signature(entry.name()) => Self::Signature,
-            Kind::Resource if is_service_file(&path) => Self::ServiceFile,
-            Kind::Resource if path == "META-INF/INDEX.LIST" => Self::JarIndex,
+            FileKind::Archive => Self::Nested,
+            FileKind::Class if module_root(&path).is_some() => Self::Descriptor,
+            FileKind::Resource if is_manifest(entry.name()) => Self::Manifest,
+            FileKind::Resource if is_signature(entry.name()) => Self::Signature,
+            FileKind::Resource if is_service_file(&path) => Self::ServiceFile,
+            FileKind::Resource if path == "META-INF/INDEX.LIST" => Self::JarIndex,
             _ => Self::Plain,
         }
     }
 }
 
-impl Rewrite<'_> {
-    /// `open` is called, once for each pass, only when something is found to change. No sink comes back if the archive
-    /// stays byte for byte as it is.
-    pub fn write<W: Write + Send>(&self, open: &(dyn Fn() -> Result<W> + Sync)) -> Result<(Option<W>, Rewritten)> {
-        let runs = runs(self.archive, |entry| Role::of(entry) != Role::Plain);
-        let nesting = Nesting::new(self.archive, self.name, self.link.clone());
-        let mut known = Hindsight::default();
-        loop {
-            let mut assembler = Assembler::new(self, &known, open)?;
-            let produce = |index: usize| self.work_on(runs[index].clone(), &nesting, &known);
-            in_order(runs.len(), produce, |index, piece| {
-                self.report_progress(&runs[index]);
-                assembler.take(runs[index].clone(), piece)
-            })?;
-            match assembler.hindsight() {
-                Some(better) => known = better,
-                None => return assembler.finish(),
-            }
-        }
-    }
-
-    pub fn part_of(&self, entry: usize) -> &Part {
+impl ArchiveRewrite<'_> {
+    pub fn part_of(&self, entry: usize) -> &InputRange {
         &self.parts[self.parts.partition_point(|part| part.first_entry <= entry).saturating_sub(1)]
     }
 
@@ -118,15 +93,9 @@ impl Rewrite<'_> {
     pub fn place_of(&self, entry: usize) -> impl std::fmt::Display {
         std::fmt::from_fn(move |f| write!(f, "{}{}", self.part_of(entry).label, self.archive.entry(entry).path()))
     }
-
-    fn report_progress(&self, run: &Range<usize>) {
-        if self.within.is_empty() {
-            self.run.meter.advance(run.clone().map(|index| self.archive.entry(index).packed_size()).sum());
-        }
-    }
 }
 
-impl Part {
+impl InputRange {
     pub fn whole(archive: &Archive, name: &str) -> [Self; 1] {
         [Self { first_entry: 0, input_name: name.to_owned(), label: format!("{}!", archive.label()) }]
     }

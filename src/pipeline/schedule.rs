@@ -9,23 +9,23 @@ use rayon::prelude::*;
 use super::Run;
 use super::descriptor::module_root;
 use super::job::{Done, Input, Job, Work};
-use super::placement::{Neighbours, Place, RUNTIME_JAR};
+use super::placement::{Neighbours, RUNTIME_JAR, RuntimePlace};
 use super::signing::dragged_along;
 use crate::Result;
 use crate::rules::RuntimeChoice;
-use crate::store::{InputFile, Kind};
+use crate::store::{FileKind, InputFile};
 
 impl Run<'_> {
     /// Gives the archive `name`, and the runtime jar beside it if that was asked for.
     pub(super) fn fill_archive<'a>(&self, name: &str, inputs: Vec<Input<'a>>) -> Result<Vec<Done<'a>>> {
         let link = Neighbours::new(&[name], self.options.runtime, false).link(name);
         let is_one_archive =
-            matches!(&inputs[..], [only] if only.file.kind == Kind::Archive && only.file.directory.is_none());
+            matches!(&inputs[..], [only] if only.file.kind == FileKind::Archive && only.file.directory.is_none());
         let is_rewritten = is_one_archive && !self.options.classes_only;
         let work = if is_rewritten { Work::Archive { link, unsign: false } } else { Work::Merge { link } };
         let mut done = vec![self.perform(Job { target: name.to_owned(), key: name.to_owned(), inputs, work })?];
         if self.options.runtime == Some(RuntimeChoice::Jar) && !done[0].record.summary.needs.is_empty() {
-            done.push(self.perform(runtime_job(Place::Jar(RUNTIME_JAR.to_owned())))?);
+            done.push(self.perform(runtime_job(RuntimePlace::Jar(RUNTIME_JAR.to_owned())))?);
         }
         Ok(done)
     }
@@ -33,9 +33,9 @@ impl Run<'_> {
     /// Mirrors the inputs. Module descriptors and the runtime come last, once it is known who needs the runtime.
     pub(super) fn fill_directory<'a>(&self, inputs: Vec<Input<'a>>) -> Result<Vec<Done<'a>>> {
         let mut by_target: BTreeMap<(&str, usize), Vec<Input<'a>>> = BTreeMap::new();
-        for input in inputs.into_iter().filter(|input| input.file.kind != Kind::Directory) {
+        for input in inputs.into_iter().filter(|input| input.file.kind != FileKind::Directory) {
             let InputFile { relative, kind, .. } = input.file;
-            if *kind == Kind::Archive && input.file.directory.is_none() || !self.leaves_out(relative) {
+            if *kind == FileKind::Archive && input.file.directory.is_none() || !self.leaves_out(relative) {
                 let group = if self.keeps_apart(input.file) { input.file.input } else { 0 };
                 by_target.entry((relative, group)).or_default().push(input);
             }
@@ -44,21 +44,23 @@ impl Run<'_> {
         let neighbours = self.neighbours(&by_target, &modules);
         let jobs = by_target.into_iter().map(|((target, _), inputs)| self.job(target, inputs, &neighbours));
         let is_late =
-            |job: &Job<'_>| module_root(&job.target).is_some() || Place::of_runtime_file(&job.target).is_some();
+            |job: &Job<'_>| module_root(&job.target).is_some() || RuntimePlace::of_runtime_file(&job.target).is_some();
         let (mut late, early): (Vec<_>, Vec<_>) = jobs.partition(is_late);
         let mut done = self.settle_signatures(self.perform_all(early)?)?;
 
-        let needs: BTreeSet<&Place> = done.iter().flat_map(|done| &done.record.summary.needs).collect();
+        let needs: BTreeSet<&RuntimePlace> = done.iter().flat_map(|done| &done.record.summary.needs).collect();
         let served_by = |root: &str| self.place_for_tree(root, &needs, &modules, &neighbours);
         let copies = needs.iter().map(|place| match place {
-            Place::Classes(root) => served_by(root),
-            _ => Place::Jar(neighbours.jar_path.clone()),
+            RuntimePlace::Classes(root) => served_by(root),
+            _ => RuntimePlace::Jar(neighbours.jar_path.clone()),
         });
-        let copies: BTreeSet<Place> = copies.filter(|_| self.options.runtime != Some(RuntimeChoice::None)).collect();
-        late.retain(|job| Place::of_runtime_file(&job.target).is_none_or(|place| !copies.contains(&place)));
+        let copies: BTreeSet<RuntimePlace> =
+            copies.filter(|_| self.options.runtime != Some(RuntimeChoice::None)).collect();
+        late.retain(|job| RuntimePlace::of_runtime_file(&job.target).is_none_or(|place| !copies.contains(&place)));
         for job in &mut late {
             if let Some(root) = module_root(&job.target) {
-                job.work = Work::Descriptor(needs.contains(&Place::Classes(root.to_owned())).then(|| served_by(root)));
+                job.work =
+                    Work::Descriptor(needs.contains(&RuntimePlace::Classes(root.to_owned())).then(|| served_by(root)));
             }
         }
         late.extend(copies.into_iter().map(runtime_job));
@@ -68,29 +70,29 @@ impl Run<'_> {
 
     /// Whether files of other inputs may have this one's path, since there is no output in which they would meet.
     fn keeps_apart(&self, file: &InputFile) -> bool {
-        self.options.output.is_none() && (file.kind != Kind::Class || module_root(&file.relative).is_some())
+        self.options.output.is_none() && (file.kind != FileKind::Class || module_root(&file.relative).is_some())
     }
 
     fn neighbours(&self, by_target: &BTreeMap<(&str, usize), Vec<Input<'_>>>, modules: &BTreeSet<&str>) -> Neighbours {
         let of_kind =
             |kind| by_target.iter().filter(move |(_, inputs)| inputs[0].file.kind == kind).map(|((path, _), _)| *path);
         let modules = modules.iter().filter_map(|root| root.strip_suffix('/'));
-        let paths: Vec<&str> = of_kind(Kind::Archive).chain(modules).collect();
-        Neighbours::new(&paths, self.options.runtime, of_kind(Kind::Class).next().is_some())
+        let paths: Vec<&str> = of_kind(FileKind::Archive).chain(modules).collect();
+        Neighbours::new(&paths, self.options.runtime, of_kind(FileKind::Class).next().is_some())
     }
 
     fn job<'a>(&self, target: &str, inputs: Vec<Input<'a>>, neighbours: &Neighbours) -> Job<'a> {
         let first = inputs[0].file;
         let key = if self.keeps_apart(first) { first.path.display().to_string() } else { target.to_owned() };
         let work = match first.kind {
-            _ if Place::of_runtime_file(target).is_some() => Work::Resource,
-            Kind::Class => Work::Class,
-            Kind::Archive => {
+            _ if RuntimePlace::of_runtime_file(target).is_some() => Work::Resource,
+            FileKind::Class => Work::Class,
+            FileKind::Archive => {
                 // The last run's answer is the best guess, and the one under which its output can be kept.
                 let signed = self.cache.and_then(|cache| cache.records.get(&key)?.summary.signed.as_ref());
                 Work::Archive { link: neighbours.link(target), unsign: signed.is_some_and(|signed| signed.forced) }
             }
-            Kind::Resource | Kind::Directory => Work::Resource,
+            FileKind::Resource | FileKind::Directory => Work::Resource,
         };
         Job { target: target.to_owned(), key, inputs, work }
     }
@@ -99,15 +101,15 @@ impl Run<'_> {
     fn place_for_tree(
         &self,
         root: &str,
-        needs: &BTreeSet<&Place>,
+        needs: &BTreeSet<&RuntimePlace>,
         modules: &BTreeSet<&str>,
         neighbours: &Neighbours,
-    ) -> Place {
+    ) -> RuntimePlace {
         let shares = || !root.is_empty() && modules.contains(root) && needs.len() > 1;
         match self.options.runtime {
-            Some(RuntimeChoice::Embed) => Place::Classes(root.to_owned()),
-            None if !shares() => Place::Classes(root.to_owned()),
-            _ => Place::Jar(neighbours.jar_path.clone()),
+            Some(RuntimeChoice::Embed) => RuntimePlace::Classes(root.to_owned()),
+            None if !shares() => RuntimePlace::Classes(root.to_owned()),
+            _ => RuntimePlace::Jar(neighbours.jar_path.clone()),
         }
     }
 
@@ -142,7 +144,7 @@ impl Run<'_> {
     }
 }
 
-fn runtime_job<'a>(place: Place) -> Job<'a> {
+fn runtime_job<'a>(place: RuntimePlace) -> Job<'a> {
     // No file's path has two slashes in a row, so this one is the job's alone.
     let key = format!("//{place:?}");
     Job { target: key.clone(), key, inputs: Vec::new(), work: Work::Runtime(place) }

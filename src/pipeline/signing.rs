@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::placement::unversioned;
 use crate::store::manifest::is_signature;
-use crate::store::{Archive, Kind, has_extension, split_path};
+use crate::store::{Archive, FileKind, has_extension, split_path};
 
 /// What there is to know of a signed archive.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub struct Signed {
 impl Signed {
     pub fn of(archive: &Archive, changed: bool, forced: bool) -> Self {
         let mut packages = BTreeSet::new();
-        for path in archive.entries().filter(|entry| entry.kind() == Kind::Class).map(|entry| entry.path()) {
+        for path in archive.entries().filter(|entry| entry.kind() == FileKind::Class).map(|entry| entry.path()) {
             let (directory, name) = split_path(&path);
             let version_end = directory.match_indices('/').nth(2).map(|(slash, _)| slash + 1);
             let version_end = version_end.filter(|&end| unversioned(&directory[..end]).is_empty());

@@ -1,11 +1,11 @@
 //! All the files that a run's answers about other classes came from. While none has changed, no question is asked again.
 
+use super::record::hash_of;
 use serde::{Deserialize, Serialize};
 
-use super::cache::hash_of;
 use super::job::Input;
 use crate::jvm::Hierarchy;
-use crate::store::{Digest, Kind, Moment, digest};
+use crate::store::{Digest, FileKind, Moment, digest};
 use crate::weave::Note;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub struct Surroundings {
 /// `None` if an input was written so recently that its stamp proves nothing.
 pub fn fingerprint(inputs: &[Input<'_>], started: Option<Moment>) -> Option<Digest> {
     let mut hasher = blake3::Hasher::new();
-    for Input { file, stamp } in inputs.iter().filter(|input| input.file.kind != Kind::Directory) {
+    for Input { file, stamp } in inputs.iter().filter(|input| input.file.kind != FileKind::Directory) {
         if !stamp.is_settled(started) {
             return None;
         }

@@ -21,7 +21,7 @@ const MAX_DEPTH: usize = 4096;
 /// What one or more runs of a timed program recorded.
 #[derive(Debug, Default)]
 pub struct Profile {
-    methods: Vec<Method>,
+    methods: Vec<ProfiledMethod>,
     /// Parents come before their children.
     stacks: Vec<Stack>,
     dropped: Dropped,
@@ -30,7 +30,7 @@ pub struct Profile {
 }
 
 #[derive(Debug, Default, Deserialize, Serialize)]
-struct Method {
+struct ProfiledMethod {
     #[serde(rename = "method")]
     name: String,
     calls: u64,
@@ -62,13 +62,13 @@ struct Dropped {
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `version` and `methods`")]
-struct Header {
+struct ProfileHeader {
     version: u64,
 }
 
 #[derive(Deserialize)]
 struct File {
-    methods: Vec<Method>,
+    methods: Vec<ProfiledMethod>,
     stacks: Option<Vec<Stack>>,
     #[serde(default)]
     dropped: Dropped,
@@ -84,7 +84,7 @@ impl Profile {
     fn add_json(&mut self, text: &str) -> Result<()> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let not_a_profile = |cause| Error::malformed(format!("not a classweave profile: {cause}"));
-        let Header { version } = serde_json::from_str(text).map_err(not_a_profile)?;
+        let ProfileHeader { version } = serde_json::from_str(text).map_err(not_a_profile)?;
         if version != VERSION {
             return Err(Error::malformed(format!(
                 "the profile has version {version}; this classweave reads {VERSION}"
@@ -106,11 +106,11 @@ impl Profile {
         Ok(())
     }
 
-    fn add_method(&mut self, method: Method) -> usize {
+    fn add_method(&mut self, method: ProfiledMethod) -> usize {
         let name = printable(&method.name);
         let index = *self.method_index.entry(name.clone()).or_insert(self.methods.len());
         if index == self.methods.len() {
-            self.methods.push(Method { name, ..Method::default() });
+            self.methods.push(ProfiledMethod { name, ..ProfiledMethod::default() });
         }
         let sum = &mut self.methods[index];
         add(&mut sum.calls, method.calls);
@@ -148,7 +148,7 @@ impl Profile {
 
 impl Stack {
     /// Stands in for a method in a profile that has no stacks.
-    fn alone((index, method): (usize, &Method)) -> Self {
+    fn alone((index, method): (usize, &ProfiledMethod)) -> Self {
         Self { parent: None, method: index, total_ns: method.self_ns, self_ns: method.self_ns }
     }
 }

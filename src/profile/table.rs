@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
-use super::{Method, Profile};
+use super::{Profile, ProfiledMethod};
 
 /// What a table can be sorted by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +50,7 @@ impl Profile {
         lines.join("\n") + "\n"
     }
 
-    fn rows(&self, view: View<'_>) -> Vec<&Method> {
+    fn rows(&self, view: View<'_>) -> Vec<&ProfiledMethod> {
         let filter = view.filter.to_lowercase();
         let mut rows: Vec<_> = self.methods.iter().filter(|row| row.name.to_lowercase().contains(&filter)).collect();
         rows.sort_by_key(|row| {
@@ -66,7 +66,7 @@ impl Profile {
         rows
     }
 
-    fn lines(&self, rows: &[&Method]) -> Vec<String> {
+    fn lines(&self, rows: &[&ProfiledMethod]) -> Vec<String> {
         let all: f64 = self.methods.iter().map(|method| method.self_ns as f64).sum();
         let suspends = rows.iter().any(|row| row.running_ns.is_some());
         let line = |[calls, total, running, own, share, longest, name]: [&str; 7]| {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::diagnostic::{Checked, Problem};
-use super::source::Source;
+use super::source::RuleText;
 use crate::classfile::{FieldType, MethodType, mutf8};
 use crate::select::{Query, Selector, Target};
 use crate::source::{describe_class, describe_field, describe_method};
@@ -21,12 +21,12 @@ pub(super) struct Agreements {
 
 /// Part of a line, with its place in the file.
 #[derive(Clone, Copy)]
-pub(super) struct Word<'s> {
+pub(super) struct LineWord<'s> {
     pub text: &'s str,
     pub start: usize,
 }
 
-impl Word<'_> {
+impl LineWord<'_> {
     pub fn span(self) -> Range<usize> {
         self.start..self.start + self.text.len()
     }
@@ -38,26 +38,26 @@ impl Word<'_> {
 }
 
 /// The words of one line that has any.
-pub(super) struct Line<'s> {
-    pub source: &'s Source,
-    pub words: Vec<Word<'s>>,
+pub(super) struct WordLine<'s> {
+    pub source: &'s RuleText,
+    pub words: Vec<LineWord<'s>>,
 }
 
 /// The lines of a file, less comments and blank lines.
-pub(super) fn lines(source: &Source) -> impl Iterator<Item = Line<'_>> {
-    let word = |text| Word { text, start: str::as_ptr(text).addr() - source.text.as_ptr().addr() };
+pub(super) fn lines(source: &RuleText) -> impl Iterator<Item = WordLine<'_>> {
+    let word = |text| LineWord { text, start: str::as_ptr(text).addr() - source.text.as_ptr().addr() };
     let uncommented = source.text.split(['\n', '\r']).filter_map(|line| line.split('#').next());
-    let lines = uncommented.map(move |line| Line { source, words: line.split_whitespace().map(word).collect() });
+    let lines = uncommented.map(move |line| WordLine { source, words: line.split_whitespace().map(word).collect() });
     lines.filter(|line| !line.words.is_empty())
 }
 
-impl<'s> Line<'s> {
+impl<'s> WordLine<'s> {
     pub fn origin(&self) -> Origin {
         self.source.origin(self.words[0].start)
     }
 
     /// The line's words, which must be as many as those of `form`.
-    pub fn exactly<const N: usize>(&self, form: &str) -> Checked<[Word<'s>; N]> {
+    pub fn exactly<const N: usize>(&self, form: &str) -> Checked<[LineWord<'s>; N]> {
         self.words[..].try_into().map_err(|_| {
             let problem = match self.words.get(N) {
                 Some(extra) => Problem::new(extra.span(), format!("`{}` is one word too many", extra.text)),
@@ -95,17 +95,17 @@ pub(super) struct Aim {
 
 impl Aim {
     /// The class's name may have dots or slashes.
-    pub fn class(class: Word<'_>) -> Checked<Self> {
+    pub fn class(class: LineWord<'_>) -> Checked<Self> {
         let name = describe_class(&internal_name(class)?);
         Ok(Self { target: Target::Class, selector: name.clone(), name })
     }
 
-    pub fn every(target: Target, class: Word<'_>) -> Checked<Self> {
+    pub fn every(target: Target, class: LineWord<'_>) -> Checked<Self> {
         let name = format!("{}::*", Self::class(class)?.name);
         Ok(Self { target, selector: name.clone(), name })
     }
 
-    pub fn field(class: Word<'_>, name: Word<'_>, descriptor: Option<Word<'_>>) -> Checked<Self> {
+    pub fn field(class: LineWord<'_>, name: LineWord<'_>, descriptor: Option<LineWord<'_>>) -> Checked<Self> {
         let name = describe_field(&internal_name(class)?, &mutf8::encode(name.text));
         let mut selector = name.clone();
         if let Some(word) = descriptor {
@@ -116,7 +116,7 @@ impl Aim {
         Ok(Self { target: Target::Field, selector, name })
     }
 
-    pub fn method(class: Word<'_>, name: Word<'_>, word: Word<'_>) -> Checked<Self> {
+    pub fn method(class: LineWord<'_>, name: LineWord<'_>, word: LineWord<'_>) -> Checked<Self> {
         let (class, name, descriptor) = (internal_name(class)?, mutf8::encode(name.text), slashed(word));
         MethodType::parse(&descriptor).map_err(|_| bad_descriptor(word, "method", "`(ILjava/lang/String;)V`"))?;
         let selector = describe_field(&class, &name) + &mutf8::text(&descriptor);
@@ -124,11 +124,11 @@ impl Aim {
     }
 }
 
-fn slashed(word: Word<'_>) -> Vec<u8> {
+fn slashed(word: LineWord<'_>) -> Vec<u8> {
     mutf8::encode(&word.text.replace('.', "/")).into_owned()
 }
 
-fn internal_name(class: Word<'_>) -> Checked<Vec<u8>> {
+fn internal_name(class: LineWord<'_>) -> Checked<Vec<u8>> {
     if class.text.contains('*') {
         let problem = Problem::new(class.span(), "a class name in an access file has no wildcards");
         return Err(problem.help("a `[[rule]]` with `access` can have them".to_owned()));
@@ -136,6 +136,6 @@ fn internal_name(class: Word<'_>) -> Checked<Vec<u8>> {
     Ok(slashed(class))
 }
 
-fn bad_descriptor(word: Word<'_>, kind: &str, example: &str) -> Problem {
+fn bad_descriptor(word: LineWord<'_>, kind: &str, example: &str) -> Problem {
     Problem::new(word.span(), format!("this is not a {kind} descriptor")).help(format!("one looks like {example}"))
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::source::Source;
+use super::source::RuleText;
 use crate::error::did_you_mean;
 
 /// Beyond this many mistakes the rest are only counted.
@@ -87,7 +87,7 @@ pub(crate) struct Diagnostics {
 }
 
 impl Diagnostics {
-    pub(super) fn add(&mut self, source: &Source, problem: Problem) {
+    pub(super) fn add(&mut self, source: &RuleText, problem: Problem) {
         let text = &source.text;
         let span = text.floor_char_boundary(problem.span.start)..text.ceil_char_boundary(problem.span.end);
         self.push(

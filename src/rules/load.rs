@@ -10,8 +10,8 @@ use super::access_file::Agreements;
 use super::diagnostic::{Checked, Diagnostics, Problem};
 use super::keys::rule_keys;
 use super::packs::{PACKS, PREFIX};
-use super::source::Source;
-use super::table::Table;
+use super::source::RuleText;
+use super::table::TomlTable;
 use super::{RunTable, rule, transformer, widener};
 use crate::error::did_you_mean;
 use crate::weave::Rule;
@@ -48,7 +48,7 @@ pub fn load(paths: &[PathBuf]) -> Result<RuleSet, Diagnostics> {
 /// Reads rules from `text`, as if it were the file at `path`.
 pub fn load_text(path: &Path, text: &str) -> Result<RuleSet, Diagnostics> {
     let mut loader = Loader::default();
-    loader.read_rules(&Source::new(path.display().to_string(), text, path.parent().unwrap_or(path)));
+    loader.read_rules(&RuleText::new(path.display().to_string(), text, path.parent().unwrap_or(path)));
     loader.finish()
 }
 
@@ -79,7 +79,7 @@ impl Loader {
             None => {
                 let path = directory.join(name);
                 self.set.files.push(path.clone());
-                let source = Source::read(&path).map_err(|cause| unreadable(&path, &cause))?;
+                let source = RuleText::read(&path).map_err(|cause| unreadable(&path, &cause))?;
                 (path.canonicalize().unwrap_or(path), source)
             }
         };
@@ -98,7 +98,7 @@ impl Loader {
         Ok(())
     }
 
-    fn read_by_extension(&mut self, name: &Path, source: &Source) {
+    fn read_by_extension(&mut self, name: &Path, source: &RuleText) {
         let entries = match name.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("accesswidener" | "aw" | "classtweaker" | "ct") => widener::read(source, &mut self.agreements),
             Some("cfg") => transformer::read(source, &mut self.agreements),
@@ -110,14 +110,14 @@ impl Loader {
         entries.into_iter().for_each(|entry| self.add(source, entry));
     }
 
-    fn read_rules(&mut self, source: &Source) {
+    fn read_rules(&mut self, source: &RuleText) {
         let outcome = DeTable::parse(&source.text)
             .map_err(Problem::from)
-            .and_then(|document| self.read_document(&Table { source, entries: document.get_ref(), span: 0..0 }));
+            .and_then(|document| self.read_document(&TomlTable { source, entries: document.get_ref(), span: 0..0 }));
         self.note(source, outcome);
     }
 
-    fn read_document(&mut self, document: &Table<'_>) -> Checked<()> {
+    fn read_document(&mut self, document: &TomlTable<'_>) -> Checked<()> {
         let source = document.source;
         if document.entries.is_empty() {
             self.set.empty_files.push(source.name.clone());
@@ -148,29 +148,29 @@ impl Loader {
         Ok(())
     }
 
-    fn add(&mut self, source: &Source, rule: Checked<Rule>) {
+    fn add(&mut self, source: &RuleText, rule: Checked<Rule>) {
         let outcome = rule.map(|rule| self.set.rules.push(rule));
         self.note(source, outcome);
     }
 
-    fn note(&mut self, source: &Source, outcome: Checked<()>) {
+    fn note(&mut self, source: &RuleText, outcome: Checked<()>) {
         if let Err(problem) = outcome {
             self.diagnostics.add(source, problem);
         }
     }
 }
 
-fn as_table<'t>(source: &'t Source, value: &'t Spanned<DeValue<'t>>, header: &str) -> Checked<Table<'t>> {
+fn as_table<'t>(source: &'t RuleText, value: &'t Spanned<DeValue<'t>>, header: &str) -> Checked<TomlTable<'t>> {
     let span = value.span();
     match value.get_ref() {
-        DeValue::Table(entries) => Ok(Table { source, entries, span }),
+        DeValue::Table(entries) => Ok(TomlTable { source, entries, span }),
         _ => Err(Problem::new(span, "expected a table").help(format!("begin it with the line `{header}`"))),
     }
 }
 
-fn open_pack(name: &str) -> Checked<Source> {
+fn open_pack(name: &str) -> Checked<RuleText> {
     match PACKS.iter().find(|(known, _)| *known == name) {
-        Some((_, text)) => Ok(Source::new(format!("{PREFIX}{name}"), text, Path::new(""))),
+        Some((_, text)) => Ok(RuleText::new(format!("{PREFIX}{name}"), text, Path::new(""))),
         None => Err(Problem::unknown(0..0, "pack", name, &Vec::from_iter(PACKS.iter().map(|(known, _)| *known)))),
     }
 }

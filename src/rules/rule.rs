@@ -6,14 +6,14 @@ use serde::Deserialize;
 use super::diagnostic::{Checked, Problem, either};
 use super::keys::{KEYS, action_keys, rule_keys};
 use super::schema::option_owner;
-use super::table::Table;
+use super::table::TomlTable;
 use crate::actions::KINDS;
 use crate::error::{SyntaxError, did_you_mean};
 use crate::select::{DefaultStubs, Query, Selector, Target, Targets};
-use crate::weave::keys::{Kind, OneOrMany};
+use crate::weave::keys::{KeySet, OneOrMany};
 use crate::weave::{Action, Rule};
 
-pub(super) fn read(table: &Table<'_>) -> Checked<Rule> {
+pub(super) fn read(table: &TomlTable<'_>) -> Checked<Rule> {
     check_keys_are_known(table)?;
     // An empty list could be taken for "all" or for "none", except where it leaves things out.
     if let Some(key) = KEYS.iter().map(|key| key.name).find(|&key| key != "except" && table.is_empty_list(key)) {
@@ -42,7 +42,7 @@ pub(super) fn read(table: &Table<'_>) -> Checked<Rule> {
     })
 }
 
-fn check_keys_are_known(table: &Table<'_>) -> Checked<()> {
+fn check_keys_are_known(table: &TomlTable<'_>) -> Checked<()> {
     let Some((key, span)) = table.keys().into_iter().find(|(key, _)| rule_keys().all(|known| known != *key)) else {
         return Ok(());
     };
@@ -58,7 +58,7 @@ fn check_keys_are_known(table: &Table<'_>) -> Checked<()> {
     Err(Problem::new(span, format!("unknown key `{key}` in a rule")).help(help))
 }
 
-fn query(table: &Table<'_>) -> Checked<Query> {
+fn query(table: &TomlTable<'_>) -> Checked<Query> {
     let mut targets = Vec::new();
     for target in Target::ALL {
         targets.extend(table.parsed(target.key(), |text| Ok((target, target.parse(text)?)))?);
@@ -83,7 +83,7 @@ fn query(table: &Table<'_>) -> Checked<Query> {
     Ok(query)
 }
 
-fn input_names(table: &Table<'_>) -> Checked<Vec<GlobMatcher>> {
+fn input_names(table: &TomlTable<'_>) -> Checked<Vec<GlobMatcher>> {
     table.parsed("from", |text| {
         let mistake = |message: String| SyntaxError { span: 0..text.len(), message, help: None };
         if text.contains(['/', '\\']) {
@@ -94,8 +94,8 @@ fn input_names(table: &Table<'_>) -> Checked<Vec<GlobMatcher>> {
     })
 }
 
-fn actions(table: &Table<'_>, query: &Query) -> Checked<Vec<Box<dyn Action>>> {
-    let written = |kind: &Kind| kind.keys.iter().copied().find(|key| table.has(key));
+fn actions(table: &TomlTable<'_>, query: &Query) -> Checked<Vec<Box<dyn Action>>> {
+    let written = |kind: &KeySet| kind.keys.iter().copied().find(|key| table.has(key));
     for shared in KINDS.iter().flat_map(|kind| kind.shared).filter(|key| table.has(key)) {
         let readers = Vec::from_iter(KINDS.iter().filter(|kind| kind.shared.contains(shared)));
         if !readers.iter().any(|kind| written(kind).is_some()) {
@@ -120,7 +120,7 @@ fn actions(table: &Table<'_>, query: &Query) -> Checked<Vec<Box<dyn Action>>> {
 }
 
 /// A key must suit every target of its rule, or it would be ignored for some.
-fn check_targets(table: &Table<'_>, key: &str, suited: Targets, targets: Targets) -> Checked<()> {
+fn check_targets(table: &TomlTable<'_>, key: &str, suited: Targets, targets: Targets) -> Checked<()> {
     let Some(target) = targets.difference(suited).each().next() else { return Ok(()) };
     let problem = Problem::new(table.key_span(key), format!("`{key}` does not apply to the target `{}`", target.key()));
     Err(problem.help(format!("it applies to {}", target_keys(suited))))
@@ -131,7 +131,7 @@ fn target_keys(targets: Targets) -> String {
 }
 
 /// A digest of the rule's values, which comments, spacing and its name do not affect.
-fn fingerprint(table: &Table<'_>) -> Checked<[u8; 32]> {
+fn fingerprint(table: &TomlTable<'_>) -> Checked<[u8; 32]> {
     let values = toml::Table::deserialize(table.part(|key| key != "name"))?;
     Ok(blake3::hash(values.to_string().as_bytes()).into())
 }

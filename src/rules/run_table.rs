@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::diagnostic::{Checked, Problem};
-use super::table::Table;
+use super::table::TomlTable;
 use crate::jvm::ClassPath;
 use crate::weave::FrameChoice;
 use crate::weave::keys::OneOrMany;
@@ -75,7 +75,7 @@ pub enum RuntimeChoice {
 
 impl RunTable {
     /// Takes over what a file's table sets. Its paths become relative to the working directory.
-    pub(super) fn overlay(&mut self, table: &Table<'_>) -> Checked<()> {
+    pub(super) fn overlay(&mut self, table: &TomlTable<'_>) -> Checked<()> {
         let mut new = Self::deserialize(table.part(|_| true))?;
         if new.compression.is_some_and(|level| level > MAX_COMPRESSION) {
             return Err(Problem::new(table.value_span("compression"), "expected a level from 0 to 9"));

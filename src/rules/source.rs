@@ -9,7 +9,7 @@ use crate::weave::Origin;
 /// Some hundred times the largest access file in real use.
 const MAX_BYTES: u64 = 16 << 20;
 
-pub(super) struct Source {
+pub(super) struct RuleText {
     /// How messages name the file.
     pub name: String,
     pub text: String,
@@ -18,7 +18,7 @@ pub(super) struct Source {
     line_ends: Vec<usize>,
 }
 
-impl Source {
+impl RuleText {
     pub fn new(name: String, text: &str, directory: &Path) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
         let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();

@@ -7,17 +7,17 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::diagnostic::{Checked, Problem};
-use super::source::Source;
+use super::source::RuleText;
 use crate::error::SyntaxError;
 
-pub(super) struct Table<'t> {
-    pub source: &'t Source,
+pub(super) struct TomlTable<'t> {
+    pub source: &'t RuleText,
     pub entries: &'t DeTable<'t>,
     /// The table's header, or all of an inline table.
     pub span: Range<usize>,
 }
 
-impl<'t> Table<'t> {
+impl<'t> TomlTable<'t> {
     pub fn has(&self, key: &str) -> bool {
         self.entries.contains_key(key)
     }

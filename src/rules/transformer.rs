@@ -1,9 +1,9 @@
 //! Forge's and NeoForge's access transformers.
 
-use super::access_file::{Agreements, Aim, Line, Word, lines};
+use super::access_file::{Agreements, Aim, LineWord, WordLine, lines};
 use super::diagnostic::{Checked, Problem};
-use super::source::Source;
-use crate::actions::access::{Access, Change};
+use super::source::RuleText;
+use crate::actions::access::{Access, FlagChange};
 use crate::jvm::Visibility;
 use crate::select::Target;
 use crate::weave::Rule;
@@ -17,11 +17,11 @@ const VISIBILITIES: [(&str, Visibility); 4] = [
 ];
 
 /// A rule or a mistake for each entry.
-pub(super) fn read(source: &Source, agreements: &mut Agreements) -> Vec<Checked<Rule>> {
+pub(super) fn read(source: &RuleText, agreements: &mut Agreements) -> Vec<Checked<Rule>> {
     lines(source).map(|line| entry(&line, agreements)).collect()
 }
 
-fn entry(line: &Line<'_>, agreements: &mut Agreements) -> Checked<Rule> {
+fn entry(line: &WordLine<'_>, agreements: &mut Agreements) -> Checked<Rule> {
     let (visibility, is_final) = modifier(line.words[0])?;
     let aim = aim(line)?;
     if let Some(is_final) = is_final {
@@ -33,12 +33,12 @@ fn entry(line: &Line<'_>, agreements: &mut Agreements) -> Checked<Rule> {
         }
     }
     let is_wildcard = aim.selector.ends_with("::*");
-    let rule = line.rule(aim, Box::new(Access(Change::Transformer { visibility, is_final })))?;
+    let rule = line.rule(aim, Box::new(Access(FlagChange::Transformer { visibility, is_final })))?;
     // A class need have no field, and an interface no method.
     Ok(Rule { optional: is_wildcard, ..rule })
 }
 
-fn modifier(word: Word<'_>) -> Checked<(Visibility, Option<bool>)> {
+fn modifier(word: LineWord<'_>) -> Checked<(Visibility, Option<bool>)> {
     let (name, suffix) = word.split_at(word.text.find(['+', '-']).unwrap_or(word.text.len()));
     let visibility = VISIBILITIES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.text));
     let visibility =
@@ -52,7 +52,7 @@ fn modifier(word: Word<'_>) -> Checked<(Visibility, Option<bool>)> {
     Ok((visibility.1, is_final))
 }
 
-fn aim(line: &Line<'_>) -> Checked<Aim> {
+fn aim(line: &WordLine<'_>) -> Checked<Aim> {
     let (class, member) = match line.words[..] {
         [_, class] => return Aim::class(class),
         [_, class, name, descriptor] if descriptor.text.starts_with('(') => {

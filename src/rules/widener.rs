@@ -1,9 +1,9 @@
 //! Fabric's access wideners and class tweakers.
 
-use super::access_file::{Agreements, Aim, Line, Word, lines};
+use super::access_file::{Agreements, Aim, LineWord, WordLine, lines};
 use super::diagnostic::{Checked, Problem};
-use super::source::Source;
-use crate::actions::access::{Access, Change};
+use super::source::RuleText;
+use crate::actions::access::{Access, FlagChange};
 use crate::actions::implements::Implements;
 use crate::weave::Rule;
 
@@ -19,7 +19,7 @@ enum Level {
 }
 
 /// A rule or a mistake for each entry.
-pub(super) fn read(source: &Source, agreements: &mut Agreements) -> Vec<Checked<Rule>> {
+pub(super) fn read(source: &RuleText, agreements: &mut Agreements) -> Vec<Checked<Rule>> {
     let mut lines = lines(source);
     match lines.next().ok_or_else(|| no_header(0..0)).and_then(|line| header(&line, agreements)) {
         Ok(level) => lines.map(|line| entry(&line, level)).collect(),
@@ -31,7 +31,7 @@ fn no_header(span: std::ops::Range<usize>) -> Problem {
     Problem::new(span, "an access widener begins with a header").help(format!("the form is `{HEADER}`"))
 }
 
-fn header(line: &Line<'_>, agreements: &mut Agreements) -> Checked<Level> {
+fn header(line: &WordLine<'_>, agreements: &mut Agreements) -> Checked<Level> {
     let is_tweaker = line.words[0].text.eq_ignore_ascii_case("classTweaker");
     if !is_tweaker && !line.words[0].text.eq_ignore_ascii_case("accessWidener") {
         return Err(no_header(line.words[0].span()));
@@ -51,7 +51,7 @@ fn header(line: &Line<'_>, agreements: &mut Agreements) -> Checked<Level> {
     }
 }
 
-fn entry(line: &Line<'_>, level: Level) -> Checked<Rule> {
+fn entry(line: &WordLine<'_>, level: Level) -> Checked<Rule> {
     let first = line.words[0];
     let verb = first.text.to_ascii_lowercase();
     let refuse = |message: &str| Problem::new(first.span(), message);
@@ -71,14 +71,14 @@ fn entry(line: &Line<'_>, level: Level) -> Checked<Rule> {
         "inject-interface" => inject_interface(line),
         _ if VERBS.contains(&verb) => {
             let [accessible, extendable, mutable] = VERBS.map(|known| known == verb);
-            line.rule(aim(line, verb)?, Box::new(Access(Change::Widener { accessible, extendable, mutable })))
+            line.rule(aim(line, verb)?, Box::new(Access(FlagChange::Widener { accessible, extendable, mutable })))
         }
         _ => Err(Problem::unknown(first.span(), "access", verb, &VERBS)),
     }
 }
 
-fn aim(line: &Line<'_>, verb: &str) -> Checked<Aim> {
-    let kind = line.words.get(1).copied().unwrap_or(Word { text: "class", ..line.words[0] });
+fn aim(line: &WordLine<'_>, verb: &str) -> Checked<Aim> {
+    let kind = line.words.get(1).copied().unwrap_or(LineWord { text: "class", ..line.words[0] });
     match (&*kind.text.to_ascii_lowercase(), verb) {
         (kind @ ("class" | "method"), "mutable") | (kind @ "field", "extendable") => {
             let problem = Problem::new(line.words[0].span(), format!("a {kind} cannot be made {verb}"));
@@ -97,7 +97,7 @@ fn aim(line: &Line<'_>, verb: &str) -> Checked<Aim> {
     }
 }
 
-fn inject_interface(line: &Line<'_>) -> Checked<Rule> {
+fn inject_interface(line: &WordLine<'_>) -> Checked<Rule> {
     let [_, class, interface] = line.exactly("inject-interface CLASS INTERFACE")?;
     let action = Implements::injecting(interface.text).map_err(|cause| Problem::new(interface.span(), cause))?;
     line.rule(Aim::class(class)?, Box::new(action))

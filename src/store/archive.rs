@@ -10,21 +10,21 @@ use zip::ZipArchive;
 use zip::unstable::read::ZipIterable;
 
 use super::blob::Blob;
-use super::entry::{Entry, Slot, Span};
-use super::header::{LOCAL_SIGNATURE, Measures, Record, STORED};
-use super::kind::Kind;
-use super::limits::{self, Budget};
+use super::entry::{Entry, EntryRow, Span};
+use super::header::{CentralRecord, LOCAL_SIGNATURE, Measures, STORED};
+use super::kind::FileKind;
+use super::limits::{self, ExpansionBudget};
 use crate::{Error, ErrorKind, Result};
 
 /// A jar or any other zip file, which several threads may read at once.
 pub struct Archive {
     label: String,
     pub(super) blob: Blob,
-    budget: Budget,
+    budget: ExpansionBudget,
     /// From the start of the central directory to the end of the file.
     directory: Vec<u8>,
     /// In the directory's order. Of entries that share a name only the last is here, since the JVM loads that one.
-    slots: Vec<Slot>,
+    slots: Vec<EntryRow>,
     by_name: OnceLock<Vec<usize>>,
     /// What precedes the first entry, such as a launch script.
     pub(super) prefix_size: u64,
@@ -45,11 +45,11 @@ impl Archive {
 
     /// `label` names the archive in messages.
     pub fn new(blob: Blob, label: String) -> Result<Self> {
-        let budget = Budget::for_input(blob.len());
+        let budget = ExpansionBudget::for_input(blob.len());
         Self::parse(blob, budget, &label).map_err(|error| error.in_file(label))
     }
 
-    fn parse(blob: Blob, budget: Budget, label: &str) -> Result<Self> {
+    fn parse(blob: Blob, budget: ExpansionBudget, label: &str) -> Result<Self> {
         check_entry_count(&blob)?;
         let zip = ZipArchive::new(BufReader::with_capacity(1 << 15, blob.reader())).map_err(damaged)?;
         let (base, directory_start) = (zip.offset(), zip.central_directory_start());
@@ -64,10 +64,11 @@ impl Archive {
         for index in 0..zip.len() {
             let listed = zip.by_index_data(index).map_err(damaged)?;
             let at = (listed.central_header_start() - directory_start) as usize;
-            let record = directory.get(at..).and_then(Record::parse).ok_or_else(|| damaged("it is cut short"))?;
+            let record =
+                directory.get(at..).and_then(CentralRecord::parse).ok_or_else(|| damaged("it is cut short"))?;
             let (crc, size, packed_size) = (listed.crc32(), listed.size(), listed.compressed_size());
             let measures = Measures { method: record.method(), crc, size, packed_size };
-            slots.push(Slot { record: at..at + record.size(), start: listed.header_start(), end: 0, measures });
+            slots.push(EntryRow { record: at..at + record.size(), start: listed.header_start(), end: 0, measures });
         }
         if !zip.has_duplicate_names() && records(&directory).count() != slots.len() {
             return Err(damaged("its directory holds more entries than it declares"));
@@ -82,11 +83,12 @@ impl Archive {
     fn check_limits(&self) -> Result<()> {
         let mut inflated = 0_u64;
         for entry in self.entries() {
-            let Slot { start, end, measures, .. } = *entry.slot;
+            let EntryRow { start, end, measures, .. } = *entry.slot;
             if start.saturating_add(measures.packed_size) >= end {
                 return Err(damaged("this entry overlaps the next").in_file(entry));
             }
-            let may_be_read = matches!(entry.kind(), Kind::Class | Kind::Archive) || entry.path().contains("META-INF/");
+            let may_be_read =
+                matches!(entry.kind(), FileKind::Class | FileKind::Archive) || entry.path().contains("META-INF/");
             if measures.method != STORED && may_be_read {
                 inflated = inflated.saturating_add(measures.size);
             }
@@ -104,7 +106,7 @@ impl Archive {
 
     pub fn entry(&self, index: usize) -> Entry<'_> {
         let slot = &self.slots[index];
-        Entry { archive: self, slot, record: Record::whole(&self.directory[slot.record.clone()]) }
+        Entry { archive: self, slot, record: CentralRecord::whole(&self.directory[slot.record.clone()]) }
     }
 
     pub fn find(&self, name: impl AsRef<[u8]>) -> Option<Entry<'_>> {
@@ -126,10 +128,10 @@ impl Archive {
         if records(&self.directory).count() == self.slots.len() {
             return Vec::new();
         }
-        let mut names: Vec<&[u8]> = records(&self.directory).map(Record::name).collect();
+        let mut names: Vec<&[u8]> = records(&self.directory).map(CentralRecord::name).collect();
         names.sort_unstable();
         let repeated = names.chunk_by(PartialEq::eq).filter(|run| run.len() > 1).map(|run| run[0]);
-        repeated.filter(|name| Kind::of(name) != Kind::Directory).map(String::from_utf8_lossy).collect()
+        repeated.filter(|name| FileKind::of(name) != FileKind::Directory).map(String::from_utf8_lossy).collect()
     }
 
     /// Opens an entry as an archive. One that does not even begin as a zip file or a launch script gives `None`.
@@ -161,13 +163,15 @@ fn check_entry_count(blob: &Blob) -> Result<()> {
     Ok(())
 }
 
-fn records(mut directory: &[u8]) -> impl Iterator<Item = Record<'_>> {
-    std::iter::from_fn(move || Record::parse(directory).inspect(|record| directory = &directory[record.size()..]))
+fn records(mut directory: &[u8]) -> impl Iterator<Item = CentralRecord<'_>> {
+    std::iter::from_fn(move || {
+        CentralRecord::parse(directory).inspect(|record| directory = &directory[record.size()..])
+    })
 }
 
 /// Ends each entry where the next in the file begins, and gives the start of the first.
-fn set_ends(slots: &mut [Slot], directory_start: u64) -> u64 {
-    let mut in_file_order: Vec<&mut Slot> = slots.iter_mut().collect();
+fn set_ends(slots: &mut [EntryRow], directory_start: u64) -> u64 {
+    let mut in_file_order: Vec<&mut EntryRow> = slots.iter_mut().collect();
     in_file_order.sort_by_key(|slot| slot.start);
     in_file_order.into_iter().rev().fold(directory_start, |next, slot| {
         // A header's name and extra fields take under 128 KiB, so anything further on is not the entry's.

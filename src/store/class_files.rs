@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::archive::Archive;
 use super::discover::{InputFile, discover};
-use super::kind::{Kind, split_path};
+use super::kind::{FileKind, split_path};
 use crate::Result;
 
 /// How many classes are worked on between two prints, so that a listing starts at once and stops with its reader.
@@ -17,12 +17,12 @@ const BATCH: usize = 256;
 
 /// A file named `.class`. It shows as its path, with `!` at each step into an archive.
 pub struct ClassFile {
-    holder: Arc<Holder>,
+    holder: Arc<Container>,
     /// Its position, if it is in an archive.
     entry: usize,
 }
 
-enum Holder {
+enum Container {
     File(InputFile),
     Archive {
         archive: Archive,
@@ -36,31 +36,31 @@ impl ClassFile {
     /// The file name of the innermost archive, or else of the input: what a rule's `from` is matched against.
     pub fn input_name(&self) -> &str {
         match &*self.holder {
-            Holder::File(file) => file.input_name(),
-            Holder::Archive { name, .. } => name,
+            Container::File(file) => file.input_name(),
+            Container::Archive { name, .. } => name,
         }
     }
 
     /// The path within the innermost archive or the input directory.
     pub fn entry(&self) -> Cow<'_, str> {
         match &*self.holder {
-            Holder::File(file) => file.relative.as_str().into(),
-            Holder::Archive { archive, .. } => archive.entry(self.entry).path(),
+            Container::File(file) => file.relative.as_str().into(),
+            Container::Archive { archive, .. } => archive.entry(self.entry).path(),
         }
     }
 
     /// The path within the input, such as `lib/x.jar!a/B.class`, which is the same in an input and in its output.
     pub fn within_input(&self) -> String {
         match &*self.holder {
-            Holder::File(file) => file.relative.clone(),
-            Holder::Archive { within_input, .. } => format!("{within_input}{}", self.entry()),
+            Container::File(file) => file.relative.clone(),
+            Container::Archive { within_input, .. } => format!("{within_input}{}", self.entry()),
         }
     }
 
     pub fn read(&self) -> Result<Vec<u8>> {
         match &*self.holder {
-            Holder::File(file) => file.read(),
-            Holder::Archive { archive, .. } => archive.entry(self.entry).read(),
+            Container::File(file) => file.read(),
+            Container::Archive { archive, .. } => archive.entry(self.entry).read(),
         }
     }
 }
@@ -68,8 +68,8 @@ impl ClassFile {
 impl fmt::Display for ClassFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.holder {
-            Holder::File(file) => file.path.display().fmt(f),
-            Holder::Archive { archive, .. } => archive.entry(self.entry).fmt(f),
+            Container::File(file) => file.path.display().fmt(f),
+            Container::Archive { archive, .. } => archive.entry(self.entry).fmt(f),
         }
     }
 }
@@ -78,9 +78,9 @@ impl fmt::Display for ClassFile {
 pub fn class_files(inputs: &[PathBuf]) -> Result<Vec<ClassFile>> {
     let mut files = Vec::new();
     for file in discover(inputs, &[])?.files {
-        if file.kind == Kind::Class {
-            files.push(ClassFile { holder: Arc::new(Holder::File(file)), entry: 0 });
-        } else if file.kind == Kind::Archive {
+        if file.kind == FileKind::Class {
+            files.push(ClassFile { holder: Arc::new(Container::File(file)), entry: 0 });
+        } else if file.kind == FileKind::Archive {
             let within_input = if file.directory.is_some() { format!("{}!", file.relative) } else { String::new() };
             add_archive(Archive::open_sparingly(&file.path)?, file.input_name().to_owned(), within_input, &mut files)?;
         }
@@ -89,12 +89,12 @@ pub fn class_files(inputs: &[PathBuf]) -> Result<Vec<ClassFile>> {
 }
 
 fn add_archive(archive: Archive, name: String, within_input: String, files: &mut Vec<ClassFile>) -> Result<()> {
-    let holder = Arc::new(Holder::Archive { archive, name, within_input });
-    let Holder::Archive { archive, within_input, .. } = &*holder else { return Ok(()) };
+    let holder = Arc::new(Container::Archive { archive, name, within_input });
+    let Container::Archive { archive, within_input, .. } = &*holder else { return Ok(()) };
     for (position, entry) in archive.entries().enumerate() {
-        if entry.kind() == Kind::Class {
+        if entry.kind() == FileKind::Class {
             files.push(ClassFile { holder: Arc::clone(&holder), entry: position });
-        } else if entry.kind() == Kind::Archive
+        } else if entry.kind() == FileKind::Archive
             && let Some(nested) = archive.nested(entry, entry.to_string())?
         {
             let path = entry.path();

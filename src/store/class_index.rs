@@ -9,12 +9,12 @@ use foldhash::fast::FixedState;
 
 use super::archive::Archive;
 use super::discover::{InputFile, discover};
-use super::kind::{Kind, has_extension, split_path};
+use super::kind::{FileKind, has_extension, split_path};
 use super::manifest::{MANIFEST, Manifest};
 use super::{Digest, Moment, stamps_digest};
 use crate::{Error, Result};
 
-enum Holder {
+enum Location {
     File(InputFile),
     /// With the name that a rule's `from` is matched against.
     Archive(Archive, String),
@@ -25,7 +25,7 @@ enum Holder {
 /// Classes by their file's name alone, since an input may keep them under any prefix, such as `BOOT-INF/classes/`.
 #[derive(Default)]
 pub struct ClassIndex {
-    holders: Vec<Holder>,
+    holders: Vec<Location>,
     /// The hash of a file name, then its holder and entry. Sorted.
     names: Vec<(u32, u32, u32)>,
     directories: Vec<u32>,
@@ -38,11 +38,11 @@ impl ClassIndex {
     pub fn of_inputs(inputs: &[PathBuf], excluded: &[PathBuf]) -> Result<Self> {
         let mut index = Self::default();
         for file in discover(inputs, excluded)?.files {
-            if file.kind == Kind::Archive {
+            if file.kind == FileKind::Archive {
                 index.add_archive(Archive::open_sparingly(&file.path)?, file.input_name().into(), true)?;
-            } else if file.kind == Kind::Class {
+            } else if file.kind == FileKind::Class {
                 index.names.push((file_name_hash(file.relative.as_bytes()), index.holders.len() as u32, 0));
-                index.holders.push(Holder::File(file));
+                index.holders.push(Location::File(file));
             }
         }
         index.names.sort_unstable();
@@ -61,11 +61,11 @@ impl ClassIndex {
             index.paths.push(canonical.clone());
             if path.is_dir() {
                 index.directories.push(index.holders.len() as u32);
-                index.holders.push(Holder::Directory(path));
+                index.holders.push(Location::Directory(path));
             } else if path.is_file() {
                 let archive = match Archive::open_sparingly(&path) {
                     // Build tools put POM files and native libraries on class paths too.
-                    Err(_) if Kind::of(path.as_os_str().as_encoded_bytes()) != Kind::Archive => continue,
+                    Err(_) if FileKind::of(path.as_os_str().as_encoded_bytes()) != FileKind::Archive => continue,
                     other => other?,
                 };
                 if let Some(manifest) = archive.find(MANIFEST) {
@@ -89,8 +89,8 @@ impl ClassIndex {
         let (holder, mut nested) = (self.holders.len() as u32, Vec::new());
         for (position, entry) in archive.entries().enumerate() {
             match entry.kind() {
-                Kind::Class => self.names.push((file_name_hash(entry.name()), holder, position as u32)),
-                Kind::Archive if with_nested => nested.extend(
+                FileKind::Class => self.names.push((file_name_hash(entry.name()), holder, position as u32)),
+                FileKind::Archive if with_nested => nested.extend(
                     archive
                         .nested(entry, entry.to_string())?
                         .map(|inner| (inner, split_path(&entry.path()).1.to_owned())),
@@ -98,7 +98,7 @@ impl ClassIndex {
                 _ => {}
             }
         }
-        self.holders.push(Holder::Archive(archive, input_name));
+        self.holders.push(Location::Archive(archive, input_name));
         nested.into_iter().try_for_each(|(archive, name)| self.add_archive(archive, name, true))
     }
 
@@ -116,9 +116,9 @@ impl ClassIndex {
         candidates.sort_unstable();
         for (holder, _, entry) in candidates {
             let (bytes, input_name) = match &self.holders[holder as usize] {
-                Holder::File(file) => (Some(file.read()?), file.input_name()),
-                Holder::Archive(archive, name) => (Some(archive.entry(entry as usize).read()?), name.as_str()),
-                Holder::Directory(directory) => (read_if_present(directory, &path)?, ""),
+                Location::File(file) => (Some(file.read()?), file.input_name()),
+                Location::Archive(archive, name) => (Some(archive.entry(entry as usize).read()?), name.as_str()),
+                Location::Directory(directory) => (read_if_present(directory, &path)?, ""),
             };
             if let Some(bytes) = bytes.filter(|bytes| is_it(bytes)) {
                 return Ok(Some((bytes, input_name)));
@@ -132,16 +132,16 @@ impl ClassIndex {
         let mut names = Vec::with_capacity(self.names.len());
         for &(_, holder, entry) in &self.names {
             match &self.holders[holder as usize] {
-                Holder::Archive(archive, _) => names.push(class_name_at(archive.entry(entry as usize).name())),
-                Holder::File(file) => names.push(class_name_at(file.relative.as_bytes())),
-                Holder::Directory(_) => {}
+                Location::Archive(archive, _) => names.push(class_name_at(archive.entry(entry as usize).name())),
+                Location::File(file) => names.push(class_name_at(file.relative.as_bytes())),
+                Location::Directory(_) => {}
             }
         }
         for holder in &self.holders {
-            let Holder::Directory(directory) = holder else { continue };
+            let Location::Directory(directory) = holder else { continue };
             let files = discover(std::slice::from_ref(directory), &[]).into_iter().flat_map(|listing| listing.files);
             names.extend(
-                files.filter(|file| file.kind == Kind::Class).map(|file| class_name_at(file.relative.as_bytes())),
+                files.filter(|file| file.kind == FileKind::Class).map(|file| class_name_at(file.relative.as_bytes())),
             );
         }
         names
@@ -150,9 +150,9 @@ impl ClassIndex {
     /// The names that a rule's `from` is matched against.
     pub fn input_names(&self) -> BTreeSet<String> {
         let names = self.holders.iter().filter_map(|holder| match holder {
-            Holder::File(file) => Some(file.input_name()),
-            Holder::Archive(_, name) => Some(name),
-            Holder::Directory(_) => None,
+            Location::File(file) => Some(file.input_name()),
+            Location::Archive(_, name) => Some(name),
+            Location::Directory(_) => None,
         });
         BTreeSet::from_iter(names).into_iter().map(str::to_owned).collect()
     }
@@ -167,12 +167,12 @@ impl ClassIndex {
     /// How much of a candidate's path precedes `path`, if it could be that class.
     fn prefix_length(&self, holder: u32, entry: u32, path: &str) -> Option<usize> {
         match &self.holders[holder as usize] {
-            Holder::Archive(archive, _) => {
+            Location::Archive(archive, _) => {
                 archive.entry(entry as usize).name().strip_suffix(path.as_bytes()).map(<[u8]>::len)
             }
             // The input may be a lone class file, or a directory somewhere within a class tree.
-            Holder::File(file) => (file.relative.ends_with(path) || path.ends_with(&file.relative)).then_some(0),
-            Holder::Directory(_) => Some(0),
+            Location::File(file) => (file.relative.ends_with(path) || path.ends_with(&file.relative)).then_some(0),
+            Location::Directory(_) => Some(0),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::{fs, io};
 use walkdir::WalkDir;
 
 use super::discover::LEDGER;
-use super::kind::{Kind, is_enclosed};
+use super::kind::{FileKind, is_enclosed};
 use super::ledger;
 use super::output::{Output, Product};
 use crate::{Error, Result};
@@ -69,7 +69,7 @@ impl Output {
         let is_stray = |entry: &walkdir::DirEntry| {
             let path = entry.relative_path().to_string_lossy();
             let path = if cfg!(windows) { path.replace('\\', "/").into() } else { path };
-            let is_code = matches!(Kind::of(path.as_bytes()), Kind::Class | Kind::Archive);
+            let is_code = matches!(FileKind::of(path.as_bytes()), FileKind::Class | FileKind::Archive);
             is_code && !entry.file_type().is_dir() && !is_product(&path) && !ledger.contains(&*path)
         };
         let walk = WalkDir::new(&self.root).min_depth(1).into_iter();

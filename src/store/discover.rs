@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::kind::{Kind, has_extension, split_path};
+use super::kind::{FileKind, has_extension, split_path};
 use super::limits;
 use crate::{Error, ErrorKind, Result};
 
@@ -28,7 +28,7 @@ pub struct InputFile {
     pub path: PathBuf,
     /// The path within the input directory, written with `/`, or else the file's name. A directory's ends in `/`.
     pub relative: String,
-    pub kind: Kind,
+    pub kind: FileKind,
     /// The position of the input in the list of inputs.
     pub input: usize,
     /// The name of the input directory, unless the file was named itself.
@@ -39,21 +39,21 @@ impl InputFile {
     /// The name that a rule's `from` is matched against.
     pub fn input_name(&self) -> &str {
         match &self.directory {
-            Some(directory) if self.kind != Kind::Archive => directory,
+            Some(directory) if self.kind != FileKind::Archive => directory,
             _ => split_path(&self.relative).1,
         }
     }
 
     pub fn read(&self) -> Result<Vec<u8>> {
         let size = self.path.metadata().map_err(|cause| Error::io(&self.path, cause))?.len();
-        let limit = if self.kind == Kind::Class { limits::ENTRY_SIZE } else { limits::BULK_SIZE };
+        let limit = if self.kind == FileKind::Class { limits::ENTRY_SIZE } else { limits::BULK_SIZE };
         limits::check_size(size, limit).map_err(|error| error.in_file(self.path.display()))?;
         fs::read(&self.path).map_err(|cause| Error::io(&self.path, cause))
     }
 }
 
 #[derive(Default)]
-pub struct Listing {
+pub struct Inventory {
     /// Input by input, and within a directory by name.
     pub files: Vec<InputFile>,
     /// Broken links, pipes, sockets and devices.
@@ -61,8 +61,8 @@ pub struct Listing {
 }
 
 /// Lists `inputs`, leaving out classweave's own files and whatever lies at or under the canonical paths `excluded`.
-pub fn discover(inputs: &[PathBuf], excluded: &[PathBuf]) -> Result<Listing> {
-    let mut listing = Listing::default();
+pub fn discover(inputs: &[PathBuf], excluded: &[PathBuf]) -> Result<Inventory> {
+    let mut listing = Inventory::default();
     let mut seen = foldhash::HashSet::default();
     for (input, path) in inputs.iter().enumerate() {
         let canonical = path.canonicalize().map_err(|cause| Error::io(path, cause))?;
@@ -74,7 +74,8 @@ pub fn discover(inputs: &[PathBuf], excluded: &[PathBuf]) -> Result<Listing> {
         } else if canonical.is_file() {
             let relative = portable(Path::new(path.file_name().unwrap_or_default()), path)?;
             // A self-executing jar often has no extension.
-            let kind = if Kind::of(relative.as_bytes()) == Kind::Class { Kind::Class } else { Kind::Archive };
+            let kind =
+                if FileKind::of(relative.as_bytes()) == FileKind::Class { FileKind::Class } else { FileKind::Archive };
             listing.files.push(InputFile { path: path.clone(), relative, kind, input, directory: None });
         } else {
             return Err(Error::refused("an input must be a file or a directory").in_file(path.display()));
@@ -83,7 +84,13 @@ pub fn discover(inputs: &[PathBuf], excluded: &[PathBuf]) -> Result<Listing> {
     Ok(listing)
 }
 
-fn list_directory(root: &Path, canonical: &Path, input: usize, excluded: &[PathBuf], into: &mut Listing) -> Result<()> {
+fn list_directory(
+    root: &Path,
+    canonical: &Path,
+    input: usize,
+    excluded: &[PathBuf],
+    into: &mut Inventory,
+) -> Result<()> {
     let directory: Option<Arc<str>> = Some(canonical.file_name().unwrap_or_default().to_string_lossy().into());
     let inside: Vec<&Path> = excluded.iter().filter_map(|path| path.strip_prefix(canonical).ok()).collect();
     let is_wanted = |entry: &DirEntry| {
@@ -115,16 +122,16 @@ fn list_directory(root: &Path, canonical: &Path, input: usize, excluded: &[PathB
 }
 
 /// A project's resources may hold a `.zip` that is none. A `.jar` that is none is damaged or half written.
-fn kind_in_directory(relative: &str, path: &Path) -> Kind {
+fn kind_in_directory(relative: &str, path: &Path) -> FileKind {
     let is_something_else = || {
         let mut start = Vec::new();
         let read = fs::File::open(path).and_then(|file| file.take(2).read_to_end(&mut start));
         read.is_ok() && start != b"PK" && start != b"#!"
     };
     if has_extension(relative.as_bytes(), "zip") && is_something_else() {
-        Kind::Resource
+        FileKind::Resource
     } else {
-        Kind::of(relative.as_bytes())
+        FileKind::of(relative.as_bytes())
     }
 }
 

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use super::archive::{Archive, damaged, io_error};
 use super::blob::Blob;
-use super::header::{DEFLATED, LOCAL_SIGNATURE, LOCAL_SIZE, Measures, Record, STORED, u16_at};
-use super::kind::Kind;
+use super::header::{CentralRecord, DEFLATED, LOCAL_SIGNATURE, LOCAL_SIZE, Measures, STORED, u16_at};
+use super::kind::FileKind;
 use super::{deflate, limits};
 use crate::{Error, Result};
 
@@ -15,7 +15,7 @@ use crate::{Error, Result};
 const RUN_BYTES: u64 = 384 << 10;
 const RUN_ENTRIES: usize = 512;
 
-pub(super) struct Slot {
+pub(super) struct EntryRow {
     /// Where the central record lies in the directory.
     pub record: Range<usize>,
     /// Where the local header and the data lie in the file.
@@ -28,8 +28,8 @@ pub(super) struct Slot {
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub(super) archive: &'a Archive,
-    pub(super) slot: &'a Slot,
-    pub record: Record<'a>,
+    pub(super) slot: &'a EntryRow,
+    pub record: CentralRecord<'a>,
 }
 
 impl<'a> Entry<'a> {
@@ -42,8 +42,8 @@ impl<'a> Entry<'a> {
         str::from_utf8(self.name()).map_or_else(|_| String::from_utf8_lossy(self.name()), Cow::Borrowed)
     }
 
-    pub fn kind(self) -> Kind {
-        Kind::of(self.name())
+    pub fn kind(self) -> FileKind {
+        FileKind::of(self.name())
     }
 
     pub fn size(self) -> u64 {
@@ -108,7 +108,7 @@ pub fn runs(archive: &Archive, mut stands_alone: impl FnMut(Entry<'_>) -> bool) 
     let mut runs: Vec<Range<usize>> = Vec::new();
     let (mut bytes, mut open_end) = (0_u64, None);
     for (index, entry) in archive.entries().enumerate() {
-        let Slot { start, end, measures, .. } = *entry.slot;
+        let EntryRow { start, end, measures, .. } = *entry.slot;
         let alone = stands_alone(entry) || entry.is_bulky();
         let weight = measures.size.max(end - start);
         bytes = bytes.saturating_add(weight);

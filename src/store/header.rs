@@ -28,12 +28,12 @@ pub fn u16_at(bytes: &[u8], at: usize) -> u16 {
 
 /// An entry's record in the central directory, as it was written.
 #[derive(Clone, Copy)]
-pub struct Record<'a>(&'a [u8]);
+pub struct CentralRecord<'a>(&'a [u8]);
 
-impl<'a> Record<'a> {
-    pub const FILE: Record<'static> = Record(&blank_record(0o100_644));
-    pub const EXECUTABLE: Record<'static> = Record(&blank_record(0o100_755));
-    pub const DIRECTORY: Record<'static> = Record(&blank_record(0o040_755));
+impl<'a> CentralRecord<'a> {
+    pub const FILE: CentralRecord<'static> = CentralRecord(&blank_record(0o100_644));
+    pub const EXECUTABLE: CentralRecord<'static> = CentralRecord(&blank_record(0o100_755));
+    pub const DIRECTORY: CentralRecord<'static> = CentralRecord(&blank_record(0o040_755));
 
     /// The record at the start of `bytes`, if a whole one is there.
     pub fn parse(bytes: &'a [u8]) -> Option<Self> {
@@ -42,7 +42,7 @@ impl<'a> Record<'a> {
         bytes.get(..CENTRAL_SIZE + variable).map(Self)
     }
 
-    /// `bytes` are those of a record that [`Record::parse`] has accepted.
+    /// `bytes` are those of a record that [`CentralRecord::parse`] has accepted.
     pub(super) fn whole(bytes: &'a [u8]) -> Self {
         Self(bytes)
     }
@@ -92,13 +92,13 @@ pub struct Measures {
 }
 
 /// An entry to be written, which takes its time, mode, comment and extra fields from the record it is `like`.
-pub struct Header<'a> {
+pub struct NewEntry<'a> {
     pub name: Cow<'a, [u8]>,
-    pub like: Record<'a>,
+    pub like: CentralRecord<'a>,
     pub measures: Measures,
 }
 
-impl Header<'_> {
+impl NewEntry<'_> {
     /// Sizes always stand in the header, so no data descriptor follows the data.
     pub fn write_local(&self, extra: &[u8], out: &mut Vec<u8>) -> Result<()> {
         let Measures { size, packed_size, .. } = self.measures;

@@ -3,14 +3,14 @@
 const ARCHIVE_EXTENSIONS: [&str; 5] = ["jar", "war", "ear", "aar", "zip"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     Class,
     Archive,
     Directory,
     Resource,
 }
 
-impl Kind {
+impl FileKind {
     /// `path` uses `/`, and ends in one if it names a directory.
     pub fn of(path: &[u8]) -> Self {
         // Class loaders look for exactly this spelling, whereas `java -cp 'dir/*'` also takes `.JAR`.

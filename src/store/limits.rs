@@ -26,13 +26,13 @@ pub fn check_size(size: u64, limit: u64) -> Result<usize> {
 
 /// What is left of the limits on nesting and expansion at some depth within one input.
 #[derive(Clone)]
-pub struct Budget {
+pub struct ExpansionBudget {
     depth: u32,
     allowed: u64,
     spent: Arc<AtomicU64>,
 }
 
-impl Budget {
+impl ExpansionBudget {
     pub fn for_input(size: u64) -> Self {
         let allowed = size.saturating_mul(EXPANSION).saturating_add(EXPANSION_ALLOWANCE);
         Self { depth: 0, allowed, spent: Arc::default() }

@@ -6,9 +6,9 @@ pub const MANIFEST: &str = "META-INF/MANIFEST.MF";
 const LINE_BYTES: usize = 72;
 
 /// An attribute with its continuation lines and line ends.
-struct Attribute(Vec<u8>);
+struct ManifestHeader(Vec<u8>);
 
-impl Attribute {
+impl ManifestHeader {
     fn new(name: &str, value: &[u8]) -> Self {
         let whole = [name.as_bytes(), b": ", value].concat();
         let (mut lines, mut rest) = (Vec::new(), &whole[..]);
@@ -43,25 +43,25 @@ impl Attribute {
 }
 
 pub struct Manifest {
-    main: Vec<Attribute>,
-    sections: Vec<Vec<Attribute>>,
+    main: Vec<ManifestHeader>,
+    sections: Vec<Vec<ManifestHeader>>,
 }
 
 impl Default for Manifest {
     fn default() -> Self {
-        Self { main: vec![Attribute::new("Manifest-Version", b"1.0")], sections: Vec::new() }
+        Self { main: vec![ManifestHeader::new("Manifest-Version", b"1.0")], sections: Vec::new() }
     }
 }
 
 impl Manifest {
     pub fn parse(bytes: &[u8]) -> Self {
-        let (mut sections, mut current) = (Vec::new(), Vec::<Attribute>::new());
+        let (mut sections, mut current) = (Vec::new(), Vec::<ManifestHeader>::new());
         // The JVM ignores a last line that has no line end, so an edit must not bring it to life.
         for line in lines(bytes).filter(|line| without_end(line) != *line) {
             match current.last_mut() {
                 _ if without_end(line).is_empty() => sections.push(std::mem::take(&mut current)),
                 Some(attribute) if line.starts_with(b" ") => attribute.0.extend(line),
-                _ => current.push(Attribute(line.to_vec())),
+                _ => current.push(ManifestHeader(line.to_vec())),
             }
         }
         sections.push(current);
@@ -77,7 +77,7 @@ impl Manifest {
     }
 
     pub fn set(&mut self, name: &str, value: &str) {
-        let attribute = Attribute::new(name, value.as_bytes());
+        let attribute = ManifestHeader::new(name, value.as_bytes());
         match self.main.iter_mut().rfind(|attribute| attribute.is(name)) {
             Some(old) => *old = attribute,
             None => self.main.push(attribute),

@@ -11,14 +11,14 @@ use super::archive::{Archive, io_error};
 use super::blob::Blob;
 use super::deflate::{self, Packing};
 use super::entry::{Entry, Packed, Span};
-use super::header::{DEFLATED, Header, Measures, Record, STORED, ZIP64_MARK, ZIP64_VERSION};
+use super::header::{CentralRecord, DEFLATED, Measures, NewEntry, STORED, ZIP64_MARK, ZIP64_VERSION};
 use crate::Result;
 
 /// Finished entries, laid out as they will be in the file.
 #[derive(Default)]
 pub struct Batch<'a> {
     bytes: Vec<u8>,
-    headers: Vec<(usize, Header<'a>)>,
+    headers: Vec<(usize, NewEntry<'a>)>,
 }
 
 impl<'a> Batch<'a> {
@@ -28,7 +28,7 @@ impl<'a> Batch<'a> {
 
     /// Adds an entry named `name`, with the time and mode of `like` and the compressed bytes of `data`.
     pub fn copy(&mut self, name: Cow<'a, [u8]>, like: Entry<'a>, data: Packed<'_>) -> Result<()> {
-        self.push(Header { name, like: like.record, measures: data.entry.slot.measures }, data.extra, data.data)
+        self.push(NewEntry { name, like: like.record, measures: data.entry.slot.measures }, data.extra, data.data)
     }
 
     /// Adds an entry as it is.
@@ -37,16 +37,22 @@ impl<'a> Batch<'a> {
     }
 
     /// Adds an entry named `name` that holds `content`, with the time and mode of `like`.
-    pub fn add(&mut self, name: Cow<'a, [u8]>, like: Record<'a>, content: &[u8], packing: Packing) -> Result<()> {
+    pub fn add(
+        &mut self,
+        name: Cow<'a, [u8]>,
+        like: CentralRecord<'a>,
+        content: &[u8],
+        packing: Packing,
+    ) -> Result<()> {
         let (method, data) = match packing {
             Packing::Deflated(level) if !content.is_empty() => (DEFLATED, deflate::deflate(content, level).into()),
             _ => (STORED, Cow::Borrowed(content)),
         };
         let (crc, size, packed_size) = (libdeflater::crc32(content), content.len() as u64, data.len() as u64);
-        self.push(Header { name, like, measures: Measures { method, crc, size, packed_size } }, like.extra(), &data)
+        self.push(NewEntry { name, like, measures: Measures { method, crc, size, packed_size } }, like.extra(), &data)
     }
 
-    fn push(&mut self, header: Header<'a>, extra: &[u8], data: &[u8]) -> Result<()> {
+    fn push(&mut self, header: NewEntry<'a>, extra: &[u8], data: &[u8]) -> Result<()> {
         let start = self.bytes.len();
         header.write_local(extra, &mut self.bytes)?;
         self.bytes.extend_from_slice(data);
@@ -89,7 +95,7 @@ impl<W: Write> ArchiveWriter<W> {
     }
 
     /// Adds one entry; see [`Batch::add`].
-    pub fn add(&mut self, name: &[u8], like: Record<'_>, content: &[u8], packing: Packing) -> Result<()> {
+    pub fn add(&mut self, name: &[u8], like: CentralRecord<'_>, content: &[u8], packing: Packing) -> Result<()> {
         let mut batch = Batch::default();
         batch.add(name.into(), like, content, packing)?;
         self.append(&batch)
@@ -111,7 +117,7 @@ impl<W: Write> ArchiveWriter<W> {
     fn copy_bulky(&mut self, entry: Entry<'_>) -> Result<()> {
         let (extra, data) = entry.locate()?;
         let mut batch = Batch::default();
-        let header = Header { name: entry.name().into(), like: entry.record, measures: entry.slot.measures };
+        let header = NewEntry { name: entry.name().into(), like: entry.record, measures: entry.slot.measures };
         batch.push(header, &extra, &[])?;
         self.append(&batch)?;
         self.stream(&data)

@@ -1,13 +1,13 @@
 //! Assembles files of text together, since their classes may extend each other, and reports mistakes by line.
 
+use crate::error::{Parsed, SyntaxError};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::complete::Completion;
-use super::parse::{Draft, Outline, Parsed, outlines};
+use super::parse::{Draft, Outline, outlines};
 use crate::classfile::{ClassView, mutf8};
-use crate::error::SyntaxError;
 use crate::jvm::{ClassPath, ClassSource};
 use crate::store::is_enclosed;
 use crate::{Error, Result};

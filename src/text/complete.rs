@@ -1,11 +1,11 @@
 //! Adds the sizes and frames that a class's text leaves out, and verifies the result.
 
+use crate::error::{Parsed, SyntaxError};
 use std::ops::Range;
 
-use super::parse::{Draft, MethodSource, Parsed};
+use super::parse::{Draft, MethodSource};
 use crate::classfile::{ClassView, Code, Version};
 use crate::edit::ClassEdit;
-use crate::error::SyntaxError;
 use crate::jvm::Lookup;
 use crate::verify::verify_class;
 use crate::{Error, ErrorKind, Result, analysis};

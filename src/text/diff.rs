@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices, group_diff_ops};
 
 use super::lexer::{is_printed_label, tokens};
-use super::print::{Listing, Part};
+use super::print::{Listing, Section};
 use crate::source::{describe_class, describe_field, describe_method};
 
 const CONTEXT_LINES: usize = 3;
@@ -39,8 +39,8 @@ fn class_text(listing: &Listing<'_>) -> String {
 }
 
 /// The text of each member on both sides; empty where it is missing.
-fn paired<'p>(before: &'p [Part<'p>], after: &'p [Part<'p>]) -> Vec<(&'p str, &'p str, &'p Part<'p>)> {
-    let key = |part: &Part<'p>| (part.member.name, part.member.descriptor);
+fn paired<'p>(before: &'p [Section<'p>], after: &'p [Section<'p>]) -> Vec<(&'p str, &'p str, &'p Section<'p>)> {
+    let key = |part: &Section<'p>| (part.member.name, part.member.descriptor);
     // Only a damaged class has two members with one key.
     let mut unpaired = HashMap::<_, Vec<usize>>::default();
     after.iter().enumerate().rev().for_each(|(position, part)| unpaired.entry(key(part)).or_default().push(position));

@@ -18,10 +18,10 @@ pub enum Owner<'o> {
 }
 
 /// Reads and checks an attribute's data.
-type Form = fn(&ClassView<'_>, Owner<'_>, &mut Cursor<'_>) -> Result<()>;
+type AttributeCheck = fn(&ClassView<'_>, Owner<'_>, &mut Cursor<'_>) -> Result<()>;
 
 /// The major version from which the attribute `name` of `owner` is read, and its form. It may then occur only once.
-fn form_of(name: &[u8], owner: Owner<'_>) -> Option<(u16, Form)> {
+fn form_of(name: &[u8], owner: Owner<'_>) -> Option<(u16, AttributeCheck)> {
     Some(match (name, owner) {
         (b"ConstantValue", Owner::Field(field)) if field.access.has(Flags::STATIC) => (45, constant_value),
         (b"Code", Owner::Method) => (45, anything),

@@ -2,7 +2,7 @@
 
 use super::receivers::{Verifier, check_receiver};
 use super::require;
-use crate::analysis::{Budget, Judge, Listing, State, Type, caught_by, check_depths, runs_off_the_end};
+use crate::analysis::{Budget, DecodedCode, Judge, State, Type, caught_by, check_depths, runs_off_the_end};
 use crate::classfile::{Frame, Instruction, Label, op};
 use crate::{Error, Result};
 
@@ -10,14 +10,14 @@ use crate::{Error, Result};
 const MAX_SLOTS: usize = 1 << 24;
 
 struct Checker<'c> {
-    listing: &'c Listing,
+    listing: &'c DecodedCode,
     /// By position, in order.
     frames: Vec<(usize, State)>,
     budget: Budget,
 }
 
 /// Checks the method whose state on entry `machine` holds.
-pub fn check_types(machine: &mut Verifier<'_, '_>, listing: &Listing) -> Result<()> {
+pub fn check_types(machine: &mut Verifier<'_, '_>, listing: &DecodedCode) -> Result<()> {
     let frames = read_frames(machine).and_then(|frames| place_frames(frames, listing)).map_err(in_frames)?;
     let mut checker = Checker { listing, frames, budget: Budget::default() };
     let (mut is_reached, mut handlers_are_stale) = (true, true);
@@ -55,7 +55,7 @@ fn read_frames(machine: &mut Verifier<'_, '_>) -> Result<Vec<(Label, State)>> {
     states.collect()
 }
 
-fn place_frames(frames: Vec<(Label, State)>, listing: &Listing) -> Result<Vec<(usize, State)>> {
+fn place_frames(frames: Vec<(Label, State)>, listing: &DecodedCode) -> Result<Vec<(usize, State)>> {
     let is_new = |offset: usize| {
         let position = listing.position(Label(offset as u32));
         position.is_some_and(|position| listing.instructions[position].instruction.opcode() == op::NEW)

@@ -8,7 +8,7 @@ use super::operands::{check_debug_tables, check_operands};
 use super::receivers::{Verifier, check_receiver};
 use super::require;
 use crate::Result;
-use crate::analysis::{Flow, Listing, Machine, Method, State, Type, Types, caught_by};
+use crate::analysis::{AnalysedMethod, DecodedCode, Flow, Machine, State, Type, Types, caught_by};
 use crate::classfile::{Code, Label, Member, Version};
 use crate::code::MethodHead;
 
@@ -25,7 +25,7 @@ pub enum Mode {
 pub struct CodeVerifier<'e> {
     pub examiner: Examiner<'e>,
     pub types: Types,
-    listing: Listing,
+    listing: DecodedCode,
     flow: Flow,
     state: State,
 }
@@ -51,7 +51,7 @@ impl<'e> CodeVerifier<'e> {
             has_frames: mode == Mode::Checking,
         };
         let Self { examiner, types, listing, flow, state } = self;
-        let method = Method::new(code, &head, &class.pool, types)?;
+        let method = AnalysedMethod::new(code, &head, &class.pool, types)?;
         state.set(&method.initial, &[], code.max_locals.into())?;
         let mut machine = Machine { method: &method, pool: &class.pool, types, state, judge: examiner };
         for catch in &listing.catches {
@@ -83,7 +83,7 @@ impl<'e> CodeVerifier<'e> {
     }
 }
 
-fn infer_types(machine: &mut Verifier<'_, '_>, listing: &Listing, flow: &mut Flow) -> Result<()> {
+fn infer_types(machine: &mut Verifier<'_, '_>, listing: &DecodedCode, flow: &mut Flow) -> Result<()> {
     flow.run(machine, listing, |machine, listed| {
         check_room(machine)?;
         require!(!listed.is_target || !machine.state.stack.contains(&Type::TOP), "unlike types meet on the stack");

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Unchecked;
 use crate::Result;
-use crate::analysis::{ClassHead, Joiner, Judge, Place, Subtyping, Type, Types};
+use crate::analysis::{ClassHead, Joiner, Judge, SlotAt, Subtyping, Type, Types};
 use crate::classfile::ClassView;
 use crate::jvm::{Classes, Truth};
 
@@ -55,7 +55,7 @@ impl Judge for &mut Examiner<'_> {
 }
 
 impl Joiner for &mut Examiner<'_> {
-    fn join(&mut self, types: &mut Types, a: Type, b: Type, _: Place) -> Result<Type> {
+    fn join(&mut self, types: &mut Types, a: Type, b: Type, _: SlotAt) -> Result<Type> {
         Ok(self.subtyping.join(types, a, b)?.unwrap_or_else(|missing| {
             self.unchecked.count(types.name(missing));
             Type::UNKNOWN

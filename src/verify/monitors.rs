@@ -1,11 +1,11 @@
 //! Android's rule on monitors, which HotSpot lacks: while one is held, an instruction that can throw and has any
 //! handler must have one that catches everything. Otherwise ART rejects the whole class.
 
-use crate::analysis::{Budget, Listing, follow_depths};
+use crate::analysis::{Budget, DecodedCode, follow_depths};
 use crate::classfile::{Constant, Constants, Instruction, op};
 use crate::{Error, Result};
 
-pub fn check_monitors(listing: &Listing, pool: &impl Constants) -> Result<()> {
+pub fn check_monitors(listing: &DecodedCode, pool: &impl Constants) -> Result<()> {
     let instruction = |position: usize| &listing.instructions[position].instruction;
     if listing.catches.is_empty() || !listing.instructions.iter().any(|it| it.instruction.opcode() == op::MONITORENTER)
     {

@@ -51,4 +51,4 @@ pub use rule_book::RuleBook;
 pub use shape::{AddedSupertype, ClassFlags, MemberChange, Shape};
 pub use shaping::Shaping;
 pub use verification::describe_target;
-pub use weaver::{Source, WeaveOptions, Weaver};
+pub use weaver::{ClassOrigin, WeaveOptions, Weaver};

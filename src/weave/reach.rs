@@ -29,16 +29,16 @@ pub(super) struct Exposure {
 }
 
 #[derive(Default)]
-pub(super) struct Reach {
-    names: Words,
-    uses: Words,
+pub(super) struct Relevance {
+    names: Needles,
+    uses: Needles,
     /// Each with its closing slash. Classes move out of or into these packages and those below them.
     moves: HashSet<Vec<u8>>,
     changes_inheritance: bool,
     added_supertypes: Vec<ClassName>,
 }
 
-impl Reach {
+impl Relevance {
     pub fn new(rules: &[Rule]) -> Self {
         let mut reach = Self::default();
         for rule in rules {
@@ -169,11 +169,11 @@ const ACCESSOR: &[u8] = b"access$";
 /// The names of the members of added supertypes that could hide an inherited member from its users: all but the
 /// public instance methods, which only override.
 #[derive(Hash)]
-pub(super) struct AddedMembers(Words);
+pub(super) struct AddedMembers(Needles);
 
 impl AddedMembers {
     fn of(program: &Program<'_>, supertypes: &[ClassName]) -> Result<Option<Self>> {
-        let mut words = Words::default();
+        let mut words = Needles::default();
         for name in supertypes {
             let Some(added) = name.find(program)? else { continue };
             for header in jvm::supertypes(program, &added.name)?.into_iter().flatten() {
@@ -198,20 +198,20 @@ impl AddedMembers {
 
 /// Texts to search for.
 #[derive(Default)]
-struct Words {
+struct Needles {
     /// Whether some selector has no fixed part, so that any class may be meant.
     is_everything: bool,
     words: BTreeSet<Vec<u8>>,
     searcher: Option<AhoCorasick>,
 }
 
-impl std::hash::Hash for Words {
+impl std::hash::Hash for Needles {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
         (self.is_everything, &self.words).hash(state);
     }
 }
 
-impl Words {
+impl Needles {
     fn add(&mut self, words: Option<Vec<Vec<u8>>>) {
         match words {
             Some(words) => self.words.extend(words.iter().map(|word| folded(word))),

@@ -20,7 +20,7 @@ use crate::{Error, Result};
 const MAX_METHODS: usize = 2000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Method {
+struct CalledMethod {
     owner: Box<[u8]>,
     name: Box<[u8]>,
     descriptor: Box<[u8]>,
@@ -29,7 +29,7 @@ struct Method {
 /// A method from which woven code would call the hook again.
 #[derive(Hash)]
 struct Reentry {
-    method: Method,
+    method: CalledMethod,
     /// Whether it is a call in the method that is hooked, and not the method.
     is_at_call: bool,
     /// Whether no call on the way could go to an override.
@@ -47,7 +47,7 @@ impl ClassPlan<'_> {
         let Some(reentries) = self.program.reentries(&[hook.owner, hook.name, hook.descriptor].join(&0))? else {
             return Ok(());
         };
-        let own = Method::of(self.class, method);
+        let own = CalledMethod::of(self.class, method);
         let Some(reentry) = reentries.0.iter().find(|it| it.method == own && it.is_at_call == is_at_call) else {
             return Ok(());
         };
@@ -70,14 +70,14 @@ impl Program<'_> {
     pub(super) fn reentries(&self, key: &[u8]) -> Result<Option<Arc<Reentries>>> {
         let work = || {
             let [owner, name, descriptor] = Vec::from_iter(key.split(|&byte| byte == 0))[..] else { return Ok(None) };
-            let hook = Method { owner: owner.into(), name: name.into(), descriptor: descriptor.into() };
+            let hook = CalledMethod { owner: owner.into(), name: name.into(), descriptor: descriptor.into() };
             self.apart(owner, |program| Search::new(program, &hook).run())
         };
         self.facts.reentries.ask(self.before, Question::Recursion, key, work)
     }
 }
 
-impl Method {
+impl CalledMethod {
     fn of(class: &ClassView<'_>, method: usize) -> Self {
         let method = &class.methods[method];
         Self { owner: class.name.into(), name: method.name.into(), descriptor: method.descriptor.into() }
@@ -86,15 +86,15 @@ impl Method {
 
 struct Search<'s> {
     program: &'s Program<'s>,
-    hook: &'s Method,
+    hook: &'s CalledMethod,
     /// Each with whether it is certain to be reached.
-    waiting: Vec<(Method, bool)>,
-    seen: HashSet<(Method, bool)>,
+    waiting: Vec<(CalledMethod, bool)>,
+    seen: HashSet<(CalledMethod, bool)>,
     found: Vec<Reentry>,
 }
 
 impl<'s> Search<'s> {
-    fn new(program: &'s Program<'s>, hook: &'s Method) -> Self {
+    fn new(program: &'s Program<'s>, hook: &'s CalledMethod) -> Self {
         Self { program, hook, waiting: vec![(hook.clone(), true)], seen: HashSet::default(), found: Vec::new() }
     }
 
@@ -125,7 +125,11 @@ impl<'s> Search<'s> {
         for selection in selections.iter().filter(|selection| selection.matches.contains(&Match::Method(method))) {
             for callee in selection.action.callees() {
                 runs_its_code &= callee.role != CalleeRole::Instead;
-                self.follow(callee, b"", Reentry { method: Method::of(class, method), is_at_call: false, is_certain })?;
+                self.follow(
+                    callee,
+                    b"",
+                    Reentry { method: CalledMethod::of(class, method), is_at_call: false, is_certain },
+                )?;
             }
         }
         for (offset, opcode, called) in certain_calls(class, method)?.into_iter().filter(|_| runs_its_code) {
@@ -136,7 +140,7 @@ impl<'s> Search<'s> {
                 is_made &= selection.action.inserts_code();
                 for callee in selection.action.callees() {
                     is_made &= callee.role != CalleeRole::Instead;
-                    let method = Method::of(class, subject.host(method)?);
+                    let method = CalledMethod::of(class, subject.host(method)?);
                     self.follow(callee, called.name, Reentry { method, is_at_call: true, is_certain })?;
                 }
             }
@@ -146,7 +150,7 @@ impl<'s> Search<'s> {
                     || before.header(called.owner)?.is_some_and(|owner| owner.access.has(Flags::FINAL));
                 let (name, descriptor) = (called.name.into(), called.descriptor.into());
                 self.waiting
-                    .push((Method { owner: found.owner.name.clone(), name, descriptor }, is_certain && is_bound));
+                    .push((CalledMethod { owner: found.owner.name.clone(), name, descriptor }, is_certain && is_bound));
             }
         }
         Ok(())
@@ -168,7 +172,7 @@ impl<'s> Search<'s> {
         let overloads = Vec::from_iter(members.iter().flat_map(|it| &it.methods).filter(|it| *it.name == *name));
         for overload in &overloads {
             let NameAndType { name, descriptor } = overload.name_and_type();
-            let method = Method { owner: class.name.clone(), name: name.into(), descriptor: descriptor.into() };
+            let method = CalledMethod { owner: class.name.clone(), name: name.into(), descriptor: descriptor.into() };
             self.waiting.push((method, place.is_certain && overloads.len() == 1));
         }
         Ok(())

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::Rule;
 use super::facts::LatestFacts;
-use super::reach::Reach;
+use super::reach::Relevance;
 use super::recount::Recount;
 use super::rename::Renamings;
 use super::reshaping::ReshapingRules;
@@ -19,7 +19,7 @@ pub struct RuleBook {
     pub(super) index: QueryIndex,
     pub(super) reshaping: ReshapingRules,
     pub(super) renamings: Renamings,
-    pub(super) reach: Reach,
+    pub(super) reach: Relevance,
     pub(super) recount: Recount,
     pub(super) facts: LatestFacts,
     hook_classes: HashSet<Vec<u8>>,
@@ -42,7 +42,7 @@ impl RuleBook {
             composed,
             reshaping: ReshapingRules::new(&rules),
             renamings: Renamings::new(&rules),
-            reach: Reach::new(&rules),
+            reach: Relevance::new(&rules),
             recount: Recount::new(&rules),
             facts: LatestFacts::default(),
             rules,

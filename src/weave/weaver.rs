@@ -29,7 +29,7 @@ pub struct WeaveOptions {
 
 /// Where a class file was found.
 #[derive(Clone, Copy, Debug)]
-pub struct Source<'s> {
+pub struct ClassOrigin<'s> {
     /// The file name of the input that holds it.
     pub input_name: &'s str,
     /// Its path within that input.
@@ -112,7 +112,7 @@ impl Weaver {
     }
 
     /// If not, the class file at `source` can be copied without being read.
-    pub fn may_change(&self, source: Source<'_>) -> bool {
+    pub fn may_change(&self, source: ClassOrigin<'_>) -> bool {
         self.frames == FrameChoice::All
             || self.rules.reach.is_anywhere()
             || made::is_made(source.entry_path.as_bytes())
@@ -120,14 +120,14 @@ impl Weaver {
     }
 
     /// Applies the rules to one class file. What goes wrong is in the outcome's notes.
-    pub fn weave(&self, bytes: &[u8], source: Source<'_>, lookup: &Lookup<'_>) -> Outcome {
+    pub fn weave(&self, bytes: &[u8], source: ClassOrigin<'_>, lookup: &Lookup<'_>) -> Outcome {
         self.weave_generation(bytes, source, lookup, 0).unwrap_or_else(|cause| self.unreadable(bytes, source, &cause))
     }
 
     fn weave_generation(
         &self,
         bytes: &[u8],
-        source: Source<'_>,
+        source: ClassOrigin<'_>,
         lookup: &Lookup<'_>,
         generation: usize,
     ) -> Result<Outcome> {
@@ -176,7 +176,7 @@ impl Weaver {
     }
 
     /// A damaged class is copied, unless a rule that fails closed might have matched it.
-    fn unreadable(&self, bytes: &[u8], source: Source<'_>, cause: &Error) -> Outcome {
+    fn unreadable(&self, bytes: &[u8], source: ClassOrigin<'_>, cause: &Error) -> Outcome {
         let might_match = |rule: &Rule| {
             !rule.only_observes() && QueryIndex::new([&rule.query]).may_match_path(source.input_name, source.entry_path)
         };

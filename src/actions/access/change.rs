@@ -6,7 +6,7 @@ use crate::jvm::Visibility;
 
 /// A change of flags, in the terms of where it was written.
 #[derive(Clone, Debug)]
-pub enum Change {
+pub enum FlagChange {
     /// The `access` key of a rule.
     Words(Words),
     /// An entry of an access widener. One on a member also opens its class.
@@ -15,7 +15,7 @@ pub enum Change {
     Transformer { visibility: Visibility, is_final: Option<bool> },
 }
 
-impl Change {
+impl FlagChange {
     /// Whether code that only uses the target, and does not extend it, could be broken.
     pub(super) fn may_restrict(&self) -> bool {
         match self {

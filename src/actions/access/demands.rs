@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::change::{Change, Demand};
+use super::change::{Demand, FlagChange};
 use super::{Access, legality};
 use crate::Result;
 use crate::classfile::{ClassView, Flags};
@@ -92,11 +92,11 @@ fn demands(
         let mut add = |definition, demand| all.entry(definition).or_default().push(demand);
         for definition in matches.iter().filter_map(definition_of) {
             match *change {
-                Change::Words(ref words) => add(definition, Demand::of_words(rule, words)),
-                Change::Widener { accessible, extendable, mutable } => {
+                FlagChange::Words(ref words) => add(definition, Demand::of_words(rule, words)),
+                FlagChange::Widener { accessible, extendable, mutable } => {
                     widener_demands(class, definition, rule, [accessible, extendable, mutable], &mut add)?;
                 }
-                Change::Transformer { visibility, is_final } => {
+                FlagChange::Transformer { visibility, is_final } => {
                     let demand = Demand::at_least(rule, visibility);
                     let is_wildcard = definition != Definition::Class && rules.rules[rule].query.is_sweeping();
                     add(

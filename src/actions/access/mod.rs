@@ -12,7 +12,7 @@ mod words;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use change::Change;
+pub use change::FlagChange;
 use words::Words;
 
 use crate::Result;
@@ -33,11 +33,11 @@ impl Keys for AccessKeys {
 
     fn into_action(self, targets: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
         self.access.check_targets(targets).map_err(|reason| Mistake::new("access", reason))?;
-        Ok(Some(Box::new(Access(Change::Words(self.access)))))
+        Ok(Some(Box::new(Access(FlagChange::Words(self.access)))))
     }
 }
 
-pub struct Access(pub Change);
+pub struct Access(pub FlagChange);
 
 impl Action for Access {
     fn name(&self) -> &'static str {

@@ -7,7 +7,7 @@ use super::bind::{Bound, Found};
 use super::hook::{Argument, Hook};
 use super::joint::Joint;
 use super::matches::each_joint;
-use super::operand::{Extras, Outcome, Places, new_local};
+use super::operand::{Completion, Extras, Places, new_local};
 use super::suspending::declared_result;
 use crate::Result;
 use crate::classfile::{FieldType, Kind};
@@ -86,27 +86,28 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hooks: &[Option<Found<'_>>
     let declared =
         (wants_result && joint.result.kind() != Kind::Void).then(|| declared_result(plan, joint)).transpose()?;
     let declared = declared.as_deref().map_or(Ok(FieldType::OBJECT), FieldType::parse)?;
-    let on_return = Extras { outcome: Some(Outcome { held: joint.result, declared }), token };
-    let on_throw = Extras { outcome: Some(Outcome::of(known("Ljava/lang/Throwable;"))), token };
+    let on_return = Extras { outcome: Some(Completion { held: joint.result, declared }), token };
+    let on_throw = Extras { outcome: Some(Completion::of(known("Ljava/lang/Throwable;"))), token };
     let after = after.map(|hook| hook.bind(plan, joint, on_return)).transpose()?;
     let thrown = thrown.map(|hook| hook.bind(plan, joint, on_throw)).transpose()?;
     let finally = finally.map(|hook| hook.bind(plan, joint, on_throw)).transpose()?;
 
     let token = token.filter(|_| [&after, &thrown, &finally].into_iter().flatten().any(Bound::takes_token));
-    let inner = Layer { start: Start::Hook(before.as_ref()), token, after: after.as_ref(), thrown: thrown.as_ref() };
+    let inner =
+        HookLayer { start: Start::Hook(before.as_ref()), token, after: after.as_ref(), thrown: thrown.as_ref() };
     let Some(finally) = &finally else { return inner.weave(plan, joint, joint.key).map(drop) };
     // A layer of its own lets `finally` run even when `after` or `thrown` throws.
-    let outer = Layer { after: Some(finally), thrown: Some(finally), ..inner };
+    let outer = HookLayer { after: Some(finally), thrown: Some(finally), ..inner };
     let held = outer.weave(plan, joint, &format!("{} finally", joint.key))?;
     if after.is_some() || thrown.is_some() {
-        Layer { start: Start::Token(held), ..inner }.weave(plan, joint, joint.key)?;
+        HookLayer { start: Start::Token(held), ..inner }.weave(plan, joint, joint.key)?;
     }
     Ok(())
 }
 
 /// The hooks of one layer of advice.
 #[derive(Clone, Copy)]
-struct Layer<'l> {
+struct HookLayer<'l> {
     start: Start<'l>,
     /// The type of the token, if any hook takes it.
     token: Option<FieldType<'l>>,
@@ -121,7 +122,7 @@ enum Start<'l> {
     Token(Option<Local>),
 }
 
-impl Layer<'_> {
+impl HookLayer<'_> {
     /// Returns the local that holds the token.
     fn weave(self, plan: &mut ClassPlan<'_>, joint: &Joint<'_>, key: &str) -> Result<Option<Local>> {
         let (code, pool) = plan.code(joint.method)?;

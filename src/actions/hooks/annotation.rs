@@ -17,10 +17,10 @@ use crate::{Error, Result};
 /// The value of an annotation's element, free of the pool that held it.
 pub struct Stated {
     descriptor: Vec<u8>,
-    value: Value,
+    value: StatedValue,
 }
 
-enum Value {
+enum StatedValue {
     Int(i32),
     /// A long, float or double.
     Number(Constant<'static>),
@@ -29,7 +29,7 @@ enum Value {
     Enum(Vec<u8>),
     /// The descriptor of a class literal.
     Class(Vec<u8>),
-    Array(Vec<Value>),
+    Array(Vec<StatedValue>),
 }
 
 impl Stated {
@@ -122,9 +122,9 @@ impl Stated {
         let declared = MethodType::parse(method.descriptor)?.result();
         let default = method.attributes.named(&class.pool, "AnnotationDefault");
         let value = match (annotation.element(pool, method.name), default) {
-            (Some(stated), _) => Value::read(plan, stated, pool, declared)?,
+            (Some(stated), _) => StatedValue::read(plan, stated, pool, declared)?,
             (None, Some(data)) => {
-                Value::read(plan, &ElementValue::read(&mut Cursor::new(data))?, &class.pool, declared)?
+                StatedValue::read(plan, &ElementValue::read(&mut Cursor::new(data))?, &class.pool, declared)?
             }
             (None, None) => return Err(Error::refused(format!("`annotation.{element}` has no value and no default"))),
         };
@@ -145,7 +145,7 @@ fn type_of<'p>(annotation: &Annotation, pool: &Pool<'p>) -> Result<&'p [u8]> {
     Ok(FieldType::parse(pool.utf8(annotation.descriptor)?)?.class_name().unwrap_or_default())
 }
 
-impl Value {
+impl StatedValue {
     fn read(plan: &ClassPlan<'_>, value: &ElementValue, pool: &Pool<'_>, declared: FieldType<'_>) -> Result<Self> {
         let changed =
             || Error::refused(format!("the annotation's value is not of type {declared}; recompile the class"));
@@ -211,7 +211,7 @@ impl Value {
 }
 
 /// Each call gets a new array, since the hook may write to it.
-fn push_array(code: &mut Coder<'_, '_>, values: &[Value], element: FieldType<'_>) {
+fn push_array(code: &mut Coder<'_, '_>, values: &[StatedValue], element: FieldType<'_>) {
     // The codes of `newarray` start at 4 and follow this order (JVMS 6.5).
     let code_of = |letter| (4..).zip(b"ZCFDBSIJ").find(|(_, known)| **known == letter).map_or(0, |(code, _)| code);
     code.int(values.len() as i32);

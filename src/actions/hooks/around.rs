@@ -7,7 +7,7 @@ use super::bind::{Bound, Found};
 use super::hook::{Argument, Hook};
 use super::joint::Joint;
 use super::matches::each_joint;
-use super::operand::{Outcome, Places};
+use super::operand::{Completion, Places};
 use super::proceed::{Moved, Proceeds};
 use super::suspending::proceeds_last;
 use super::visible::check_visible;
@@ -73,7 +73,7 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hook: &Found<'_>, proceeds
         ));
     }
     check_frames_may_be_added(plan.class, joint.method)?;
-    let hook = hook.bind(plan, joint, Outcome::of(known("Ldev/classweave/runtime/Call;")).alone())?;
+    let hook = hook.bind(plan, joint, Completion::of(known("Ldev/classweave/runtime/Call;")).alone())?;
     check_result(plan, &hook, joint.result)?;
     let suspend = joint.suspend.filter(|suspend| suspend.can_suspend());
     if suspend.is_some() && !proceeds_last(plan.lookup, &hook)? {

@@ -7,7 +7,7 @@ use super::bind::Found;
 use super::hook::{Argument, Hook};
 use super::joint::Joint;
 use super::matches::each_joint;
-use super::operand::{Outcome, Places};
+use super::operand::{Completion, Places};
 use super::returns::early_return;
 use super::visible::check_visible;
 use crate::classfile::descriptor::descriptor_of;
@@ -16,7 +16,7 @@ use crate::jvm::{Lookup, known, widens};
 use crate::select::{Match, Targets};
 use crate::weave::keys::class_name::ClassName;
 use crate::weave::keys::literal::Literal;
-use crate::weave::keys::{Keys, Mistake, OneOrMany, Switch};
+use crate::weave::keys::{Keys, Mistake, OneOrMany, Toggle};
 use crate::weave::probes::resumable::make_resumable;
 use crate::weave::{Action, Callee, CalleeRole, ClassPlan};
 use crate::{Error, ErrorKind, Result};
@@ -27,7 +27,7 @@ const CANCELLATION: &[u8] = b"java/util/concurrent/CancellationException";
 #[derive(Deserialize, JsonSchema)]
 pub struct GuardKeys {
     /// Catch an exception and carry on.
-    guard: Switch<GuardOptions>,
+    guard: Toggle<GuardOptions>,
     /// The result when `skip-if`, `guard` or `remove` leaves none: a number, true, false, a string or "null".
     returns: Option<Literal>,
 }
@@ -121,7 +121,7 @@ impl Guard {
         for descriptor in caught {
             let class = FieldType::parse(descriptor)?;
             check_visible(plan, class)?;
-            let report = report.map(|hook| hook.bind(plan, joint, Outcome::of(class).alone())).transpose()?;
+            let report = report.map(|hook| hook.bind(plan, joint, Completion::of(class).alone())).transpose()?;
             handlers.push((class.class_name().unwrap_or_default(), report));
         }
         let leave = early_return(plan, joint, self.returns.as_ref())?;

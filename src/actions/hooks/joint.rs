@@ -5,7 +5,7 @@ use crate::classfile::{ClassView, FieldType, MemberRef, MethodType};
 use crate::code::Local;
 use crate::jvm::{Declaration, Resolved, resolve};
 use crate::source::{describe_method, kotlin};
-use crate::weave::probes::declared::Declared;
+use crate::weave::probes::declared::SourceSignature;
 use crate::weave::probes::suspend::Suspend;
 use crate::weave::{ClassPlan, Mark, Severity};
 use crate::{Error, Result};
@@ -55,7 +55,7 @@ impl<'w, 'a> Joints<'w, 'a> {
         if !self.is_due(plan, method) {
             return Ok(());
         }
-        let (class, declared) = (plan.class, Declared::of(plan.subject, method)?);
+        let (class, declared) = (plan.class, SourceSignature::of(plan.subject, method)?);
         let (member, this) = (&class.methods[declaration], descriptor_of(class.name));
         let (name, descriptor) = (member.name, member.descriptor);
         let joint = Joint {
@@ -64,7 +64,7 @@ impl<'w, 'a> Joints<'w, 'a> {
             shown_name: if method == declaration {
                 declared.name
             } else {
-                Declared::of(plan.subject, declaration)?.name
+                SourceSignature::of(plan.subject, declaration)?.name
             },
             caller: None,
             receiver: (!member.is_static()).then_some(Slot { local: Local::THIS, declared: FieldType::parse(&this)? }),

@@ -5,14 +5,14 @@ use crate::Result;
 use crate::classfile::{Flags, MethodType};
 use crate::source::Lambda;
 use crate::weave::ClassPlan;
-use crate::weave::editing::adapter::{Shape, adapter_of, is_removed};
+use crate::weave::editing::adapter::{LambdaSite, adapter_of, is_removed};
 use crate::weave::editing::synthetic::signature;
 
 pub fn hook_lambda<'a>(plan: &mut ClassPlan<'a>, lambda: &Lambda, joints: &mut Joints<'_, 'a>) -> Result<()> {
     if is_removed(plan, lambda) || !can_move_out_of(plan, lambda.method)? {
         return Ok(());
     }
-    let shape = Shape::of(plan.class, lambda)?;
+    let shape = LambdaSite::of(plan.class, lambda)?;
     let method = match own_body(plan, lambda, &shape)? {
         Some(body) => body,
         None => adapter_of(plan, lambda)?,
@@ -25,7 +25,7 @@ pub fn hook_lambda<'a>(plan: &mut ClassPlan<'a>, lambda: &Lambda, joints: &mut J
 }
 
 /// The lambda's body, if it has the interface's types and no lambda of another interface shares it.
-fn own_body(plan: &ClassPlan<'_>, lambda: &Lambda, shape: &Shape<'_>) -> Result<Option<usize>> {
+fn own_body(plan: &ClassPlan<'_>, lambda: &Lambda, shape: &LambdaSite<'_>) -> Result<Option<usize>> {
     let (body, wanted) = (MethodType::parse(shape.target.descriptor)?, MethodType::parse(shape.instantiated)?);
     let captured = body.parameters().count().saturating_sub(wanted.parameters().count());
     let has_its_types = body.result() == wanted.result() && body.parameters().skip(captured).eq(wanted.parameters());

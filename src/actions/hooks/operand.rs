@@ -19,14 +19,14 @@ pub enum Operand<'j> {
     Array(&'j [Slot<'j>]),
     /// What `before` returned, which is of this type.
     Token(FieldType<'j>),
-    Outcome(Outcome<'j>),
+    Outcome(Completion<'j>),
     Literal(Literal),
     Stated(Stated),
 }
 
 /// The `result`, the `thrown` or the `call`: a hook has at most one of them.
 #[derive(Clone, Copy)]
-pub struct Outcome<'j> {
+pub struct Completion<'j> {
     /// Its type in the code, which is `void` where there is no value.
     pub held: FieldType<'j>,
     /// Its type in the source.
@@ -36,7 +36,7 @@ pub struct Outcome<'j> {
 /// The types of the values that only some hooks have.
 #[derive(Clone, Copy, Default)]
 pub struct Extras<'j> {
-    pub outcome: Option<Outcome<'j>>,
+    pub outcome: Option<Completion<'j>>,
     pub token: Option<FieldType<'j>>,
 }
 
@@ -50,7 +50,7 @@ pub struct Places {
     pub outcome: Option<Local>,
 }
 
-impl<'j> Outcome<'j> {
+impl<'j> Completion<'j> {
     pub fn of(declared: FieldType<'j>) -> Self {
         Self { held: declared, declared }
     }
@@ -92,7 +92,7 @@ impl<'j> Operand<'j> {
     /// Its type; `None` for null.
     pub fn declared(&self) -> Option<FieldType<'_>> {
         Some(match self {
-            Self::Slot(Slot { declared, .. }) | Self::Token(declared) | Self::Outcome(Outcome { declared, .. }) => {
+            Self::Slot(Slot { declared, .. }) | Self::Token(declared) | Self::Outcome(Completion { declared, .. }) => {
                 *declared
             }
             Self::Array(_) => known("[Ljava/lang/Object;"),
@@ -116,7 +116,7 @@ impl<'j> Operand<'j> {
             Self::Slot(slot) => _ = code.load(places.of(slot.local)),
             Self::Array(slots) => push_array(code, slots, places),
             Self::Token(_) => places.token.into_iter().for_each(|token| _ = code.load(token)),
-            Self::Outcome(Outcome { held, declared }) => match places.outcome {
+            Self::Outcome(Completion { held, declared }) => match places.outcome {
                 Some(local) if wanted == FieldType::OBJECT && held.kind() == Kind::Reference => _ = code.load(local),
                 Some(local) => convert::cast(code.load(local), *held, *declared),
                 None => _ = code.zero(Kind::Reference),

@@ -2,7 +2,7 @@
 
 use super::redact::Redact;
 use crate::classfile::{ClassView, Constants, Instruction, Member, op};
-use crate::weave::probes::declared::Declared;
+use crate::weave::probes::declared::SourceSignature;
 
 const TEXT_TYPES: [&[u8]; 5] =
     [b"Ljava/lang/String;", b"Ljava/lang/CharSequence;", b"Ljava/lang/StringBuilder;", b"[C", b"[B"];
@@ -25,7 +25,7 @@ impl<'c> SecretFields<'c> {
     }
 
     /// Whether the method's result may hold one of them: it reads one, and returns text or that field's type.
-    pub fn reach_result_of(&self, method: &Declared<'_>) -> bool {
+    pub fn reach_result_of(&self, method: &SourceSignature<'_>) -> bool {
         if self.fields.is_empty() {
             return false;
         }

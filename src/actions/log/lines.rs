@@ -4,7 +4,7 @@ use super::LogOptions;
 use crate::classfile::{ClassView, FieldType, Kind, mutf8, op};
 use crate::code::{Coder, KnownMethod};
 use crate::edit::Advice;
-use crate::weave::probes::declared::{Declared, Parameter};
+use crate::weave::probes::declared::{Parameter, SourceSignature};
 use crate::weave::probes::suspend;
 
 /// The flags of `Log.java`, above the sink's number.
@@ -82,13 +82,18 @@ enum Shown {
 
 pub struct Lines<'l> {
     options: &'l LogOptions,
-    method: &'l Declared<'l>,
+    method: &'l SourceSignature<'l>,
     parameters: Vec<(Parameter<'l>, Shown)>,
     flags: i32,
 }
 
 impl<'l> Lines<'l> {
-    pub fn new(options: &'l LogOptions, class: &ClassView<'_>, method: &'l Declared<'l>, hides_result: bool) -> Self {
+    pub fn new(
+        options: &'l LogOptions,
+        class: &ClassView<'_>,
+        method: &'l SourceSignature<'l>,
+        hides_result: bool,
+    ) -> Self {
         let redact = &options.redact;
         let is_secret = (options.args || options.result)
             && if method.member.is_constructor() {

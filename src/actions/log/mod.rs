@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::Result;
 use crate::select::{Match, Targets};
-use crate::weave::keys::{Keys, Mistake, Switch};
+use crate::weave::keys::{Keys, Mistake, Toggle};
 use crate::weave::probes::probed::each_probed;
 use crate::weave::{Action, ClassPlan, Mark, Severity};
 use fields::SecretFields;
@@ -22,7 +22,7 @@ const MAX_MESSAGE_CHARS: usize = 10_000;
 #[derive(Deserialize, JsonSchema)]
 pub struct LogKeys {
     /// Print a line when the method is entered.
-    log: Switch<LogOptions>,
+    log: Toggle<LogOptions>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

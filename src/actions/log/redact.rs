@@ -7,7 +7,7 @@ use serde::de::{self, Deserialize, Deserializer, SeqAccess, value::SeqAccessDese
 
 use crate::classfile::mutf8;
 use crate::error::is_slip;
-use crate::weave::probes::declared::Declared;
+use crate::weave::probes::declared::SourceSignature;
 use crate::weave::{ClassPlan, Sighting};
 
 const SECRET_WORDS: [&str; 6] = ["password", "passwd", "secret", "token", "credential", "apikey"];
@@ -66,7 +66,7 @@ impl Redact {
     }
 
     /// Records which of the added words the method's names have, and which they would have but for a slip.
-    pub fn record_sightings(&self, plan: &mut ClassPlan<'_>, method: &Declared<'_>) {
+    pub fn record_sightings(&self, plan: &mut ClassPlan<'_>, method: &SourceSignature<'_>) {
         if self.added().is_empty() {
             return;
         }
@@ -116,13 +116,13 @@ fn plain(name: &str) -> String {
 
 impl<'de> Deserialize<'de> for Redact {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Visitor)
+        deserializer.deserialize_any(RedactVisitor)
     }
 }
 
-struct Visitor;
+struct RedactVisitor;
 
-impl<'de> de::Visitor<'de> for Visitor {
+impl<'de> de::Visitor<'de> for RedactVisitor {
     type Value = Redact;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -16,7 +16,7 @@ use crate::{Error, Result};
 #[derive(Default)]
 pub struct Constructions {
     /// By the offset of the constructor's call.
-    calls: BTreeMap<u32, Call>,
+    calls: BTreeMap<u32, ConstructorCall>,
     /// The `new` of each object that a constructor outside the rule may initialise.
     shared: BTreeSet<u32>,
     /// The `new` of each object that is moved about by more than the usual `dup`.
@@ -25,7 +25,7 @@ pub struct Constructions {
     early_writes: BTreeSet<u32>,
 }
 
-struct Call {
+struct ConstructorCall {
     new: u32,
     /// The local slots that hold the object.
     locals: Vec<u16>,
@@ -59,7 +59,7 @@ impl Constructions {
             (Instruction::Invoke(op::INVOKESPECIAL, _), [object, ..]) if let Some(new) = new_of(object) => {
                 let locals = (0..=u16::MAX).zip(&state.locals).filter(|(_, it)| *it == object).map(|(slot, _)| slot);
                 let copies = below.iter().rev().enumerate().filter(|(_, it)| *it == object).map(|(depth, _)| depth);
-                self.calls.insert(offset, Call { new, locals: locals.collect(), copies: copies.collect() });
+                self.calls.insert(offset, ConstructorCall { new, locals: locals.collect(), copies: copies.collect() });
             }
             (Instruction::Simple(op::DUP), [object]) if new_of(object).is_some_and(|new| new + 3 == offset) => {}
             (Instruction::Field(op::PUTFIELD, _), [Type::UNINITIALIZED_THIS, ..]) => {

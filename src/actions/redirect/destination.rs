@@ -8,7 +8,7 @@ use crate::weave::keys::class_name::{ClassName, is_name};
 /// `app.Pools`, or `app.Pools::fixed`, either perhaps followed by `(.., caller, site)`.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
-pub struct Destination {
+pub struct Substitute {
     pub class: ClassName,
     pub method: Option<Vec<u8>>,
     pub extras: Vec<Extra>,
@@ -23,7 +23,7 @@ pub enum Extra {
     Site,
 }
 
-impl TryFrom<String> for Destination {
+impl TryFrom<String> for Substitute {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use construction::Constructions;
-use destination::Destination;
+use destination::Substitute;
 use replacement::Replacement;
 
 use crate::classfile::{Flags, Index, MethodType, handle, op};
@@ -29,7 +29,7 @@ pub struct RedirectKeys {
     /// Where the use goes: "app.Pools::fixed", or "app.Pools" for its static method of the same name, and for a `new`
     /// that subclass. A receiver comes first. "(.., caller)" and "(.., site)" add those as strings.
     #[schemars(with = "String")]
-    redirect: Destination,
+    redirect: Substitute,
 }
 
 impl Keys for RedirectKeys {
@@ -43,7 +43,7 @@ impl Keys for RedirectKeys {
 }
 
 struct Redirect {
-    to: Destination,
+    to: Substitute,
     is_to_subclass: bool,
 }
 

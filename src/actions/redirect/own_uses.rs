@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::destination::Destination;
+use super::destination::Substitute;
 use crate::Result;
 use crate::classfile::ClassView;
 use crate::jvm::{Lookup, Truth, Use, each_use};
 use crate::select::{Site, SiteForm};
 use crate::source::Subject;
 
-pub fn contains(subject: &Subject<'_>, to: &Destination, site: &Site) -> Result<bool> {
+pub fn contains(subject: &Subject<'_>, to: &Substitute, site: &Site) -> Result<bool> {
     let (class, used) = (subject.class, site.member(&subject.class.pool)?);
     let name = to.method.as_deref().unwrap_or(used.name);
     let home = to.class.find(subject.lookup)?;
@@ -36,11 +36,11 @@ fn outermost(name: &[u8]) -> &[u8] {
 }
 
 /// A method's class, name and descriptor.
-type Method = (Vec<u8>, Vec<u8>, Vec<u8>);
+type MethodId = (Vec<u8>, Vec<u8>, Vec<u8>);
 
 /// The methods that those called `name` may run within their outermost class: what they call, the initialisers of
 /// the classes that they use, and all of each nested class that they make.
-fn reached(lookup: &Lookup<'_>, home: &[u8], name: &[u8]) -> Result<BTreeSet<Method>> {
+fn reached(lookup: &Lookup<'_>, home: &[u8], name: &[u8]) -> Result<BTreeSet<MethodId>> {
     let mut found = BTreeSet::new();
     // Each is a class, with the name of the methods that are wanted, or none for all of them.
     let mut waiting = vec![(home.to_vec(), Some(name.to_vec()))];

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::destination::{Destination, Extra};
+use super::destination::{Extra, Substitute};
 use crate::classfile::{FieldType, Flags, Kind, MemberRef, MethodType, Version, mutf8, op};
 use crate::code::Coder;
 use crate::error::did_you_mean;
@@ -34,7 +34,7 @@ struct Candidate {
 }
 
 impl Replacement {
-    pub fn find(plan: &mut ClassPlan<'_>, to: &Destination, site: &Site) -> Result<Self> {
+    pub fn find(plan: &mut ClassPlan<'_>, to: &Substitute, site: &Site) -> Result<Self> {
         let used = site.member(&plan.class.pool)?;
         let name = to.method.as_deref().unwrap_or(used.name);
         let own_type = site_type(plan.class, site, None)?;

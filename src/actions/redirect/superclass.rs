@@ -1,6 +1,6 @@
 //! Makes a subclass of a redirected class extend the replacement instead.
 
-use super::destination::Destination;
+use super::destination::Substitute;
 use super::own_uses;
 use super::replacement::Replacement;
 use crate::Result;
@@ -11,7 +11,7 @@ use crate::weave::editing::use_site::{Replacements, refuse, replace, sites};
 use crate::weave::{AddedSupertype, ClassPlan, Shaping};
 
 /// The first rule that takes one of the class's `super(...)` calls decides its superclass.
-pub fn shape(shaping: &mut Shaping<'_>, rule: usize, to: &Destination, matches: &[Match]) -> Result<()> {
+pub fn shape(shaping: &mut Shaping<'_>, rule: usize, to: &Substitute, matches: &[Match]) -> Result<()> {
     for site in sites(matches).filter(|site| site.form == SiteForm::SuperConstructor) {
         if shaping.shape.superclass.is_none()
             && !shaping.is_removed(Definition::Method(site.method))
@@ -24,7 +24,7 @@ pub fn shape(shaping: &mut Shaping<'_>, rule: usize, to: &Destination, matches: 
 }
 
 /// Once one constructor's `super(...)` is among `matched`, all of them must follow it.
-pub fn redirect(plan: &mut ClassPlan<'_>, to: &Destination, matched: &[&Site]) -> Result<()> {
+pub fn redirect(plan: &mut ClassPlan<'_>, to: &Substitute, matched: &[&Site]) -> Result<()> {
     let class = plan.class;
     if let Some(earlier) = plan.shape.superclass.as_ref().filter(|added| added.rule != plan.rule) {
         return Err(plan.conflict(earlier.rule, "redirect"));

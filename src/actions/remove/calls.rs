@@ -20,7 +20,7 @@ use crate::{Error, Result};
 static RENDER: KnownMethod = KnownMethod::new("java/lang/String", "valueOf", "(Ljava/lang/Object;)Ljava/lang/String;");
 
 #[derive(Clone, Copy)]
-struct Call<'c> {
+struct RemovedCall<'c> {
     site: &'c Site,
     rule: usize,
     returns: Option<&'c Literal>,
@@ -30,7 +30,7 @@ pub fn remove(plan: &mut ClassPlan<'_>, selections: &[Selection<'_, Remove>]) {
     let (first_rule, mut calls) = (plan.rule, BTreeMap::new());
     for &Selection { rule, action, matches } in selections {
         for site in Vec::from_iter(sites(matches).filter(|site| !plan.removals.covers(site))) {
-            let call = Call { site, rule, returns: action.returns.as_ref() };
+            let call = RemovedCall { site, rule, returns: action.returns.as_ref() };
             let known = calls.entry((site.method, site.offset, site.form)).or_insert(call);
             match (known.returns, call.returns) {
                 (None, Some(_)) => *known = call,
@@ -51,13 +51,14 @@ pub fn remove(plan: &mut ClassPlan<'_>, selections: &[Selection<'_, Remove>]) {
     plan.rule = first_rule;
 }
 
-fn remove_from_method(plan: &mut ClassPlan<'_>, calls: &[Call<'_>]) -> Result<()> {
+fn remove_from_method(plan: &mut ClassPlan<'_>, calls: &[RemovedCall<'_>]) -> Result<()> {
     let method = calls[0].site.method;
     let framed = Vec::from_iter(plan.body(method)?.0.frames.iter().flatten().map(|frame| frame.at));
     let values = Values::of(plan, method, &framed)?;
     let effects = Effects::new(plan.class, method, &values)?;
-    let position_of = |call: &Call<'_>| values.listing.position(Label(call.site.offset)).unwrap_or_default();
-    let (direct, handles): (Vec<Call<'_>>, _) = calls.iter().partition(|call| call.site.form == SiteForm::Instruction);
+    let position_of = |call: &RemovedCall<'_>| values.listing.position(Label(call.site.offset)).unwrap_or_default();
+    let (direct, handles): (Vec<RemovedCall<'_>>, _) =
+        calls.iter().partition(|call| call.site.form == SiteForm::Instruction);
     let positions: BTreeSet<_> = direct.iter().map(position_of).filter(|&it| values.operands[it].is_some()).collect();
     let erasure = Erasure::of(&values, &effects, &positions);
 
@@ -81,7 +82,7 @@ fn remove_from_method(plan: &mut ClassPlan<'_>, calls: &[Call<'_>]) -> Result<()
         }
     }
     for at_offset in handles.chunk_by(|first, second| first.site.offset == second.site.offset) {
-        let Call { site, rule, .. } = at_offset[0];
+        let RemovedCall { site, rule, .. } = at_offset[0];
         plan.rule = rule;
         if !erasure.dropped.contains(&position_of(&at_offset[0])) {
             match silence_handles(plan, at_offset) {
@@ -148,7 +149,7 @@ fn erase_from_frames(body: &mut Body, values: &Values, erasure: &Erasure<'_>) {
 
 fn give_result(
     plan: &mut ClassPlan<'_>,
-    call: &Call<'_>,
+    call: &RemovedCall<'_>,
     snippet: &mut Snippet,
     values: &Values,
     position: usize,
@@ -175,7 +176,7 @@ fn push_result(code: &mut Coder<'_, '_>, returns: Option<&Literal>, result: Fiel
 }
 
 /// Points method references at methods that do nothing.
-fn silence_handles(plan: &mut ClassPlan<'_>, calls: &[Call<'_>]) -> Result<Snippet> {
+fn silence_handles(plan: &mut ClassPlan<'_>, calls: &[RemovedCall<'_>]) -> Result<Snippet> {
     let mut methods = Vec::new();
     for call in calls {
         let used = HandleUse::at(plan.class, call.site)?;

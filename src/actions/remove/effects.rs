@@ -1,6 +1,6 @@
 //! Which instructions can be dropped when nothing wants their result, and what they must still do then.
 
-use super::values::{Value, Values, is_builder};
+use super::values::{Computed, Values, is_builder};
 use crate::Result;
 use crate::analysis::Type;
 use crate::classfile::descriptor::descriptor_of;
@@ -134,7 +134,7 @@ impl<'e> Effects<'e> {
     }
 
     /// Whether `array` is made only for the instruction at `taker`, of values whose text comes from no application code.
-    fn holds_inert(&self, array: Value, taker: usize) -> bool {
+    fn holds_inert(&self, array: Computed, taker: usize) -> bool {
         let is_harmless = |&other: &usize| match self.values.instruction(other) {
             Instruction::Simple(op::AASTORE) => self.is_inert(self.values.operands_of(other)[2].of_type),
             instruction => other == taker || *instruction == Instruction::Simple(op::DUP),
@@ -153,7 +153,7 @@ impl<'e> Effects<'e> {
     }
 
     /// Whether `value` is always a builder or an array that was just made, so that only its takers can see it.
-    fn is_fresh(&self, value: Value) -> bool {
+    fn is_fresh(&self, value: Computed) -> bool {
         let makes = |&giver: &usize| {
             matches!(self.values.instruction(giver), Instruction::Type(op::NEW | op::ANEWARRAY, _))
                 && self.only_gives(giver)
@@ -162,7 +162,7 @@ impl<'e> Effects<'e> {
     }
 
     /// Whether the instruction, which takes `value`, has no point once nothing else wants that.
-    pub fn only_serves(&self, position: usize, value: Value) -> bool {
+    pub fn only_serves(&self, position: usize, value: Computed) -> bool {
         let operands = self.values.operands_of(position);
         let is_subject = operands[0].value == value && operands[1..].iter().all(|other| other.value != value);
         match (self.values.instruction(position), self.callee(position)) {

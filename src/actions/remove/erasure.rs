@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use memchr::memmem;
 
 use super::effects::Effects;
-use super::values::{Operand, Value, Values};
+use super::values::{Argument, Computed, Values};
 use crate::analysis::{Type, slots_of};
 use crate::classfile::{Instruction, op};
 
@@ -20,8 +20,8 @@ pub struct Erasure<'e> {
     pub dropped: BTreeSet<usize>,
     /// Instructions that stay for their effects, and whose result is popped at once.
     pub discarded: BTreeSet<usize>,
-    pub erased: BTreeSet<Value>,
-    waiting: Vec<Value>,
+    pub erased: BTreeSet<Computed>,
+    waiting: Vec<Computed>,
     /// Local slots that have lost a load since their stores were last judged.
     slots: BTreeSet<u16>,
 }
@@ -60,7 +60,7 @@ impl<'e> Erasure<'e> {
     }
 
     /// Whether the dropped instruction at `position` must still call this operand's `toString`.
-    pub fn renders(&self, position: usize, operand: &Operand) -> bool {
+    pub fn renders(&self, position: usize, operand: &Argument) -> bool {
         !self.calls.contains(&position) && self.effects.renders(position, operand.of_type)
     }
 
@@ -73,10 +73,10 @@ impl<'e> Erasure<'e> {
         }
     }
 
-    fn erase_if_unwanted(&mut self, value: Value) {
+    fn erase_if_unwanted(&mut self, value: Computed) {
         let values = self.values;
         let does_without = |&taker: &usize| {
-            let is_rendered = |operand: &Operand| operand.value == value && self.renders(taker, operand);
+            let is_rendered = |operand: &Argument| operand.value == value && self.renders(taker, operand);
             (self.dropped.contains(&taker) || self.effects.only_serves(taker, value))
                 && !values.operands_of(taker).iter().any(is_rendered)
         };
@@ -99,7 +99,7 @@ impl<'e> Erasure<'e> {
         let values = self.values;
         for position in 0..values.listing.instructions.len() {
             if *values.instruction(position) == Instruction::Local(op::ASTORE, slot)
-                && matches!(values.operands_of(position), [Operand { of_type: Type::STRING, .. }])
+                && matches!(values.operands_of(position), [Argument { of_type: Type::STRING, .. }])
                 && !self.dropped.contains(&position)
                 && !values.is_assignment(position)
                 && !values.listing.has_subroutines()

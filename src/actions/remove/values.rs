@@ -5,32 +5,32 @@
 
 use foldhash::HashMap;
 
-use crate::analysis::{Listing, Type, Types};
+use crate::analysis::{DecodedCode, Type, Types};
 use crate::classfile::{Constants, Instruction, Label, Pool, op};
 use crate::weave::ClassPlan;
 use crate::weave::probes::trace::{Trace, trace};
 use crate::{Error, Result};
 
-pub type Value = usize;
+pub type Computed = usize;
 
 #[derive(Clone, Copy)]
-pub struct Operand {
-    pub value: Value,
+pub struct Argument {
+    pub value: Computed,
     pub of_type: Type,
 }
 
 pub struct Values {
-    pub listing: Listing,
+    pub listing: DecodedCode,
     pub types: Types,
     /// By position, from the deepest; `None` for an instruction that never runs.
-    pub operands: Vec<Option<Vec<Operand>>>,
+    pub operands: Vec<Option<Vec<Argument>>>,
     /// By the position of a jump target or handler, the value in each slot of the stack.
-    pub stacks: HashMap<usize, Vec<Value>>,
+    pub stacks: HashMap<usize, Vec<Computed>>,
     /// By value, the positions of the instructions that give it and of those that take it.
     pub givers: Vec<Vec<usize>>,
     pub takers: Vec<Vec<usize>>,
     /// A union-find forest.
-    parents: Vec<Value>,
+    parents: Vec<Computed>,
 }
 
 impl Values {
@@ -53,12 +53,12 @@ impl Values {
     }
 
     /// The one value that stands for all that must stay: caught exceptions, and whatever is shuffled.
-    pub fn pinned(&self) -> Value {
+    pub fn pinned(&self) -> Computed {
         self.listing.instructions.len()
     }
 
     /// The value that the instruction at `position` gives.
-    pub fn given_by(&self, position: usize) -> Value {
+    pub fn given_by(&self, position: usize) -> Computed {
         self.parents[position]
     }
 
@@ -66,7 +66,7 @@ impl Values {
         &self.listing.instructions[position].instruction
     }
 
-    pub fn operands_of(&self, position: usize) -> &[Operand] {
+    pub fn operands_of(&self, position: usize) -> &[Argument] {
         self.operands[position].as_deref().unwrap_or_default()
     }
 
@@ -111,7 +111,7 @@ impl Values {
                 _ => *gives.push_mut(position),
             };
             let operands = taken.into_iter().zip(types).filter(|(_, of_type)| **of_type != Type::HIGH_HALF);
-            self.operands[position] = Some(operands.map(|(value, &of_type)| Operand { value, of_type }).collect());
+            self.operands[position] = Some(operands.map(|(value, &of_type)| Argument { value, of_type }).collect());
             stack.extend(std::iter::repeat_n(given, instruction.stack_effect(pool)?.1.into()));
             waiting.extend(self.listing.targets(position).map(|target| (target, stack.clone())));
             if instruction.falls_through() {
@@ -143,7 +143,7 @@ impl Values {
     }
 
     /// The highest value of a set stands for it, so the pinned one always does.
-    fn unite(&mut self, first: Value, second: Value) {
+    fn unite(&mut self, first: Computed, second: Computed) {
         let [first, second] = [first, second].map(|mut value| {
             while self.parents[value] != value {
                 self.parents[value] = self.parents[self.parents[value]];

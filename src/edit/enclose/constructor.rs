@@ -3,11 +3,11 @@
 //! The walk follows which slots hold the uninitialised `this`, and each path ends at the call that initialises it.
 //! One visit to an instruction is enough: valid code uses a slot as that call's receiver only if every path agrees.
 
+use crate::classfile::stack_map::STACK_MAP_TABLE;
 use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::STACK_MAP_TABLE;
 use crate::analysis::Budget;
 use crate::classfile::{Code, Constants, Frame, Handler, Instruction, Label, VerificationType, decode, op, stack_map};
 use crate::code::{MethodHead, PoolBuilder, initial_locals};
@@ -29,7 +29,7 @@ pub(super) struct Stretch {
 
 /// Where the uninitialised `this` is.
 #[derive(Clone)]
-struct State {
+struct ThisLocations {
     locals: SmallVec<[u16; 4]>,
     stack: SmallVec<[bool; 16]>,
 }
@@ -41,11 +41,11 @@ enum Visit {
     Done,
 }
 
-struct Walk<'w> {
+struct PrologueWalk<'w> {
     code: &'w Code<'w>,
     /// By offset.
     visits: Vec<Visit>,
-    pending: Vec<(usize, State)>,
+    pending: Vec<(usize, ThisLocations)>,
     budget: Budget,
     found: Prologue,
 }
@@ -53,14 +53,14 @@ struct Walk<'w> {
 impl Prologue {
     pub fn find(code: &Code<'_>, head: &MethodHead, pool: &mut PoolBuilder<'_>) -> Result<Self> {
         let found = Self { stretches: SmallVec::new(), keeps_this: true };
-        let mut walk = Walk {
+        let mut walk = PrologueWalk {
             code,
             visits: vec![Visit::None; code.bytes.len()],
             pending: Vec::new(),
             budget: Budget::default(),
             found,
         };
-        walk.follow(0, State { locals: smallvec![0], stack: SmallVec::new() }, pool)?;
+        walk.follow(0, ThisLocations { locals: smallvec![0], stack: SmallVec::new() }, pool)?;
         walk.finish_pending(pool)?;
         // Unreachable code is verified too, against its frames.
         if let Some(stored) = code.attributes.named(pool, STACK_MAP_TABLE).filter(|_| head.has_frames) {
@@ -69,7 +69,7 @@ impl Prologue {
             stack_map::walk(stored, &mut frame, Ok, |frame| {
                 if frame.locals.contains(&VerificationType::UninitializedThis) {
                     walk.found.keeps_this &= frame.locals[0] == VerificationType::UninitializedThis;
-                    walk.queue(frame.at, || State::of(frame))?;
+                    walk.queue(frame.at, || ThisLocations::of(frame))?;
                 }
                 walk.finish_pending(pool)
             })?;
@@ -82,7 +82,7 @@ impl Prologue {
     }
 }
 
-impl Walk<'_> {
+impl PrologueWalk<'_> {
     fn finish_pending(&mut self, pool: &impl Constants) -> Result<()> {
         while let Some((start, state)) = self.pending.pop() {
             self.follow(start, state, pool)?;
@@ -90,14 +90,14 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn follow(&mut self, start: usize, mut state: State, pool: &impl Constants) -> Result<()> {
+    fn follow(&mut self, start: usize, mut state: ThisLocations, pool: &impl Constants) -> Result<()> {
         let (mut at, mut ends_in_super_call) = (start, false);
         while let Some(visit @ (Visit::None | Visit::Queued)) = self.visits.get_mut(at) {
             *visit = Visit::Done;
             let here = Label(at as u32);
             self.budget.spend(16 * self.code.handlers().len())?;
             for handler in self.code.handlers().filter(|handler| (handler.start..handler.end).contains(&here)) {
-                self.queue(handler.target, || State { locals: state.locals.clone(), stack: smallvec![false] })?;
+                self.queue(handler.target, || ThisLocations { locals: state.locals.clone(), stack: smallvec![false] })?;
             }
             let (instruction, next) = decode::instruction_at(self.code.bytes, at)?;
             at = next;
@@ -144,7 +144,7 @@ impl Walk<'_> {
         Ok(stretches.iter().any(follows_call) || self.code.handlers().any(covers_late_code))
     }
 
-    fn queue(&mut self, label: Label, state: impl FnOnce() -> State) -> Result<()> {
+    fn queue(&mut self, label: Label, state: impl FnOnce() -> ThisLocations) -> Result<()> {
         let at = label.0 as usize;
         let visit = self.visits.get_mut(at).ok_or_else(|| Error::malformed("a handler or frame names no code"))?;
         if *visit == Visit::None {
@@ -155,7 +155,7 @@ impl Walk<'_> {
     }
 }
 
-impl State {
+impl ThisLocations {
     fn of(frame: &Frame) -> Self {
         let slots = |types: &[VerificationType]| -> SmallVec<[bool; 16]> {
             let is_this = |entry: &VerificationType| *entry == VerificationType::UninitializedThis;

@@ -4,7 +4,7 @@
 //! the old slots.
 
 use super::Enclosure;
-use super::splice::Map;
+use super::map::Map;
 use crate::classfile::{Frame, VerificationType, stack_map};
 use crate::code::{Layout, PoolBuilder, initial_locals, put_counted, put_frame};
 use crate::edit::Layer;
@@ -14,12 +14,12 @@ use crate::{Error, Result};
 pub(super) struct FramePatch {
     /// The stored frame in hand.
     own: Frame,
-    table: Table,
+    table: WrittenFrames,
 }
 
 /// The frames written so far.
 #[derive(Default)]
-struct Table {
+struct WrittenFrames {
     locals: Vec<VerificationType>,
     previous: Vec<VerificationType>,
     last_offset: Option<u16>,
@@ -63,7 +63,7 @@ impl FramePatch {
     }
 }
 
-impl Table {
+impl WrittenFrames {
     fn put(
         &mut self,
         out: &mut Vec<u8>,

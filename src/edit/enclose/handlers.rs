@@ -2,36 +2,12 @@
 //!
 //! Each is written as the pieces of code that it may see.
 
+use super::map::{Map, Zone};
 use std::ops::Range;
 
-use super::splice::Map;
 use crate::classfile::{Code, Index};
 use crate::code::{Layout, put_words};
 use crate::{Error, Result};
-
-/// Which handlers cover a piece of code.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Zone {
-    /// The method's own code: its handlers, then every layer's.
-    Own,
-    /// A constructor's own code while `this` is uninitialised: only its own handlers.
-    Prologue,
-    /// Advice: the handlers of this many outer layers.
-    Inside(usize),
-}
-
-impl Zone {
-    pub const UNCOVERED: Self = Self::Inside(0);
-
-    /// At most how many of the outer layers cover it.
-    pub fn layers(self) -> usize {
-        match self {
-            Self::Own => usize::MAX,
-            Self::Prologue => 0,
-            Self::Inside(depth) => depth,
-        }
-    }
-}
 
 /// Writes and counts the rows. `first_rows` gets the first row that each of the method's own handlers became.
 pub(super) fn write(

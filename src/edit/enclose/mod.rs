@@ -5,19 +5,13 @@
 mod constructor;
 mod frames;
 mod handlers;
+mod map;
 mod splice;
-
-use std::cell::RefCell;
+mod write;
 
 use super::advice::Layer;
-use crate::Result;
-use crate::classfile::{Code, Constants, Index, Label, Line, Put, Variable, code, cursor::two_bytes};
-use crate::code::{CodeAnnotation, Encoded, Layout, MethodHead, PoolBuilder, put_attribute, put_counted};
-use constructor::Prologue;
-use frames::FramePatch;
-use splice::{Map, Splice};
-
-const STACK_MAP_TABLE: &str = "StackMapTable";
+use crate::classfile::{Code, Label};
+use crate::code::MethodHead;
 
 /// A method's own code, with what is to go around it.
 pub(super) struct Enclosure<'e> {
@@ -30,108 +24,9 @@ pub(super) struct Enclosure<'e> {
     pub layers: &'e [Layer],
 }
 
-/// Most methods are so short that making these anew would cost more than weaving.
-#[derive(Default)]
-struct Buffers {
-    layout: Layout,
-    map: Map,
-    frames: FramePatch,
-    first_rows: Vec<Option<u16>>,
-}
-
-thread_local! {
-    static BUFFERS: RefCell<Buffers> = RefCell::default();
-}
-
 impl Enclosure<'_> {
-    pub fn write(&self, pool: &mut PoolBuilder<'_>) -> Result<Encoded> {
-        BUFFERS.with_borrow_mut(|buffers| self.write_with(buffers, pool))
-    }
-
     /// The label of the very start, before the entry code. Each of the labels below it is an offset in the own code.
     fn start(&self) -> Label {
         Label(self.code.bytes.len() as u32 + 1)
     }
-
-    fn write_with(&self, buffers: &mut Buffers, pool: &mut PoolBuilder<'_>) -> Result<Encoded> {
-        let Buffers { layout, map, frames, first_rows } = buffers;
-        let prologue = self.head.calls_super.then(|| Prologue::find(&self.code, self.head, pool)).transpose()?;
-        let mut out = Vec::with_capacity(160 + 2 * (self.code.bytes.len() + self.code.attributes.size()));
-        out.put_u16(0);
-        out.put_count(self.max_locals as usize, "local slots")?;
-        let label_count = self.start().0 as usize + 1;
-        layout.write(label_count, &mut out, |writer| Splice::new(self, writer, map).write(prologue.as_ref(), pool))?;
-        out[..2].copy_from_slice(&two_bytes(map.max_stack as usize, "stack slots")?.to_be_bytes());
-        let mut unframed = self.jump_targets(layout, map);
-        layout.forget_labels_from(label_count);
-
-        put_counted(&mut out, "exception handlers", |out| handlers::write(out, &self.code, layout, map, first_rows))?;
-        let mut dropped_attributes = Vec::new();
-        put_counted(&mut out, "attributes", |out| {
-            let (count, stored) = self.move_tables(out, layout, first_rows, pool, &mut dropped_attributes)?;
-            if !self.head.has_frames || stored.is_none() && map.catches.is_empty() {
-                return Ok(count);
-            }
-            let name = stored.map_or_else(|| pool.add_known_text(STACK_MAP_TABLE), |(name, _)| name);
-            let stored = stored.map(|(_, data)| data);
-            put_attribute(out, name, |out| frames.write(out, self, stored, (layout, map), &mut unframed, pool))?;
-            Ok(count + 1)
-        })?;
-        Ok(Encoded { data: out, unframed, dropped_attributes })
-    }
-
-    /// The offsets, in order, that need a frame and may not have had one.
-    fn jump_targets(&self, layout: &Layout, map: &Map) -> Vec<u16> {
-        if !self.head.has_frames || self.unframed.len() + map.jump_targets.len() + layout.new_targets.len() == 0 {
-            return Vec::new();
-        }
-        let labels = self.unframed.iter().map(|&at| Label(at.into())).chain(map.jump_targets.iter().copied());
-        let mut offsets = Vec::from_iter(labels.filter_map(|label| layout.instruction(label)));
-        offsets.extend(&layout.new_targets);
-        offsets.sort_unstable();
-        offsets.dedup();
-        offsets
-    }
-
-    /// Writes all attributes but the frames. Returns how many, and the name and data of the frames' table.
-    fn move_tables(
-        &self,
-        out: &mut Vec<u8>,
-        layout: &Layout,
-        first_rows: &[Option<u16>],
-        pool: &PoolBuilder<'_>,
-        dropped: &mut Vec<Index>,
-    ) -> Result<(usize, Option<StoredFrames<'_>>)> {
-        // Entry code belongs to the method's first line, and parameters are in scope from the very start.
-        let kept = |start: Label| if start == Label(0) { self.start() } else { start };
-        let (mut count, mut frames) = (0, None);
-        for attribute in self.code.attributes {
-            let (name, data) = (attribute.name, attribute.data);
-            match pool.utf8(name)? {
-                b"LineNumberTable" => put_attribute(out, name, |out| {
-                    layout.put_lines(out, code::lines(data)?.map(|line| Line { start: kept(line.start), ..line }))
-                })?,
-                b"LocalVariableTable" | b"LocalVariableTypeTable" => put_attribute(out, name, |out| {
-                    layout.put_variables(out, code::variables(data)?.map(|it| Variable { start: kept(it.start), ..it }))
-                })?,
-                b"StackMapTable" if self.head.has_frames => {
-                    frames = Some((name, data));
-                    continue;
-                }
-                text @ (b"RuntimeVisibleTypeAnnotations" | b"RuntimeInvisibleTypeAnnotations")
-                    if let Some(all) = CodeAnnotation::read_all(data, text == b"RuntimeVisibleTypeAnnotations") =>
-                {
-                    put_attribute(out, name, |out| layout.put_annotations(out, all.iter(), first_rows))?;
-                }
-                _ => {
-                    dropped.push(name);
-                    continue;
-                }
-            }
-            count += 1;
-        }
-        Ok((count, frames))
-    }
 }
-
-type StoredFrames<'a> = (Index, &'a [u8]);

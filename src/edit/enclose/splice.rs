@@ -2,13 +2,13 @@
 //!
 //! Exit code is copied before each return, since the stacks at two returns need not be alike.
 
+use super::map::{LayerHandler, Map, Zone};
 use std::ops::Range;
 
 use super::Enclosure;
 use super::constructor::Prologue;
-use super::handlers::Zone;
 use crate::classfile::{Index, Instruction, Label, decode, op};
-use crate::code::{Item, Local, PoolBuilder, Snippet, Writer};
+use crate::code::{CodeWriter, Item, Local, PoolBuilder, Snippet};
 use crate::edit::Layer;
 use crate::{Error, Result};
 
@@ -25,28 +25,9 @@ const COPIED_SIZES: [u8; 256] = {
     sizes
 };
 
-/// What the tables need to know of the written code.
-#[derive(Default)]
-pub(super) struct Map {
-    /// The offset at which each zone begins. The last begins at the end of the code.
-    pub zones: Vec<(u16, Zone)>,
-    /// The layers' handlers, in order of precedence.
-    pub catches: Vec<Catch>,
-    /// The targets of the advice's jumps.
-    pub jump_targets: Vec<Label>,
-    pub max_stack: u32,
-}
-
-/// A handler of the layer at `depth`.
-pub(super) struct Catch {
-    pub depth: usize,
-    pub class: Option<Index>,
-    pub target: u16,
-}
-
 pub(super) struct Splice<'s, 'w> {
     of: &'s Enclosure<'s>,
-    writer: &'s mut Writer<'w>,
+    writer: &'s mut CodeWriter<'w>,
     map: &'s mut Map,
     zone: Zone,
     /// How many of the outer layers cover any instruction. The others need no handler code.
@@ -54,7 +35,7 @@ pub(super) struct Splice<'s, 'w> {
 }
 
 impl<'s, 'w> Splice<'s, 'w> {
-    pub fn new(of: &'s Enclosure<'s>, writer: &'s mut Writer<'w>, map: &'s mut Map) -> Self {
+    pub fn new(of: &'s Enclosure<'s>, writer: &'s mut CodeWriter<'w>, map: &'s mut Map) -> Self {
         map.zones.clear();
         map.catches.clear();
         map.jump_targets.clear();
@@ -210,7 +191,7 @@ impl<'s, 'w> Splice<'s, 'w> {
     }
 
     fn handler(&mut self, depth: usize, class: Option<Index>, code: &Snippet) -> Result<()> {
-        self.map.catches.push(Catch { depth, class, target: self.writer.offset() as u16 });
+        self.map.catches.push(LayerHandler { depth, class, target: self.writer.offset() as u16 });
         self.insert(code, depth, 1)
     }
 }

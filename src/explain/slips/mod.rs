@@ -8,7 +8,7 @@ mod presence;
 
 use std::path::PathBuf;
 
-use presence::{Classes, Presence};
+use presence::{Presence, VisibleClasses};
 
 use super::hint::hints;
 use crate::Result;
@@ -21,7 +21,7 @@ use crate::weave::{Note, Reshaping, Rule, Severity, Tally, Weaver};
 const MAX_ERRORS: usize = 16;
 
 pub(super) struct NameCheck<'c> {
-    classes: Classes<'c>,
+    classes: VisibleClasses<'c>,
     weaver: &'c Weaver,
     total: &'c Tally,
     /// Whether other modules use the rules too, so that a name may be of one of those.
@@ -49,7 +49,7 @@ impl<'c> NameCheck<'c> {
         hierarchy: &'c Hierarchy<'c>,
         is_shared: bool,
     ) -> Self {
-        Self { classes: Classes::new(inputs, hierarchy), weaver, total, is_shared, notes: Vec::new() }
+        Self { classes: VisibleClasses::new(inputs, hierarchy), weaver, total, is_shared, notes: Vec::new() }
     }
 
     pub fn run(mut self) -> Vec<Note> {

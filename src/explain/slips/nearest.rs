@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::presence::{Classes, FEW_CLASSES, Presence, annotations_in, may_be_named};
+use super::presence::{FEW_CLASSES, Presence, VisibleClasses, annotations_in, may_be_named};
 use crate::Result;
 use crate::classfile::mutf8;
 use crate::error::{distance, is_slip};
@@ -24,7 +24,7 @@ fn slip(written: &str, real: &str) -> Option<usize> {
     is_slip(written, real).then_some(1)
 }
 
-impl Classes<'_> {
+impl VisibleClasses<'_> {
     /// A selector that is one slip from this one, and that names something which the rule could reach.
     pub fn slip_from(&self, selector: &Selector, targets: Targets) -> Result<Option<Selector>> {
         let is_there =

@@ -24,7 +24,7 @@ pub(super) enum Presence {
 }
 
 /// The classes that a run can see.
-pub(super) struct Classes<'c> {
+pub(super) struct VisibleClasses<'c> {
     pub inputs: &'c [PathBuf],
     pub hierarchy: &'c Hierarchy<'c>,
     pub lookup: Lookup<'c>,
@@ -32,7 +32,7 @@ pub(super) struct Classes<'c> {
     of_others: OnceCell<Result<Vec<Box<[u8]>>>>,
 }
 
-impl<'c> Classes<'c> {
+impl<'c> VisibleClasses<'c> {
     pub fn new(inputs: &'c [PathBuf], hierarchy: &'c Hierarchy<'c>) -> Self {
         Self { inputs, hierarchy, lookup: hierarchy.lookup(), of_inputs: OnceCell::new(), of_others: OnceCell::new() }
     }

@@ -1,7 +1,7 @@
 //! Every attribute that has words of its own (JVMS 4.7). Any other is listed as bytes.
 
 use super::Brackets::{After, Round, Square};
-use super::Shape::{self, *};
+use super::Syntax::{self, *};
 use super::constants::*;
 use super::{NOTHING, Variant, flags};
 
@@ -22,14 +22,14 @@ pub struct Directive {
     pub keyword: &'static str,
     pub name: &'static str,
     pub places: Place,
-    pub layout: Layout,
+    pub layout: AttributeSyntax,
 }
 
-pub enum Layout {
+pub enum AttributeSyntax {
     /// One line.
-    Single(Shape),
+    Single(Syntax),
     /// A count of this size, and a line for each row.
-    Rows(usize, Shape),
+    Rows(usize, Syntax),
     Code,
     /// Rows that stand before the instructions that they are about.
     Lines,
@@ -47,19 +47,19 @@ impl Directive {
     /// The size of the count, if the attribute is a table.
     pub fn count_size(&self) -> Option<usize> {
         match self.layout {
-            Layout::Single(_) | Layout::Code => None,
-            Layout::Rows(size, _) => Some(size),
-            Layout::Lines | Layout::Frames | Layout::Bootstraps => Some(2),
+            AttributeSyntax::Single(_) | AttributeSyntax::Code => None,
+            AttributeSyntax::Rows(size, _) => Some(size),
+            AttributeSyntax::Lines | AttributeSyntax::Frames | AttributeSyntax::Bootstraps => Some(2),
         }
     }
 }
 
-const fn single(keyword: &'static str, name: &'static str, places: Place, shape: Shape) -> Directive {
-    Directive { keyword, name, places, layout: Layout::Single(shape) }
+const fn single(keyword: &'static str, name: &'static str, places: Place, shape: Syntax) -> Directive {
+    Directive { keyword, name, places, layout: AttributeSyntax::Single(shape) }
 }
 
-const fn rows(keyword: &'static str, name: &'static str, places: Place, row: Shape) -> Directive {
-    Directive { keyword, name, places, layout: Layout::Rows(2, row) }
+const fn rows(keyword: &'static str, name: &'static str, places: Place, row: Syntax) -> Directive {
+    Directive { keyword, name, places, layout: AttributeSyntax::Rows(2, row) }
 }
 
 const DECLARATION: Place = Place::all().difference(Place::CODE);
@@ -77,8 +77,8 @@ pub static DIRECTIVES: &[Directive] = &[
     rows("throws", "Exceptions", Place::METHOD, Ref(&CLASS)),
     Directive { keyword: "parameter", name: "MethodParameters", places: Place::METHOD, layout: PARAMETERS },
     single("default", "AnnotationDefault", Place::METHOD, ElementValue),
-    Directive { keyword: "line", name: "LineNumberTable", places: Place::CODE, layout: Layout::Lines },
-    Directive { keyword: "frame", name: "StackMapTable", places: Place::CODE, layout: Layout::Frames },
+    Directive { keyword: "line", name: "LineNumberTable", places: Place::CODE, layout: AttributeSyntax::Lines },
+    Directive { keyword: "frame", name: "StackMapTable", places: Place::CODE, layout: AttributeSyntax::Frames },
     rows("local", "LocalVariableTable", Place::CODE, LOCAL),
     rows("generic-local", "LocalVariableTypeTable", Place::CODE, GENERIC_LOCAL),
     rows("@", "RuntimeVisibleAnnotations", DECLARATION, ANNOTATION),
@@ -93,8 +93,13 @@ pub static DIRECTIVES: &[Directive] = &[
     single("main-class", "ModuleMainClass", Place::CLASS, Ref(&CLASS)),
     single("module-target", "ModuleTarget", Place::CLASS, Ref(&TEXT)),
     single("module-resolution", "ModuleResolution", Place::CLASS, Bits(2)),
-    Directive { keyword: "code", name: "Code", places: Place::METHOD, layout: Layout::Code },
-    Directive { keyword: "bootstrap", name: "BootstrapMethods", places: Place::CLASS, layout: Layout::Bootstraps },
+    Directive { keyword: "code", name: "Code", places: Place::METHOD, layout: AttributeSyntax::Code },
+    Directive {
+        keyword: "bootstrap",
+        name: "BootstrapMethods",
+        places: Place::CLASS,
+        layout: AttributeSyntax::Bootstraps,
+    },
     rows("nest-member", "NestMembers", Place::CLASS, Ref(&CLASS)),
     rows("inner", "InnerClasses", Place::CLASS, INNER),
     single("source-debug", "SourceDebugExtension", Place::CLASS, Rest),
@@ -103,17 +108,18 @@ pub static DIRECTIVES: &[Directive] = &[
 /// The class's attributes that a readable listing has after the members, since they are long and seldom wanted.
 pub const TRAILING: [&str; 3] = ["NestMembers", "InnerClasses", "SourceDebugExtension"];
 
-const ENCLOSING: Shape = Sequence(&[Ref(&CLASS), Optional("method", &METHOD_NAME_AND_TYPE)]);
-const INNER: Shape =
+const ENCLOSING: Syntax = Sequence(&[Ref(&CLASS), Optional("method", &METHOD_NAME_AND_TYPE)]);
+const INNER: Syntax =
     Sequence(&[Ref(&CLASS), Optional("in", &CLASS), Optional("named", &NAME), Flags(flags::INNER_CLASS)]);
-const PARAMETERS: Layout = Layout::Rows(1, Sequence(&[Optional("named", &NAME), Flags(flags::PARAMETER)]));
-const LOCAL: Shape = Sequence(&[Span, DECLARED_FIELD, Word("slot"), Unsigned(2)]);
-const GENERIC_LOCAL: Shape = Sequence(&[Span, Ref(&NAME), Word(":"), Ref(&TEXT), Word("slot"), Unsigned(2)]);
+const PARAMETERS: AttributeSyntax =
+    AttributeSyntax::Rows(1, Sequence(&[Optional("named", &NAME), Flags(flags::PARAMETER)]));
+const LOCAL: Syntax = Sequence(&[Span, DECLARED_FIELD, Word("slot"), Unsigned(2)]);
+const GENERIC_LOCAL: Syntax = Sequence(&[Span, Ref(&NAME), Word(":"), Ref(&TEXT), Word("slot"), Unsigned(2)]);
 
-const ANNOTATION: Shape = Sequence(&[Ref(&TYPE), List(2, Round, &Sequence(&[Ref(&NAME), Word("="), ElementValue]))]);
-const ON_PARAMETERS: Shape = List(1, Square, &List(2, Square, &Sequence(&[Word("@"), ANNOTATION])));
+const ANNOTATION: Syntax = Sequence(&[Ref(&TYPE), List(2, Round, &Sequence(&[Ref(&NAME), Word("="), ElementValue]))]);
+const ON_PARAMETERS: Syntax = List(1, Square, &List(2, Square, &Sequence(&[Word("@"), ANNOTATION])));
 
-/// What `Shape::ElementValue` stands for.
+/// What `Syntax::ElementValue` stands for.
 pub const ELEMENT_VALUES: &[Variant] = &[
     Variant(b'I', "", INT),
     Variant(b'J', "", LONG),
@@ -130,12 +136,12 @@ pub const ELEMENT_VALUES: &[Variant] = &[
     Variant(b'@', "@", ANNOTATION),
 ];
 
-const ON_TYPE: Shape = Sequence(&[TYPE_TARGET, List(1, After("path"), &TYPE_PATH_STEP), Word("@"), ANNOTATION]);
-const BOUND: Shape = Sequence(&[Unsigned(1), Word("bound"), Unsigned(1)]);
-const RANGES: Shape = List(2, Square, &Sequence(&[Span, Word("slot"), Unsigned(2)]));
-const ARGUMENT: Shape = Sequence(&[Label, Unsigned(1)]);
+const ON_TYPE: Syntax = Sequence(&[TYPE_TARGET, List(1, After("path"), &TYPE_PATH_STEP), Word("@"), ANNOTATION]);
+const BOUND: Syntax = Sequence(&[Unsigned(1), Word("bound"), Unsigned(1)]);
+const RANGES: Syntax = List(2, Square, &Sequence(&[Span, Word("slot"), Unsigned(2)]));
+const ARGUMENT: Syntax = Sequence(&[Label, Unsigned(1)]);
 
-const TYPE_TARGET: Shape = Choice(&[
+const TYPE_TARGET: Syntax = Choice(&[
     Variant(0x00, "class-type-parameter", Unsigned(1)),
     Variant(0x01, "method-type-parameter", Unsigned(1)),
     Variant(0x10, "supertype", Signed(2)),
@@ -160,15 +166,15 @@ const TYPE_TARGET: Shape = Choice(&[
     Variant(0x4B, "method-reference-argument", ARGUMENT),
 ]);
 
-const TYPE_PATH_STEP: Shape = Choice(&[
+const TYPE_PATH_STEP: Syntax = Choice(&[
     Variant(0, "element", Zero(1)),
     Variant(1, "nested", Zero(1)),
     Variant(2, "bound", Zero(1)),
     Variant(3, "argument", Unsigned(1)),
 ]);
 
-const EXPORTED: Shape = Sequence(&[Ref(&PACKAGE), Flags(flags::EXPORTS), List(2, After("to"), &Ref(&MODULE))]);
-const MODULE_BODY: Shape = Sequence(&[
+const EXPORTED: Syntax = Sequence(&[Ref(&PACKAGE), Flags(flags::EXPORTS), List(2, After("to"), &Ref(&MODULE))]);
+const MODULE_BODY: Syntax = Sequence(&[
     Ref(&MODULE),
     Flags(flags::MODULE),
     Optional("version", &TEXT),

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Shape::{self, *};
+use super::Syntax::{self, *};
 use super::constants::{CALL_SITE, CLASS, FIELD, INTERFACE_METHOD, LOADABLE, METHOD};
 use super::{Brackets, NOTHING, Variant};
 use crate::classfile::{Constants, MethodType, op};
@@ -13,7 +13,7 @@ pub static MNEMONICS: LazyLock<[String; op::TABLE.len()]> =
 
 /// What follows `opcode`, which is neither a switch nor `wide`. The index of an `ldc` has two bytes here, and the
 /// count of an `invokeinterface` is left out.
-pub fn operands(opcode: u8, is_wide: bool) -> &'static Shape {
+pub fn operands(opcode: u8, is_wide: bool) -> &'static Syntax {
     match opcode {
         op::IINC if is_wide => &Sequence(&[Unsigned(2), Signed(2)]),
         op::IINC => &Sequence(&[Unsigned(1), Signed(1)]),
@@ -46,7 +46,7 @@ pub fn interface_call_tail(pool: &impl Constants, method: crate::classfile::Inde
     Some([u8::try_from(method_type.parameter_slots() + 1).ok()?, 0])
 }
 
-const ARRAY_ELEMENT: Shape = Choice(&[
+const ARRAY_ELEMENT: Syntax = Choice(&[
     Variant(4, "boolean", NOTHING),
     Variant(5, "char", NOTHING),
     Variant(6, "float", NOTHING),
@@ -58,12 +58,12 @@ const ARRAY_ELEMENT: Shape = Choice(&[
 ]);
 
 /// What follows `max`.
-pub const SIZES: Shape = Sequence(&[Word("stack"), Unsigned(2), Word("locals"), Unsigned(2)]);
+pub const SIZES: Syntax = Sequence(&[Word("stack"), Unsigned(2), Word("locals"), Unsigned(2)]);
 
 /// What follows `try`.
-pub const HANDLER: Shape = Sequence(&[Label, Word("to"), Label, Word("handler"), Label, Optional("catch", &CLASS)]);
+pub const HANDLER: Syntax = Sequence(&[Label, Word("to"), Label, Word("handler"), Label, Optional("catch", &CLASS)]);
 
-const HELD: Shape = Choice(&[
+const HELD: Syntax = Choice(&[
     Variant(0, "top", NOTHING),
     Variant(1, "int", NOTHING),
     Variant(2, "float", NOTHING),

@@ -1,38 +1,38 @@
 //! The shapes of constants (JVMS 4.4).
 
-use super::Shape::{self, *};
+use super::Syntax::{self, *};
 use super::{Brackets, Variant};
 use crate::text::literal::Literal as Number;
 use crate::text::names::Spelling;
 
-pub const TEXT: Shape = Pooled(&[Variant(1, "", Utf8(Spelling::Quoted))]);
-pub const NAME: Shape = Pooled(&[Variant(1, "", Utf8(Spelling::Name))]);
-pub const TYPE: Shape = Pooled(&[Variant(1, "", Utf8(Spelling::Type))]);
-pub const METHOD_TYPE: Shape = Pooled(&[Variant(1, "", Utf8(Spelling::MethodType))]);
-const CLASS_NAME: Shape = Pooled(&[Variant(1, "", Utf8(Spelling::Class))]);
-const FULL_NAME: Shape = Pooled(&[Variant(1, "", Utf8(Spelling::FullClass))]);
+pub const TEXT: Syntax = Pooled(&[Variant(1, "", Utf8(Spelling::Quoted))]);
+pub const NAME: Syntax = Pooled(&[Variant(1, "", Utf8(Spelling::Name))]);
+pub const TYPE: Syntax = Pooled(&[Variant(1, "", Utf8(Spelling::Type))]);
+pub const METHOD_TYPE: Syntax = Pooled(&[Variant(1, "", Utf8(Spelling::MethodType))]);
+const CLASS_NAME: Syntax = Pooled(&[Variant(1, "", Utf8(Spelling::Class))]);
+const FULL_NAME: Syntax = Pooled(&[Variant(1, "", Utf8(Spelling::FullClass))]);
 
-pub const INT: Shape = Pooled(&[Variant(3, "", Literal(Number::Int))]);
-pub const BOOLEAN: Shape = Pooled(&[Variant(3, "", Literal(Number::Boolean))]);
-pub const FLOAT: Shape = Pooled(&[Variant(4, "", Literal(Number::Float))]);
-pub const LONG: Shape = Pooled(&[Variant(5, "", Literal(Number::Long))]);
-pub const DOUBLE: Shape = Pooled(&[Variant(6, "", Literal(Number::Double))]);
-pub const CLASS: Shape = Pooled(&[Variant(7, "", CLASS_NAME)]);
+pub const INT: Syntax = Pooled(&[Variant(3, "", Literal(Number::Int))]);
+pub const BOOLEAN: Syntax = Pooled(&[Variant(3, "", Literal(Number::Boolean))]);
+pub const FLOAT: Syntax = Pooled(&[Variant(4, "", Literal(Number::Float))]);
+pub const LONG: Syntax = Pooled(&[Variant(5, "", Literal(Number::Long))]);
+pub const DOUBLE: Syntax = Pooled(&[Variant(6, "", Literal(Number::Double))]);
+pub const CLASS: Syntax = Pooled(&[Variant(7, "", CLASS_NAME)]);
 /// A member's owner is written in full, as in a selector.
-pub const OWNER: Shape = Pooled(&[Variant(7, "", FULL_NAME)]);
-pub const MODULE: Shape = Pooled(&[Variant(19, "", NAME)]);
-pub const PACKAGE: Shape = Pooled(&[Variant(20, "", FULL_NAME)]);
+pub const OWNER: Syntax = Pooled(&[Variant(7, "", FULL_NAME)]);
+pub const MODULE: Syntax = Pooled(&[Variant(19, "", NAME)]);
+pub const PACKAGE: Syntax = Pooled(&[Variant(20, "", FULL_NAME)]);
 
-const FIELD_NAME_AND_TYPE: Shape = Pooled(&[Variant(12, "", Sequence(&[NAME, Word(":"), TYPE]))]);
-pub const METHOD_NAME_AND_TYPE: Shape = Pooled(&[Variant(12, "", Sequence(&[NAME, METHOD_TYPE]))]);
-const OWNER_AND_METHOD: Shape = Sequence(&[OWNER, Word("::"), METHOD_NAME_AND_TYPE]);
+const FIELD_NAME_AND_TYPE: Syntax = Pooled(&[Variant(12, "", Sequence(&[NAME, Word(":"), TYPE]))]);
+pub const METHOD_NAME_AND_TYPE: Syntax = Pooled(&[Variant(12, "", Sequence(&[NAME, METHOD_TYPE]))]);
+const OWNER_AND_METHOD: Syntax = Sequence(&[OWNER, Word("::"), METHOD_NAME_AND_TYPE]);
 
-pub const FIELD: Shape = Pooled(&[Variant(9, "", Sequence(&[OWNER, Word("::"), FIELD_NAME_AND_TYPE]))]);
-pub const METHOD: Shape = Pooled(&[Variant(10, "", OWNER_AND_METHOD), Variant(11, "interface", OWNER_AND_METHOD)]);
-pub const INTERFACE_METHOD: Shape = Pooled(&[Variant(11, "", OWNER_AND_METHOD)]);
-pub const CALL_SITE: Shape = Pooled(&[Variant(18, "", Bootstrapped(&METHOD_NAME_AND_TYPE))]);
+pub const FIELD: Syntax = Pooled(&[Variant(9, "", Sequence(&[OWNER, Word("::"), FIELD_NAME_AND_TYPE]))]);
+pub const METHOD: Syntax = Pooled(&[Variant(10, "", OWNER_AND_METHOD), Variant(11, "interface", OWNER_AND_METHOD)]);
+pub const INTERFACE_METHOD: Syntax = Pooled(&[Variant(11, "", OWNER_AND_METHOD)]);
+pub const CALL_SITE: Syntax = Pooled(&[Variant(18, "", Bootstrapped(&METHOD_NAME_AND_TYPE))]);
 
-const HANDLE_TARGET: Shape = Choice(&[
+const HANDLE_TARGET: Syntax = Choice(&[
     Variant(1, "getfield", FIELD),
     Variant(2, "getstatic", FIELD),
     Variant(3, "putfield", FIELD),
@@ -43,10 +43,10 @@ const HANDLE_TARGET: Shape = Choice(&[
     Variant(8, "new", METHOD),
     Variant(9, "invokeinterface", INTERFACE_METHOD),
 ]);
-pub const BOOTSTRAP_HANDLE: Shape = Ref(&Pooled(&[Variant(15, "", HANDLE_TARGET)]));
+pub const BOOTSTRAP_HANDLE: Syntax = Ref(&Pooled(&[Variant(15, "", HANDLE_TARGET)]));
 
 /// What `ldc` and a bootstrap method can take.
-pub const LOADABLE: Shape = Ref(&Pooled(&[
+pub const LOADABLE: Syntax = Ref(&Pooled(&[
     Variant(3, "", Literal(Number::Int)),
     Variant(4, "", Literal(Number::Float)),
     Variant(5, "", Literal(Number::Long)),
@@ -59,13 +59,13 @@ pub const LOADABLE: Shape = Ref(&Pooled(&[
 ]));
 
 /// The name and type of something that is being declared.
-pub const DECLARED_FIELD: Shape = Sequence(&[Ref(&NAME), Word(":"), Ref(&TYPE)]);
-pub const DECLARED_METHOD: Shape = Sequence(&[Ref(&NAME), Ref(&METHOD_TYPE)]);
+pub const DECLARED_FIELD: Syntax = Sequence(&[Ref(&NAME), Word(":"), Ref(&TYPE)]);
+pub const DECLARED_METHOD: Syntax = Sequence(&[Ref(&NAME), Ref(&METHOD_TYPE)]);
 
-const TWO_INDEXES: Shape = Sequence(&[Index, Index]);
+const TWO_INDEXES: Syntax = Sequence(&[Index, Index]);
 
 /// An entry as a `pool` block lists it.
-pub const POOL_ENTRY: Shape = Choice(&[
+pub const POOL_ENTRY: Syntax = Choice(&[
     Variant(1, "utf8", Utf8(Spelling::Quoted)),
     Variant(3, "int", Signed(4)),
     Variant(4, "float", Bits(4)),
@@ -86,4 +86,4 @@ pub const POOL_ENTRY: Shape = Choice(&[
 ]);
 
 /// A bootstrap method as a `pool` block lists it.
-pub const POOL_BOOTSTRAP: Shape = Sequence(&[Index, List(2, Brackets::Square, &Index)]);
+pub const POOL_BOOTSTRAP: Syntax = Sequence(&[Index, List(2, Brackets::Square, &Index)]);

@@ -1,10 +1,10 @@
 //! Gathers the lines of a block into attributes.
 
-use super::{Parsed, Parser, Rows, put};
+use super::{Parser, Rows, put};
 use crate::classfile::Put;
-use crate::error::SyntaxError;
-use crate::text::grammar::Shape;
-use crate::text::grammar::attributes::{DIRECTIVES, Directive, Layout, Place};
+use crate::error::{Parsed, SyntaxError};
+use crate::text::grammar::Syntax;
+use crate::text::grammar::attributes::{AttributeSyntax, DIRECTIVES, Directive, Place};
 use crate::text::grammar::constants::TEXT;
 
 /// The attributes of one class, member or piece of code. A table stands where its first line or its `table` line does.
@@ -45,7 +45,7 @@ impl Gathered {
 
     /// The words that can start an attribute's line.
     pub fn keywords(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let stated = self.directives().filter(|directive| !matches!(directive.layout, Layout::Bootstraps));
+        let stated = self.directives().filter(|directive| !matches!(directive.layout, AttributeSyntax::Bootstraps));
         stated.map(|directive| directive.keyword).chain(["attribute", "table"])
     }
 
@@ -65,7 +65,7 @@ impl Parser<'_> {
         } else if self.eat("table") {
             self.table(gathered)?;
         } else {
-            let mut stated = gathered.directives().filter(|it| !matches!(it.layout, Layout::Bootstraps));
+            let mut stated = gathered.directives().filter(|it| !matches!(it.layout, AttributeSyntax::Bootstraps));
             let Some(directive) = stated.find(|directive| self.eat(directive.keyword)) else { return Ok(false) };
             self.directive(directive, at, gathered)?;
         }
@@ -78,19 +78,19 @@ impl Parser<'_> {
             return Err(self.mistake_since(at, format!("there can be only one `{}` here", directive.keyword)));
         }
         match directive.layout {
-            Layout::Single(ref shape) | Layout::Rows(_, ref shape) => self.shape(shape, rows.add()),
-            Layout::Code if self.at_block() => {
+            AttributeSyntax::Single(ref shape) | AttributeSyntax::Rows(_, ref shape) => self.shape(shape, rows.add()),
+            AttributeSyntax::Code if self.at_block() => {
                 let opening = self.next();
                 self.code(rows.add())?;
                 self.eat("}").then_some(()).ok_or_else(|| SyntaxError::new(opening.span(), "this `{` is never closed"))
             }
-            Layout::Code => self.code(rows.add()),
-            Layout::Lines => {
+            AttributeSyntax::Code => self.code(rows.add()),
+            AttributeSyntax::Lines => {
                 rows.add().put_u16(self.here as u16);
-                self.shape(&Shape::Unsigned(2), &mut rows.bytes)
+                self.shape(&Syntax::Unsigned(2), &mut rows.bytes)
             }
-            Layout::Frames => self.frame(at, rows.add()),
-            Layout::Bootstraps => Ok(()),
+            AttributeSyntax::Frames => self.frame(at, rows.add()),
+            AttributeSyntax::Bootstraps => Ok(()),
         }
     }
 
@@ -106,7 +106,7 @@ impl Parser<'_> {
 
     fn raw(&mut self) -> Parsed<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.shape(&Shape::Ref(&TEXT), &mut bytes)?;
+        self.shape(&Syntax::Ref(&TEXT), &mut bytes)?;
         if self.at_block() {
             self.block(|parser| {
                 while !parser.at_line_end() {

@@ -1,14 +1,15 @@
 //! Reads one class: its header, its members and its attributes.
 
+use crate::error::Parsed;
 use std::ops::Range;
 
 use super::attributes::Gathered;
-use super::{Outline, Parsed, Parser, Rows};
+use super::{Outline, Parser, Rows};
 use crate::classfile::view::MAGIC;
 use crate::classfile::{Put, Version};
 use crate::text::grammar::attributes::Place;
 use crate::text::grammar::constants::{CLASS, DECLARED_FIELD, DECLARED_METHOD};
-use crate::text::grammar::{Shape, flags};
+use crate::text::grammar::{Syntax, flags};
 
 /// Every JVM in use runs it.
 const DEFAULT_VERSION: Version = Version::JAVA_8;
@@ -37,7 +38,7 @@ pub struct MethodSource {
 }
 
 #[derive(Default)]
-struct Body {
+struct ClassBody {
     version: Option<Version>,
     fields: Rows,
     methods: Rows,
@@ -60,7 +61,7 @@ impl Outline {
 
 impl Parser<'_> {
     fn class(&mut self) -> Parsed<Draft> {
-        let (mut rest, mut body, mut gathered) = (Vec::new(), Body::default(), Gathered::new(Place::CLASS));
+        let (mut rest, mut body, mut gathered) = (Vec::new(), ClassBody::default(), Gathered::new(Place::CLASS));
         let name = self.header(&mut rest)?;
         self.block(|parser| parser.class_line(&mut body, &mut gathered))?;
         body.fields.write(2, name.start, &mut rest)?;
@@ -87,12 +88,12 @@ impl Parser<'_> {
         let (_, implied) = kind.ok_or_else(|| self.unknown("`class` or `interface`", words))?;
         out.put_u16(implied.with(set).without(cleared).0);
         let name = self.token.span();
-        self.shape(&Shape::Ref(&CLASS), out)?;
+        self.shape(&Syntax::Ref(&CLASS), out)?;
         self.skip_blank_lines();
         if self.eat("extends none") {
             out.put_u16(0);
         } else if self.eat("extends") {
-            self.shape(&Shape::Ref(&CLASS), out)?;
+            self.shape(&Syntax::Ref(&CLASS), out)?;
         } else {
             let object = self.intern_text(b"java/lang/Object")?;
             out.put_u16(self.intern([&[7], &object.to_be_bytes()[..]].concat(), name.start)?);
@@ -101,12 +102,12 @@ impl Parser<'_> {
         let mut interfaces = Rows::default();
         while self.eat(if interfaces.count == 0 { "implements" } else { "," }) {
             self.skip_blank_lines();
-            self.shape(&Shape::Ref(&CLASS), interfaces.add())?;
+            self.shape(&Syntax::Ref(&CLASS), interfaces.add())?;
         }
         interfaces.write(2, name.start, out).map(|()| name)
     }
 
-    fn class_line(&mut self, body: &mut Body, gathered: &mut Gathered) -> Parsed<()> {
+    fn class_line(&mut self, body: &mut ClassBody, gathered: &mut Gathered) -> Parsed<()> {
         let start = self.token.at;
         if self.eat("version") {
             let earlier = body.version.replace(self.version()?);
@@ -134,7 +135,7 @@ impl Parser<'_> {
         Ok(version)
     }
 
-    fn member(&mut self, body: &mut Body, gathered: &Gathered) -> Parsed<()> {
+    fn member(&mut self, body: &mut ClassBody, gathered: &Gathered) -> Parsed<()> {
         let start = self.token.at;
         let (access, _) = self.flags(flags::FIELD);
         if self.eat("field") {

@@ -1,16 +1,16 @@
 //! Reads a method's code in two passes: the instructions, which place the labels, and then the lines that use them.
 
+use crate::error::{Parsed, SyntaxError};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
 use super::attributes::Gathered;
-use super::{Parsed, Parser, Rows, frames, put};
+use super::{Parser, Rows, frames, put};
 use crate::classfile::code::MAX_CODE_LENGTH;
 use crate::classfile::decode::switch_padding;
 use crate::classfile::{Index, Put, op};
-use crate::error::SyntaxError;
 use crate::text::grammar::attributes::Place;
 use crate::text::grammar::code::{HANDLER, MNEMONICS, SIZES, interface_call_tail, operands, takes_slot};
 use crate::text::literal::integer;

@@ -1,8 +1,9 @@
 //! Reads `frame` lines into a `StackMapTable`.
 
-use super::{Parsed, Parser, Rows};
+use super::{Parser, Rows};
 use crate::classfile::{Label, Put, stack_map};
 use crate::code::write_frames;
+use crate::error::Parsed;
 use crate::text::grammar::code::{FRAME, WHOLE, short_frame_tag};
 
 impl Parser<'_> {

@@ -8,17 +8,15 @@ mod outline;
 mod pool;
 mod shape;
 
+use crate::error::{Parsed, SyntaxError, did_you_mean};
 use std::ops::Range;
 
 use foldhash::HashMap;
 
 use super::lexer::{Token, token_at};
-use crate::error::{SyntaxError, did_you_mean};
 pub use class::{Draft, MethodSource};
 pub use outline::{Outline, outlines};
-use pool::Pool;
-
-pub type Parsed<T> = Result<T, SyntaxError>;
+use pool::PoolTables;
 
 struct Parser<'t> {
     text: &'t str,
@@ -26,7 +24,7 @@ struct Parser<'t> {
     token: Token<'t>,
     /// Where the token before it ended.
     last_end: usize,
-    pool: Pool,
+    pool: PoolTables,
     /// Whether the class lists its pool, so that indexes have a meaning.
     is_exact: bool,
     nesting: usize,

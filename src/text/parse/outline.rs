@@ -1,10 +1,10 @@
 //! A first look at a file: where each class is, and what must be known before it is read from the top.
 
+use crate::error::{Parsed, SyntaxError};
 use std::ops::Range;
 
-use super::{Parsed, Parser};
+use super::Parser;
 use crate::classfile::mutf8;
-use crate::error::SyntaxError;
 use crate::store::is_enclosed;
 
 #[derive(Default)]

@@ -1,22 +1,22 @@
 //! The constants and bootstrap methods of a class that is being assembled. Words stand for the first equal entry.
 
+use crate::error::{Parsed, SyntaxError};
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Parsed, Parser, Rows};
+use super::{Parser, Rows};
 use crate::classfile::{Constants, Index, Put};
-use crate::error::SyntaxError;
 use crate::text::grammar::constants::{LOADABLE, POOL_BOOTSTRAP, POOL_ENTRY};
 
 /// Rows that can be found by their bytes.
 #[derive(Default)]
-pub struct Table {
+pub struct IndexedRows {
     rows: Vec<Vec<u8>>,
     first: HashMap<Vec<u8>, u16>,
 }
 
-impl Table {
+impl IndexedRows {
     /// `None` if the table is full.
     fn push(&mut self, row: Vec<u8>) -> Option<u16> {
         let position = u16::try_from(self.rows.len()).ok().filter(|&position| position < u16::MAX)?;
@@ -34,19 +34,22 @@ impl Table {
     }
 }
 
-pub struct Pool {
+pub struct PoolTables {
     /// Index 0, and the index after a long or double, are empty rows.
-    constants: Table,
-    pub bootstraps: Table,
+    constants: IndexedRows,
+    pub bootstraps: IndexedRows,
 }
 
-impl Default for Pool {
+impl Default for PoolTables {
     fn default() -> Self {
-        Self { constants: Table { rows: vec![Vec::new()], ..Table::default() }, bootstraps: Table::default() }
+        Self {
+            constants: IndexedRows { rows: vec![Vec::new()], ..IndexedRows::default() },
+            bootstraps: IndexedRows::default(),
+        }
     }
 }
 
-impl Pool {
+impl PoolTables {
     fn push(&mut self, entry: Vec<u8>) -> Option<u16> {
         let is_wide = matches!(entry[0], 5 | 6);
         let index = self.constants.push(entry)?;
@@ -64,7 +67,7 @@ impl Pool {
     }
 }
 
-impl Constants for Pool {
+impl Constants for PoolTables {
     fn entry(&self, index: Index) -> Option<&[u8]> {
         self.constants.rows.get(usize::from(index.0)).map(Vec::as_slice)
     }
@@ -122,7 +125,7 @@ impl Parser<'_> {
             let (Ok(()), &[high, low]) = (self.shape(&LOADABLE, &mut operand), &operand[..]) else { continue };
             let index = u16::from_be_bytes([high, low]);
             if !slots.contains(&index.into()) && !self.pool.is_wide(Index(index)) {
-                let Table { rows, first } = &mut self.pool.constants;
+                let IndexedRows { rows, first } = &mut self.pool.constants;
                 rows[slot] = rows[usize::from(index)].clone();
                 first.insert(rows[slot].clone(), slot as u16);
                 // The last entry was made just now, so nothing refers to it.

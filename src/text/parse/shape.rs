@@ -1,57 +1,59 @@
 //! Walks a shape from its words to its bytes.
 
+use crate::error::{Parsed, SyntaxError, did_you_mean};
 use std::ops::RangeInclusive;
 
-use super::{Jump, Parsed, Parser, Rows, put, shortened};
+use super::{Jump, Parser, Rows, put, shortened};
 use crate::classfile::{Flags, Put};
-use crate::error::{SyntaxError, did_you_mean};
 use crate::text::grammar::attributes::{ELEMENT_VALUES, Place};
 use crate::text::grammar::constants::{BOOTSTRAP_HANDLE, LOADABLE};
-use crate::text::grammar::{Brackets, MAX_NESTING, Shape, Variant, flags};
+use crate::text::grammar::{Brackets, MAX_NESTING, Syntax, Variant, flags};
 use crate::text::lexer::Token;
 use crate::text::literal::{Literal, integer, unquote};
 use crate::text::names::Spelling;
 
 impl<'t> Parser<'t> {
-    pub(super) fn shape(&mut self, shape: &Shape, out: &mut Vec<u8>) -> Parsed<()> {
+    pub(super) fn shape(&mut self, shape: &Syntax, out: &mut Vec<u8>) -> Parsed<()> {
         let start = self.token.at;
         match *shape {
-            Shape::Word(word) => self.expect(word)?,
-            Shape::Zero(size) => put(out, size, 0),
-            Shape::Unsigned(size) | Shape::Bits(size) => put(out, size, self.number(0..=(1 << (8 * size)) - 1)? as u64),
-            Shape::Signed(size) => put(out, size, self.signed(size)? as u64),
-            Shape::Literal(kind) => {
+            Syntax::Word(word) => self.expect(word)?,
+            Syntax::Zero(size) => put(out, size, 0),
+            Syntax::Unsigned(size) | Syntax::Bits(size) => {
+                put(out, size, self.number(0..=(1 << (8 * size)) - 1)? as u64)
+            }
+            Syntax::Signed(size) => put(out, size, self.signed(size)? as u64),
+            Syntax::Literal(kind) => {
                 put(out, kind.size(), kind.read(self.token.text).ok_or_else(|| self.expected(kind.describe()))?);
                 self.next();
             }
-            Shape::Flags(names) => out.put_u16(self.flags(names).0.0),
-            Shape::Utf8(spelling) => {
+            Syntax::Flags(names) => out.put_u16(self.flags(names).0.0),
+            Syntax::Utf8(spelling) => {
                 let text = self.spelled(spelling)?;
                 let too_long = |_| self.mistake_since(start, "a name or string can be at most 65,535 bytes long");
                 out.put_u16(text.len().try_into().map_err(too_long)?);
                 out.extend(text);
             }
-            Shape::Rest => out.extend(self.quoted()?),
-            Shape::Index => out.put_u16(self.index()?),
-            Shape::Pooled(variants) => {
+            Syntax::Rest => out.extend(self.quoted()?),
+            Syntax::Index => out.put_u16(self.index()?),
+            Syntax::Pooled(variants) => {
                 let mut entry = Vec::new();
                 self.choice(variants, &mut entry)?;
                 out.put_u16(self.intern(entry, start)?);
             }
-            Shape::Ref(_) if self.token.text.starts_with('#') => out.put_u16(self.index()?),
-            Shape::Ref(pooled) => self.shape(pooled, out)?,
-            Shape::Optional(keyword, pooled) if self.eat(keyword) => self.shape(&Shape::Ref(pooled), out)?,
-            Shape::Optional(..) => out.put_u16(0),
-            Shape::Bootstrapped(name_and_type) => self.nested(|parser| parser.bootstrapped(name_and_type, out))?,
-            Shape::Label => out.put_u16(self.label()?),
-            Shape::Span => self.span(out)?,
-            Shape::Jump(size) => self.jump(size, out)?,
-            Shape::Sequence(parts) => parts.iter().try_for_each(|part| self.shape(part, out))?,
-            Shape::List(size, ref brackets, item) => self.list(brackets, item)?.write(size, start, out)?,
-            Shape::Choice(variants) => self.choice(variants, out)?,
-            Shape::ElementValue => self.nested(|parser| parser.choice(ELEMENT_VALUES, out))?,
-            Shape::Block(tables) => self.tables(tables)?.iter().try_for_each(|rows| rows.write(2, start, out))?,
-            Shape::Attributes => self.attribute_block(Place::COMPONENT, out)?,
+            Syntax::Ref(_) if self.token.text.starts_with('#') => out.put_u16(self.index()?),
+            Syntax::Ref(pooled) => self.shape(pooled, out)?,
+            Syntax::Optional(keyword, pooled) if self.eat(keyword) => self.shape(&Syntax::Ref(pooled), out)?,
+            Syntax::Optional(..) => out.put_u16(0),
+            Syntax::Bootstrapped(name_and_type) => self.nested(|parser| parser.bootstrapped(name_and_type, out))?,
+            Syntax::Label => out.put_u16(self.label()?),
+            Syntax::Span => self.span(out)?,
+            Syntax::Jump(size) => self.jump(size, out)?,
+            Syntax::Sequence(parts) => parts.iter().try_for_each(|part| self.shape(part, out))?,
+            Syntax::List(size, ref brackets, item) => self.list(brackets, item)?.write(size, start, out)?,
+            Syntax::Choice(variants) => self.choice(variants, out)?,
+            Syntax::ElementValue => self.nested(|parser| parser.choice(ELEMENT_VALUES, out))?,
+            Syntax::Block(tables) => self.tables(tables)?.iter().try_for_each(|rows| rows.write(2, start, out))?,
+            Syntax::Attributes => self.attribute_block(Place::COMPONENT, out)?,
         }
         Ok(())
     }
@@ -136,7 +138,7 @@ impl<'t> Parser<'t> {
         })
     }
 
-    fn list(&mut self, brackets: &Brackets, item: &Shape) -> Parsed<Rows> {
+    fn list(&mut self, brackets: &Brackets, item: &Syntax) -> Parsed<Rows> {
         let ((keyword, open, close), mut rows) = (brackets.words(), Rows::default());
         let is_stated = if keyword.is_empty() { self.token.text == open } else { self.eat(keyword) };
         if is_stated || !brackets.are_optional() {
@@ -146,7 +148,7 @@ impl<'t> Parser<'t> {
         Ok(rows)
     }
 
-    fn tables(&mut self, tables: &[(&str, Shape)]) -> Parsed<Vec<Rows>> {
+    fn tables(&mut self, tables: &[(&str, Syntax)]) -> Parsed<Vec<Rows>> {
         let (mut gathered, keywords) =
             (vec![Rows::default(); tables.len()], Vec::from_iter(tables.iter().map(|it| it.0)));
         self.block(|parser| {
@@ -158,7 +160,7 @@ impl<'t> Parser<'t> {
         Ok(gathered)
     }
 
-    fn bootstrapped(&mut self, name_and_type: &Shape, out: &mut Vec<u8>) -> Parsed<()> {
+    fn bootstrapped(&mut self, name_and_type: &Syntax, out: &mut Vec<u8>) -> Parsed<()> {
         let (start, mut rest, mut row, mut arguments) = (self.token.at, Vec::new(), Vec::new(), Rows::default());
         self.shape(name_and_type, &mut rest)?;
         self.block(|parser| match row.is_empty() {
@@ -223,12 +225,12 @@ impl<'t> Parser<'t> {
     }
 }
 
-fn can_start(shape: &Shape, token: Token<'_>) -> bool {
+fn can_start(shape: &Syntax, token: Token<'_>) -> bool {
     match *shape {
-        Shape::Literal(kind) => Literal::of(token.text) == Some(kind),
-        Shape::Utf8(_) => token.is_quoted(),
-        Shape::Pooled(variants) => variants.iter().any(|variant| can_start(&variant.2, token)),
-        Shape::List(..) => token.text == "[",
+        Syntax::Literal(kind) => Literal::of(token.text) == Some(kind),
+        Syntax::Utf8(_) => token.is_quoted(),
+        Syntax::Pooled(variants) => variants.iter().any(|variant| can_start(&variant.2, token)),
+        Syntax::List(..) => token.text == "[",
         _ => false,
     }
 }

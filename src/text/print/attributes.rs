@@ -3,7 +3,7 @@
 use super::shape::unsigned;
 use super::{Printer, Style};
 use crate::classfile::{Attribute, Attributes, Constants, Cursor};
-use crate::text::grammar::attributes::{Directive, Layout, Place};
+use crate::text::grammar::attributes::{AttributeSyntax, Directive, Place};
 use crate::text::grammar::constants::TEXT;
 
 /// An attribute, and the directive that may print it.
@@ -38,7 +38,9 @@ impl Printer<'_> {
     pub(super) fn attribute_block(&mut self, attributes: Attributes<'_>, place: Place) {
         let mut planned = self.plan(attributes, place);
         let value = planned.first().filter(|first| first.directive.is_some_and(|it| it.name == "ConstantValue"));
-        if let Some(&Planned { attribute, directive: Some(Directive { layout: Layout::Single(shape), .. }) }) = value {
+        if let Some(&Planned { attribute, directive: Some(Directive { layout: AttributeSyntax::Single(shape), .. }) }) =
+            value
+        {
             let print = |printer: &mut Self| {
                 printer.out.word("=");
                 printer.whole(shape, attribute.data)
@@ -64,21 +66,21 @@ impl Printer<'_> {
 
     fn directive(&mut self, directive: &Directive, bytes: &[u8]) -> Option<()> {
         match directive.layout {
-            Layout::Single(ref shape) => {
+            AttributeSyntax::Single(ref shape) => {
                 self.out.line(directive.keyword);
                 self.whole(shape, bytes)
             }
-            Layout::Rows(size, ref row) => {
+            AttributeSyntax::Rows(size, ref row) => {
                 let mut data = Cursor::new(bytes);
                 let count = unsigned(&mut data, size)?;
                 // Compilers write empty tables of locals for no reason.
                 self.table(directive, count == 0 && directive.places != Place::CODE, count == 0);
                 self.rows(count, directive.keyword, row, &mut data).filter(|()| data.rest().is_empty())
             }
-            Layout::Code => self.code(bytes),
-            Layout::Bootstraps => self.bootstraps.is_some().then(|| self.table(directive, false, true)),
+            AttributeSyntax::Code => self.code(bytes),
+            AttributeSyntax::Bootstraps => self.bootstraps.is_some().then(|| self.table(directive, false, true)),
             // The code has printed their rows. Where it could not, it has taken their directive away.
-            Layout::Lines | Layout::Frames => {
+            AttributeSyntax::Lines | AttributeSyntax::Frames => {
                 self.table(directive, false, true);
                 Some(())
             }

@@ -14,13 +14,13 @@ pub struct Listing<'a> {
     pub name: &'a [u8],
     /// The header, and the attributes that come before the members.
     pub head: String,
-    pub fields: Vec<Part<'a>>,
-    pub methods: Vec<Part<'a>>,
+    pub fields: Vec<Section<'a>>,
+    pub methods: Vec<Section<'a>>,
     /// The remaining attributes, and the pool.
     pub tail: String,
 }
 
-pub struct Part<'a> {
+pub struct Section<'a> {
     pub member: &'a Member<'a>,
     pub text: String,
 }
@@ -125,7 +125,7 @@ impl<'p> Printer<'p> {
         }
     }
 
-    fn member<'a>(&mut self, member: &'a Member<'a>, place: Place) -> Part<'a> {
+    fn member<'a>(&mut self, member: &'a Member<'a>, place: Place) -> Section<'a> {
         let (names, keyword, shape) = match place {
             Place::FIELD => (flags::FIELD, "field", &DECLARED_FIELD),
             _ => (flags::METHOD, "method", &DECLARED_METHOD),
@@ -135,7 +135,7 @@ impl<'p> Printer<'p> {
         self.out.word(keyword);
         self.whole(shape, [member.name_index.0, member.descriptor_index.0].map(u16::to_be_bytes).as_flattened());
         self.attribute_block(member.attributes, place);
-        Part { member, text: self.out.take() }
+        Section { member, text: self.out.take() }
     }
 
     fn pool_block(&mut self) {

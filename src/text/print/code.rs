@@ -5,8 +5,8 @@ use super::frames::Row;
 use super::{Printer, Style};
 use crate::classfile::decode::switch_padding;
 use crate::classfile::{Code, Constants, Cursor, Index, Instruction, Label, Line, Switch, Variable, code, op};
-use crate::text::grammar::Shape;
-use crate::text::grammar::attributes::{Layout, Place};
+use crate::text::grammar::Syntax;
+use crate::text::grammar::attributes::{AttributeSyntax, Place};
 use crate::text::grammar::code::{FRAME, HANDLER, MNEMONICS, SIZES, interface_call_tail, operands};
 use crate::text::names::Spelling;
 
@@ -63,8 +63,8 @@ impl Printer<'_> {
         for Planned { attribute, directive } in attributes {
             let Some(known) = *directive else { continue };
             let fits = match known.layout {
-                Layout::Lines => self.line_rows(attribute.data).map(|lines| found.lines = lines),
-                Layout::Frames => {
+                AttributeSyntax::Lines => self.line_rows(attribute.data).map(|lines| found.lines = lines),
+                AttributeSyntax::Frames => {
                     let rows = self.frame_rows(attribute.data);
                     rows.filter(|rows| rows.iter().all(|&(at, _)| self.starts_instruction(at)))
                         .map(|it| found.frames = it)
@@ -104,7 +104,7 @@ impl Printer<'_> {
             }
             if let Some((_, frame)) = frames.next_if(|(offset, _)| *offset == self.here) {
                 self.out.line("frame");
-                self.whole(&Shape::Choice(FRAME), frame)?;
+                self.whole(&Syntax::Choice(FRAME), frame)?;
             }
             self.instruction(&code[self.here..next.0 as usize], instruction)?;
             self.name_local(instruction, *at, next, &rows.variables);
@@ -133,7 +133,7 @@ impl Printer<'_> {
 
     fn switch(&mut self, switch: &Switch, operands: &[u8]) -> Option<()> {
         if self.style == Style::Exact {
-            self.shape(&Shape::Zero(switch_padding(self.here)), &mut Cursor::new(operands))?;
+            self.shape(&Syntax::Zero(switch_padding(self.here)), &mut Cursor::new(operands))?;
         }
         switch.cases.is_sorted_by(|earlier, later| earlier.0 < later.0).then_some(())?;
         self.out.open();

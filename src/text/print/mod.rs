@@ -14,7 +14,7 @@ use foldhash::HashSet;
 
 use crate::classfile::{ClassView, Constants, Cursor, Index, VerificationType};
 use crate::code::PoolBuilder;
-pub use class::{Listing, Part};
+pub use class::{Listing, Section};
 use writer::Writer;
 
 /// Past this much text for one class, constants are printed as indexes. A small class can repeat a long string

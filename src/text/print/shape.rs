@@ -4,7 +4,7 @@ use super::{Printer, Style};
 use crate::classfile::{Attributes, Constants, Cursor, Flags, Index};
 use crate::text::grammar::attributes::{ELEMENT_VALUES, Place};
 use crate::text::grammar::constants::{BOOTSTRAP_HANDLE, LOADABLE};
-use crate::text::grammar::{Brackets, MAX_NESTING, Shape, Variant, flags};
+use crate::text::grammar::{Brackets, MAX_NESTING, Syntax, Variant, flags};
 use crate::text::literal::quote;
 
 pub(super) fn unsigned(data: &mut Cursor<'_>, size: usize) -> Option<u64> {
@@ -17,50 +17,50 @@ fn signed(data: &mut Cursor<'_>, size: usize) -> Option<i64> {
 }
 
 impl Printer<'_> {
-    pub(super) fn shape(&mut self, shape: &Shape, data: &mut Cursor<'_>) -> Option<()> {
+    pub(super) fn shape(&mut self, shape: &Syntax, data: &mut Cursor<'_>) -> Option<()> {
         match *shape {
-            Shape::Word(word) => self.out.word(word),
-            Shape::Zero(size) => (unsigned(data, size)? == 0).then_some(())?,
-            Shape::Unsigned(size) => self.out.number(unsigned(data, size)?),
-            Shape::Signed(size) => self.out.number(signed(data, size)?),
-            Shape::Bits(size) => self.out.word(&format!("{:#01$x}", unsigned(data, size)?, 2 + 2 * size)),
-            Shape::Literal(kind) => self.out.word(&kind.write(unsigned(data, kind.size())?)?),
-            Shape::Flags(names) => self.flags(names, Flags(data.u16().ok()?), Flags::NONE),
-            Shape::Utf8(spelling) => {
+            Syntax::Word(word) => self.out.word(word),
+            Syntax::Zero(size) => (unsigned(data, size)? == 0).then_some(())?,
+            Syntax::Unsigned(size) => self.out.number(unsigned(data, size)?),
+            Syntax::Signed(size) => self.out.number(signed(data, size)?),
+            Syntax::Bits(size) => self.out.word(&format!("{:#01$x}", unsigned(data, size)?, 2 + 2 * size)),
+            Syntax::Literal(kind) => self.out.word(&kind.write(unsigned(data, kind.size())?)?),
+            Syntax::Flags(names) => self.flags(names, Flags(data.u16().ok()?), Flags::NONE),
+            Syntax::Utf8(spelling) => {
                 let length = data.u16().ok()?;
                 self.out.word(&spelling.write(data.take(length.into()).ok()?));
             }
-            Shape::Rest => self.out.word(&quote(data.take(data.rest().len()).ok()?)),
-            Shape::Index => self.index(Index::read(data).ok()?),
-            Shape::Pooled(variants) => self.pooled(variants, Index::read(data).ok()?)?,
-            Shape::Ref(pooled) => self.reference(pooled, Index::read(data).ok()?),
-            Shape::Optional(keyword, pooled) => {
+            Syntax::Rest => self.out.word(&quote(data.take(data.rest().len()).ok()?)),
+            Syntax::Index => self.index(Index::read(data).ok()?),
+            Syntax::Pooled(variants) => self.pooled(variants, Index::read(data).ok()?)?,
+            Syntax::Ref(pooled) => self.reference(pooled, Index::read(data).ok()?),
+            Syntax::Optional(keyword, pooled) => {
                 if let Some(index) = Index::read(data).ok()?.some() {
                     self.out.word(keyword);
                     self.reference(pooled, index);
                 }
             }
-            Shape::Bootstrapped(name_and_type) => self.nested(|printer| printer.bootstrapped(name_and_type, data))?,
-            Shape::Label => self.label(data.u16().ok()?.into())?,
-            Shape::Span => {
+            Syntax::Bootstrapped(name_and_type) => self.nested(|printer| printer.bootstrapped(name_and_type, data))?,
+            Syntax::Label => self.label(data.u16().ok()?.into())?,
+            Syntax::Span => {
                 let start = usize::from(data.u16().ok()?);
                 self.label(start)?;
                 self.out.word("to");
                 self.label(start + usize::from(data.u16().ok()?))?;
             }
-            Shape::Jump(size) => self.label(self.here.checked_add_signed(signed(data, size)? as isize)?)?,
-            Shape::Sequence(parts) => parts.iter().try_for_each(|part| self.shape(part, data))?,
-            Shape::List(size, ref brackets, item) => self.list(unsigned(data, size)?, brackets, item, data)?,
-            Shape::Choice(variants) => self.choice(variants, data)?,
-            Shape::ElementValue => self.nested(|printer| printer.choice(ELEMENT_VALUES, data))?,
-            Shape::Block(tables) => self.block(tables, data)?,
-            Shape::Attributes => self.attribute_block(Attributes::read(data).ok()?, Place::COMPONENT),
+            Syntax::Jump(size) => self.label(self.here.checked_add_signed(signed(data, size)? as isize)?)?,
+            Syntax::Sequence(parts) => parts.iter().try_for_each(|part| self.shape(part, data))?,
+            Syntax::List(size, ref brackets, item) => self.list(unsigned(data, size)?, brackets, item, data)?,
+            Syntax::Choice(variants) => self.choice(variants, data)?,
+            Syntax::ElementValue => self.nested(|printer| printer.choice(ELEMENT_VALUES, data))?,
+            Syntax::Block(tables) => self.block(tables, data)?,
+            Syntax::Attributes => self.attribute_block(Attributes::read(data).ok()?, Place::COMPONENT),
         }
         Some(())
     }
 
     /// Prints `bytes`, which must be exactly one `shape`.
-    pub(super) fn whole(&mut self, shape: &Shape, bytes: &[u8]) -> Option<()> {
+    pub(super) fn whole(&mut self, shape: &Syntax, bytes: &[u8]) -> Option<()> {
         let mut data = Cursor::new(bytes);
         self.shape(shape, &mut data).filter(|()| data.rest().is_empty())
     }
@@ -92,7 +92,7 @@ impl Printer<'_> {
         self.choice(variants, &mut Cursor::new(self.pool.entry(index)?))
     }
 
-    pub(super) fn reference(&mut self, pooled: &Shape, index: Index) {
+    pub(super) fn reference(&mut self, pooled: &Syntax, index: Index) {
         let bytes = index.0.to_be_bytes();
         if self.attempt(|printer| printer.whole(pooled, &bytes)).is_some() {
             return;
@@ -119,7 +119,7 @@ impl Printer<'_> {
         self.shape(shape, data)
     }
 
-    fn list(&mut self, count: u64, brackets: &Brackets, item: &Shape, data: &mut Cursor<'_>) -> Option<()> {
+    fn list(&mut self, count: u64, brackets: &Brackets, item: &Syntax, data: &mut Cursor<'_>) -> Option<()> {
         if count == 0 && brackets.are_optional() {
             return Some(());
         }
@@ -134,7 +134,7 @@ impl Printer<'_> {
         Some(())
     }
 
-    fn block(&mut self, tables: &[(&str, Shape)], data: &mut Cursor<'_>) -> Option<()> {
+    fn block(&mut self, tables: &[(&str, Syntax)], data: &mut Cursor<'_>) -> Option<()> {
         self.out.open();
         for (keyword, row) in tables {
             self.rows(data.u16().ok()?.into(), keyword, row, data)?;
@@ -143,14 +143,14 @@ impl Printer<'_> {
         Some(())
     }
 
-    pub(super) fn rows(&mut self, count: u64, keyword: &str, row: &Shape, data: &mut Cursor<'_>) -> Option<()> {
+    pub(super) fn rows(&mut self, count: u64, keyword: &str, row: &Syntax, data: &mut Cursor<'_>) -> Option<()> {
         (0..count).try_for_each(|_| {
             self.out.line(keyword);
             self.shape(row, data)
         })
     }
 
-    fn bootstrapped(&mut self, name_and_type: &Shape, data: &mut Cursor<'_>) -> Option<()> {
+    fn bootstrapped(&mut self, name_and_type: &Syntax, data: &mut Cursor<'_>) -> Option<()> {
         let &(row, is_first) = self.bootstraps.as_ref()?.get(usize::from(data.u16().ok()?))?;
         if self.style == Style::Exact && !is_first {
             return None;

@@ -11,11 +11,11 @@ pub struct Writer {
     /// What ends the current line.
     comment: String,
     /// Where labels are named or could be placed. They are numbered once it is known which are used.
-    marks: Vec<Mark>,
+    marks: Vec<LabelMention>,
     spent: usize,
 }
 
-struct Mark {
+struct LabelMention {
     position: usize,
     offset: usize,
     is_use: bool,
@@ -79,13 +79,13 @@ impl Writer {
 
     pub fn use_label(&mut self, offset: usize) {
         self.word("L");
-        self.marks.push(Mark { position: self.text.len(), offset, is_use: true });
+        self.marks.push(LabelMention { position: self.text.len(), offset, is_use: true });
     }
 
     /// Leaves room for a line with the label of `offset`.
     pub fn offer_label(&mut self, offset: usize) {
         self.end_line();
-        self.marks.push(Mark { position: self.text.len(), offset, is_use: false });
+        self.marks.push(LabelMention { position: self.text.len(), offset, is_use: false });
     }
 
     /// Numbers the labels of a method's code from the top, and places those that are used.

@@ -18,7 +18,7 @@ const SERIALIZED: &[u8] = b"java/lang/invoke/SerializedLambda";
 const IMPLEMENTATION: usize = 1;
 
 /// What a lambda's `invokedynamic` says.
-pub struct Shape<'c> {
+pub struct LambdaSite<'c> {
     factory: &'c [u8],
     /// The interface's method, with its type arguments filled in.
     pub instantiated: &'c [u8],
@@ -27,7 +27,7 @@ pub struct Shape<'c> {
     pub target: MemberRef<'c>,
 }
 
-impl<'c> Shape<'c> {
+impl<'c> LambdaSite<'c> {
     pub fn of(class: &'c ClassView<'_>, lambda: &Lambda) -> Result<Self> {
         let pool = &class.pool;
         let (Constant::MethodHandle { kind, member }, Constant::MethodType(instantiated)) =
@@ -49,7 +49,7 @@ impl<'c> Shape<'c> {
 /// The position of a private method that the lambda now runs, and that calls what the lambda ran before.
 pub fn adapter_of(plan: &mut ClassPlan<'_>, lambda: &Lambda) -> Result<usize> {
     let (class, holder) = (plan.class, &plan.class.methods[lambda.method]);
-    let shape = Shape::of(class, lambda)?;
+    let shape = LambdaSite::of(class, lambda)?;
     let (MemberRef { owner, name, descriptor, .. }, interface) = (shape.target, lambda.interface_method(&class.pool)?);
     // Serialised lambdas hold this name, so it does not depend on where in the method the lambda stands.
     let digest = made::digest(&[owner, name, descriptor, shape.factory, interface.name, shape.instantiated]);
@@ -77,7 +77,7 @@ pub fn adapter_of(plan: &mut ClassPlan<'_>, lambda: &Lambda) -> Result<usize> {
 }
 
 /// Writes the adapter's code, with the conversions that `LambdaMetafactory` would have made.
-fn forward(code: &mut Coder<'_, '_>, shape: &Shape<'_>, own: MethodType<'_>, target: MethodType<'_>) {
+fn forward(code: &mut Coder<'_, '_>, shape: &LambdaSite<'_>, own: MethodType<'_>, target: MethodType<'_>) {
     let makes_object = shape.kind == handle::NEW_INVOKE_SPECIAL;
     if makes_object {
         code.with_class(op::NEW, shape.target.owner).op(op::DUP);

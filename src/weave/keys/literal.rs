@@ -115,7 +115,7 @@ impl fmt::Display for Literal {
 
 impl<'de> Deserialize<'de> for Literal {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Written)
+        deserializer.deserialize_any(WrittenLiteral)
     }
 }
 
@@ -130,9 +130,9 @@ struct SpeltLiteral {
     zero: bool,
 }
 
-struct Written;
+struct WrittenLiteral;
 
-impl<'de> Visitor<'de> for Written {
+impl<'de> Visitor<'de> for WrittenLiteral {
     type Value = Literal;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -50,7 +50,7 @@ impl Mistake {
 type Built = Result<Option<Box<dyn Action>>, Mistake>;
 
 /// One implementation of [`Keys`], with its type erased so that it can stand in a list.
-pub struct Kind {
+pub struct KeySet {
     pub keys: &'static [&'static str],
     pub shared: &'static [&'static str],
     pub targets: Targets,
@@ -59,7 +59,7 @@ pub struct Kind {
     pub read: fn(ValueDeserializer<'_>, &Query) -> Result<Built, toml::de::Error>,
 }
 
-impl Kind {
+impl KeySet {
     pub const fn of<K: Keys>() -> Self {
         Self {
             keys: K::KEYS,
@@ -76,15 +76,15 @@ impl Kind {
 
 /// `false`, `true` for the default options, or a table of options.
 #[derive(Clone, Debug, Default)]
-pub struct Switch<T>(pub Option<T>);
+pub struct Toggle<T>(pub Option<T>);
 
-impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for Switch<T> {
+impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for Toggle<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Shape::<Self>(PhantomData))
+        deserializer.deserialize_any(ValueForm::<Self>(PhantomData))
     }
 }
 
-impl<T: JsonSchema> JsonSchema for Switch<T> {
+impl<T: JsonSchema> JsonSchema for Toggle<T> {
     fn schema_name() -> Cow<'static, str> {
         format!("Switch{}", T::schema_name()).into()
     }
@@ -106,7 +106,7 @@ impl<T> Default for OneOrMany<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Shape::<Self>(PhantomData))
+        deserializer.deserialize_any(ValueForm::<Self>(PhantomData))
     }
 }
 
@@ -122,25 +122,25 @@ impl<T: JsonSchema> JsonSchema for OneOrMany<T> {
 }
 
 /// Tells the forms of a value apart as it is read. serde's `untagged` would lose the place and the cause of a mistake.
-struct Shape<T>(PhantomData<T>);
+struct ValueForm<T>(PhantomData<T>);
 
-impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for Shape<Switch<T>> {
-    type Value = Switch<T>;
+impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for ValueForm<Toggle<T>> {
+    type Value = Toggle<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("`true`, `false` or a table of options")
     }
 
     fn visit_bool<E>(self, is_on: bool) -> Result<Self::Value, E> {
-        Ok(Switch(is_on.then(T::default)))
+        Ok(Toggle(is_on.then(T::default)))
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(table)).map(|options| Switch(Some(options)))
+        T::deserialize(MapAccessDeserializer::new(table)).map(|options| Toggle(Some(options)))
     }
 }
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Shape<OneOrMany<T>> {
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ValueForm<OneOrMany<T>> {
     type Value = OneOrMany<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -38,7 +38,7 @@ impl Program<'_> {
         }))
     }
 
-    fn unfit_provider(&self, class: &[u8]) -> Result<Option<Problem>> {
+    fn unfit_provider(&self, class: &[u8]) -> Result<Option<BrokenEntryPoint>> {
         let Some((shape, header)) = self.shape(class)?.zip(self.before.header(class)?) else { return Ok(None) };
         if let Some(flags) = shape.flags {
             if header.access.without(flags.new).has(Flags::PUBLIC) {
@@ -57,7 +57,7 @@ impl Program<'_> {
     }
 
     /// The launcher also finds an inherited `main`.
-    fn unfit_method(&self, class: &[u8], name: &str) -> Result<Option<Problem>> {
+    fn unfit_method(&self, class: &[u8], name: &str) -> Result<Option<BrokenEntryPoint>> {
         let mut owner = Box::<[u8]>::from(class);
         for header in superclasses(self.before, class)?.into_iter().flatten() {
             owner.clone_from(&header.name);
@@ -73,7 +73,7 @@ impl Program<'_> {
 }
 
 /// What is changed, by which rule, and what cannot be done to it.
-type Problem = (String, usize, String);
+type BrokenEntryPoint = (String, usize, String);
 
 fn is_entry(wanted: &str, name: &[u8], descriptor: &[u8]) -> bool {
     let descriptors: [&[u8]; 2] = match wanted {
@@ -83,7 +83,7 @@ fn is_entry(wanted: &str, name: &[u8], descriptor: &[u8]) -> bool {
     name == wanted.as_bytes() && descriptors.contains(&descriptor)
 }
 
-fn lost(owner: &[u8], change: &MemberChange) -> Option<Problem> {
+fn lost(owner: &[u8], change: &MemberChange) -> Option<BrokenEntryPoint> {
     let what = match change.new.map(Visibility::of) {
         None => "be removed".to_owned(),
         Some(new) if new < Visibility::of(change.old) => format!("be {new}"),

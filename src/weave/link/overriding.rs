@@ -127,7 +127,7 @@ impl LinkCheck<'_> {
             && let Resolved::Found(inherited) = overridden_final(&self.after, own, method)?
             && !(is_virtual(old.access) && overridden_final(&self.before, own, method)?.found().is_some())
         {
-            return self.refuse_overriding(&inherited, method, Difference::OverridesFinal);
+            return self.refuse_overriding(&inherited, method, OverrideChange::OverridesFinal);
         }
         // An interface is added for the methods that implement it, and a superclass to override the old one's.
         for (header, _) in supertypes.added.iter().filter(|(header, _)| !header.is_interface()) {
@@ -135,7 +135,7 @@ impl LinkCheck<'_> {
                 && overrides(&self.after, &new, &inherited, method)?
                 && !self.did_override(method)?
             {
-                return self.refuse_overriding(&inherited, method, Difference::Starts);
+                return self.refuse_overriding(&inherited, method, OverrideChange::Starts);
             }
         }
         for header in &supertypes.old {
@@ -143,8 +143,8 @@ impl LinkCheck<'_> {
             let after = overrides(&self.after, &new, &inherited, method)?;
             let Some(inherited_before) = self.declared_before(&header.name, method)? else { continue };
             match (overrides(&self.before, &old, &inherited_before, method)?, after) {
-                (false, true) => return self.refuse_overriding(&inherited, method, Difference::Starts),
-                (true, false) => return self.refuse_overriding(&inherited, method, Difference::Ends),
+                (false, true) => return self.refuse_overriding(&inherited, method, OverrideChange::Starts),
+                (true, false) => return self.refuse_overriding(&inherited, method, OverrideChange::Ends),
                 _ => {}
             }
         }
@@ -172,14 +172,14 @@ impl LinkCheck<'_> {
         &mut self,
         inherited: &Declaration,
         method: NameAndType<'_>,
-        difference: Difference,
+        difference: OverrideChange,
     ) -> Result<()> {
         let (own_class, owner) = (self.class.name, &*inherited.owner.name);
         let (own, other) = (describe(own_class, method), describe(owner, method));
-        let verb = if difference == Difference::Ends { "no longer" } else { "come to" };
+        let verb = if difference == OverrideChange::Ends { "no longer" } else { "come to" };
         if let Some(addition) = self.addition_of(own_class, owner)? {
             let problem = match difference {
-                Difference::OverridesFinal => "is final".to_owned(),
+                OverrideChange::OverridesFinal => "is final".to_owned(),
                 _ if *addition.class == *own_class => "would be overridden by chance".to_owned(),
                 _ => format!("would be overridden by chance in {}", describe_class(own_class)),
             };
@@ -187,7 +187,7 @@ impl LinkCheck<'_> {
             self.refuse(describe_class(&addition.class), addition.supertype.rule, reason);
         } else if let Some(change) = self.member_change(owner, method)? {
             let reason = match difference {
-                Difference::OverridesFinal => format!("it would be final, and {own} would override it"),
+                OverrideChange::OverridesFinal => format!("it would be final, and {own} would override it"),
                 _ => format!("{own} would {verb} override it"),
             };
             self.refuse(other, change.rule, reason);
@@ -210,7 +210,7 @@ impl LinkCheck<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Difference {
+enum OverrideChange {
     Starts,
     Ends,
     OverridesFinal,

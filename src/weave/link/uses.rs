@@ -11,7 +11,7 @@ use crate::source::{describe_class, describe_method};
 use crate::verify::verify_among;
 
 /// A use of a member that may have gone wrong.
-struct MemberUse<'u> {
+struct SuspectUse<'u> {
     place: UsePlace,
     member: MemberRef<'u>,
     /// What it led to before, and what it leads to now.
@@ -34,7 +34,7 @@ impl<'c> LinkCheck<'c> {
             }
             let ((before, old), (after, new)) = (link(&self.before, user, used)?, link(&self.after, user, used)?);
             let Use::Member { member, .. } = used else { return self.class_use(place, owner, &before, &after) };
-            let used = MemberUse { place, member, old, new };
+            let used = SuspectUse { place, member, old, new };
             match after {
                 _ if self.check_removal(&used, &after)? || self.check_hiding(&used)? => {}
                 _ if after == before => {}
@@ -95,7 +95,7 @@ impl<'c> LinkCheck<'c> {
     }
 
     /// Says whether the member is removed. A call of a removed override is fine if it comes to an inherited method.
-    fn check_removal(&mut self, used: &MemberUse<'_>, after: &Link) -> Result<bool> {
+    fn check_removal(&mut self, used: &SuspectUse<'_>, after: &Link) -> Result<bool> {
         let Some(old) = &used.old else { return Ok(false) };
         let change = self.member_change(&old.owner.name, used.member.into())?;
         let Some(change) = change.filter(|change| change.new.is_none()) else { return Ok(false) };
@@ -113,7 +113,7 @@ impl<'c> LinkCheck<'c> {
     }
 
     /// Says whether a member of an added supertype has come between the use and what it led to. One that overrides may.
-    fn check_hiding(&mut self, used: &MemberUse<'_>) -> Result<bool> {
+    fn check_hiding(&mut self, used: &SuspectUse<'_>) -> Result<bool> {
         let (Some(old), Some(new)) = (&used.old, &used.new) else { return Ok(false) };
         let is_override = used.member.descriptor.starts_with(b"(") && is_virtual(old.access) && is_virtual(new.access);
         if old.owner.name == new.owner.name || is_override {
@@ -127,7 +127,7 @@ impl<'c> LinkCheck<'c> {
         Ok(true)
     }
 
-    fn refuse_member_use(&mut self, used: &MemberUse<'_>, error: LinkError) -> Result<()> {
+    fn refuse_member_use(&mut self, used: &SuspectUse<'_>, error: LinkError) -> Result<()> {
         let (user, member) = (self.user(used.place), used.member.into());
         let Some(found) = &used.new else { return self.refuse_lost_member(used) };
         let (owner, visibility) = (&*found.owner.name, Visibility::of(found.access));
@@ -156,7 +156,7 @@ impl<'c> LinkCheck<'c> {
     }
 
     /// For a member that the class which the use names no longer inherits.
-    fn refuse_lost_member(&mut self, used: &MemberUse<'_>) -> Result<()> {
+    fn refuse_lost_member(&mut self, used: &SuspectUse<'_>) -> Result<()> {
         let (user, named, member) = (self.user(used.place), used.member.owner, used.member.into());
         if let Some((owner, change)) = self.nearest_change(named, member)? {
             let what = change.new.map_or("removed".to_owned(), |new| Visibility::of(new).to_string());
@@ -169,12 +169,12 @@ impl<'c> LinkCheck<'c> {
     }
 
     /// These uses are of protected members of a superclass that has come to be in another package.
-    fn check_receivers(&mut self, uses: &[MemberUse<'_>]) -> Result<()> {
+    fn check_receivers(&mut self, uses: &[SuspectUse<'_>]) -> Result<()> {
         if uses.is_empty() {
             return Ok(());
         }
         for finding in verify_among(self.class.bytes, self.program)?.findings {
-            let is_there = |used: &&MemberUse<'_>| {
+            let is_there = |used: &&SuspectUse<'_>| {
                 finding.method == Some(used.place.method) && finding.offset.map(u32::from) == Some(used.place.offset)
             };
             if let Some(used) = uses.iter().find(is_there) {

@@ -6,7 +6,7 @@ use crate::classfile::{ClassView, Constant, Constants, Cursor, FieldType, Index,
 use crate::code::{Coder, Local};
 use crate::source::{Subject, kotlin};
 
-pub struct Declared<'a> {
+pub struct SourceSignature<'a> {
     class: &'a ClassView<'a>,
     pub member: &'a Member<'a>,
     /// Without Kotlin's mangling, unless that is all that tells it from another method.
@@ -22,7 +22,7 @@ pub struct Parameter<'a> {
     pub name: Option<Index>,
 }
 
-impl<'a> Declared<'a> {
+impl<'a> SourceSignature<'a> {
     /// The method whose code is at this position.
     pub fn of(subject: &Subject<'a>, method: usize) -> Result<Self> {
         let class = subject.class;

@@ -1,11 +1,11 @@
 //! The methods that a probe goes into: those that a rule matches, and those behind its lambdas and method references.
 
-use super::declared::Declared;
+use super::declared::SourceSignature;
 use crate::classfile::{Attributes, Member};
 use crate::select::Match;
 use crate::source::{Lambda, MethodRole, describe_method, made};
 use crate::weave::ClassPlan;
-use crate::weave::editing::adapter::{Shape, adapter_of, is_removed, is_serializable};
+use crate::weave::editing::adapter::{LambdaSite, adapter_of, is_removed, is_serializable};
 use crate::weave::editing::synthetic::signature;
 use crate::{Error, Result};
 
@@ -13,9 +13,10 @@ use crate::{Error, Result};
 pub fn each_probed<'a>(
     plan: &mut ClassPlan<'a>,
     matches: &[Match],
-    mut weave: impl FnMut(&mut ClassPlan<'a>, usize, &Declared<'_>) -> Result<()>,
+    mut weave: impl FnMut(&mut ClassPlan<'a>, usize, &SourceSignature<'_>) -> Result<()>,
 ) {
-    let mut weave_body = |plan: &mut ClassPlan<'a>, method| weave(plan, method, &Declared::of(plan.subject, method)?);
+    let mut weave_body =
+        |plan: &mut ClassPlan<'a>, method| weave(plan, method, &SourceSignature::of(plan.subject, method)?);
     plan.each_body(matches, &mut weave_body);
     let lambdas = matches.iter().filter_map(|it| if let Match::Lambda(lambda) = it { Some(lambda) } else { None });
     let bodies = Vec::from_iter(lambdas.clone().filter_map(|it| compiled_body(plan, it)).map(Match::Method));
@@ -43,7 +44,7 @@ fn adapted(name: &[u8]) -> Option<&[u8]> {
 fn probe_reference<'a>(
     plan: &mut ClassPlan<'a>,
     lambda: &Lambda,
-    weave: &mut impl FnMut(&mut ClassPlan<'a>, usize, &Declared<'_>) -> Result<()>,
+    weave: &mut impl FnMut(&mut ClassPlan<'a>, usize, &SourceSignature<'_>) -> Result<()>,
 ) -> Result<()> {
     if is_removed(plan, lambda) {
         return Ok(());
@@ -57,7 +58,7 @@ fn probe_reference<'a>(
     let (access, descriptor_index) = (plan.edit.methods[adapter].access, plan.edit.methods[adapter].descriptor);
     let (name_index, attributes) = (plan.edit.pool.add_utf8(name), Attributes::default());
     let member = Member { access, name, descriptor: &descriptor, name_index, descriptor_index, attributes };
-    weave(plan, adapter, &Declared::added(plan.class, &member)?)
+    weave(plan, adapter, &SourceSignature::added(plan.class, &member)?)
 }
 
 /// A probe only observes, so it stays away where an adapter could be noticed.
@@ -71,7 +72,7 @@ fn check_reference(plan: &ClassPlan<'_>, lambda: &Lambda) -> Result<()> {
     } else {
         return Ok(());
     };
-    let target = Shape::of(plan.class, lambda)?.target;
+    let target = LambdaSite::of(plan.class, lambda)?.target;
     let target = describe_method(target.owner, target.name, target.descriptor);
     Err(Error::refused(format!("its reference to {target} gets no probe: {obstacle}")))
 }
