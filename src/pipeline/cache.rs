@@ -2,15 +2,15 @@
 //!
 //! Every file begins with the hash of the rest, so one that is damaged or half written counts as absent.
 
-use super::record::{JobRecord, hash_of};
+use super::record::{JobRecord, Summaries, hash_of};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::memo::ClassCache;
 use super::surroundings::Surroundings;
@@ -52,12 +52,15 @@ impl CacheSlot {
     }
 }
 
+/// By the keys of their jobs.
+type Records = HashMap<String, Arc<JobRecord>>;
+
 pub struct Cache {
     pub slot: CacheSlot,
     rules: Digest,
     /// Whether the records were made under the same rules and options.
     pub is_current: bool,
-    pub records: HashMap<String, JobRecord>,
+    pub records: Records,
     /// Those in which the records were made.
     pub surroundings: Option<Surroundings>,
     index_hash: Option<Digest>,
@@ -66,16 +69,16 @@ pub struct Cache {
 impl Cache {
     /// `rules` covers all that decides what becomes of a class.
     pub fn open(slot: CacheSlot, rules: Digest) -> Self {
-        let index = read::<(Digest, Option<Surroundings>, Vec<(String, JobRecord)>)>(&slot.path.join(INDEX));
+        let index = read_checked(&slot.path.join(INDEX)).and_then(|(hash, bytes)| Some((hash, decode_index(&bytes)?)));
         let index_hash = index.as_ref().map(|(hash, _)| *hash);
         let (_, (old_rules, surroundings, records)) = index.unwrap_or_default();
-        let records: HashMap<_, _> = records.into_iter().collect();
-        sweep(&slot.path, records.values());
+        sweep(&slot.path, records.values().map(Arc::as_ref));
         Self { slot, rules, is_current: old_rules == rules, records, surroundings, index_hash }
     }
 
     pub fn table(&self, name: &Digest) -> Option<ClassCache> {
-        read(&self.slot.path.join(file_name(name))).map(|(_, table)| table)
+        let (_, bytes) = read_checked(&self.slot.path.join(file_name(name)))?;
+        postcard::from_bytes(&bytes).ok()
     }
 
     /// Gives the table's name. A failure only costs time, and [`Cache::save`] will report its cause.
@@ -157,8 +160,24 @@ fn encode(value: &impl Serialize) -> io::Result<(Digest, Vec<u8>)> {
     Ok((hash, bytes))
 }
 
-fn read<T: DeserializeOwned>(path: &Path) -> Option<(Digest, T)> {
-    let bytes = fs::read(path).ok()?;
-    let (hash, body) = bytes.split_first_chunk().filter(|(hash, body)| **hash == checksum(body))?;
-    Some((*hash, postcard::from_bytes(body).ok()?))
+/// The checksum of a file, and what follows it.
+fn read_checked(path: &Path) -> Option<(Digest, Vec<u8>)> {
+    let mut bytes = fs::read(path).ok()?;
+    let (&hash, _) = bytes.split_first_chunk().filter(|(hash, body)| **hash == checksum(body))?;
+    bytes.drain(..hash.len());
+    Some((hash, bytes))
+}
+
+/// Record by record, so that equal summaries are never in memory together.
+fn decode_index(bytes: &[u8]) -> Option<(Digest, Option<Surroundings>, Records)> {
+    let ((rules, surroundings, count), mut rest) = postcard::take_from_bytes::<(_, _, usize)>(bytes).ok()?;
+    let (mut records, summaries) = (Records::default(), Summaries::default());
+    records.reserve(count);
+    for _ in 0..count {
+        let ((key, mut record), after) = postcard::take_from_bytes::<(String, JobRecord)>(rest).ok()?;
+        record.summary = summaries.share(record.summary);
+        records.insert(key, Arc::new(record));
+        rest = after;
+    }
+    Some((rules, surroundings, records))
 }

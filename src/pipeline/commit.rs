@@ -1,6 +1,7 @@
 //! Ending a run: checking that its products fit together, putting them in place, and recording them in the cache.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -77,7 +78,7 @@ impl Run<'_> {
         if let Some(staging) = &self.output.staging {
             self.seal_new_outputs(staging, done)?;
         }
-        let records: Vec<_> = done.iter().map(|done| (&*done.job.key, &done.record)).collect();
+        let records: Vec<_> = done.iter().map(|done| (&*done.job.key, &*done.record)).collect();
         cache.save(surroundings, &records).map_err(|cause| Error::io(&cache.slot.directory, cause))
     }
 
@@ -90,7 +91,7 @@ impl Run<'_> {
         let newest = stamps.iter().flatten().max_by_key(|stamp| stamp.changed);
         let now = newest.and_then(|newest| staging.now_after(newest));
         unsealed.par_iter_mut().zip(stamps).try_for_each(|(done, stamps)| {
-            for ((target, seal), stamp) in done.record.outputs.iter_mut().zip(stamps) {
+            for ((target, seal), stamp) in Arc::make_mut(&mut done.record).outputs.iter_mut().zip(stamps) {
                 *seal = Some(Seal::new(&self.output.path(target), stamp, now, None)?);
             }
             Ok(())

@@ -2,6 +2,8 @@
 
 use super::record::{JobRecord, Summary, hash_of};
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::Run;
@@ -60,7 +62,7 @@ pub struct Done<'a> {
     pub job: Job<'a>,
     pub products: Vec<Product>,
     /// The outputs of a job that was done anew are sealed once they are in place.
-    pub record: JobRecord,
+    pub record: Arc<JobRecord>,
 }
 
 impl Job<'_> {
@@ -85,7 +87,7 @@ impl Run<'_> {
         let names =
             job.inputs.iter().map(|input| (input.file.path.as_os_str().as_encoded_bytes(), input.file.input_name()));
         let orders = hash_of(&(&job.work, names.collect::<Vec<_>>()));
-        let sources = self.seal_sources(&job, earlier.filter(|earlier| earlier.orders == orders))?;
+        let sources = self.seal_sources(&job, earlier.map(Arc::as_ref).filter(|earlier| earlier.orders == orders))?;
         let earlier = earlier.filter(|_| self.cache.is_some_and(|cache| cache.is_current));
         let intact = earlier.and_then(|earlier| Some((earlier, self.intact_outputs(earlier)?)));
         let table = intact.as_ref().and_then(|(earlier, _)| earlier.table);
@@ -96,10 +98,15 @@ impl Run<'_> {
         {
             self.meter.advance(job.size());
             let products = outputs.iter().map(|(target, _)| Product { target: target.clone(), staged: None }).collect();
-            let (answers, summary) = (earlier.answers.clone(), earlier.summary.clone());
-            return Ok(Done { job, products, record: JobRecord { orders, sources, answers, outputs, table, summary } });
+            let record = if sources == earlier.sources && outputs == earlier.outputs {
+                Arc::clone(earlier)
+            } else {
+                Arc::new(JobRecord { sources, outputs, ..JobRecord::clone(earlier) })
+            };
+            return Ok(Done { job, products, record });
         }
-        let Made { products, summary, answers, table } = self.make(&job, table)?;
+        let Made { mut products, summary, answers, table } = self.make(&job, table)?;
+        products.shrink_to_fit();
         for input in job.files() {
             if Stamp::of(&input.file.path)? != *input.stamp {
                 return Err(Error::refused("it changed while it was being read").in_file(input.file.path.display()));
@@ -109,14 +116,16 @@ impl Run<'_> {
         // An error may come of a question that got no answer, so the job is never taken as done.
         let has_failed = summary.findings.notes.iter().any(|(_, note)| note.severity == Severity::Error);
         let orders = if has_failed { Digest::default() } else { orders };
-        Ok(Done { job, products, record: JobRecord { orders, sources, answers, outputs, table, summary } })
+        let summary = self.summaries.share(Arc::new(summary));
+        let record = JobRecord { orders, sources, answers: answers.into(), outputs, table, summary };
+        Ok(Done { job, products, record: Arc::new(record) })
     }
 
     pub(super) fn still_holds(&self, answer: &Answer) -> bool {
         self.unchanged.is_some() || self.weaver.still_holds(answer, self.hierarchy)
     }
 
-    fn seal_sources(&self, job: &Job<'_>, earlier: Option<&JobRecord>) -> Result<Vec<Seal>> {
+    fn seal_sources(&self, job: &Job<'_>, earlier: Option<&JobRecord>) -> Result<Box<[Seal]>> {
         let seal = |(position, Input { file, stamp }): (usize, &Input<'_>)| match earlier
             .and_then(|earlier| earlier.sources.get(position))
         {
@@ -127,7 +136,7 @@ impl Run<'_> {
     }
 
     /// The record's outputs with fresh seals, if all of them still hold what was written.
-    pub(super) fn intact_outputs(&self, record: &JobRecord) -> Option<Vec<(String, Option<Seal>)>> {
+    pub(super) fn intact_outputs(&self, record: &JobRecord) -> Option<Box<[(String, Option<Seal>)]>> {
         if self.output.is_read_only() {
             return Some(record.outputs.clone());
         }

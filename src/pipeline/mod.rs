@@ -26,7 +26,7 @@ mod surroundings;
 #[cfg(feature = "cli")]
 mod watch;
 
-use record::hash_of;
+use record::{Summaries, hash_of};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -63,6 +63,7 @@ struct Run<'a> {
     output: &'a Output,
     cache: Option<&'a Cache>,
     meter: Meter<'a>,
+    summaries: Summaries,
     /// Before any input was looked at.
     started: Option<Moment>,
     /// The fingerprint of the inputs, if there is a cache and they have one.
@@ -161,7 +162,19 @@ impl Setup {
         let earlier = cache.filter(|cache| cache.is_current).and_then(|cache| cache.surroundings.as_ref());
         let unchanged =
             earlier.filter(|it| fingerprint.is_some_and(|inputs| it.are_unchanged(inputs, hierarchy, started)));
-        let run = Run { options, weaver, hierarchy, output, cache, meter, started, inputs: fingerprint, unchanged };
+        let summaries = Summaries::default();
+        let run = Run {
+            options,
+            weaver,
+            hierarchy,
+            output,
+            cache,
+            meter,
+            summaries,
+            started,
+            inputs: fingerprint,
+            unchanged,
+        };
         run.fill(destination.as_ref(), inputs, findings)
     }
 }

@@ -1,24 +1,39 @@
 //! What the cache keeps of one job.
 
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
 use super::findings::Findings;
 use super::placement::RuntimePlace;
 use super::signing::Signed;
 use crate::jvm::Answer;
 use crate::store::{Digest, Seal, digest};
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 
 /// What one job read, asked and wrote.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct JobRecord {
     /// The hash of what the job was told to do.
     pub orders: Digest,
-    pub sources: Vec<Seal>,
-    pub answers: Vec<Answer>,
+    pub sources: Box<[Seal]>,
+    pub answers: Box<[Answer]>,
     /// What a check would have written has no seal.
-    pub outputs: Vec<(String, Option<Seal>)>,
+    pub outputs: Box<[(String, Option<Seal>)]>,
     pub table: Option<Digest>,
-    pub summary: Summary,
+    pub summary: Arc<Summary>,
+}
+
+/// One copy of each summary. Most loose classes have the same, and there may be a hundred thousand of them.
+#[derive(Default)]
+pub struct Summaries(Mutex<HashMap<Digest, Arc<Summary>>>);
+
+impl Summaries {
+    pub fn share(&self, summary: Arc<Summary>) -> Arc<Summary> {
+        let key = hash_of(&(&summary, summary.findings.transformed));
+        Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert(summary))
+    }
 }
 
 pub fn hash_of(value: &impl Serialize) -> Digest {

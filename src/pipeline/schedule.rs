@@ -37,7 +37,7 @@ impl Run<'_> {
             let InputFile { relative, kind, .. } = input.file;
             if *kind == FileKind::Archive && input.file.directory.is_none() || !self.leaves_out(relative) {
                 let group = if self.keeps_apart(input.file) { input.file.input } else { 0 };
-                by_target.entry((relative, group)).or_default().push(input);
+                by_target.entry((relative, group)).or_insert_with(|| Vec::with_capacity(1)).push(input);
             }
         }
         let modules: BTreeSet<&str> = by_target.keys().filter_map(|(target, _)| module_root(target)).collect();

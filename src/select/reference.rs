@@ -139,16 +139,25 @@ impl Selector {
         if member.name == b"<init>" {
             return Ok(Truth::No);
         }
+        // The cheapest questions come first: most calls are of classes that cannot inherit from the named ones.
+        let named = named_classes(&self.owner, lookup)?;
+        if named.is_some_and(|named| named.iter().all(|class| class.access.has(Flags::FINAL))) {
+            return Ok(Truth::No);
+        }
+        let ancestry = Ancestry::of(owner, lookup)?;
+        let inherits = ancestry.includes(&self.owner, lookup)?;
+        if inherits == Truth::No {
+            return Ok(Truth::No);
+        }
         match resolve(lookup, member)? {
             Resolved::Found(Declaration { owner: declaring, .. }) if *declaring.name == *owner => Ok(Truth::No),
             Resolved::Found(Declaration { owner: declaring, .. }) => {
-                let ancestry = Ancestry::of(owner, lookup)?;
                 let mut named = ancestry.names().filter(|name| self.owner.matches(name));
                 named.try_fold(Truth::No, |truth, name| either(truth, || lookup.is_subtype(name, &declaring.name)))
             }
             Resolved::Absent => Ok(Truth::No),
             Resolved::Unknown(_) if self.lacks(lookup, member)? => Ok(Truth::No),
-            Resolved::Unknown(_) => Ancestry::of(owner, lookup)?.includes(&self.owner, lookup),
+            Resolved::Unknown(_) => Ok(inherits),
         }
     }
 

@@ -18,17 +18,18 @@ pub fn digest(hash: blake3::Hash) -> Digest {
     std::array::from_fn(|index| hash.as_bytes()[index])
 }
 
-const SECOND: i128 = 1_000_000_000;
+const SECOND: i64 = 1_000_000_000;
 
 /// A time by the file system's clock, in nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Moment(i128);
+pub struct Moment(i64);
 
 /// A file's metadata.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
     pub size: u64,
-    modified: u128,
+    /// In nanoseconds, which wrap round: it is only compared.
+    modified: u64,
     /// `None` on platforms that have no such time.
     pub changed: Option<Moment>,
     inode: u64,
@@ -48,18 +49,18 @@ impl Stamp {
     pub fn is_settled(&self, now: Option<Moment>) -> bool {
         let (Some(Moment(changed)), Some(Moment(now))) = (self.changed, now) else { return false };
         // Whole seconds suggest a file system that counts in steps of up to two.
-        changed + (if changed % SECOND == 0 { 2 * SECOND } else { 0 }) < now
+        changed.saturating_add(if changed % SECOND == 0 { 2 * SECOND } else { 0 }) < now
     }
 }
 
 impl From<&Metadata> for Stamp {
     fn from(metadata: &Metadata) -> Self {
         let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-        let (size, modified) = (metadata.len(), modified.unwrap_or_default().as_nanos());
+        let (size, modified) = (metadata.len(), modified.unwrap_or_default().as_nanos() as u64);
         #[cfg(unix)]
         {
             use std::os::unix::fs::MetadataExt;
-            let changed = Moment(i128::from(metadata.ctime()) * SECOND + i128::from(metadata.ctime_nsec()));
+            let changed = Moment(metadata.ctime().saturating_mul(SECOND).saturating_add(metadata.ctime_nsec()));
             Self { size, modified, changed: Some(changed), inode: metadata.ino(), mode: Some(metadata.mode() & 0o777) }
         }
         #[cfg(not(unix))]
@@ -78,7 +79,7 @@ pub fn stamps_digest(paths: impl IntoIterator<Item = PathBuf>, now: Option<Momen
 }
 
 /// What is kept of a file in order to recognise its content later.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seal {
     stamp: Stamp,
     settled: bool,

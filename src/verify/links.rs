@@ -2,7 +2,7 @@
 
 use super::Finding;
 use crate::classfile::{ClassView, mutf8};
-use crate::jvm::{Link, LinkError, Lookup, Overlay, Use, User, Visibility, each_use, link, supertypes};
+use crate::jvm::{Link, LinkError, Lookup, OBJECT, Overlay, Use, User, Visibility, each_use, link, supertypes};
 use crate::{Error, Result};
 
 /// At most one finding for each method and kind.
@@ -18,6 +18,9 @@ pub struct BrokenLinks {
 pub fn broken_links(bytes: &[u8], lookup: &Lookup<'_>) -> Result<BrokenLinks> {
     let class = ClassView::parse(bytes)?;
     let (classes, mut links) = (Overlay::new(lookup, &class), BrokenLinks::default());
+    // A class for a later release, as a multi-release jar has them, may use what this JDK does not have yet.
+    let jdk_version = lookup.class(OBJECT)?.map(|object| ClassView::parse(&object).map(|it| it.version)).transpose()?;
+    let is_for_later_jdk = jdk_version.is_some_and(|version| class.version > version);
     each_use(&class, |place, used| {
         let (outcome, found) = link(&classes, User { class: &class, method: &class.methods[place.method] }, used)?;
         let Link::Broken(error) = outcome else { return Ok(()) };
@@ -51,6 +54,9 @@ pub fn broken_links(bytes: &[u8], lookup: &Lookup<'_>) -> Result<BrokenLinks> {
         let mut is_within = own_input.is_some();
         for owner in decided_by {
             is_within &= *owner == *class.name || lookup.input_name(&owner)? == own_input;
+        }
+        if is_for_later_jdk && !is_within {
+            return Ok(());
         }
         let findings = if is_within { &mut links.within_input } else { &mut links.to_others };
         if findings.last().is_none_or(|last| last.method != Some(place.method)) {
