@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::hooks::runtime_jar;
 use crate::support::*;
 
 /// Java 10 is the last target that calls private methods with `invokespecial`.

@@ -26,6 +26,7 @@ pub struct Lab {
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub seconds: f64,
+    pub cpu_seconds: f64,
     pub megabytes: f64,
 }
 
@@ -54,8 +55,11 @@ impl Lab {
             self.clear(fresh);
             self.measure(process())
         });
-        let best =
-            |a: Cost, b: Cost| Cost { seconds: a.seconds.min(b.seconds), megabytes: a.megabytes.max(b.megabytes) };
+        let best = |a: Cost, b: Cost| Cost {
+            cpu_seconds: a.cpu_seconds.min(b.cpu_seconds),
+            seconds: a.seconds.min(b.seconds),
+            megabytes: a.megabytes.max(b.megabytes),
+        };
         costs.reduce(best).unwrap()
     }
 
@@ -72,7 +76,8 @@ impl Lab {
         let usage = command.stdout(Stdio::null()).stderr(log).spawn().unwrap().wait4().unwrap();
         let seconds = start.elapsed().as_secs_f64();
         assert!(usage.status.success(), "{command:?} failed:\n{}", self.sandbox.text("stderr.txt"));
-        Cost { seconds, megabytes: usage.rusage.maxrss as f64 / 1e6 }
+        let cpu_seconds = (usage.rusage.utime + usage.rusage.stime).as_secs_f64();
+        Cost { seconds, cpu_seconds, megabytes: usage.rusage.maxrss as f64 / 1e6 }
     }
 
     /// A count from the last run's report, such as `methods.changed`.

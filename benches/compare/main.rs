@@ -10,6 +10,7 @@ mod incremental;
 mod jobs;
 mod lab;
 mod peers;
+mod shapes;
 mod table;
 
 use lab::Lab;
@@ -17,7 +18,7 @@ use lab::Lab;
 /// A group of measurements, which adds its rows to the table.
 type Part = fn(&mut Lab);
 
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 9] = [
     ("corpus", jobs::corpus),
     ("frames", jobs::all_frames),
     ("selective", jobs::selective),
@@ -25,6 +26,7 @@ const PARTS: [(&str, Part); 8] = [
     ("rules", jobs::many_rules),
     ("threads", jobs::threads),
     ("copies", jobs::ten_copies),
+    ("shapes", shapes::all),
     ("incremental", incremental::all),
 ];
 

@@ -1,27 +1,21 @@
 //! Hooks, judged by what the woven programs do.
 
 mod behaviour;
+mod composed;
 mod cookbook;
 mod everywhere;
 mod mistakes;
 mod packs;
+mod recursion;
 
 use std::fs;
 use std::path::PathBuf;
 
 pub use everywhere::empty_hooks;
 
-use crate::support::{Compiler, Entries, Jdk, cached, project_path, write_jar};
+use crate::support::{Compiler, Jdk, project_path, runtime_jar};
 
 const PROGRAMS: &str = "integration/programs/hooks";
-
-/// The runtime as a jar, for hooks that take a `Call`.
-pub fn runtime_jar() -> PathBuf {
-    let classes =
-        Entries::from_iter(classweave::runtime::CLASSES.iter().map(|&(name, bytes)| (name.into(), bytes.into())));
-    let key = Vec::from_iter(classes.values().flatten().copied());
-    cached(key, |folder| write_jar(folder.join("runtime.jar"), &classes)).join("runtime.jar")
-}
 
 fn compile(compiler: Compiler, program: &str) -> PathBuf {
     compiler.project_sources(&format!("{PROGRAMS}/{program}")).libraries([runtime_jar()]).compile()

@@ -4,6 +4,7 @@ mod edits;
 mod interrupted;
 mod outputs;
 mod reuse;
+mod shapes;
 mod watch;
 
 use std::fs::File;

@@ -3,3 +3,6 @@
 mod random_program;
 mod random_rules;
 mod random_runs;
+mod reweaving;
+mod unseen_users;
+mod uses;

@@ -18,7 +18,7 @@ fn accepted_runs_link_and_behave_as_before() {
 #[test]
 #[ignore = "takes minutes"]
 fn thousands_of_accepted_runs_link_and_behave_as_before() {
-    check_cases(12_000, &[Jdk::V17, Jdk::V25]);
+    check_cases(14_000, &[Jdk::V17, Jdk::V25]);
 }
 
 struct Case {

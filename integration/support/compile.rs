@@ -1,10 +1,10 @@
 //! Compiling Java and Kotlin once: results are kept on disk under a hash of all that went in.
 
+use super::{Entries, Jdk, Process, class_path, entries, project_path, tool, write_jar};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::files::write_file;
-use super::{Entries, Jdk, Process, class_path, entries, project_path, tool};
 
 /// The folder that `make` fills, made only if no earlier run had this key. Callers must not change it.
 pub fn cached(key: impl AsRef<[u8]>, make: impl FnOnce(&Path)) -> PathBuf {
@@ -131,4 +131,12 @@ impl Compiler {
 /// The shared folder with the classes of `examples/person`.
 pub fn person_classes() -> PathBuf {
     Compiler::java(Jdk::V17).project_sources("examples/person/src").compile()
+}
+
+/// The runtime as a jar, for hooks that take a `Call`.
+pub fn runtime_jar() -> PathBuf {
+    let classes =
+        Entries::from_iter(classweave::runtime::CLASSES.iter().map(|&(name, bytes)| (name.into(), bytes.into())));
+    let key = Vec::from_iter(classes.values().flatten().copied());
+    cached(key, |folder| write_jar(folder.join("runtime.jar"), &classes)).join("runtime.jar")
 }

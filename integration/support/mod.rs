@@ -13,7 +13,7 @@ mod tools;
 
 pub use boot::boot_jar;
 pub use cases::Case;
-pub use compile::{Compiler, cached, java, person_classes};
+pub use compile::{Compiler, cached, java, person_classes, runtime_jar};
 pub use files::{Entries, entries, write_jar};
 pub use json::{Profile, ProfiledMethod, read_json};
 pub use link_check::{link_check, linked_classes};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::files::write_file;
-use super::{Jdk, Output, Process, entries, read_json};
+use super::{Compiler, Jdk, Output, Process, entries, read_json, runtime_jar};
 
 pub const NO_RULES: &str = "rule = []";
 
@@ -23,6 +23,22 @@ impl Sandbox {
     pub fn with_person() -> Self {
         let sandbox = Self::new();
         sandbox.copy(super::person_classes(), "classes");
+        sandbox
+    }
+
+    /// A sandbox with the classes of these Java sources in `in`. Each begins with its package and a public type.
+    #[track_caller]
+    pub fn with_java(sources: &[&str]) -> Self {
+        let mut compiler = Compiler::java(Jdk::V17).libraries([runtime_jar()]);
+        for source in sources {
+            let words = Vec::from_iter(source.split([' ', ';', '\n', '(', '<']).filter(|word| !word.is_empty()));
+            let keyword =
+                words.iter().position(|word| word.ends_with("interface") || ["class", "enum", "record"].contains(word));
+            let file = format!("{}/{}.java", words[1].replace('.', "/"), words[keyword.unwrap() + 1]);
+            compiler = compiler.source(&file, source);
+        }
+        let sandbox = Self::new();
+        sandbox.copy(compiler.compile(), "in");
         sandbox
     }
 

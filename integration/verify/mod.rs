@@ -3,5 +3,6 @@
 mod agreement;
 mod findings;
 mod hotspot;
+mod links;
 mod mutation;
 mod sound;

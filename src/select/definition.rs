@@ -1,11 +1,13 @@
 //! Whether a selector matches a class, field or method where it is defined, and if not, why not.
 
+use std::sync::Arc;
+
 use super::Selector;
 use super::selector::{Condition, Test};
-use super::subtype::certain;
+use super::subtype::{certain, named_classes};
 use crate::Result;
 use crate::classfile::Flags;
-use crate::jvm::{Declaration, OBJECT, Resolved, Truth, resolve};
+use crate::jvm::{Declaration, Header, OBJECT, Resolved, Truth, resolve};
 use crate::source::{Ancestry, Definition, Lambda, MethodRole, Subject, kotlin};
 
 /// Why a selector passes over an item of a class that it matches.
@@ -177,6 +179,11 @@ impl Selector {
         }
         if self.owner.matches(method.owner) {
             return Ok(Truth::Yes);
+        }
+        // An interface extends no class but `Object`, even if it cannot be found.
+        let is_plain_class = |class: &Arc<Header>| !class.is_interface() && *class.name != *OBJECT;
+        if named_classes(&self.owner, subject.lookup)?.is_some_and(|named| named.iter().all(is_plain_class)) {
+            return Ok(Truth::No);
         }
         Ancestry::of(method.owner, subject.lookup)?.includes(&self.owner, subject.lookup)
     }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import org.gradle.api.Project;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.provider.Provider;
@@ -40,6 +41,15 @@ final class Setup {
         return options;
     }
 
+    /** Whether the rules may name classes of other projects, which this one cannot judge. */
+    private boolean sharesRules(RuleFacts facts) {
+        if (extension.getIncludeDependencies().get()) return false;
+        Path folder = project.getProjectDir().toPath();
+        Predicate<File> isOutside = file -> !file.toPath().normalize().startsWith(folder);
+        return !project.getChildProjects().isEmpty()
+                || ruleFiles.plus(project.files(facts.files())).getFiles().stream().anyMatch(isOutside);
+    }
+
     private String relative(Path file) {
         Path folder = project.getProjectDir().toPath();
         Path path = file.getRoot().equals(folder.getRoot()) ? folder.relativize(file) : file;
@@ -69,6 +79,7 @@ final class Setup {
             weaving.getEngineVersion().set(engine.map(found -> found.version));
             weaving.getProjectDirectory().set(project.getProjectDir());
             weaving.getRuleOptions().set(options);
+            weaving.getSharedRules().set(facts.map(Setup.this::sharesRules));
             weaving.getRuleFiles().from(ruleFiles, facts.map(RuleFacts::files));
         }
     }

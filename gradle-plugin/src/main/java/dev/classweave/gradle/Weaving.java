@@ -34,6 +34,10 @@ public abstract class Weaving {
     @Input
     public abstract ListProperty<String> getRuleOptions();
 
+    /** Whether other projects use the same rules. */
+    @Input
+    public abstract Property<Boolean> getSharedRules();
+
     /** The rule files and all that they import. */
     @InputFiles
     @PathSensitive(PathSensitivity.NAME_ONLY)
@@ -52,6 +56,7 @@ public abstract class Weaving {
     final void run(ExecOperations exec, Iterable<File> inputs, File output, Options options) {
         List<String> arguments = new ArrayList<>(List.of("run", "--runtime=none", "--output=" + output));
         arguments.addAll(getRuleOptions().get());
+        if (getSharedRules().get()) arguments.add("--shared-rules");
         if (getJdk().isPresent()) arguments.add("--jdk=" + getJdk().get());
         arguments.addAll(options.words);
         Path project = getProjectDirectory().get().getAsFile().toPath();
