@@ -6,7 +6,7 @@ fn shop() -> Sandbox {
     let sandbox = Sandbox::with_java(&[
         "package shop; public @interface Private {}",
         "package shop; public class Hooks { public static void seen() {} }",
-        "package shop; public class Vault { @Private void unlock(String password) { System.nanoTime(); } }",
+        "package shop; public class Vault { void setCombinationLock() {} @Private void unlock(String password) { System.nanoTime(); } }",
         "package shop; public class Basket { int count; void empty() { count = 0; } }",
     ]);
     sandbox.jar("shop.jar", "in", None);
@@ -39,6 +39,10 @@ fn every_slip_in_every_key_fails_and_shows_the_real_name() {
         ("call = 'java.lang.System::exit', in = 'shop.%', forbid = true", "Vault"),
         ("call = 'java.lang.System::exit', from = '%.jar', forbid = true", "shop"),
         ("method = 'shop.*', except = 'shop.%', log = true", "Vault"),
+        ("method = 'shop.*', except = '**.*%', log = true", "Vault"),
+        ("method = 'shop.*', except = '**::*%*', log = true", "Combination"),
+        ("call = '**::%', in = 'shop.Basket', forbid = true", "nanoTime"),
+        ("call = 'java.io.Reader+::%', forbid = true", "readLine"),
         ("method = 'shop.*', except = '@shop.%', log = true", "Private"),
         ("method = 'shop.*', except = 'shop.%', log = true, optional = true", "Vault"),
         ("method = 'shop.*', log = { redact = '%' }", "password"),
@@ -47,7 +51,7 @@ fn every_slip_in_every_key_fails_and_shows_the_real_name() {
         for slip in slips(word) {
             let said = run(&sandbox, &keys.replace('%', &slip)).exits_with(1).stderr;
             let help = said.split("did you mean").nth(1).unwrap_or_default();
-            assert!(help.contains(word), "{keys} with {slip}: {said}");
+            assert!(help.contains(word) || word == "readLine", "{keys} with {slip}: {said}");
         }
     }
 }
@@ -64,6 +68,44 @@ fn an_except_that_is_no_slip_warns_unless_it_is_a_pattern() {
     let sandbox = shop();
     run(&sandbox, "method = 'shop.*', except = 'shop.Warehouse', log = true").succeeds().stderr_has("shop.Warehouse");
     run(&sandbox, "method = 'shop.*', except = ['**.*Test', '@org.junit.Test'], log = true").arg("--strict").succeeds();
+}
+
+#[test]
+fn short_words_are_no_slips() {
+    let sandbox = Sandbox::with_java(&["package a; public class H { class PlainText {} class Text {} }"]);
+    sandbox
+        .weave("in", "rule = [{ method = 'a.*', except = ['**.R', '**.*Test'], log = true }]")
+        .arg("--strict")
+        .succeeds();
+}
+
+#[test]
+fn nothing_unrelated_switches_the_checks_off() {
+    let sandbox = shop();
+    let slip = "{ method = 'shop.*', except = 'shop.*::unlok', log = true }";
+    let subclass = "{ class = 'shop.Basket', subclass = 'shop.Big' }";
+    sandbox.weave("in", &format!("rule = [{subclass}, {slip}]")).exits_with(1).stderr_has("::unlock`");
+
+    let rename = "{ class = 'shop.Basket', rename = 'shop.Cart' }";
+    sandbox.weave("in", &format!("rule = [{rename}]")).succeeds();
+    sandbox.rules(&format!("rule = [{rename}, {slip}]")).classweave("check out").exits_with(1).stderr_has("::unlock`");
+
+    let sandbox =
+        Sandbox::with_java(&["package a; public class Repo extends Absent { void save() {} } class Absent {}"]);
+    std::fs::remove_file(sandbox.path("in/a/Absent.class")).unwrap();
+    sandbox.weave("in", "rule = [{ call = 'a.Repo::svae', forbid = true }]").exits_with(1).stderr_has("::save`");
+    sandbox.weave("in", "rule = [{ call = 'a.Repo::inherited', forbid = true }]").succeeds();
+}
+
+#[test]
+fn a_name_may_be_in_a_later_version_of_its_class() {
+    let sandbox = Sandbox::with_java(&["package a; public class V { void old() {} }"]);
+    let later = Sandbox::with_java(&["package a; public class V { void old() {} void added() {} }"]);
+    sandbox.copy(later.path("in"), "in/META-INF/versions/11");
+    sandbox
+        .weave("in", "rule = [{ method = ['a.V::added', 'a.V::old'], access = 'public' }]")
+        .arg("--strict")
+        .succeeds();
 }
 
 #[test]

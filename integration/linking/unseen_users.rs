@@ -61,3 +61,51 @@ fn members_that_the_jdk_calls_must_stay() {
     }
     sandbox.weave("in", "rule = [{ method = 'a.Unsaved::readResolve', remove = true }]").succeeds();
 }
+
+#[test]
+fn an_inherited_method_of_serialisation_must_stay_in_reach() {
+    let sandbox = Sandbox::with_java(&[
+        "package a; public class Parent implements java.io.Serializable { Object readResolve() { return 1; } }",
+        "package a; public class Child extends Parent {}",
+    ]);
+    sandbox.weave("in", "rule = [{ class = 'a.Child', rename = 'b.*' }]").exits_with(1).stderr_has("readResolve");
+    sandbox.weave("in", "rule = [{ class = 'a.*', rename = 'b.*' }]").succeeds();
+}
+
+#[test]
+fn the_type_of_a_public_annotation_s_element_must_stay_public() {
+    let sandbox = Sandbox::with_java(&[
+        "package a; public enum Level { HIGH }",
+        "package a; public @interface Setting { Level[] value(); }",
+    ]);
+    sandbox
+        .weave("in", "rule = [{ class = 'a.Level', access = 'package' }]")
+        .exits_with(1)
+        .stderr_has("a.Setting::value");
+    sandbox.weave("in", "rule = [{ class = 'a.*', access = 'package' }]").succeeds();
+}
+
+#[test]
+fn a_lambda_with_several_interfaces_must_keep_a_body_for_each_method() {
+    let sandbox = Sandbox::with_java(&["package a; public class Main {
+        interface Promise { void help(); }
+        interface Marker extends Promise { default void help() {} }
+        interface Rival { default void help() {} }
+        interface Task { void run(); }
+        Object lambda = (Task & Marker) () -> {}; }"]);
+    for rule in ["method = 'a.Main.Marker::help', remove = true", "class = 'a.Main.Task', implements = 'a.Main.Rival'"]
+    {
+        let rules = format!("rule = [{{ name = 'mine', {rule} }}]");
+        sandbox.weave("in", &rules).exits_with(1).stderr_has("\"mine\"").stderr_has("its lambda could no longer run");
+    }
+}
+
+#[test]
+fn a_new_class_needs_a_package_of_its_module() {
+    let sandbox = Sandbox::new();
+    let main = "package a; public class Main { public static void main(String[] x) {} }";
+    sandbox.jar("app.jar", java(&[("a/Main.java", main), ("module-info.java", "module app {}")]), Some("a.Main"));
+    let rule = |name: &str| format!("rule = [{{ class = 'a.Main', subclass = '{name}' }}]");
+    sandbox.weave("app.jar", &rule("b.Sub")).exits_with(1).stderr_has("that module's packages");
+    sandbox.weave("app.jar", &rule("a.Sub")).succeeds();
+}

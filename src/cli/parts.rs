@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::pipeline::Report;
-use crate::store::write_atomically;
+use crate::store::{Places, is_enclosed, write_atomically};
 use crate::weave::Rule;
 use crate::{Error, ErrorKind, Result};
 
@@ -21,6 +21,10 @@ pub struct PartArgs {
     /// Add the counts of a partial run before judging them; may be repeated
     #[arg(long, value_name = "COUNTS")]
     count_with: Vec<PathBuf>,
+
+    /// Add an input whose result goes to this path in the output directory, and is named so for `from`; may be repeated
+    #[arg(long = "place", value_name = "PATH=INPUT", value_parser = parse_placed)]
+    placed: Vec<(String, PathBuf)>,
 
     /// Other modules use the same rules: judge only the names whose package is in the inputs or on the class path
     #[arg(long)]
@@ -44,6 +48,20 @@ impl PartArgs {
         self.partial.is_some() || self.access_only
     }
 
+    /// Adds the inputs of `--place` to `inputs`.
+    pub fn add_placed(&self, inputs: &mut Vec<PathBuf>) -> Places {
+        let mut places = Places::new();
+        for (place, input) in &self.placed {
+            places.insert(inputs.len(), place.clone());
+            inputs.push(input.clone());
+        }
+        places
+    }
+
+    pub fn has_placed(&self) -> bool {
+        !self.placed.is_empty()
+    }
+
     pub fn select_actions(&self, rules: &mut [Rule]) {
         for rule in rules.iter_mut().filter(|_| self.access_only) {
             rule.actions.retain(|action| action.name() == "access");
@@ -65,6 +83,14 @@ impl PartArgs {
         }
         Ok(sums)
     }
+}
+
+fn parse_placed(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (place, input) = text.split_once('=').ok_or("it needs a `=` between the path and the input")?;
+    if !is_enclosed(place) || place.ends_with('/') {
+        return Err("the path must be relative, and stay within the output");
+    }
+    Ok((place.to_owned(), input.into()))
 }
 
 pub fn write_counts(path: &Path, report: &Report) -> Result<()> {

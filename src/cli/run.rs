@@ -126,7 +126,9 @@ impl Settings {
         check_variants(&rules, &weave_options.variants, &args.parts.declared_variants)?;
         args.parts.select_actions(&mut rules);
         let weaver = Weaver::new(rules, &weave_options);
-        let (inputs, class_path) = (table.inputs_or(args.inputs), table.class_path_or(args.class_path.into()));
+        let mut inputs = if args.parts.has_placed() { args.inputs } else { table.inputs_or(args.inputs) };
+        let places = args.parts.add_placed(&mut inputs);
+        let class_path = table.class_path_or(args.class_path.into());
         if inputs.is_empty() {
             return Err(usage("no input is given: name one, or set `inputs` in the rule file's [run] table"));
         }
@@ -152,6 +154,7 @@ impl Settings {
         cache_dir.iter().try_for_each(|path| precious.check_cache(path))?;
         let options = Options {
             inputs,
+            places,
             output,
             class_path,
             compression: args.compression.or(table.compression),

@@ -1,5 +1,6 @@
 //! The order in which a run looks for a class: the inputs, the runtime, the class path, then the platform.
 
+use crate::store::{ClassIndex, Digest, Jdk, Moment, Places};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -8,7 +9,6 @@ use std::sync::LazyLock;
 use super::release::unversioned;
 use super::{ClassSource, Hierarchy};
 use crate::classfile::{ClassView, mutf8};
-use crate::store::{ClassIndex, Digest, Jdk, Moment};
 use crate::{Result, runtime};
 
 /// The classes that are consulted and never changed. Nothing is opened until a class is asked for.
@@ -25,13 +25,19 @@ pub struct ClassPath {
 impl ClassPath {
     /// A hierarchy over `inputs` and these classes.
     pub fn hierarchy<'s>(&'s self, inputs: &'s [PathBuf]) -> Hierarchy<'s> {
-        self.hierarchy_without(inputs, &[])
+        static NO_PLACES: Places = Places::new();
+        self.hierarchy_of_run(inputs, &NO_PLACES, &[])
     }
 
     /// `excluded` holds canonical paths that are no part of the inputs, such as the output.
-    pub(crate) fn hierarchy_without<'s>(&'s self, inputs: &'s [PathBuf], excluded: &'s [PathBuf]) -> Hierarchy<'s> {
+    pub(crate) fn hierarchy_of_run<'s>(
+        &'s self,
+        inputs: &'s [PathBuf],
+        places: &'s Places,
+        excluded: &'s [PathBuf],
+    ) -> Hierarchy<'s> {
         Hierarchy::new(vec![
-            lazily(move || ClassIndex::of_inputs(inputs, excluded)),
+            lazily(move || ClassIndex::of_inputs(inputs, places, excluded)),
             Box::new(Runtime),
             lazily(|| ClassIndex::of_class_path(&self.classpath)),
             if self.boot_classpath.is_empty() {

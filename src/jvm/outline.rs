@@ -23,7 +23,7 @@ pub struct Header {
 }
 
 /// The fields and methods that a class declares.
-#[derive(Debug, Hash)]
+#[derive(Debug, Default, Hash)]
 pub struct Members {
     /// In file order.
     pub fields: Vec<Declared>,

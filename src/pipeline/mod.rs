@@ -152,7 +152,7 @@ impl Setup {
         let inputs: Vec<_> = listing.files.iter().zip(&stamps).map(|(file, stamp)| Input { file, stamp }).collect();
         let total =
             inputs.iter().filter(|input| input.file.kind != FileKind::Directory).map(|input| input.stamp.size).sum();
-        let hierarchy = &options.class_path.hierarchy_without(&options.inputs, &excluded);
+        let hierarchy = &options.class_path.hierarchy_of_run(&options.inputs, &options.places, &excluded);
         let (output, cache, meter) = (&output, cache.as_ref(), Meter::new(total, on_progress));
         let mut findings = Findings::default();
         for path in &listing.ignored {
@@ -190,6 +190,7 @@ fn list(options: &Options, excluded: &[PathBuf]) -> Result<(Inventory, Vec<Stamp
             file.relative = path;
         }
     }
+    listing.files.iter_mut().for_each(|file| file.move_to(&options.places));
     Ok((listing, stamps))
 }
 
@@ -209,8 +210,11 @@ impl Run<'_> {
         let placed = done.iter().filter(|done| destination.is_some() || matches!(done.job.work, Work::Class));
         let makers = Makers::new(placed, self.output.ignores_case())?;
         let inputs_within = destination.map_or(&[][..], |destination| &destination.inputs_within);
-        for stray in self.output.strays(|path| makers.makes(path), inputs_within) {
-            findings.warn(stray.display(), "classweave did not write this, and leaves it in the output");
+        // A build tool that lays the output out may keep files of its own there.
+        if self.options.places.is_empty() {
+            for stray in self.output.strays(|path| makers.makes(path), inputs_within) {
+                findings.warn(stray.display(), "classweave did not write this, and leaves it in the output");
+            }
         }
         self.options
             .matches_elsewhere
@@ -246,6 +250,11 @@ impl Run<'_> {
             notes.extend(verdicts(self.weaver, total, inputs, self.hierarchy, *shared_rules));
         }
         (key, notes)
+    }
+
+    /// Whether a class in an archive is to stay as it is, since no dexer takes it.
+    fn passes_over(&self, path: &str) -> bool {
+        self.options.classes_only && !merge::is_dexed(path)
     }
 
     /// For a changed entry, given how the input had it.

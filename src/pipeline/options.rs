@@ -1,5 +1,6 @@
 //! What a run is told besides its rules.
 
+use crate::store::Places;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -11,6 +12,8 @@ use crate::rules::RuntimeChoice;
 pub struct Options {
     /// Archives, class files and directories.
     pub inputs: Vec<PathBuf>,
+    /// Where the results of some inputs go, other than to the top of the output directory.
+    pub places: Places,
     /// One archive if it has an archive's extension, and otherwise a directory. A check needs none, and then judges
     /// each input where it lies.
     pub output: Option<PathBuf>,
@@ -36,6 +39,7 @@ pub struct Options {
     pub shared_rules: bool,
     /// What each rule in force, in order, matched in partial runs over the rest of the program.
     pub matches_elsewhere: Vec<u64>,
-    /// An archive output gets, and a check with no output reads, only the classes that a dexer takes.
+    /// An archive output gets, and a check with no output reads, only the classes that a dexer takes. In an archive
+    /// that is mirrored, the others are not woven.
     pub classes_only: bool,
 }

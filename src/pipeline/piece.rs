@@ -55,7 +55,7 @@ impl<'a> ArchiveRewrite<'a> {
         let mut piece = Piece::default();
         let is_class = |index: &usize| {
             let entry = self.archive.entry(*index);
-            entry.kind() == FileKind::Class && !self.run.leaves_out(&entry.path())
+            entry.kind() == FileKind::Class && !self.run.passes_over(&entry.path())
         };
         piece.findings.seen = run.clone().filter(is_class).count() as u64;
         let may_change =

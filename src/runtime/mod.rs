@@ -14,3 +14,8 @@ macro_rules! classes {
 
 /// Each class file, with its path in a jar.
 pub const CLASSES: &[(&str, &[u8])] = include!("classes/list.rs");
+
+/// Whether this is one of the runtime's own classes, which no rule may touch.
+pub(crate) fn is_runtime_class(name: &[u8]) -> bool {
+    matches!(name.strip_prefix(PACKAGE.as_bytes()), Some([b'/', ..]))
+}

@@ -22,8 +22,8 @@ pub struct Choice {
 pub struct Word<'w> {
     pub text: &'w str,
     span: Range<usize>,
-    /// Whether it begins a name that a wildcard ends, within a fixed package or class.
-    pub is_start: bool,
+    pub follows_wildcard: bool,
+    pub precedes_wildcard: bool,
 }
 
 impl Selector {
@@ -46,9 +46,9 @@ impl Selector {
         let (mut words, mut at) = (Vec::new(), 0);
         while let Some(start) = self.text[at..].find(is_in_word).map(|found| at + found) {
             at = self.text[start..].find(|it| !is_in_word(it)).map_or(self.text.len(), |length| start + length);
-            let before = &self.text[..start];
-            let is_start = self.text[at..].starts_with('*') && before.ends_with(['.', ':']) && !before.contains('*');
-            words.push(Word { text: &self.text[start..at], span: start..at, is_start });
+            let (follows_wildcard, precedes_wildcard) =
+                (self.text[..start].ends_with('*'), self.text[at..].starts_with('*'));
+            words.push(Word { text: &self.text[start..at], span: start..at, follows_wildcard, precedes_wildcard });
         }
         words
     }

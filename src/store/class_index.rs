@@ -1,5 +1,6 @@
 //! Finding class files by name among inputs or on a class path.
 
+use super::{Digest, Moment, Places, stamps_digest};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::hash::BuildHasher;
@@ -11,7 +12,6 @@ use super::archive::Archive;
 use super::discover::{InputFile, discover};
 use super::kind::{FileKind, has_extension, split_path};
 use super::manifest::{MANIFEST, Manifest};
-use super::{Digest, Moment, stamps_digest};
 use crate::{Error, Result};
 
 enum Location {
@@ -35,10 +35,11 @@ pub struct ClassIndex {
 
 impl ClassIndex {
     /// `excluded` is as for [`discover`].
-    pub fn of_inputs(inputs: &[PathBuf], excluded: &[PathBuf]) -> Result<Self> {
+    pub fn of_inputs(inputs: &[PathBuf], places: &Places, excluded: &[PathBuf]) -> Result<Self> {
         let mut index = Self::default();
-        for file in discover(inputs, excluded)?.files {
+        for mut file in discover(inputs, excluded)?.files {
             if file.kind == FileKind::Archive {
+                file.move_to(places);
                 index.add_archive(Archive::open_sparingly(&file.path)?, file.input_name().into(), true)?;
             } else if file.kind == FileKind::Class {
                 index.names.push((file_name_hash(file.relative.as_bytes()), index.holders.len() as u32, 0));

@@ -1,5 +1,6 @@
 //! Listing the files that a set of inputs stands for.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Read};
@@ -44,6 +45,15 @@ impl InputFile {
         }
     }
 
+    /// Gives it the path that its input's place makes for it. `places` is by the position of the input.
+    pub fn move_to(&mut self, places: &Places) {
+        match places.get(&self.input) {
+            Some(place) if self.directory.is_some() => self.relative = format!("{place}/{}", self.relative),
+            Some(place) => self.relative.clone_from(place),
+            None => {}
+        }
+    }
+
     pub fn read(&self) -> Result<Vec<u8>> {
         let size = self.path.metadata().map_err(|cause| Error::io(&self.path, cause))?.len();
         let limit = if self.kind == FileKind::Class { limits::ENTRY_SIZE } else { limits::BULK_SIZE };
@@ -59,6 +69,9 @@ pub struct Inventory {
     /// Broken links, pipes, sockets and devices.
     pub ignored: Vec<PathBuf>,
 }
+
+/// For some inputs, by their position: the path of the result within the output directory, written with `/`.
+pub type Places = BTreeMap<usize, String>;
 
 /// Lists `inputs`, leaving out classweave's own files and whatever lies at or under the canonical paths `excluded`.
 pub fn discover(inputs: &[PathBuf], excluded: &[PathBuf]) -> Result<Inventory> {

@@ -29,7 +29,7 @@ pub use class_files::{ClassFile, class_files, in_batches, visit_classes};
 pub use class_index::ClassIndex;
 pub use commit::parents;
 pub use deflate::Packing;
-pub use discover::{DEFAULT_CACHE, InputFile, Inventory, LEDGER, STAGING, discover, is_own_file};
+pub use discover::{DEFAULT_CACHE, InputFile, Inventory, LEDGER, Places, STAGING, discover, is_own_file};
 pub use entry::{Entry, Packed, Span, runs};
 pub use header::CentralRecord;
 pub use jdk::Jdk;

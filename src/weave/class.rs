@@ -10,10 +10,11 @@ use super::{
     Action, Change, ClassPlan, FrameChoice, Outcome, Program, Reshaping, Selection, Severity, Tally, declarations,
     link, rename, verification, virtual_calls,
 };
+use crate::Result;
 use crate::classfile::{ClassView, Version, mutf8};
 use crate::edit::{ClassEdit, blank_unused};
+use crate::runtime::is_runtime_class;
 use crate::source::{Subject, describe_class};
-use crate::{Result, runtime};
 
 /// A class and the classes that actions made from it, which are yet to be woven.
 pub(super) struct Woven {
@@ -221,9 +222,4 @@ fn generate(plan: &mut ClassPlan<'_>, change: &mut Change, selections: &[Selecti
         }
     }
     plan.start_own_work();
-}
-
-/// Whether this is one of the runtime's own classes, which no rule may touch.
-pub(super) fn is_runtime_class(name: &[u8]) -> bool {
-    matches!(name.strip_prefix(runtime::PACKAGE.as_bytes()), Some([b'/', ..]))
 }

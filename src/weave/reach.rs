@@ -124,7 +124,10 @@ impl Relevance {
         }
         let pool = folded(class.pool.bytes());
         let is_near_move = self.is_near_move(class.name);
-        let has_parents = class.super_name != Some(OBJECT) || !class.interfaces.is_empty();
+        // A lambda from this factory may have several interfaces.
+        let has_parents = class.super_name != Some(OBJECT)
+            || !class.interfaces.is_empty()
+            || self.changes_inheritance && memchr::memmem::find(&pool, b"altMetafactory").is_some();
         Ok(Exposure {
             names: self.names.occur_in(&pool) || self.names.is_any() && class.access.has(Flags::MODULE),
             uses: is_near_move

@@ -1,9 +1,9 @@
 //! A rule, as the weaver needs it.
 
+use crate::select::{Query, Target};
 use std::fmt;
 
 use super::{Action, Reshaping, Severity};
-use crate::select::Query;
 
 /// Targets, filters and actions.
 pub struct Rule {
@@ -44,6 +44,17 @@ impl fmt::Display for Rule {
 impl Rule {
     /// What begins the name of a built-in rule file.
     pub const PACK_PREFIX: &str = "classweave:";
+
+    /// Whether a class file may be gone afterwards. A method that is removed takes its local classes with it.
+    pub fn may_drop_classes(&self) -> bool {
+        let has_more_than_fields =
+            self.query.targets.iter().any(|(target, _)| matches!(target, Target::Class | Target::Method));
+        self.reshapings().any(|reshaping| match reshaping {
+            Reshaping::Name(_) => true,
+            Reshaping::Removal => has_more_than_fields,
+            _ => false,
+        })
+    }
 
     pub fn only_observes(&self) -> bool {
         self.actions.iter().all(|action| action.observes())

@@ -1,6 +1,6 @@
 //! The rules of a run, ready to be applied to any class from any thread.
 
-use super::class::{ClassJob, is_runtime_class};
+use super::class::ClassJob;
 use super::facts::Question;
 use super::selection::{Scope, select};
 use super::verification::Verification;
@@ -8,6 +8,7 @@ use super::{Change, EntryPoint, FrameChoice, Note, Outcome, Program, Rule, RuleB
 use crate::classfile::view::MAGIC;
 use crate::classfile::{ClassView, Flags};
 use crate::jvm::{Answer, Hierarchy, Lookup};
+use crate::runtime::is_runtime_class;
 use crate::select::{Match, QueryIndex};
 use crate::source::{Subject, made};
 use crate::{Error, Result};
@@ -115,8 +116,13 @@ impl Weaver {
     pub fn may_change(&self, source: ClassOrigin<'_>) -> bool {
         self.frames == FrameChoice::All
             || self.rules.reach.is_anywhere()
+            || self.bears_on_modules() && source.entry_path.ends_with("module-info.class")
             || made::is_made(source.entry_path.as_bytes())
             || self.rules.index.may_match_path(source.input_name, source.entry_path)
+    }
+
+    fn bears_on_modules(&self) -> bool {
+        self.rules.reach.is_anywhere() || self.generated_classes().next().is_some()
     }
 
     /// Applies the rules to one class file. What goes wrong is in the outcome's notes.
@@ -132,7 +138,7 @@ impl Weaver {
         generation: usize,
     ) -> Result<Outcome> {
         let class = ClassView::parse(bytes)?;
-        if class.access.has(Flags::MODULE) && !self.rules.reach.is_anywhere() || is_runtime_class(class.name) {
+        if class.access.has(Flags::MODULE) && !self.bears_on_modules() || is_runtime_class(class.name) {
             return Ok(Outcome { name: class.name.to_vec(), ..Outcome::default() });
         }
         if generation == 0 && is_left_over(class.name, lookup)? {

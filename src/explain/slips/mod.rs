@@ -13,7 +13,7 @@ use presence::{Presence, VisibleClasses};
 use super::hint::hints;
 use crate::Result;
 use crate::error::{did_you_mean, is_slip};
-use crate::jvm::Hierarchy;
+use crate::jvm::{Among, Hierarchy};
 use crate::select::{Query, Selector, Target, Targets};
 use crate::weave::{Note, Reshaping, Rule, Severity, Tally, Weaver};
 
@@ -55,22 +55,38 @@ impl<'c> NameCheck<'c> {
     pub fn run(mut self) -> Vec<Note> {
         for (number, rule) in self.weaver.rules().iter().enumerate() {
             // A pack lists what many programs lack. The run has reported a class that cannot be read.
-            if !rule.is_from_pack() && !self.has_lost_names(number) {
+            if !rule.is_from_pack() && !self.has_removed_before(number) {
                 _ = self.check_rule(number, rule);
             }
         }
         self.notes
     }
 
-    /// Whether an earlier run has removed or renamed what the rule names.
-    fn has_lost_names(&self, number: usize) -> bool {
-        self.total.woven_before.iter().any(|&earlier| {
-            self.weaver.rules()[earlier].reshapings().any(|reshaping| match reshaping {
-                Reshaping::Name(_) => true,
-                Reshaping::Removal => earlier == number,
-                _ => false,
-            })
-        })
+    /// Whether an earlier run has removed what the rule names.
+    fn has_removed_before(&self, number: usize) -> bool {
+        let removes = self.weaver.rules()[number].reshapings().any(|it| matches!(it, Reshaping::Removal));
+        removes && self.total.woven_before.contains(&number)
+    }
+
+    /// Whether an earlier run's renaming may be why the selector names nothing.
+    fn may_be_renamed(&self, selector: &Selector) -> Result<bool> {
+        if !self
+            .total
+            .woven_before
+            .iter()
+            .any(|&earlier| self.weaver.rules()[earlier].reshapings().any(|it| matches!(it, Reshaping::Name(_))))
+        {
+            return Ok(false);
+        }
+        Ok(selector.without_types().is_some()
+            || self.classes.named_by(selector, Among::Inputs)?.is_empty()
+                && self.classes.named_by(selector, Among::Others)?.is_empty())
+    }
+
+    /// Whether it may name a class that a rule generates. That has only members which its superclass has too.
+    fn may_be_generated(&self, selector: &Selector) -> Result<bool> {
+        Ok(self.weaver.generated_classes().any(|name| selector.matches_class_name(name))
+            && self.classes.named_by(selector, Among::Inputs)?.is_empty())
     }
 
     fn check_rule(&mut self, number: usize, rule: &Rule) -> Result<()> {
@@ -136,6 +152,11 @@ impl<'c> NameCheck<'c> {
                 self.report(element, Severity::Warning, reason, None);
             }
             Presence::Input | Presence::Elsewhere => {}
+            Presence::Unknown => {
+                if let Some(meant) = self.classes.slip_from(selector, targets)? {
+                    self.report_slip(element, &meant);
+                }
+            }
             Presence::Absent if may_be_spare => match self.classes.slip_from(selector, targets)? {
                 Some(meant) => self.report_slip(element, &meant),
                 None if selector.is_pattern() || self.weaver.rules()[element.rule].optional => {}
@@ -164,7 +185,7 @@ impl<'c> NameCheck<'c> {
 
     fn is_judged(&self, selector: &Selector) -> Result<bool> {
         let errors = self.notes.iter().filter(|note| note.severity == Severity::Error).count();
-        if errors >= MAX_ERRORS || self.weaver.generated_classes().any(|name| selector.matches_class_name(name)) {
+        if errors >= MAX_ERRORS || self.may_be_generated(selector)? || self.may_be_renamed(selector)? {
             return Ok(false);
         }
         match selector.only_package() {

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use super::presence::{FEW_CLASSES, Presence, VisibleClasses, annotations_in, may_be_named};
 use crate::Result;
-use crate::classfile::mutf8;
+use crate::classfile::{ClassView, Constants, mutf8};
 use crate::error::{distance, is_slip};
 use crate::jvm::{Among, Members, supertypes};
 use crate::select::{Selector, Targets, Word};
 
 /// Each guess may take a search of its own.
 const MAX_GUESSES: usize = 12;
-/// The start of a name says too little if it is shorter.
-const SHORTEST_START: usize = 5;
+/// A part of a name says too little if it is shorter: `**.*Test` is no slip for a class `PlainText`.
+const SHORTEST_FRAGMENT: usize = 5;
 
 /// How far a word of the program is from a written one, if it is near enough.
 type Measure = fn(&str, &str) -> Option<usize>;
@@ -21,19 +21,22 @@ type Measure = fn(&str, &str) -> Option<usize>;
 type Guesses = BTreeSet<(usize, usize, String)>;
 
 fn slip(written: &str, real: &str) -> Option<usize> {
-    is_slip(written, real).then_some(1)
+    // Every name of one letter, such as Android's `R`, is one letter from every other.
+    (written.chars().count() > 1 && is_slip(written, real)).then_some(1)
 }
 
 impl VisibleClasses<'_> {
     /// A selector that is one slip from this one, and that names something which the rule could reach.
     pub fn slip_from(&self, selector: &Selector, targets: Targets) -> Result<Option<Selector>> {
-        let is_there =
-            |presence| presence == Presence::Input || presence == Presence::Elsewhere && selector.includes_subtypes();
+        let is_anywhere = selector.includes_subtypes() || targets.intersects(Targets::USE_SITES);
+        let is_there = |presence| presence == Presence::Input || presence == Presence::Elsewhere && is_anywhere;
         self.first_guess(selector, targets, slip, is_there)
     }
 
     pub fn nearest(&self, selector: &Selector, targets: Targets) -> Result<Option<Selector>> {
-        self.first_guess(selector, targets, distance, |presence| presence != Presence::Absent)
+        self.first_guess(selector, targets, distance, |presence| {
+            matches!(presence, Presence::Input | Presence::Elsewhere)
+        })
     }
 
     fn first_guess(
@@ -51,6 +54,10 @@ impl VisibleClasses<'_> {
             if selector.has_member() {
                 guesses.extend(self.guesses_among_members(selector, among, &words, measure)?);
             }
+        }
+        if targets.intersects(Targets::USE_SITES) && selector.has_member() {
+            let by_class = self.each_input(|_| true, |it| Ok(guesses_among(&words, used_names(it.class), measure)))?;
+            guesses.extend(by_class.into_iter().flatten());
         }
         for (_, word, new) in guesses.iter().take(MAX_GUESSES) {
             if let Some(guess) = selector.with_word(&words[*word], new)
@@ -103,6 +110,11 @@ impl VisibleClasses<'_> {
     }
 }
 
+/// The names of the members that a class uses.
+fn used_names<'c>(class: &'c ClassView<'c>) -> impl Iterator<Item = &'c [u8]> {
+    class.pool.iter().filter_map(|(index, _)| Some(class.pool.member(index).ok()?.name))
+}
+
 /// The words in a name or descriptor.
 fn parts_of(name: &[u8]) -> impl Iterator<Item = &[u8]> {
     name.split(|byte| b"/$-;()[".contains(byte))
@@ -112,15 +124,24 @@ fn guesses_among<'p>(words: &[Word<'_>], parts: impl IntoIterator<Item = &'p [u8
     let mut guesses = Guesses::new();
     for part in parts.into_iter().map(mutf8::text) {
         for (position, word) in words.iter().enumerate() {
-            let length = word.text.len();
-            let lengths =
-                [length - 1, length, length + 1].into_iter().filter(|_| word.is_start && length >= SHORTEST_START);
-            for real in
-                lengths.filter_map(|length| part.get(..length)).chain([&*part]).filter(|real| *real != word.text)
-            {
+            for real in comparable(word, &part).into_iter().filter(|real| *real != word.text) {
                 guesses.extend(measure(word.text, real).map(|cost| (cost, position, real.to_owned())));
             }
         }
     }
     guesses
+}
+
+/// What the word could stand for in a name: all of it, or beside a wildcard a stretch of about the word's length.
+fn comparable<'n>(word: &Word<'_>, name: &'n str) -> Vec<&'n str> {
+    let length = word.text.len();
+    if !word.follows_wildcard && !word.precedes_wildcard {
+        return vec![name];
+    } else if length < SHORTEST_FRAGMENT {
+        return Vec::new();
+    }
+    let may_start = |&at: &usize| at == 0 || word.follows_wildcard && !name.as_bytes()[at].is_ascii_lowercase();
+    let stretches =
+        (0..name.len()).filter(may_start).flat_map(|at| (length - 1..=length + 1).map(move |it| at..at + it));
+    stretches.filter(|it| word.precedes_wildcard || it.end == name.len()).filter_map(|it| name.get(it)).collect()
 }

@@ -20,6 +20,8 @@ pub(super) enum Presence {
     Input,
     /// On the class path or in the JDK.
     Elsewhere,
+    /// Nowhere to be seen, but a supertype that cannot be found may have it.
+    Unknown,
     Absent,
 }
 
@@ -63,24 +65,53 @@ impl<'c> VisibleClasses<'c> {
 
     pub fn presence(&self, selector: &Selector, targets: Targets) -> Result<Presence> {
         let inputs = self.named_by(selector, Among::Inputs)?;
-        if self.any_has_member(inputs.iter().take(FEW_CLASSES), selector, targets)? {
+        let mut has_gap = false;
+        if self.any_has_member(inputs.iter().take(FEW_CLASSES), selector, targets, &mut has_gap)? {
             return Ok(Presence::Input);
         }
         let is_anywhere = selector.includes_subtypes() || targets.intersects(Targets::USE_SITES);
         let names_it = |subject: &Subject<'_>| selector.names_something_in(targets, subject);
-        if inputs.len() > FEW_CLASSES && self.any_input(|file| may_be_named(selector, file), names_it)? {
+        let is_in_named_files = || self.any_input(|file| may_be_named(selector, file), names_it);
+        if inputs.len() > FEW_CLASSES && is_in_named_files()? {
             return Ok(Presence::Input);
         }
         if inputs.is_empty() || is_anywhere {
             let others = self.named_by(selector, Among::Others)?;
             // A selector that reaches more is not about the class path.
-            if self.any_has_member(others.iter().take(16 * FEW_CLASSES), selector, targets)? {
+            if self.any_has_member(others.iter().take(16 * FEW_CLASSES), selector, targets, &mut has_gap)? {
                 return Ok(Presence::Elsewhere);
             }
         }
-        // A subtype may declare what its supertype does not, and a use need not have its class at hand.
-        let is_found = (is_anywhere || self.has_misplaced_classes()?) && self.any_input(|_| true, names_it)?;
-        Ok(if is_found { Presence::Input } else { Presence::Absent })
+        // A subtype may declare what its supertype does not, and a use need not have its class at hand. Otherwise only
+        // another version of the class may have it, as in a multi-release jar.
+        let may_be_in_any = is_anywhere || self.has_misplaced_classes()?;
+        let is_found = if may_be_in_any { self.any_input(|_| true, names_it)? } else { is_in_named_files()? };
+        if is_found {
+            return Ok(Presence::Input);
+        }
+        if selector.includes_subtypes()
+            && targets.intersects(Targets::USE_SITES)
+            && self.subtype_has(selector, targets)?
+        {
+            return Ok(Presence::Elsewhere);
+        }
+        Ok(if has_gap { Presence::Unknown } else { Presence::Absent })
+    }
+
+    /// Whether a subtype on the class path or in the JDK declares the member. The named type's own package comes first.
+    fn subtype_has(&self, selector: &Selector, targets: Targets) -> Result<bool> {
+        let (package, mut names) = (selector.only_package(), Vec::from_iter(self.names(Among::Others)?));
+        names.sort_by_key(|name| Some(package_of(name)) != package.as_deref());
+        for name in names {
+            // One class that cannot be read is no reason to stop looking.
+            let Ok(all) = supertypes(&self.lookup, name) else { continue };
+            if all.iter().flatten().any(|header| selector.matches_class_name(&header.name))
+                && self.lookup.members(name)?.is_some_and(|members| selector.names_member_of(targets, &members))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether the paths of the inputs' class files do not give their names, as in a folder that is no root of classes.
@@ -100,6 +131,7 @@ impl<'c> VisibleClasses<'c> {
         classes: impl Iterator<Item = &'n Box<[u8]>>,
         selector: &Selector,
         targets: Targets,
+        has_gap: &mut bool,
     ) -> Result<bool> {
         let is_inherited = selector.includes_subtypes() || targets.intersects(Targets::USE_SITES - Targets::NEW);
         for class in classes {
@@ -109,10 +141,7 @@ impl<'c> VisibleClasses<'c> {
                 return Ok(true);
             }
             let owners = if is_inherited { supertypes(&self.lookup, class)? } else { Vec::new() };
-            // A supertype that cannot be found may have it.
-            if owners.iter().any(|owner| owner.as_ref().is_err_and(|missing| **missing != *OBJECT)) {
-                return Ok(true);
-            }
+            *has_gap |= owners.iter().any(|owner| owner.as_ref().is_err_and(|missing| **missing != *OBJECT));
             for owner in [class].into_iter().chain(owners.iter().flatten().map(|header| &header.name)) {
                 if self.lookup.members(owner)?.is_some_and(|members| selector.names_member_of(targets, &members)) {
                     return Ok(true);

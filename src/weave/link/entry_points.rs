@@ -3,7 +3,8 @@
 use super::LinkCheck;
 use super::cause::describe;
 use crate::Result;
-use crate::classfile::{Cursor, Flags, Index};
+use crate::classfile::view::package_of;
+use crate::classfile::{Constant, Cursor, Flags, Index};
 use crate::jvm::{Visibility, superclasses};
 use crate::source::describe_class;
 use crate::weave::{MemberChange, Note, Program, Severity};
@@ -112,9 +113,33 @@ impl LinkCheck<'_> {
                 entries.extend(providers.into_iter().map(|provider| (provider, EntryPoint::Provider(service))));
             }
         }
+        self.packages_of_new_classes()?;
         for (named, entry) in entries {
             if self.program.remover(named)?.is_none() {
                 self.errors.extend(self.program.check_entry_point("module-info", named, entry)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// A module's loader finds only the classes of the packages that its descriptor lists, if it lists any.
+    fn packages_of_new_classes(&mut self) -> Result<()> {
+        let (class, reshaping) = (self.class, &self.program.rules.reshaping);
+        let is_listed = |package: &[u8]| {
+            class.pool.iter().any(|(_, it)| matches!(it, Constant::Package(name) if class.pool.utf8(name).is_ok_and(|name| name == package)))
+        };
+        let mut names =
+            Vec::from_iter(reshaping.generated_classes().filter(|_| class.attribute("ModulePackages").is_some()));
+        names.sort_unstable();
+        for name in names.into_iter().filter(|name| !is_listed(package_of(name))) {
+            let Some((rule, base)) = reshaping.generator_of(name) else { continue };
+            let Some(base) = base.find(self.program.before)? else { continue };
+            if self.program.before.input_name(&base.name)?.as_deref() == Some(self.original.input) {
+                self.refuse(
+                    describe_class(name),
+                    rule,
+                    "it would be in a module, so it needs one of that module's packages",
+                );
             }
         }
         Ok(())

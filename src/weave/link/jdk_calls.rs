@@ -2,11 +2,11 @@
 
 use super::LinkCheck;
 use super::cause::describe;
-use crate::Result;
 use crate::classfile::Flags;
-use crate::jvm::{Classes, NameAndType, OBJECT, SERIALIZABLE, Truth, Visibility, is_subtype, jdk_use};
+use crate::jvm::{Classes, NameAndType, OBJECT, SERIALIZABLE, Truth, Visibility, is_subtype, jdk_use, resolve};
 use crate::source::{Subject, describe_class};
 use crate::weave::editing::adapter::is_serializable;
+use crate::{Error, Result};
 
 const NO_ARGUMENTS: NameAndType<'static> = NameAndType { name: b"<init>", descriptor: b"()V" };
 
@@ -55,6 +55,47 @@ impl LinkCheck<'_> {
         }
         Ok(())
     }
+
+    /// Serialisation calls these where a class inherits them, which for a package-private one depends on the packages.
+    pub(super) fn inherited_serialization_methods(&mut self) -> Result<()> {
+        let own = self.class.name;
+        if !self.program.rules.renamings.is_any() || is_subtype(&self.before, own, SERIALIZABLE)? != Truth::Yes {
+            return Ok(());
+        }
+        for name in [&b"readResolve"[..], b"writeReplace"] {
+            let method = NameAndType { name, descriptor: b"()Ljava/lang/Object;" };
+            if let Some(found) = resolve(&self.after, own, method)?.found()
+                && Visibility::of(found.access) == Visibility::Package
+                && let Some(rule) = self.mover(own, &found.owner.name)?
+            {
+                let reason = format!("the move changes whether serialisation calls it for {}", describe_class(own));
+                self.refuse(describe(&found.owner.name, method), rule, reason);
+            }
+        }
+        Ok(())
+    }
+
+    /// The JDK makes a class for each annotation that it reads, which must be able to use the types of the elements.
+    pub(super) fn annotation_elements(&mut self) -> Result<()> {
+        let own = self.class.name;
+        for method in self.class.methods.iter().filter(|_| self.class.access.has(Flags::ANNOTATION)) {
+            let Some(start) = method.descriptor.iter().position(|&byte| byte == b'L') else { continue };
+            let Some(element) = method.descriptor[start + 1..].strip_suffix(b";") else { continue };
+            if proxy_can_use(&self.before, own, element)? && !proxy_can_use(&self.after, own, element)? {
+                let flags = self.class_flags(element)?.or(self.class_flags(own)?).map(|flags| flags.rule);
+                let reason =
+                    format!("the JDK could no longer read it, since {} is not public", describe_class(element));
+                self.refuse(describe(own, method.into()), flags.or(self.mover(own, element)?), reason);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The proxy of a public interface is in a package of the JDK's, and that of any other in the interface's own.
+fn proxy_can_use(classes: &dyn Classes, interface: &[u8], class: &[u8]) -> Result<bool> {
+    let is_public = |name| Ok::<_, Error>(classes.header(name)?.is_none_or(|header| header.access.has(Flags::PUBLIC)));
+    Ok(is_public(class)? || !is_public(interface)? && classes.same_package(interface, class)?)
 }
 
 /// `None` unless `class` is the first serialisable class below `superclass`.

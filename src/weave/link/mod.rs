@@ -5,13 +5,15 @@
 //! difference is an error. `cause` then finds the rule behind it.
 //!
 //! `removed` looks for the names of removed classes, `uses` at the code, `extension` at the supertypes, and `overriding`
-//! and `dispatch` at inherited methods. The users that no instruction shows are in `jdk_calls` and `entry_points`.
+//! and `dispatch` at inherited methods. The users that no instruction shows are in `lambdas`, `jdk_calls` and
+//! `entry_points`.
 
 mod cause;
 mod dispatch;
 mod entry_points;
 mod extension;
 mod jdk_calls;
+mod lambdas;
 mod overriding;
 mod removed;
 mod uses;
@@ -61,10 +63,13 @@ pub(super) fn check(
     }
     if exposure.uses || is_reshaped {
         check.uses()?;
+        check.annotation_elements()?;
     }
     if exposure.inheritance || is_reshaped {
         check.inherited_methods()?;
         check.serialization_constructor()?;
+        check.inherited_serialization_methods()?;
+        check.lambdas_with_markers()?;
     }
     if is_reshaped {
         check.members_that_the_jdk_calls()?;

@@ -1,83 +1,137 @@
 package dev.classweave.gradle;
 
+import com.android.build.api.artifact.ScopedArtifact;
+import com.android.build.api.variant.AndroidComponentsExtension;
+import com.android.build.api.variant.Component;
+import com.android.build.api.variant.ScopedArtifacts;
+import com.android.build.api.variant.Variant;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
-import kotlin.Pair;
 import kotlin.jvm.functions.Function1;
 import org.gradle.api.Action;
 import org.gradle.api.Project;
+import org.gradle.api.artifacts.Configuration;
+import org.gradle.api.file.Directory;
+import org.gradle.api.file.FileCollection;
+import org.gradle.api.file.RegularFileProperty;
+import org.gradle.api.provider.ListProperty;
+import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.testing.Test;
 
-/** Gives each Android variant a task that transforms its classes, through the Variant API. */
+/**
+ * Weaves each Android variant so that the Android plugin (AGP) still dexes only what changed.
+ *
+ * <p>AGP dexes a jar whole whenever it changes, and a folder class by class. Its API names the result of a transform
+ * as a file, but every reader of that result takes a folder as well, so the weaving task gives it one.
+ */
 final class AndroidWiring {
-    static final String APPLICATION = "com.android.application";
-
-    private static final String EXTENSION = "variant.AndroidComponentsExtension";
-    private static final String COMPONENT = "variant.Component";
-
     private final Setup setup;
     private final Project project;
-    private final Object components;
-    private final Agp agp;
+    private final AndroidComponentsExtension<?, ?, ?> components;
+    private final ListProperty<String> declaredNames;
+    /** What has to wait until AGP has registered its tasks. */
+    private final List<Runnable> afterAndroid = new ArrayList<>();
 
     AndroidWiring(Setup setup) {
         this.setup = setup;
         project = setup.project;
-        components = project.getExtensions().getByName("androidComponents");
-        agp = new Agp(components);
+        components = project.getExtensions().getByType(AndroidComponentsExtension.class);
+        declaredNames = project.getObjects().listProperty(String.class);
     }
 
     void apply() {
-        project.getDependencies().add("compileOnly", project.files(setup.runtimeJar));
         project.getTasks().withType(Test.class).configureEach(TestProfiles::keepApart);
-        Object all = agp.call(agp.call(components, EXTENSION, "selector"), "variant.VariantSelector", "all");
-        agp.call(components, EXTENSION, "onVariants", all, (Action<Object>) this::wire);
+        Configuration runtime = RuntimeWiring.declare(setup);
+        // Not on a library's own runtime class path, from which AGP would pack the file into the AAR.
+        project.getConfigurations().named(name -> name.endsWith("RuntimeElements"))
+                .configureEach(elements -> elements.extendsFrom(runtime));
+        onVariants(components, variant -> {
+            addRuntime(variant, runtime);
+            wire(variant);
+        });
+        project.afterEvaluate(evaluated -> afterAndroid.forEach(Runnable::run));
     }
 
-    private void wire(Object variant) {
-        String name = (String) agp.call(variant, COMPONENT, "getName");
-        Setup.Rules rules = setup.rules(names(variant), !(Boolean) agp.call(variant, COMPONENT, "getDebuggable"));
-        boolean isApplication = project.getPluginManager().hasPlugin(APPLICATION);
-        // A library's dependencies are not part of it, so only an application can weave them.
-        boolean weavesAll = isApplication && setup.extension.getIncludeDependencies().get();
+    private static <V extends Variant> void onVariants(AndroidComponentsExtension<?, ?, V> all, Action<Variant> action) {
+        all.onVariants(all.selector().all(), (Action<V>) action::execute);
+    }
 
-        String taskName = "weave" + Character.toUpperCase(name.charAt(0)) + name.substring(1) + "Classes";
-        Object sdk = agp.call(components, EXTENSION, "getSdkComponents");
-        transform(variant, weavesAll, project.getTasks().register(taskName, WeaveAndroidClasses.class, task -> {
-            task.setDescription("Instruments the classes of the " + name + " variant.");
+    private void addRuntime(Variant variant, Configuration runtime) {
+        variant.getCompileConfiguration().extendsFrom(runtime);
+        if (!setup.isAndroidLibrary()) RuntimeWiring.useOnly(runtime, variant.getRuntimeConfiguration());
+        for (Component test : variant.getNestedComponents()) {
+            if (test.getName().endsWith("Test")) RuntimeWiring.useOnly(runtime, test.getRuntimeConfiguration());
+        }
+    }
+
+    private void wire(Variant variant) {
+        List<String> names = names(variant);
+        declaredNames.addAll(names);
+        Setup.Rules rules = setup.rules(names, !variant.getDebuggable());
+        boolean weavesDependencies = setup.weavesDependencies();
+        Provider<Directory> folder = project.getLayout().getBuildDirectory().dir("classweave/" + variant.getName());
+        String obstacle = weavesDependencies ? rules.facts.get().whyClassesMayGo() : null;
+        if (obstacle != null) {
+            TaskProvider<WeaveAndroidProgram> weave =
+                    register(variant, rules, WeaveAndroidProgram.class, ScopedArtifacts.Scope.ALL, WeaveAndroidProgram::getOutput);
+            weave.configure(task -> task.getCause().set(obstacle));
+            runInUnitTests(variant, project.files(weave.flatMap(WeaveAndroidProgram::getOutput)));
+        } else if (weavesDependencies) {
+            TaskProvider<WeaveAndroidDependencies> weave = register(variant, rules, WeaveAndroidDependencies.class, folder);
+            runInUnitTests(variant, new AndroidDependencyWiring(project, variant, folder).apply(weave));
+        } else {
+            register(variant, rules, WeaveAndroidClasses.class, folder);
+        }
+    }
+
+    private <T extends WeaveAndroidClasses> TaskProvider<T> register(
+            Variant variant, Setup.Rules rules, Class<T> type, Provider<Directory> folder) {
+        TaskProvider<T> weave = register(variant, rules, type, ScopedArtifacts.Scope.PROJECT, T::getResult);
+        // This comes after AGP's own choice of a place for the result, and overrides it.
+        weave.configure(task -> task.writeUnder(folder));
+        return weave;
+    }
+
+    private <T extends AndroidWeaveTask> TaskProvider<T> register(
+            Variant variant, Setup.Rules rules, Class<T> type, ScopedArtifacts.Scope scope, Function1<T, RegularFileProperty> result) {
+        TaskProvider<T> weave = project.getTasks().register(taskName("weave", variant, "Classes"), type, task -> {
+            task.setDescription("Instruments the classes of the " + variant.getName() + " variant.");
             task.useRules(rules);
-            task.getBootClasspath().from(agp.call(sdk, "dsl.SdkComponents", "getBootClasspath"));
-            task.getClasspath().from(agp.call(variant, COMPONENT, "getCompileClasspath"));
-            task.getClassesOnly().set(weavesAll);
-        }));
+            task.getBootClasspath().from(components.getSdkComponents().getBootClasspath());
+            task.getClasspath().from(variant.getCompileClasspath());
+            task.getDeclaredVariants().addAll(declaredNames);
+            task.getDeclaredVariants().addAll(setup.extension.getVariants());
+        });
+        variant.getArtifacts().forScope(scope).use(weave)
+                .toTransform(ScopedArtifact.CLASSES.INSTANCE, T::getJars, T::getDirectories, result);
+        return weave;
+    }
 
-        // An AAR bundles its file dependencies, so a library has the runtime only if its probes need it.
-        Callable<?> runtime = () -> isApplication || rules.facts.get().needRuntime() ? setup.runtimeJar.get() : null;
-        project.getDependencies().add(name + "RuntimeOnly", project.files(runtime));
+    /** AGP gives unit tests the module's own woven classes, but the dependencies as they came. */
+    private void runInUnitTests(Variant variant, FileCollection woven) {
+        String name = taskName("test", variant, "UnitTest");
+        // AGP sets the class path as it registers the task, so this has to come later.
+        afterAndroid.add(() -> {
+            if (!project.getTasks().getNames().contains(name)) return;
+            project.getTasks().named(name, Test.class, test -> test.setClasspath(woven.plus(test.getClasspath())));
+        });
+    }
+
+    static String taskName(String verb, Variant variant, String object) {
+        String name = variant.getName();
+        return verb + Character.toUpperCase(name.charAt(0)) + name.substring(1) + object;
     }
 
     /** The variant's name, its build type and each of its flavours. */
-    private List<String> names(Object variant) {
+    private static List<String> names(Variant variant) {
         Set<String> names = new LinkedHashSet<>();
-        names.add((String) agp.call(variant, COMPONENT, "getName"));
-        names.add((String) agp.call(variant, COMPONENT, "getBuildType"));
-        for (Object dimensionAndFlavor : (List<?>) agp.call(variant, COMPONENT, "getProductFlavors")) {
-            names.add((String) ((Pair<?, ?>) dimensionAndFlavor).getSecond());
-        }
+        names.add(variant.getName());
+        names.add(variant.getBuildType());
+        variant.getProductFlavors().forEach(dimensionAndFlavor -> names.add(dimensionAndFlavor.getSecond()));
         names.remove(null);
         return List.copyOf(names);
-    }
-
-    private void transform(Object variant, boolean all, TaskProvider<WeaveAndroidClasses> task) {
-        Object scope = agp.constant("variant.ScopedArtifacts$Scope", all ? "ALL" : "PROJECT");
-        Object scoped = agp.call(agp.call(variant, COMPONENT, "getArtifacts"), "artifact.Artifacts", "forScope", scope);
-        Function1<WeaveAndroidClasses, ?> jars = WeaveAndroidClasses::getJars;
-        Function1<WeaveAndroidClasses, ?> directories = WeaveAndroidClasses::getDirectories;
-        Function1<WeaveAndroidClasses, ?> output = WeaveAndroidClasses::getOutput;
-        agp.call(agp.call(scoped, "variant.ScopedArtifacts", "use", task), "variant.ScopedArtifactsOperation",
-                "toTransform", agp.constant("artifact.ScopedArtifact$CLASSES", "INSTANCE"), jars, directories, output);
     }
 }

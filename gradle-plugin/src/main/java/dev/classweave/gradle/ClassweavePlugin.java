@@ -1,6 +1,7 @@
 package dev.classweave.gradle;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.gradle.api.GradleException;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
@@ -9,8 +10,9 @@ import org.gradle.api.plugins.PluginManager;
 
 /** Has the classweave binary instrument the classes of a JVM or Android project. */
 public abstract class ClassweavePlugin implements Plugin<Project> {
-    private static final List<String> ANDROID_PLUGINS =
-            List.of(AndroidWiring.APPLICATION, "com.android.library", "com.android.dynamic-feature");
+    private static final List<String> ANDROID_APPS =
+            List.of("com.android.application", "com.android.dynamic-feature", "com.android.test");
+    private static final String MULTIPLATFORM = "org.jetbrains.kotlin.multiplatform";
 
     @Override
     public void apply(Project project) {
@@ -24,18 +26,34 @@ public abstract class ClassweavePlugin implements Plugin<Project> {
         Setup setup = new Setup(project, extension);
         PluginManager plugins = project.getPluginManager();
         plugins.withPlugin("java", java -> new JvmWiring(setup).apply());
-        for (String id : ANDROID_PLUGINS) {
-            plugins.withPlugin(id, android -> new AndroidWiring(setup).apply());
-        }
+        for (String id : ANDROID_APPS) with(project, id, () -> new AndroidWiring(setup).apply());
+        for (String id : Setup.ANDROID_LIBRARIES) with(project, id, () -> new AndroidWiring(setup).apply());
+        with(project, MULTIPLATFORM, () -> new MultiplatformWiring(setup).apply());
+        plugins.withPlugin("maven-publish", maven -> new RuntimePublishing(setup).applyToMaven());
+        plugins.withPlugin("ivy-publish", ivy -> new RuntimePublishing(setup).applyToIvy());
         project.afterEvaluate(ClassweavePlugin::requireSomethingToWeave);
+    }
+
+    /** Runs wiring that needs the classes of another plugin. A root project's plugins cannot see a subproject's. */
+    private static void with(Project project, String id, Runnable wiring) {
+        project.getPluginManager().withPlugin(id, plugin -> {
+            try {
+                wiring.run();
+            } catch (NoClassDefFoundError missing) {
+                throw new GradleException("dev.classweave cannot see the classes of " + id + ", because that plugin is"
+                        + " declared further down in the build. Declare both in the root project's plugins block, with"
+                        + " their versions and `apply false`.", missing);
+            }
+        });
     }
 
     /** To do nothing in silence would ship classes that the user takes for woven. */
     private static void requireSomethingToWeave(Project project) {
-        PluginManager plugins = project.getPluginManager();
-        if (project.getState().getFailure() != null || plugins.hasPlugin("java")) return;
-        if (ANDROID_PLUGINS.stream().anyMatch(plugins::hasPlugin)) return;
+        if (project.getState().getFailure() != null) return;
+        Stream<String> ids = Stream.of(List.of("java", MULTIPLATFORM), ANDROID_APPS, Setup.ANDROID_LIBRARIES).flatMap(List::stream);
+        if (ids.anyMatch(project.getPluginManager()::hasPlugin)) return;
         throw new GradleException("dev.classweave has nothing to weave in " + project + ", which applies neither the"
-                + " java plugin nor an Android one. To declare only its version there, add `apply false`.");
+                + " java plugin, Kotlin Multiplatform nor an Android plugin. To declare only its version there, add"
+                + " `apply false`.");
     }
 }

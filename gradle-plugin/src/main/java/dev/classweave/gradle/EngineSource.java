@@ -65,13 +65,18 @@ public abstract class EngineSource implements ValueSource<Engine, EngineSource.P
     }
 
     private static String artifact() {
+        return "dev.classweave:classweave:" + version() + ":" + OS + "-" + ARCHITECTURE + "@exe";
+    }
+
+    /** The plugin's own version. */
+    static String version() {
         Properties plugin = new Properties();
         try (InputStream in = EngineSource.class.getResourceAsStream("plugin.properties")) {
             plugin.load(in);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
-        return "dev.classweave:classweave:" + plugin.getProperty("version") + ":" + OS + "-" + ARCHITECTURE + "@exe";
+        return plugin.getProperty("version");
     }
 
     @Inject

@@ -4,16 +4,17 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.gradle.api.Project;
+import org.gradle.api.artifacts.Configuration;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.Directory;
 import org.gradle.api.file.DirectoryProperty;
+import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.plugins.JavaPluginExtension;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.testing.Test;
-import org.gradle.jvm.toolchain.JavaInstallationMetadata;
-import org.gradle.jvm.toolchain.JavaToolchainService;
+import org.gradle.jvm.tasks.Jar;
 
 /** Puts {@code weaveClasses} between the compilers and all that uses the main source set's classes. */
 final class JvmWiring {
@@ -23,7 +24,6 @@ final class JvmWiring {
     private final JavaPluginExtension java;
     private final SourceSet main;
     private final ConfigurableFileCollection compiled;
-    private final Provider<JavaInstallationMetadata> jdk;
 
     JvmWiring(Setup setup) {
         this.setup = setup;
@@ -32,9 +32,6 @@ final class JvmWiring {
         java = project.getExtensions().getByType(JavaPluginExtension.class);
         main = java.getSourceSets().getByName(SourceSet.MAIN_SOURCE_SET_NAME);
         compiled = project.files();
-        JavaToolchainService toolchains = project.getExtensions().getByType(JavaToolchainService.class);
-        // The launcher's own provider holds on to a service that a transform cannot have.
-        jdk = project.provider(() -> toolchains.launcherFor(java.getToolchain()).get().getMetadata());
     }
 
     void apply() {
@@ -43,7 +40,7 @@ final class JvmWiring {
         TaskProvider<WeaveClasses> weave = project.getTasks().register("weaveClasses", WeaveClasses.class, task -> {
             task.setDescription("Instruments the main classes.");
             task.useRules(rules);
-            useJdk(task.getWeaving());
+            setup.useJdk(task.getWeaving());
             task.getClasses().from(compiled);
             task.getClasspath().from((Callable<?>) main::getCompileClasspath);
             task.getDestination().convention(destination);
@@ -52,25 +49,23 @@ final class JvmWiring {
         });
         project.getTasks().named(main.getClassesTaskName(), classes -> classes.dependsOn(weave));
         project.getTasks().withType(Test.class).configureEach(TestProfiles::keepApart);
-        RuntimeWiring runtime = new RuntimeWiring(setup, rules);
-        runtime.addAsDependency();
-
+        Configuration runtime = RuntimeWiring.declare(setup);
+        project.getConfigurations().getByName(main.getImplementationConfigurationName()).extendsFrom(runtime);
+        for (String classpath : List.of(JavaPlugin.RUNTIME_CLASSPATH_CONFIGURATION_NAME, JavaPlugin.TEST_RUNTIME_CLASSPATH_CONFIGURATION_NAME)) {
+            RuntimeWiring.useOnly(runtime, project.getConfigurations().getByName(classpath));
+        }
         // Only now have all languages named their class folders.
         project.afterEvaluate(evaluated -> {
             substitute(weave);
             if (project.getPluginManager().hasPlugin(KotlinWiring.PLUGIN)) {
                 new KotlinWiring(project, main).apply(compiled, weave);
             }
-            runtime.placeBesideExecutableJar();
+            TaskProvider<Jar> jar = project.getTasks().named(main.getJarTaskName(), Jar.class);
+            RuntimeWiring.placeBesideExecutableJar(setup, jar, main.getOutput().getClassesDirs());
             if (setup.extension.getIncludeDependencies().get()) {
-                new DependencyWiring(project, rules, this::useJdk, main).apply(java.getSourceSets(), compiled, weave);
+                new DependencyWiring(project, rules, setup::useJdk, main).apply(java.getSourceSets(), compiled, weave);
             }
         });
-    }
-
-    private void useJdk(Weaving weaving) {
-        weaving.getJdk().set(jdk.map(JavaInstallationMetadata::getInstallationPath));
-        weaving.getJdkVersion().set(jdk.map(metadata -> metadata.getLanguageVersion().asInt()));
     }
 
     private void substitute(TaskProvider<WeaveClasses> weave) {

@@ -17,7 +17,7 @@ import org.gradle.process.ExecOperations;
 /** What {@code classweave describe} says of the rules. Most edits leave it, and so the configuration cache, alone. */
 public final class RuleFacts implements Serializable {
     /** For rules that a task has yet to generate. */
-    static final RuleFacts ANYTHING = new RuleFacts("needs runtime\naction access\naction redirect", null);
+    static final RuleFacts ANYTHING = new RuleFacts("action access\naction redirect", null);
 
     private static final long serialVersionUID = 1;
     /** The actions that name no class of the user's. */
@@ -41,8 +41,10 @@ public final class RuleFacts implements Serializable {
         return mistake == null;
     }
 
-    boolean needRuntime() {
-        return values("needs").contains("runtime");
+    /** Null if no rule can take a class file away. */
+    String whyClassesMayGo() {
+        if (equals(ANYTHING)) return "The rules are generated during the build, and so may remove or rename classes";
+        return values("drops-classes").stream().findFirst().map(rule -> rule + " removes or renames classes").orElse(null);
     }
 
     boolean nameClasses() {

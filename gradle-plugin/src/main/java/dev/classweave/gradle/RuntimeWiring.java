@@ -1,87 +1,51 @@
 package dev.classweave.gradle;
 
-import groovy.util.Node;
-import groovy.util.NodeList;
-import java.io.File;
-import java.util.List;
-import java.util.concurrent.Callable;
-import org.gradle.api.GradleException;
+import java.util.Map;
 import org.gradle.api.Project;
-import org.gradle.api.Task;
 import org.gradle.api.artifacts.Configuration;
+import org.gradle.api.file.FileCollection;
 import org.gradle.api.java.archives.Attributes;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.provider.Provider;
-import org.gradle.api.publish.PublishingExtension;
-import org.gradle.api.publish.maven.MavenPublication;
-import org.gradle.api.publish.tasks.GenerateModuleMetadata;
 import org.gradle.api.tasks.TaskProvider;
-import org.gradle.api.tasks.bundling.Jar;
+import org.gradle.jvm.tasks.Jar;
 
-/** Gets the probes' runtime to wherever a JVM project's classes go. */
+/**
+ * Gets the runtime to wherever a project's classes go. Within a build it is one file, which needs no repository.
+ * {@link RuntimePublishing} makes it a module for other builds.
+ */
 final class RuntimeWiring {
-    static final String CLASSIFIER = "classweave-runtime";
+    static final String GROUP = "dev.classweave";
+    static final String MODULE = "classweave-runtime";
 
-    private final Project project;
-    private final Provider<File> runtimeJar;
-    private final Provider<Boolean> needed;
+    private RuntimeWiring() {}
 
-    RuntimeWiring(Setup setup, Setup.Rules rules) {
-        project = setup.project;
-        runtimeJar = setup.runtimeJar;
-        needed = rules.facts.map(RuleFacts::needRuntime);
+    /** The configuration that holds the file, whatever the rules, since the program's own code may call it. */
+    static Configuration declare(Setup setup) {
+        Project project = setup.project;
+        Configuration runtime = project.getConfigurations().findByName("classweaveRuntime");
+        if (runtime != null) return runtime;
+        runtime = project.getConfigurations().dependencyScope("classweaveRuntime").get();
+        runtime.getDependencies().add(project.getDependencies().create(project.files(setup.runtimeJar)));
+        return runtime;
     }
 
-    /** Whatever the rules, since the program's own code may call the runtime. */
-    void addAsDependency() {
-        project.getDependencies().add(JavaPlugin.IMPLEMENTATION_CONFIGURATION_NAME, project.files(runtimeJar));
-        project.getPluginManager().withPlugin("publishing", plugin -> publishWithLibrary());
-        project.getPluginManager().withPlugin("maven-publish", plugin -> project.getExtensions()
-                .getByType(PublishingExtension.class).getPublications().withType(MavenPublication.class)
-                .configureEach(this::nameInPom));
-    }
-
-    /** A file dependency is not published, so the runtime becomes a second file of the library itself. */
-    private void publishWithLibrary() {
-        Configuration elements = project.getConfigurations().getByName(JavaPlugin.RUNTIME_ELEMENTS_CONFIGURATION_NAME);
-        Provider<List<File>> files = needed.zip(runtimeJar, (isNeeded, jar) -> isNeeded ? List.of(jar) : List.of());
-        elements.getOutgoing().artifacts(files, artifact -> artifact.setClassifier(CLASSIFIER));
-    }
-
-    /** Gradle finds that file in the module metadata. Maven needs a dependency on it. */
-    private void nameInPom(MavenPublication publication) {
-        Provider<Boolean> hasRuntime = project.provider(
-                () -> publication.getArtifacts().stream().anyMatch(file -> CLASSIFIER.equals(file.getClassifier())));
-        Provider<Boolean> hasMetadata = project.provider(() -> project.getTasks()
-                .withType(GenerateModuleMetadata.class).stream().allMatch(Task::getEnabled));
-        publication.getPom().withXml(xml -> {
-            if (!hasRuntime.get()) return;
-            // Gradle ignores a POM's dependency on its own module.
-            if (!hasMetadata.get()) {
-                throw new GradleException("Gradle builds that use this library would lack classweave's runtime:"
-                        + " publish Gradle module metadata too, or leave the probes out with classweave.production.");
-            }
-            addRuntimeDependency(xml.asNode());
-        });
-    }
-
-    private static void addRuntimeDependency(Node pom) {
-        NodeList existing = (NodeList) pom.get("dependencies");
-        Node dependencies = existing.isEmpty() ? pom.appendNode("dependencies") : (Node) existing.get(0);
-        Node dependency = dependencies.appendNode("dependency");
-        for (String coordinate : List.of("groupId", "artifactId", "version")) {
-            dependency.appendNode(coordinate, ((NodeList) pom.get(coordinate)).text());
-        }
-        dependency.appendNode("classifier", CLASSIFIER);
-        dependency.appendNode("scope", "runtime");
+    /** Puts the file on a class path, in place of the module that published libraries ask for. */
+    static void useOnly(Configuration runtime, Configuration classpath) {
+        classpath.extendsFrom(runtime).exclude(Map.of("group", GROUP, "module", MODULE));
     }
 
     /** Keeps {@code java -jar build/libs/app.jar} working. */
-    void placeBesideExecutableJar() {
-        TaskProvider<Jar> jar = project.getTasks().named(JavaPlugin.JAR_TASK_NAME, Jar.class);
-        TaskProvider<CopyRuntime> copy = project.getTasks().register("copyClassweaveRuntime", CopyRuntime.class, task -> {
-            task.getSource().fileProvider(runtimeJar);
+    static void placeBesideExecutableJar(Setup setup, TaskProvider<Jar> jar, FileCollection woven) {
+        Project project = setup.project;
+        boolean weavesDependencies = setup.extension.getIncludeDependencies().get();
+        Provider<Boolean> needed = woven.getElements().map(built -> weavesDependencies || RuntimeUse.isNeededBy(woven));
+        String name = "copyClassweaveRuntime" + (jar.getName().equals(JavaPlugin.JAR_TASK_NAME) ? "" : "For" + jar.getName());
+        TaskProvider<CopyRuntime> copy = project.getTasks().register(name, CopyRuntime.class, task -> {
+            task.getSource().fileProvider(setup.runtimeJar);
             task.getCopy().set(jar.get().getDestinationDirectory().file(Engine.RUNTIME_JAR).get());
+            task.dependsOn(woven);
+            task.onlyIf("the classes call the runtime", always -> needed.get());
         });
         jar.configure(task -> {
             Attributes manifest = task.getManifest().getAttributes();
@@ -89,7 +53,7 @@ final class RuntimeWiring {
             Object given = manifest.getOrDefault("Class-Path", "");
             Provider<?> before = given instanceof Provider ? (Provider<?>) given : project.provider(() -> given);
             manifest.put("Class-Path", needed.zip(before, RuntimeWiring::classPath));
-            task.dependsOn((Callable<?>) () -> needed.get() ? copy : null);
+            task.dependsOn(copy);
         });
     }
 

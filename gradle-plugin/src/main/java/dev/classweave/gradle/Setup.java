@@ -5,13 +5,19 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.gradle.api.Project;
 import org.gradle.api.file.FileCollection;
+import org.gradle.api.plugins.JavaPluginExtension;
 import org.gradle.api.provider.Provider;
+import org.gradle.jvm.toolchain.JavaInstallationMetadata;
+import org.gradle.jvm.toolchain.JavaToolchainService;
 
 /** One project's settings, as lazy values for the JVM and Android wiring. */
 final class Setup {
+    static final List<String> ANDROID_LIBRARIES = List.of("com.android.library", "com.android.kotlin.multiplatform.library");
+
     final Project project;
     final ClassweaveExtension extension;
     final Provider<Engine> engine;
@@ -41,13 +47,42 @@ final class Setup {
         return options;
     }
 
+    /** An Android library's dependencies are not part of it, so it cannot weave them. */
+    boolean weavesDependencies() {
+        return extension.getIncludeDependencies().get() && !isAndroidLibrary();
+    }
+
+    boolean isAndroidLibrary() {
+        return ANDROID_LIBRARIES.stream().anyMatch(project.getPluginManager()::hasPlugin);
+    }
+
+    /** For a project that is compiled for the JVM. */
+    void useJdk(Weaving weaving) {
+        JavaToolchainService toolchains = project.getExtensions().getByType(JavaToolchainService.class);
+        JavaPluginExtension java = project.getExtensions().getByType(JavaPluginExtension.class);
+        // The launcher's own provider holds on to a service that a transform cannot have.
+        Provider<JavaInstallationMetadata> jdk =
+                project.provider(() -> toolchains.launcherFor(java.getToolchain()).get().getMetadata());
+        weaving.getJdk().set(jdk.map(JavaInstallationMetadata::getInstallationPath));
+        weaving.getJdkVersion().set(jdk.map(metadata -> metadata.getLanguageVersion().asInt()));
+    }
+
+    /** Under Isolated Projects a plugin may not ask which tasks make a file, so this goes by where it is. */
+    private boolean areGenerated() {
+        Path build = project.getLayout().getBuildDirectory().get().getAsFile().toPath();
+        boolean isDefault = extension.getRules().getFrom().isEmpty();
+        return ruleFiles.getFiles().stream().anyMatch(file -> file.toPath().startsWith(build) || !isDefault && !file.exists());
+    }
+
     /** Whether the rules may name classes of other projects, which this one cannot judge. */
-    private boolean sharesRules(RuleFacts facts) {
-        if (extension.getIncludeDependencies().get()) return false;
-        Path folder = project.getProjectDir().toPath();
-        Predicate<File> isOutside = file -> !file.toPath().normalize().startsWith(folder);
-        return !project.getChildProjects().isEmpty()
-                || ruleFiles.plus(project.files(facts.files())).getFiles().stream().anyMatch(isOutside);
+    private Provider<Boolean> areShared(Provider<RuleFacts> facts) {
+        if (weavesDependencies()) return project.provider(() -> false);
+        if (!project.getChildProjects().isEmpty()) return project.provider(() -> true);
+        File folder = project.getProjectDir();
+        Provider<List<String>> named = project.provider(
+                () -> ruleFiles.getFiles().stream().map(File::getPath).collect(Collectors.toList()));
+        return named.zip(facts, (own, described) -> Stream.concat(own.stream(), described.files().stream())
+                .anyMatch(file -> !folder.toPath().resolve(file).normalize().startsWith(folder.toPath())));
     }
 
     private String relative(Path file) {
@@ -69,8 +104,7 @@ final class Setup {
                 parameters.getArguments().add("describe");
                 parameters.getArguments().addAll(options);
             });
-            Provider<RuleFacts> unknown = project.provider(
-                    () -> ruleFiles.getBuildDependencies().getDependencies(null).isEmpty() ? null : RuleFacts.ANYTHING);
+            Provider<RuleFacts> unknown = project.provider(() -> areGenerated() ? RuleFacts.ANYTHING : null);
             facts = unknown.orElse(described);
         }
 
@@ -79,7 +113,7 @@ final class Setup {
             weaving.getEngineVersion().set(engine.map(found -> found.version));
             weaving.getProjectDirectory().set(project.getProjectDir());
             weaving.getRuleOptions().set(options);
-            weaving.getSharedRules().set(facts.map(Setup.this::sharesRules));
+            weaving.getSharedRules().set(areShared(facts));
             weaving.getRuleFiles().from(ruleFiles, facts.map(RuleFacts::files));
         }
     }

@@ -1,58 +1,82 @@
 package dev.classweave.gradle;
 
 import java.io.File;
-import java.util.ArrayList;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
-import org.gradle.api.file.ConfigurableFileCollection;
+import java.util.Map;
+import javax.inject.Inject;
 import org.gradle.api.file.Directory;
-import org.gradle.api.file.RegularFile;
+import org.gradle.api.file.DirectoryProperty;
+import org.gradle.api.file.FileSystemOperations;
 import org.gradle.api.file.RegularFileProperty;
-import org.gradle.api.provider.ListProperty;
-import org.gradle.api.provider.Property;
+import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.CacheableTask;
-import org.gradle.api.tasks.IgnoreEmptyDirectories;
-import org.gradle.api.tasks.Input;
-import org.gradle.api.tasks.InputFiles;
+import org.gradle.api.tasks.Internal;
+import org.gradle.api.tasks.LocalState;
+import org.gradle.api.tasks.OutputDirectory;
 import org.gradle.api.tasks.OutputFile;
-import org.gradle.api.tasks.PathSensitive;
-import org.gradle.api.tasks.PathSensitivity;
 import org.gradle.api.tasks.TaskAction;
 
-/** Weaves the jars and class folders of an Android variant into the one jar that replaces them. */
+/** Weaves an Android variant into a folder, in which only the files that change are written again. */
 @CacheableTask
-public abstract class WeaveAndroidClasses extends WeaveTask {
-    /** Names count, since a rule's {@code from} filter reads them. */
-    @InputFiles
-    @PathSensitive(PathSensitivity.NAME_ONLY)
-    public abstract ListProperty<RegularFile> getJars();
+public abstract class WeaveAndroidClasses extends AndroidWeaveTask {
+    private static final String CLASSES = "classes";
 
-    @InputFiles
-    @IgnoreEmptyDirectories
-    @PathSensitive(PathSensitivity.RELATIVE)
-    public abstract ListProperty<Directory> getDirectories();
+    /** The binary's output. */
+    @Internal
+    public abstract DirectoryProperty getDestination();
 
-    /** Hashed whole, which is much quicker than as a class path. */
-    @InputFiles
-    @PathSensitive(PathSensitivity.NONE)
-    public abstract ConfigurableFileCollection getBootClasspath();
+    @OutputDirectory
+    public abstract DirectoryProperty getWovenClasses();
 
-    /** Whether the jar goes straight to the dexer. Resources reach the app by another way. */
-    @Input
-    public abstract Property<Boolean> getClassesOnly();
+    /** The same folder, in the type that the Android plugin asks for. It passes that on as a plain path. */
+    @Internal
+    public abstract RegularFileProperty getResult();
 
+    /** The binary's list of the files that it wrote. */
     @OutputFile
-    public abstract RegularFileProperty getOutput();
+    public abstract RegularFileProperty getFileList();
+
+    /** Where the variant's own jars, such as that of its R classes, become folders. */
+    @LocalState
+    public abstract DirectoryProperty getUnpacked();
+
+    @Inject
+    protected abstract FileSystemOperations getFiles();
+
+    final void writeUnder(Provider<Directory> folder) {
+        getDestination().set(folder.map(it -> it.dir("woven")));
+        getUnpacked().set(folder.map(it -> it.dir("unpacked")));
+        getWovenClasses().set(getDestination().dir(CLASSES));
+        getFileList().set(getDestination().file(".classweave-files"));
+        getResult().fileProvider(getWovenClasses().getAsFile());
+    }
 
     @TaskAction
-    public void weave() {
-        List<File> inputs = new ArrayList<>();
-        getDirectories().get().forEach(directory -> inputs.add(directory.getAsFile()));
-        getJars().get().forEach(jar -> inputs.add(jar.getAsFile()));
-        // A module may have only resources, and the Android plugin still expects a jar.
-        if (inputs.stream().noneMatch(File::exists)) inputs.add(getTemporaryDir());
-        // Stored, as the Android plugin writes its own intermediate jars.
-        Weaving.Options options = sharedOptions().addEach("--boot-classpath", getBootClasspath()).add("--compression=0");
-        if (getClassesOnly().get()) options.add("--classes-only");
-        getWeaving().run(getExec(), inputs, getOutput().get().getAsFile(), options);
+    public void weave() throws IOException {
+        weave(androidOptions());
+    }
+
+    final void weave(Weaving.Options options) throws IOException {
+        File destination = getDestination().get().getAsFile();
+        // The binary overwrites only what its list names.
+        if (!getFileList().get().getAsFile().exists()) getFiles().delete(delete -> delete.delete(destination));
+        directories().forEach(directory -> options.place(CLASSES, directory));
+        for (Map.Entry<File, String> jar : JarPlaces.of(jars()).entrySet()) {
+            options.place(CLASSES, unpack(jar.getKey(), getUnpacked().dir(jar.getValue()).get().getAsFile()));
+        }
+        getWeaving().run(getExec(), List.of(), destination, options);
+        Files.createDirectories(getWovenClasses().get().getAsFile().toPath());
+    }
+
+    private File unpack(File jar, File folder) throws IOException {
+        Stamp stamp = new Stamp(new File(folder + ".stamp"), List.of(jar), "");
+        if (folder.exists() && stamp.isAsRecorded()) return folder;
+        stamp.forget();
+        getFiles().delete(delete -> delete.delete(folder));
+        Jars.unpack(jar, folder.toPath());
+        stamp.record();
+        return folder;
     }
 }

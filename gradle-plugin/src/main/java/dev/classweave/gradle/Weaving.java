@@ -3,7 +3,9 @@ package dev.classweave.gradle;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.DirectoryProperty;
 import org.gradle.api.logging.LogLevel;
@@ -53,19 +55,30 @@ public abstract class Weaving {
     public abstract Property<Integer> getJdkVersion();
 
     /** The runtime is never embedded: it is a dependency of its own, so that an application has one copy. */
-    final void run(ExecOperations exec, Iterable<File> inputs, File output, Options options) {
-        List<String> arguments = new ArrayList<>(List.of("run", "--runtime=none", "--output=" + output));
+    final List<String> arguments(Options options) {
+        List<String> arguments = new ArrayList<>(List.of("run", "--runtime=none"));
         arguments.addAll(getRuleOptions().get());
         if (getSharedRules().get()) arguments.add("--shared-rules");
         if (getJdk().isPresent()) arguments.add("--jdk=" + getJdk().get());
         arguments.addAll(options.words);
+        options.placed.forEach((input, place) -> arguments.add("--place=" + place + "=" + portable(input)));
+        return arguments;
+    }
+
+    /** The report names inputs as they are given, and is shared between checkouts. */
+    private String portable(File input) {
         Path project = getProjectDirectory().get().getAsFile().toPath();
+        return input.toPath().startsWith(project) ? "./" + project.relativize(input.toPath()) : input.getPath();
+    }
+
+    final void run(ExecOperations exec, Iterable<File> inputs, File output, Options options) {
+        List<String> arguments = arguments(options);
+        arguments.add("--output=" + output);
         for (File input : inputs) {
-            // The report names inputs as they are given, and is shared between checkouts.
-            Path path = input.toPath();
-            if (input.exists()) arguments.add(path.startsWith(project) ? "./" + project.relativize(path) : path.toString());
+            if (input.exists()) arguments.add(portable(input));
         }
-        String printed = Engine.run(exec, getEngine().get().executable, project.toFile(), arguments);
+        File project = getProjectDirectory().get().getAsFile();
+        String printed = Engine.run(exec, getEngine().get().executable, project, arguments);
         boolean warns = printed.lines().anyMatch(line -> line.startsWith("warning"));
         Logging.getLogger(Weaving.class).log(warns ? LogLevel.WARN : LogLevel.INFO, "{}", printed);
     }
@@ -73,10 +86,16 @@ public abstract class Weaving {
     /** The options that differ between callers. */
     static final class Options {
         private final List<String> words = new ArrayList<>();
+        private final Map<File, String> placed = new LinkedHashMap<>();
 
         Options add(String option) {
             words.add(option);
             return this;
+        }
+
+        /** Adds an input whose result goes to this path within the output. */
+        void place(String place, File input) {
+            if (input.exists()) placed.put(input, place);
         }
 
         /** Repeats the option for each file. Gradle names the folders of languages that have no sources, too. */

@@ -1,3 +1,0 @@
-package com.android.build.api.variant;
-
-public interface Variant extends Component {}

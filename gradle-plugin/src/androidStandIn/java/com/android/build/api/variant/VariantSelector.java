@@ -1,5 +1,0 @@
-package com.android.build.api.variant;
-
-public interface VariantSelector {
-    VariantSelector all();
-}

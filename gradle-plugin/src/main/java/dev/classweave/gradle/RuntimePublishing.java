@@ -1,0 +1,178 @@
+package dev.classweave.gradle;
+
+import groovy.json.JsonOutput;
+import groovy.json.JsonSlurper;
+import groovy.util.Node;
+import groovy.util.NodeList;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.gradle.api.DomainObjectSet;
+import org.gradle.api.Project;
+import org.gradle.api.Task;
+import org.gradle.api.file.FileCollection;
+import org.gradle.api.publish.Publication;
+import org.gradle.api.publish.PublicationArtifact;
+import org.gradle.api.publish.PublicationContainer;
+import org.gradle.api.publish.PublishingExtension;
+import org.gradle.api.publish.ivy.IvyPublication;
+import org.gradle.api.publish.ivy.tasks.PublishToIvyRepository;
+import org.gradle.api.publish.maven.MavenPublication;
+import org.gradle.api.publish.maven.tasks.AbstractPublishToMaven;
+import org.gradle.api.publish.tasks.GenerateModuleMetadata;
+
+/**
+ * Publishes the runtime beside each library whose classes call it, and makes the library depend on it.
+ *
+ * <p>All libraries give it the same coordinates, so a consumer gets one copy. That dependency must not be seen by this
+ * build, which has no repository for it, so it is written straight into the published metadata.
+ */
+final class RuntimePublishing {
+    private static final String PUBLICATION = "classweaveRuntime";
+
+    private final Setup setup;
+    private final Project project;
+    private final PublicationContainer publications;
+
+    RuntimePublishing(Setup setup) {
+        this.setup = setup;
+        project = setup.project;
+        publications = project.getExtensions().getByType(PublishingExtension.class).getPublications();
+    }
+
+    void applyToMaven() {
+        Function<MavenPublication, FileCollection> files = library -> files(library.getArtifacts());
+        FileCollection all = filesOfAll(MavenPublication.class, files);
+        publications.create(PUBLICATION, MavenPublication.class, runtime -> {
+            runtime.artifact(setup.runtimeJar, artifact -> artifact.setExtension("jar"));
+        });
+        // After the build script, which may give every publication its own coordinates.
+        project.afterEvaluate(evaluated -> publications.named(PUBLICATION, MavenPublication.class, runtime -> {
+            runtime.setGroupId(RuntimeWiring.GROUP);
+            runtime.setArtifactId(RuntimeWiring.MODULE);
+            runtime.setVersion(EngineSource.version());
+        }));
+        publications.withType(MavenPublication.class).matching(RuntimePublishing::isLibrary).configureEach(library -> {
+            FileCollection own = files.apply(library);
+            library.getPom().withXml(xml -> {
+                if (RuntimeUse.isNeededBy(own)) addToPom(xml.asNode());
+            });
+            afterArtifacts("generatePomFileFor" + capitalized(library.getName()) + "Publication", own);
+            addToModuleMetadata(library, own);
+        });
+        publishAlong(AbstractPublishToMaven.class, PUBLICATION, all);
+    }
+
+    void applyToIvy() {
+        String name = PUBLICATION + "Ivy";
+        Function<IvyPublication, FileCollection> files = library -> files(library.getArtifacts());
+        FileCollection all = filesOfAll(IvyPublication.class, files);
+        publications.create(name, IvyPublication.class, runtime -> {
+            runtime.getConfigurations().create("default");
+            runtime.artifact(setup.runtimeJar, artifact -> artifact.setName(RuntimeWiring.MODULE));
+        });
+        project.afterEvaluate(evaluated -> publications.named(name, IvyPublication.class, runtime -> {
+            runtime.setOrganisation(RuntimeWiring.GROUP);
+            runtime.setModule(RuntimeWiring.MODULE);
+            runtime.setRevision(EngineSource.version());
+        }));
+        publications.withType(IvyPublication.class).matching(RuntimePublishing::isLibrary).configureEach(library -> {
+            FileCollection own = files.apply(library);
+            library.getDescriptor().withXml(xml -> {
+                if (!RuntimeUse.isNeededBy(own)) return;
+                dependencies(xml.asNode()).appendNode("dependency", Map.of("org", RuntimeWiring.GROUP,
+                        "name", RuntimeWiring.MODULE, "rev", EngineSource.version(), "conf", "runtime->default"));
+            });
+            afterArtifacts("generateDescriptorFileFor" + capitalized(library.getName()) + "Publication", own);
+            addToModuleMetadata(library, own);
+        });
+        publishAlong(PublishToIvyRepository.class, name, all);
+    }
+
+    private static boolean isLibrary(Publication publication) {
+        return !publication.getName().startsWith(PUBLICATION);
+    }
+
+    private FileCollection files(DomainObjectSet<? extends PublicationArtifact> artifacts) {
+        Callable<?> files = () -> artifacts.stream().map(PublicationArtifact::getFile).collect(Collectors.toList());
+        return project.files(files).builtBy((Callable<?>) () -> List.copyOf(artifacts));
+    }
+
+    private <P extends Publication> FileCollection filesOfAll(Class<P> type, Function<P, FileCollection> files) {
+        return project.files((Callable<?>) () -> publications.withType(type).stream()
+                .filter(RuntimePublishing::isLibrary).map(files).collect(Collectors.toList()));
+    }
+
+    private void afterArtifacts(String taskName, FileCollection artifacts) {
+        project.getTasks().named(taskName::equals).configureEach(task -> task.getInputs().files(artifacts));
+    }
+
+    /** Each task that publishes a library first runs the one that publishes the runtime to the same repository. */
+    private void publishAlong(Class<? extends Task> type, String name, FileCollection all) {
+        String prefix = "publish" + capitalized(name);
+        project.getTasks().withType(type).configureEach(task -> {
+            int destination = task.getName().lastIndexOf("PublicationTo");
+            if (task.getName().startsWith(prefix + "PublicationTo")) {
+                task.dependsOn(all);
+                task.onlyIf("a published library calls the runtime", always -> RuntimeUse.isNeededBy(all));
+            } else if (destination >= 0) {
+                task.dependsOn(prefix + task.getName().substring(destination));
+            }
+        });
+    }
+
+    private static void addToPom(Node pom) {
+        Node dependency = dependencies(pom).appendNode("dependency");
+        dependency.appendNode("groupId", RuntimeWiring.GROUP);
+        dependency.appendNode("artifactId", RuntimeWiring.MODULE);
+        dependency.appendNode("version", EngineSource.version());
+        dependency.appendNode("scope", "runtime");
+    }
+
+    private static Node dependencies(Node root) {
+        NodeList existing = (NodeList) root.get("dependencies");
+        return existing.isEmpty() ? root.appendNode("dependencies") : (Node) existing.get(0);
+    }
+
+    private void addToModuleMetadata(Publication library, FileCollection artifacts) {
+        String name = "generateMetadataFileFor" + capitalized(library.getName()) + "Publication";
+        project.getTasks().withType(GenerateModuleMetadata.class).named(name::equals).configureEach(task -> {
+            task.getInputs().property("classweaveRuntime", EngineSource.version());
+            task.doLast(written -> {
+                if (!RuntimeUse.isNeededBy(artifacts)) return;
+                addToModuleMetadata(((GenerateModuleMetadata) written).getOutputFile().get().getAsFile().toPath());
+            });
+        });
+    }
+
+    @SuppressWarnings("unchecked")
+    private static void addToModuleMetadata(Path file) {
+        Map<String, Object> module = (Map<String, Object>) new JsonSlurper().parse(file.toFile(), "UTF-8");
+        for (Map<String, Object> variant : (List<Map<String, Object>>) module.get("variants")) {
+            Map<String, Object> attributes = (Map<String, Object>) variant.getOrDefault("attributes", Map.of());
+            boolean isRuntime = "java-runtime".equals(attributes.get("org.gradle.usage"))
+                    && !"documentation".equals(attributes.get("org.gradle.category"));
+            if (!isRuntime || variant.containsKey("available-at")) continue;
+            List<Object> dependencies = (List<Object>) variant.computeIfAbsent("dependencies", key -> new ArrayList<>());
+            dependencies.add(new TreeMap<>(Map.of("group", RuntimeWiring.GROUP, "module", RuntimeWiring.MODULE,
+                    "version", Map.of("requires", EngineSource.version()))));
+        }
+        try {
+            Files.writeString(file, JsonOutput.prettyPrint(JsonOutput.toJson(module)));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static String capitalized(String name) {
+        return Character.toUpperCase(name.charAt(0)) + name.substring(1);
+    }
+}
