@@ -39,7 +39,7 @@ fn every_slip_in_every_key_fails_and_shows_the_real_name() {
         ("call = 'java.lang.System::exit', in = 'shop.%', forbid = true", "Vault"),
         ("call = 'java.lang.System::exit', from = '%.jar', forbid = true", "shop"),
         ("method = 'shop.*', except = 'shop.%', log = true", "Vault"),
-        ("method = 'shop.*', except = '**.*%', log = true", "Vault"),
+        ("method = 'shop.*', except = '**.*%', log = true", "Basket"),
         ("method = 'shop.*', except = '**::*%*', log = true", "Combination"),
         ("call = '**::%', in = 'shop.Basket', forbid = true", "nanoTime"),
         ("call = 'java.io.Reader+::%', forbid = true", "readLine"),

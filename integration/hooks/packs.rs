@@ -19,7 +19,11 @@ fn click_log_names_each_kind_of_listener_once() {
     let output = again.weave_and_run(sandbox.path("out"), CLICK_LOG, "app.Main");
     assert_eq!(again.report()["classes"]["changed"], 0);
     assert_eq!(output.stdout, "saved\nsaved\n");
-    let handlers = ["app.Main$1::onClick", "app.Main::lambda$onCreate$0", "app.Main::reference$save"];
+    let handlers = [
+        "app.Main$1::onClick (Main.java:23)",
+        "app.Main::onCreate (Main.java:25)",
+        "app.Main::onCreate (Main.java:20)",
+    ];
     assert_eq!(output.stderr, handlers.map(|handler| format!("[main] --> {handler}\n")).concat());
 }
 

@@ -117,11 +117,22 @@ impl<'a> ClassView<'a> {
 
     /// The source line of the instruction at `offset` in `method`, if the class records it.
     pub fn source_line(&self, method: &Member<'a>, offset: u32) -> Option<u16> {
+        self.line_rows(method)?
+            .filter(|line| line.start.0 <= offset)
+            .max_by_key(|line| line.start)
+            .map(|line| line.number)
+    }
+
+    /// The source line of the first instruction of `method` that has one.
+    pub(crate) fn first_line(&self, method: &Member<'a>) -> Option<u16> {
+        self.line_rows(method)?.min_by_key(|line| line.start).map(|line| line.number)
+    }
+
+    fn line_rows(&self, method: &Member<'a>) -> Option<impl Iterator<Item = code::Line>> {
         let is_table =
             |attribute: &Attribute<'_>| self.pool.utf8(attribute.name).is_ok_and(|name| name == b"LineNumberTable");
         let tables = self.code(method).ok()??.attributes.filter(is_table);
-        let lines = tables.flat_map(|table| code::lines(table.data)).flatten();
-        lines.filter(|line| line.start.0 <= offset).max_by_key(|line| line.start).map(|line| line.number)
+        Some(tables.flat_map(|table| code::lines(table.data)).flatten())
     }
 
     /// The position in `methods` of the one with this name and descriptor.

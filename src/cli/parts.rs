@@ -1,15 +1,23 @@
 //! The options of `run` by which a build tool weaves a program in several runs.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 use crate::pipeline::Report;
 use crate::store::{Places, is_enclosed, write_atomically};
 use crate::weave::Rule;
 use crate::{Error, ErrorKind, Result};
 
-/// The name and match count of each rule in force. Unlike a report it holds no path, so it suits a cache key.
-pub type Counts = Vec<(String, u64)>;
+/// What a partial run found. Unlike a report it holds no path, so it suits a cache key.
+#[derive(Deserialize, Serialize)]
+pub struct Counts {
+    /// The name and match count of each rule in force.
+    rules: Vec<(String, u64)>,
+    inputs: BTreeSet<String>,
+}
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "For build tools")]
@@ -68,20 +76,21 @@ impl PartArgs {
         }
     }
 
-    /// The sums of the `--count-with` files, for each of `rules`.
-    pub fn matches_elsewhere(&self, rules: &[Rule]) -> Result<Vec<u64>> {
-        let mut sums = vec![0_u64; rules.len()];
+    /// The sums of the `--count-with` files, for each of `rules`, and the names of their inputs.
+    pub fn elsewhere(&self, rules: &[Rule]) -> Result<(Vec<u64>, BTreeSet<String>)> {
+        let (mut sums, mut inputs) = (vec![0_u64; rules.len()], BTreeSet::new());
         for path in &self.count_with {
             let text = fs::read(path).map_err(|cause| Error::io(path, cause))?;
             let is_of_these_rules =
-                |counts: &Counts| counts.iter().map(|(name, _)| name).eq(rules.iter().map(|rule| &rule.name));
+                |counts: &Counts| counts.rules.iter().map(|(name, _)| name).eq(rules.iter().map(|rule| &rule.name));
             let counts = serde_json::from_slice(&text).ok().filter(is_of_these_rules).ok_or_else(|| {
                 Error::new(ErrorKind::Usage, "--partial did not write this under the same rules")
                     .in_file(path.display())
             })?;
-            sums.iter_mut().zip(counts).for_each(|(sum, (_, count))| *sum = sum.saturating_add(count));
+            sums.iter_mut().zip(counts.rules).for_each(|(sum, (_, count))| *sum = sum.saturating_add(count));
+            inputs.extend(counts.inputs);
         }
-        Ok(sums)
+        Ok((sums, inputs))
     }
 }
 
@@ -93,7 +102,10 @@ fn parse_placed(text: &str) -> Result<(String, PathBuf), &'static str> {
     Ok((place.to_owned(), input.into()))
 }
 
-pub fn write_counts(path: &Path, report: &Report) -> Result<()> {
-    let counts: Counts = report.rules.iter().map(|rule| (rule.name.clone(), rule.matches)).collect();
+pub fn write_counts(path: &Path, report: &Report, inputs: &[PathBuf]) -> Result<()> {
+    let counts = Counts {
+        rules: report.rules.iter().map(|rule| (rule.name.clone(), rule.matches)).collect(),
+        inputs: inputs.iter().filter_map(|input| Some(input.file_name()?.to_string_lossy().into())).collect(),
+    };
     write_atomically(path, &serde_json::to_vec(&counts).expect("counts are plain data"))
 }

@@ -152,6 +152,7 @@ impl Settings {
         let precious = Precious::new(&inputs, &files, output.as_deref())?;
         side_files.iter().try_for_each(|path| precious.check_side_file(path))?;
         cache_dir.iter().try_for_each(|path| precious.check_cache(path))?;
+        let (matches_elsewhere, inputs_elsewhere) = args.parts.elsewhere(weaver.rules())?;
         let options = Options {
             inputs,
             places,
@@ -166,7 +167,8 @@ impl Settings {
             most_unreadable: None,
             partial: args.parts.is_partial(),
             shared_rules: args.parts.shared_rules || table.shared_rules == Some(true),
-            matches_elsewhere: args.parts.matches_elsewhere(weaver.rules())?,
+            matches_elsewhere,
+            inputs_elsewhere,
             classes_only: args.parts.classes_only,
         };
         let console = Console::new(match console.verbosity() {
@@ -225,7 +227,7 @@ impl Settings {
             write_atomically(path, json.as_bytes())?;
         }
         if let Some(path) = &self.counts {
-            write_counts(path, report)?;
+            write_counts(path, report, &self.options.inputs)?;
         }
         console.status(self.summary(report, started.elapsed()));
         Ok(if report.succeeded { Status::Done } else { Status::Failed })

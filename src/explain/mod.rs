@@ -9,7 +9,7 @@ mod spool;
 mod verdicts;
 mod why;
 
-pub use slips::misspelt_variant;
+pub use slips::{Beyond, misspelt_variant};
 pub use verdicts::verdicts;
 
 use std::path::PathBuf;

@@ -3,21 +3,20 @@
 use std::path::PathBuf;
 
 use super::hint::add_hints;
-use super::slips::NameCheck;
+use super::slips::{Beyond, NameCheck};
 use crate::jvm::Hierarchy;
 use crate::weave::{Note, Tally, Weaver};
 
-/// The notes on rules with the wrong number of matches in `total`, or with names that name nothing. `is_shared` says
-/// that other modules use the rules too.
+/// The notes on rules with the wrong number of matches in `total`, or with names that name nothing.
 pub fn verdicts(
     weaver: &Weaver,
     total: &Tally,
     inputs: &[PathBuf],
     hierarchy: &Hierarchy<'_>,
-    is_shared: bool,
+    beyond: Beyond<'_>,
 ) -> Vec<Note> {
     let mut notes = weaver.judge(total);
     add_hints(&mut notes, weaver.rules(), total, inputs, hierarchy);
-    notes.extend(NameCheck::new(weaver, total, inputs, hierarchy, is_shared).run());
+    notes.extend(NameCheck::new(weaver, total, inputs, hierarchy, beyond).run());
     notes
 }

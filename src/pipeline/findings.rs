@@ -1,12 +1,12 @@
 //! The counts and notes of a part of a run, which are cached with its output and summed at the end.
 
+use crate::weave::{Note, Rule, Severity, Tally, Undecided};
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
 use super::class::{ClassResult, Fate};
 use crate::store::Archive;
-use crate::weave::{Note, Severity, Tally, Undecided};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Findings {
@@ -38,6 +38,17 @@ impl Findings {
     /// Lists `place` among the skipped, with no warning.
     pub fn leave_out(&mut self, place: impl Display, reason: &str) {
         self.note(Severity::LeftOut, place, reason.to_owned());
+    }
+
+    /// For a library. Its user can change neither it nor a pack, so a probe of a pack that is skipped is no warning.
+    pub fn quiet_packs(&mut self, rules: &[Rule]) {
+        let is_of_pack = |rule: usize| rules[rule].is_from_pack() && rules[rule].only_observes();
+        self.tally.undecided.retain(|undecided| !is_of_pack(undecided.rule));
+        for (_, note) in &mut self.notes {
+            if note.severity == Severity::Skipped && note.rule.is_some_and(is_of_pack) {
+                note.severity = Severity::LeftOut;
+            }
+        }
     }
 
     /// For a program in which a class that is missing now will be missing when it runs, so that what needs it cannot load.

@@ -182,6 +182,9 @@ impl Run<'_> {
         if !findings.tally.undecided.is_empty() && self.holds_its_class_path(archive)? {
             findings.leave_out_undecided(archive.label());
         }
+        if job.inputs.iter().all(|input| self.options.places.contains_key(&input.file.input)) {
+            findings.quiet_packs(self.weaver.rules());
+        }
         let summary = Summary { findings, needs, signed: rewritten.signed };
         let new_table = memo.and_then(Memo::into_table);
         let table = self.cache.zip(new_table.as_ref()).and_then(|(cache, table)| cache.add_table(table));

@@ -33,7 +33,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::classfile::{ClassView, mutf8};
-use crate::explain::verdicts;
+use crate::explain::{Beyond, verdicts};
 use crate::jvm::Hierarchy;
 use crate::store::{
     Digest, FileKind, InputFile, Inventory, Moment, Output, Packing, Product, Staging, Stamp, discover, is_enclosed,
@@ -238,8 +238,8 @@ impl Run<'_> {
 
     /// The notes on the rules as a whole, with a digest of all that they depend on but the surroundings.
     fn verdicts(&self, total: &Tally) -> (Digest, Vec<Note>) {
-        let Options { inputs, partial, shared_rules, .. } = self.options;
-        let key = hash_of(&(total, partial, shared_rules));
+        let Options { inputs, partial, shared_rules, inputs_elsewhere, .. } = self.options;
+        let key = hash_of(&(total, partial, shared_rules, inputs_elsewhere));
         if let Some(earlier) = self.unchanged.filter(|earlier| earlier.verdicts.0 == key) {
             return earlier.verdicts.clone();
         }
@@ -247,7 +247,8 @@ impl Run<'_> {
         if *partial {
             notes.extend(self.weaver.judge_part(total));
         } else {
-            notes.extend(verdicts(self.weaver, total, inputs, self.hierarchy, *shared_rules));
+            let beyond = Beyond { is_shared: *shared_rules, other_inputs: inputs_elsewhere };
+            notes.extend(verdicts(self.weaver, total, inputs, self.hierarchy, beyond));
         }
         (key, notes)
     }

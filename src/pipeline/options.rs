@@ -1,6 +1,7 @@
 //! What a run is told besides its rules.
 
 use crate::store::Places;
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -39,6 +40,8 @@ pub struct Options {
     pub shared_rules: bool,
     /// What each rule in force, in order, matched in partial runs over the rest of the program.
     pub matches_elsewhere: Vec<u64>,
+    /// The names of those runs' inputs.
+    pub inputs_elsewhere: BTreeSet<String>,
     /// An archive output gets, and a check with no output reads, only the classes that a dexer takes. In an archive
     /// that is mirrored, the others are not woven.
     pub classes_only: bool,

@@ -96,7 +96,10 @@ impl Report {
             unreadable,
             ..Self::default()
         };
-        for (place, note) in notes.into_iter().chain(verdicts.iter().map(|note| (String::new(), note.clone()))) {
+        let mut notes = Vec::from_iter(notes.into_iter().chain(verdicts.iter().map(|it| (String::new(), it.clone()))));
+        // Only the first warnings are shown, and those about the user's own rules matter most.
+        notes.sort_by_key(|(_, note)| note.rule.is_some_and(|rule| weaver.rules()[rule].is_from_pack()));
+        for (place, note) in notes {
             report.add(&place, note, weaver);
         }
         report.verdicts = verdicts;

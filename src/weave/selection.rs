@@ -122,7 +122,8 @@ impl Selecting<'_> {
             }
             &Match::Method(method) if self.subject.is_inline(method) => {
                 let method = &self.class.methods[method];
-                let severity = if rule.query.is_sweeping() { Severity::LeftOut } else { rule.failure() };
+                let is_by_design = rule.query.is_sweeping() || rule.is_from_pack() && rule.only_observes();
+                let severity = if is_by_design { Severity::LeftOut } else { rule.failure() };
                 let reason =
                     "it is a Kotlin inline function: callers hold copies of it, and would copy inserted code too";
                 (severity, describe_method(self.class.name, method.name, method.descriptor), reason.to_owned())

@@ -45,6 +45,7 @@ static THREW: KnownMethod = line!("threw", "Ljava/lang/Throwable;" -> "V");
 static UNNAMED: KnownMethod = step!("unnamed", "Ljava/lang/Object;");
 static HIDDEN: KnownMethod = step!("hidden", "");
 static PRINT: KnownMethod = KnownMethod::new(LOG, "print", "(Ldev/classweave/runtime/Log;)V");
+static VIA: KnownMethod = KnownMethod::new(LOG, "via", "(ILjava/lang/String;)I");
 static OVERLOADS: [Overload; 6] = overloads!("Z", "C", "J", "F", "D", "Ljava/lang/Object;");
 static BEGIN_CALL: KnownMethod = KnownMethod::new(
     "dev/classweave/runtime/LoggedSuspension",
@@ -85,6 +86,8 @@ pub struct Lines<'l> {
     method: &'l SourceSignature<'l>,
     parameters: Vec<(Parameter<'l>, Shown)>,
     flags: i32,
+    /// What stands for the method's name, as `Log.java` takes it.
+    pub place: Option<Vec<u8>>,
 }
 
 impl<'l> Lines<'l> {
@@ -120,7 +123,13 @@ impl<'l> Lines<'l> {
             (!has_result && method.suspend.is_some(), NO_RESULT),
         ];
         let flags = flags.iter().filter(|(is_set, _)| *is_set).fold(options.sink as i32, |all, (_, flag)| all | flag);
-        Self { options, method, parameters: parameters.into_iter().enumerate().map(shown).collect(), flags }
+        Self {
+            options,
+            method,
+            parameters: parameters.into_iter().enumerate().map(shown).collect(),
+            flags,
+            place: None,
+        }
     }
 
     /// Whether text is hidden because the class was compiled without names. A compiler's own parameters never have any.
@@ -151,7 +160,8 @@ impl<'l> Lines<'l> {
     fn entry(&self, code: &mut Coder<'_, '_>) {
         if let Some(message) = &self.options.message {
             self.method.push_owner(code);
-            code.string(&mutf8::encode(message)).int(self.flags).call(&MESSAGE);
+            self.push_flags(code.string(&mutf8::encode(message)));
+            code.call(&MESSAGE);
         }
         if self.options.args {
             self.finish(code, &CALL);
@@ -176,8 +186,21 @@ impl<'l> Lines<'l> {
 
     /// Calls a method whose last parameters are the names and the flags.
     fn finish(&self, code: &mut Coder<'_, '_>, method: &'static KnownMethod) {
-        self.method.push_names(code);
-        code.int(self.flags).call(method);
+        if let Some(place) = &self.place {
+            self.method.push_owner(code);
+            code.string(place);
+        } else {
+            self.method.push_names(code);
+        }
+        self.push_flags(code);
+        code.call(method);
+    }
+
+    fn push_flags(&self, code: &mut Coder<'_, '_>) {
+        code.int(self.flags);
+        if let Some(starts) = self.options.via.constant() {
+            code.string(&starts).call(&VIA);
+        }
     }
 }
 

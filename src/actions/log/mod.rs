@@ -3,6 +3,7 @@
 mod fields;
 mod lines;
 mod redact;
+mod via;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -15,6 +16,7 @@ use crate::weave::{Action, ClassPlan, Mark, Severity};
 use fields::SecretFields;
 use lines::Lines;
 use redact::Redact;
+use via::Via;
 
 /// A class file's strings take up to 65,535 bytes, and a character up to six of them.
 const MAX_MESSAGE_CHARS: usize = 10_000;
@@ -38,6 +40,10 @@ struct LogOptions {
     redact: Redact,
     /// A fixed line to print in place of the method's name.
     message: Option<String>,
+    /// Name the code by its source file and line, and a lambda by the method that holds it.
+    source: bool,
+    /// Log only the calls that a library makes from its classes whose names begin so, such as "lib.ui.Click".
+    via: Via,
     /// Where the lines go.
     sink: Sink,
 }
@@ -67,6 +73,7 @@ impl Keys for LogKeys {
         if options.message.as_ref().is_some_and(|message| message.chars().count() > MAX_MESSAGE_CHARS) {
             return Err(Mistake::new("log", format!("the message is longer than {MAX_MESSAGE_CHARS} characters")));
         }
+        options.via.check().map_err(|problem| Mistake::new("log", problem))?;
         let key = format!("log {}", &blake3::hash(format!("{options:?}").as_bytes()).to_hex()[..8]);
         Ok(Some(Box::new(Log { options, mark: Mark::new(&key), key })))
     }
@@ -97,12 +104,18 @@ impl Action for Log {
     }
 
     fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
+        if !self.options.via.may_call(plan.class) {
+            return Ok(());
+        }
         let mut lacks_names = false;
         let secrets = self.options.result.then(|| SecretFields::of(plan.class, &self.options.redact));
         each_probed(plan, matches, |plan, method, declared| {
             self.options.redact.record_sightings(plan, declared);
             let hides_result = secrets.as_ref().is_some_and(|fields| fields.reach_result_of(declared));
-            let lines = Lines::new(&self.options, plan.class, declared, hides_result);
+            let mut lines = Lines::new(&self.options, plan.class, declared, hides_result);
+            if self.options.source {
+                lines.place = declared.source_place(plan.subject, method)?;
+            }
             if let Some(mut advice) = plan.advise(method, &self.mark)? {
                 lines.weave(&mut advice, &self.key);
                 lacks_names |= lines.lacks_names();

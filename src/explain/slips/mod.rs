@@ -6,6 +6,7 @@
 mod nearest;
 mod presence;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use presence::{Presence, VisibleClasses};
@@ -20,12 +21,20 @@ use crate::weave::{Note, Reshaping, Rule, Severity, Tally, Weaver};
 /// A search for a name that is not there may read all inputs, so after this many the rest are left for the next run.
 const MAX_ERRORS: usize = 16;
 
+/// What else the rules apply to, beside the inputs of this run.
+#[derive(Clone, Copy)]
+pub struct Beyond<'b> {
+    /// Whether other modules use the rules too, so that a name may be of one of those.
+    pub is_shared: bool,
+    /// The names of the inputs of partial runs, whose classes are on the class path.
+    pub other_inputs: &'b BTreeSet<String>,
+}
+
 pub(super) struct NameCheck<'c> {
     classes: VisibleClasses<'c>,
     weaver: &'c Weaver,
     total: &'c Tally,
-    /// Whether other modules use the rules too, so that a name may be of one of those.
-    is_shared: bool,
+    beyond: Beyond<'c>,
     notes: Vec<Note>,
 }
 
@@ -47,9 +56,9 @@ impl<'c> NameCheck<'c> {
         total: &'c Tally,
         inputs: &'c [PathBuf],
         hierarchy: &'c Hierarchy<'c>,
-        is_shared: bool,
+        beyond: Beyond<'c>,
     ) -> Self {
-        Self { classes: VisibleClasses::new(inputs, hierarchy), weaver, total, is_shared, notes: Vec::new() }
+        Self { classes: VisibleClasses::new(inputs, hierarchy), weaver, total, beyond, notes: Vec::new() }
     }
 
     pub fn run(mut self) -> Vec<Note> {
@@ -113,7 +122,7 @@ impl<'c> NameCheck<'c> {
                 has_matched && query.calls.len() == 1,
             )?;
         }
-        if !self.is_shared && !(has_matched && query.from.len() == 1) {
+        if !self.beyond.is_shared && !(has_matched && query.from.len() == 1) {
             self.check_input_names(number, query)?;
         }
         Ok(())
@@ -147,7 +156,7 @@ impl<'c> NameCheck<'c> {
         }
         let is_to_be_woven = Targets::DEFINITIONS.contains(targets) && !may_be_spare && !selector.includes_subtypes();
         match self.classes.presence(selector, targets)? {
-            Presence::Elsewhere if is_to_be_woven && !self.is_shared => {
+            Presence::Elsewhere if is_to_be_woven && !self.beyond.is_shared && self.beyond.other_inputs.is_empty() => {
                 let reason = "names something on the class path, and only inputs are woven";
                 self.report(element, Severity::Warning, reason, None);
             }
@@ -189,7 +198,7 @@ impl<'c> NameCheck<'c> {
             return Ok(false);
         }
         match selector.only_package() {
-            _ if !self.is_shared => Ok(true),
+            _ if !self.beyond.is_shared => Ok(true),
             Some(package) => self.classes.holds_package(&package),
             None => Ok(false),
         }
@@ -221,7 +230,7 @@ impl<'c> NameCheck<'c> {
         if query.from.is_empty() {
             return Ok(());
         }
-        let names = self.classes.hierarchy.input_names()?;
+        let names = &self.classes.hierarchy.input_names()? | self.beyond.other_inputs;
         for glob in query.from.iter().filter(|glob| !names.iter().any(|name| glob.is_match(name))) {
             let written = glob.glob().glob();
             let help = did_you_mean(written, names.iter().map(String::as_str)).unwrap_or_else(|| {

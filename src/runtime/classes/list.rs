@@ -2,6 +2,7 @@
 classes![
     "Android",
     "Call",
+    "Callers",
     "Continuations$Direct",
     "Continuations$Dispatched",
     "Continuations",

@@ -4,7 +4,7 @@ use super::suspend::{Suspend, variable_names};
 use crate::Result;
 use crate::classfile::{ClassView, Constant, Constants, Cursor, FieldType, Index, Member, MethodType};
 use crate::code::{Coder, Local};
-use crate::source::{Subject, kotlin};
+use crate::source::{Lambda, Subject, kotlin};
 
 pub struct SourceSignature<'a> {
     class: &'a ClassView<'a>,
@@ -13,6 +13,8 @@ pub struct SourceSignature<'a> {
     pub name: &'a [u8],
     pub method_type: MethodType<'a>,
     pub suspend: Option<Suspend>,
+    /// For the adapter of a method reference: the method that makes the reference, and the offset there.
+    made_at: Option<(usize, u32)>,
 }
 
 pub struct Parameter<'a> {
@@ -40,12 +42,31 @@ impl<'a> SourceSignature<'a> {
             name: if is_ambiguous { member.name } else { name },
             method_type: MethodType::parse(member.descriptor)?,
             suspend: Suspend::of(subject, method)?,
+            made_at: None,
         })
     }
 
-    /// A method that is being added to `class`.
-    pub fn added(class: &'a ClassView<'a>, member: &'a Member<'a>) -> Result<Self> {
-        Ok(Self { class, member, name: member.name, method_type: MethodType::parse(member.descriptor)?, suspend: None })
+    /// The adapter that is being added to `class` for a method reference.
+    pub fn added(class: &'a ClassView<'a>, member: &'a Member<'a>, reference: &Lambda) -> Result<Self> {
+        let (method_type, made_at) =
+            (MethodType::parse(member.descriptor)?, Some((reference.method, reference.offset)));
+        Ok(Self { class, member, name: member.name, method_type, suspend: None, made_at })
+    }
+
+    /// The name of the method in whose source the code at position `method` is written, a slash, and its file and line.
+    /// `None` if the class has no debug information.
+    pub fn source_place(&self, subject: &Subject<'_>, method: usize) -> Result<Option<Vec<u8>>> {
+        let class = self.class;
+        let (holder, line) = match self.made_at {
+            Some((maker, offset)) => (maker, class.source_line(&class.methods[maker], offset)),
+            None => (method, class.first_line(self.member)),
+        };
+        let file = class
+            .attribute("SourceFile")
+            .and_then(|data| class.pool.utf8(Index::read(&mut Cursor::new(data)).ok()?).ok());
+        let Some((file, line)) = file.zip(line) else { return Ok(None) };
+        let place = [subject.source_name(subject.host(holder)?), b"/", file, format!(":{line}").as_bytes()].concat();
+        Ok((place.len() <= usize::from(u16::MAX)).then_some(place))
     }
 
     /// Pushes the class's internal name.

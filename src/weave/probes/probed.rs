@@ -58,7 +58,7 @@ fn probe_reference<'a>(
     let (access, descriptor_index) = (plan.edit.methods[adapter].access, plan.edit.methods[adapter].descriptor);
     let (name_index, attributes) = (plan.edit.pool.add_utf8(name), Attributes::default());
     let member = Member { access, name, descriptor: &descriptor, name_index, descriptor_index, attributes };
-    weave(plan, adapter, &SourceSignature::added(plan.class, &member)?)
+    weave(plan, adapter, &SourceSignature::added(plan.class, &member, lambda)?)
 }
 
 /// A probe only observes, so it stays away where an adapter could be noticed.

@@ -14,6 +14,7 @@ public final class Log {
     static final int HIDE_RESULT = 32;
     /** The result says nothing: Kotlin's {@code Unit}. */
     static final int NO_RESULT = 64;
+    private static final int SILENT = 128;
 
     private final Recorder recorder;
     private final String owner;
@@ -27,6 +28,16 @@ public final class Log {
         this.recorder = recorder;
         this.owner = owner;
         this.flags = flags;
+    }
+
+    /** Returns the flags, changed so that nothing is printed unless the woven method was called via these classes. */
+    public static int via(int flags, String starts) {
+        if (Settings.state == Settings.OFF) return flags;
+        try {
+            return Callers.isCalledVia(starts.split(" ")) ? flags : flags | SILENT;
+        } catch (Throwable failure) {
+            return flags | SILENT;
+        }
     }
 
     /** Prints a fixed line. */
@@ -158,7 +169,7 @@ public final class Log {
 
     /** With no arrow, the name is the whole line. */
     private static Log begin(String owner, String name, String arrow, int flags) {
-        if (Settings.state == Settings.OFF) return null;
+        if (Settings.state == Settings.OFF || (flags & SILENT) != 0) return null;
         try {
             Recorder recorder = Recorder.active();
             if (recorder == null) return null;
@@ -166,8 +177,11 @@ public final class Log {
             if (arrow == null) return add(line, name);
             Text.escape(line.text.append('['), threadName(recorder), false);
             line.text.append("] ").append(arrow);
-            if (name != null) line.text.append(Text.member(owner, name));
-            return line;
+            if (name == null) return line;
+            // No method's name has a slash, so one can set off the place in the source.
+            int slash = name.indexOf('/');
+            line.text.append(Text.member(owner, slash < 0 ? name : name.substring(0, slash)));
+            return slash < 0 ? line : add(line, " (" + name.substring(slash + 1) + ")");
         } catch (Throwable failure) {
             return null;
         }

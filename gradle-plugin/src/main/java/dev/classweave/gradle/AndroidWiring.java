@@ -43,7 +43,6 @@ final class AndroidWiring {
     }
 
     void apply() {
-        project.getTasks().withType(Test.class).configureEach(TestProfiles::keepApart);
         Configuration runtime = RuntimeWiring.declare(setup);
         // Not on a library's own runtime class path, from which AGP would pack the file into the AAR.
         project.getConfigurations().named(name -> name.endsWith("RuntimeElements"))

@@ -7,6 +7,7 @@ import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.file.Directory;
 import org.gradle.api.plugins.PluginManager;
+import org.gradle.api.tasks.testing.Test;
 
 /** Has the classweave binary instrument the classes of a JVM or Android project. */
 public abstract class ClassweavePlugin implements Plugin<Project> {
@@ -31,6 +32,7 @@ public abstract class ClassweavePlugin implements Plugin<Project> {
         with(project, MULTIPLATFORM, () -> new MultiplatformWiring(setup).apply());
         plugins.withPlugin("maven-publish", maven -> new RuntimePublishing(setup).applyToMaven());
         plugins.withPlugin("ivy-publish", ivy -> new RuntimePublishing(setup).applyToIvy());
+        project.getTasks().withType(Test.class).configureEach(TestProfiles::keepApart);
         project.afterEvaluate(ClassweavePlugin::requireSomethingToWeave);
     }
 

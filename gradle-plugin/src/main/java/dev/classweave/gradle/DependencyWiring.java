@@ -60,7 +60,11 @@ final class DependencyWiring {
         FileCollection counts = view(mainRuntime, COUNTS, Specs.satisfyAll())
                 .filter(file -> file.getName().equals(WeaveDependency.COUNTS));
         // With a mistake in the rules, one failing task says more than a failure for each jar.
-        weave.configure(task -> task.getDependencyCounts().from(when(rules.facts.map(RuleFacts::areSound), counts)));
+        weave.configure(task -> {
+            task.getDependencyCounts().from(when(rules.facts.map(RuleFacts::areSound), counts));
+            // The names in the rules are judged there too.
+            task.getClasspath().from(view(mainRuntime, RAW, Specs.satisfyAll()));
+        });
         Spec<ComponentIdentifier> usedByMain = usedByMain();
         sourceSets.configureEach(sourceSet -> {
             openToCompiler(configuration(sourceSet.getCompileClasspathConfigurationName()));

@@ -13,7 +13,6 @@ import org.gradle.api.plugins.JavaPluginExtension;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.TaskProvider;
-import org.gradle.api.tasks.testing.Test;
 import org.gradle.jvm.tasks.Jar;
 
 /** Puts {@code weaveClasses} between the compilers and all that uses the main source set's classes. */
@@ -48,7 +47,6 @@ final class JvmWiring {
             task.getLateFolders().set(project.provider(() -> foldersOtherThan(task.getDestination().get())));
         });
         project.getTasks().named(main.getClassesTaskName(), classes -> classes.dependsOn(weave));
-        project.getTasks().withType(Test.class).configureEach(TestProfiles::keepApart);
         Configuration runtime = RuntimeWiring.declare(setup);
         project.getConfigurations().getByName(main.getImplementationConfigurationName()).extendsFrom(runtime);
         for (String classpath : List.of(JavaPlugin.RUNTIME_CLASSPATH_CONFIGURATION_NAME, JavaPlugin.TEST_RUNTIME_CLASSPATH_CONFIGURATION_NAME)) {

@@ -11,7 +11,6 @@ import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.DirectoryProperty;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.tasks.TaskProvider;
-import org.gradle.api.tasks.testing.Test;
 import org.gradle.jvm.tasks.Jar;
 import org.jetbrains.kotlin.gradle.plugin.KotlinCompilation;
 import org.jetbrains.kotlin.gradle.plugin.KotlinPlatformType;
@@ -30,7 +29,6 @@ final class MultiplatformWiring {
 
     void apply() {
         Collection<KotlinTarget> targets = ((KotlinTargetsContainer) project.getExtensions().getByName("kotlin")).getTargets();
-        project.getTasks().withType(Test.class).configureEach(TestProfiles::keepApart);
         project.afterEvaluate(evaluated -> {
             if (project.getState().getFailure() != null) return;
             Set<KotlinPlatformType> woven = Set.of(KotlinPlatformType.jvm, KotlinPlatformType.androidJvm);

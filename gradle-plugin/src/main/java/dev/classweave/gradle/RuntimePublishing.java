@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.gradle.api.DomainObjectSet;
 import org.gradle.api.Project;
@@ -23,6 +24,7 @@ import org.gradle.api.publish.Publication;
 import org.gradle.api.publish.PublicationArtifact;
 import org.gradle.api.publish.PublicationContainer;
 import org.gradle.api.publish.PublishingExtension;
+import org.gradle.api.publish.internal.PublicationInternal;
 import org.gradle.api.publish.ivy.IvyPublication;
 import org.gradle.api.publish.ivy.tasks.PublishToIvyRepository;
 import org.gradle.api.publish.maven.MavenPublication;
@@ -49,10 +51,11 @@ final class RuntimePublishing {
     }
 
     void applyToMaven() {
-        Function<MavenPublication, FileCollection> files = library -> files(library.getArtifacts());
+        Function<MavenPublication, FileCollection> files = library -> files(library::getArtifacts);
         FileCollection all = filesOfAll(MavenPublication.class, files);
         publications.create(PUBLICATION, MavenPublication.class, runtime -> {
             runtime.artifact(setup.runtimeJar, artifact -> artifact.setExtension("jar"));
+            setApart(runtime);
         });
         // After the build script, which may give every publication its own coordinates.
         project.afterEvaluate(evaluated -> publications.named(PUBLICATION, MavenPublication.class, runtime -> {
@@ -73,11 +76,12 @@ final class RuntimePublishing {
 
     void applyToIvy() {
         String name = PUBLICATION + "Ivy";
-        Function<IvyPublication, FileCollection> files = library -> files(library.getArtifacts());
+        Function<IvyPublication, FileCollection> files = library -> files(library::getArtifacts);
         FileCollection all = filesOfAll(IvyPublication.class, files);
         publications.create(name, IvyPublication.class, runtime -> {
             runtime.getConfigurations().create("default");
             runtime.artifact(setup.runtimeJar, artifact -> artifact.setName(RuntimeWiring.MODULE));
+            setApart(runtime);
         });
         project.afterEvaluate(evaluated -> publications.named(name, IvyPublication.class, runtime -> {
             runtime.setOrganisation(RuntimeWiring.GROUP);
@@ -97,13 +101,19 @@ final class RuntimePublishing {
         publishAlong(PublishToIvyRepository.class, name, all);
     }
 
+    /** Otherwise a project that depends on this one could not tell which coordinates to publish. No public API does this. */
+    private static void setApart(Publication runtime) {
+        ((PublicationInternal<?>) runtime).setAlias(true);
+    }
+
     private static boolean isLibrary(Publication publication) {
         return !publication.getName().startsWith(PUBLICATION);
     }
 
-    private FileCollection files(DomainObjectSet<? extends PublicationArtifact> artifacts) {
-        Callable<?> files = () -> artifacts.stream().map(PublicationArtifact::getFile).collect(Collectors.toList());
-        return project.files(files).builtBy((Callable<?>) () -> List.copyOf(artifacts));
+    /** To ask a publication for its artifacts fixes them, so that waits until they are needed. */
+    private FileCollection files(Supplier<DomainObjectSet<? extends PublicationArtifact>> artifacts) {
+        Callable<?> files = () -> artifacts.get().stream().map(PublicationArtifact::getFile).collect(Collectors.toList());
+        return project.files(files).builtBy((Callable<?>) () -> List.copyOf(artifacts.get()));
     }
 
     private <P extends Publication> FileCollection filesOfAll(Class<P> type, Function<P, FileCollection> files) {

@@ -55,8 +55,7 @@ public abstract class WeaveDependency implements TransformAction<WeaveDependency
     public void transform(TransformOutputs outputs) {
         File jar = getJar().get().getAsFile();
         if (jar.getName().equals(Engine.RUNTIME_JAR)) outputs.file(getJar());
-        // A published library's copy of the runtime is dropped in favour of the project's.
-        if (jar.getName().endsWith(Engine.RUNTIME_JAR) || !jar.exists()) return;
+        if (jar.getName().equals(Engine.RUNTIME_JAR) || !jar.exists()) return;
 
         Weaving.Options options = new Weaving.Options().add("--no-cache")
                 .addEach("--classpath", getParameters().getApplication())

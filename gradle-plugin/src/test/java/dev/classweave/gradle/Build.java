@@ -20,6 +20,7 @@ import org.gradle.testkit.runner.GradleRunner;
 /** A Gradle build in a scratch folder, which takes the plugin and the binary from the published repository. */
 final class Build {
     static final String PLUGIN = "id 'dev.classweave' version '" + setting("version") + "'";
+    static final String KOTLIN = "2.3.20";
     static final String REPOSITORY = "maven { url = '" + setting("repository") + "' }";
 
     /** The same for every build, so that one daemon serves them all. */

@@ -44,8 +44,18 @@ class DependenciesTest {
                 """.formatted(Build.PLUGIN));
         build.write("classweave.toml", """
                 [[rule]]
-                method = ["org.apache.commons.cli.Options::getOptions", "*.Part::name", "org.junit.**"]
+                method = ["org.apache.commons.cli.Options::getOptions", "*.Part::name"]
                 log = true
+
+                [[rule]]
+                method = "org.junit.**"
+                log = true
+                optional = true
+
+                [[rule]]
+                call = "java.lang.System::exit"
+                from = "commons-cli-*.jar"
+                forbid = true
 
                 [[rule]]
                 field = ["org.apache.commons.cli.Options::shortOpts", "plain.Part::count"]

@@ -38,13 +38,46 @@ class LibrariesTest {
                 """);
         consumer.write("settings.gradle", "rootProject.name = 'app'").succeeds("installDist");
         consumer.start("build/install/app").once(ENTRIES);
-        assertTrue(build.read("../repository/shop/left/1/left-1.pom").replaceAll("\\s", "").contains(
-                "<artifactId>left</artifactId><version>1</version><classifier>classweave-runtime</classifier>"));
+        String runtime = "classweave-runtime-" + Build.setting("version") + ".jar";
+        assertEquals(List.of("app.jar", runtime, "left-1.jar", "right-1.jar"), consumer.list("build/install/app/lib"));
 
-        build.append("left/build.gradle", "tasks.withType(GenerateModuleMetadata).configureEach { enabled = false }");
-        build.fails(":left:publish").has("would lack classweave's runtime");
-        build.write("left/classweave.toml", "").succeeds(":left:publish", "-Prelease=2");
-        assertFalse(build.list("../repository/shop/left/2").toString().contains("runtime"));
+        consumer.edit("build.gradle", "'../repository'", "'../repository'; metadataSources { mavenPom(); ignoreGradleMetadataRedirection() }");
+        consumer.succeeds("clean", "installDist");
+        consumer.start("build/install/app").once(ENTRIES);
+
+        consumer.write("settings.gradle", "pluginManagement.repositories { " + Build.REPOSITORY + " }\nrootProject.name = 'app'");
+        consumer.edit("build.gradle", "id 'application'", "id 'application'; " + Build.PLUGIN).write("classweave.toml", "rule = []");
+        consumer.succeeds("clean", "installDist");
+        assertEquals(List.of("app.jar", "classweave-runtime.jar", "left-1.jar", "right-1.jar"), consumer.list("build/install/app/lib"));
+
+        build.write("left/classweave.toml", "rule = []").succeeds(":left:publish", "-Prelease=2");
+        assertFalse(build.read("../repository/shop/left/2/left-2.pom").contains("classweave"));
+    }
+
+    @Test
+    void whatWovenCodeCallsDecidesWhetherItGetsTheRuntime() throws Exception {
+        Build build = new Build(folder.resolve("producer"), "other");
+        String publishing = """
+                group = 'shop'
+                version = '1'
+                publishing {
+                    repositories { maven { url = '%1$s/maven' }; ivy { url = '%1$s/ivy' } }
+                    publications { maven(MavenPublication) { from components.java }; ivy(IvyPublication) { from components.java } }
+                }
+                """.formatted(folder.toString().replace('\\', '/'));
+        String plugins = "id 'java-library'; id 'maven-publish'; id 'ivy-publish'";
+        build.write("build.gradle", "plugins { " + plugins + "; " + Build.PLUGIN + " }\n" + publishing + "jar.manifest.attributes 'Main-Class': 'Main'");
+        build.write("other/build.gradle", "plugins { " + plugins + " }\n" + publishing + "dependencies { api project(':') }");
+        build.write("classweave.toml", "import = ['classweave:thread-names']");
+        build.write("src/main/java/Main.java",
+                "class Main { public static void main(String[] args) { System.out.println(new Thread().getName()); } }");
+        build.succeeds("publish");
+        build.java("-jar", "build/libs/app-1.jar").has("Main/Thread-");
+        assertTrue(build.read("../ivy/shop/app/1/ivy-1.xml").contains("classweave-runtime"));
+        assertTrue(build.read("../maven/shop/other/1/other-1.pom").contains("<artifactId>app</artifactId>"));
+        for (String repository : List.of("../maven/dev/classweave", "../ivy/dev.classweave")) {
+            assertEquals(List.of("classweave-runtime"), build.list(repository));
+        }
     }
 
     private static Build application(Build build, String script) throws IOException {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
@@ -23,28 +24,63 @@ final class MakeshiftSdk {
             "arm-linux-androideabi-ld", "i686-linux-android-ld", "x86_64-linux-android-ld", "mipsel-linux-android-ld",
             "renderscript/include/file", "renderscript/clang-include/file");
 
+    private static final String GENERIC = "<type-details xsi:type='generic:genericDetailsType'/>";
+    private static final String PLATFORM = "<type-details xsi:type='sdk:platformDetailsType'><api-level>34</api-level>"
+            + "<base-extension>true</base-extension><layoutlib api='0'/></type-details>";
+
     private MakeshiftSdk() {}
 
-    static void install(Build build) throws IOException {
-        build.write("sdk/platform-tools/source.properties", "Pkg.Revision=35.0.0");
-        build.write("sdk/platform-tools/adb", "");
-        build.write("sdk/build-tools/35.0.0/source.properties", "Pkg.Revision=35.0.0");
-        for (String tool : BUILD_TOOLS) build.write("sdk/build-tools/35.0.0/" + tool, "");
+    /** One for each version of the plugin, made once, so that Gradle's caches of what it read from it stay good. */
+    static synchronized Path home() throws IOException {
+        Path home = Path.of(Build.setting("home"), "android-sdk-1-for-" + Build.setting("agp"));
+        if (!Files.exists(home.resolve("done"))) install(new Build(home));
+        return home.resolve("sdk");
+    }
+
+    private static void install(Build build) throws IOException {
         Path library = Path.of(Build.setting("jdk-8"), "jre/lib/rt.jar");
-        try (ZipOutputStream out = jar(build, "sdk/build-tools/35.0.0/core-lambda-stubs.jar")) {
-            copy(library, name -> name.equals("java/lang/invoke/LambdaMetafactory.class"), out);
+        describe(build, "platform-tools", 35, GENERIC);
+        build.write("sdk/platform-tools/adb", "");
+        for (int major : List.of(35, 36)) {
+            String tools = "build-tools/" + major + ".0.0";
+            describe(build, tools, major, GENERIC);
+            for (String tool : BUILD_TOOLS) build.write("sdk/" + tools + "/" + tool, "");
+            try (ZipOutputStream out = jar(build, "sdk/" + tools + "/core-lambda-stubs.jar")) {
+                copy(library, name -> name.equals("java/lang/invoke/LambdaMetafactory.class"), out);
+            }
         }
 
+        describe(build, "platforms/android-34", 1, PLATFORM);
         String platform = "sdk/platforms/android-34/";
-        build.write(platform + "source.properties", "Pkg.Revision=1\nAndroidVersion.ApiLevel=34\nPlatform.Version=14");
         build.write(platform + "build.prop", "ro.build.version.sdk=34\nro.build.version.release=14");
         build.write(platform + "framework.aidl", "");
         // Robolectric's jar is the framework with its resources. The Java library has to come from a JDK.
+        Predicate<String> isCore = Pattern.compile("(java/(?!lang/management/|awt/|applet/|rmi/)|javax/(net|security)/).*").asMatchPredicate();
         try (ZipOutputStream out = jar(build, platform + "android.jar")) {
             Path framework = Path.of(Build.setting("android-framework"));
-            copy(framework, name -> name.matches("android/.*\\.class|resources\\.arsc|AndroidManifest\\.xml"), out);
-            copy(library, name -> name.startsWith("java/") && !name.startsWith("java/lang/management/"), out);
+            copy(framework, name -> name.matches("(android|org/xmlpull)/.*\\.class|resources\\.arsc|AndroidManifest\\.xml"), out);
+            copy(library, isCore, out);
         }
+        try (ZipOutputStream out = jar(build, platform + "core-for-system-modules.jar")) {
+            copy(library, isCore, out);
+        }
+        build.write("done", "");
+    }
+
+    /** With this file the plugin takes the package as it is, and does not start the SDK manager. */
+    private static void describe(Build build, String path, int major, String details) throws IOException {
+        build.write("sdk/" + path + "/source.properties", "Pkg.Revision=" + major + ".0.0");
+        build.write("sdk/" + path + "/package.xml", """
+                <common:repository xmlns:common="%1$srepository/android/common/02"
+                        xmlns:generic="%1$srepository/android/generic/02" xmlns:sdk="%1$ssdk/android/repo/repository2/03"
+                        xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
+                    <localPackage path="%2$s">
+                        %4$s
+                        <revision><major>%3$d</major><minor>0</minor><micro>0</micro></revision>
+                        <display-name>%2$s</display-name>
+                    </localPackage>
+                </common:repository>
+                """.formatted("http://schemas.android.com/", path.replace('/', ';'), major, details));
     }
 
     private static ZipOutputStream jar(Build build, String path) throws IOException {

@@ -15,7 +15,7 @@ record Output(String text, BuildResult result) {
     }
 
     Output has(String... parts) {
-        for (String part : parts) assertTrue(text.contains(part), () -> "no \"" + part + "\" in:\n" + text);
+        for (String part : parts) assertTrue(text.contains(part), () -> "no \"" + part + "\" in:\n" + end());
         return this;
     }
 
@@ -30,9 +30,14 @@ record Output(String text, BuildResult result) {
     Output times(int expected, String... parts) {
         for (String part : parts) {
             long count = Pattern.compile(part, Pattern.LITERAL).matcher(text).results().count();
-            assertEquals(expected, count, () -> "how often \"" + part + "\" is in:\n" + text);
+            assertEquals(expected, count, () -> "how often \"" + part + "\" is in:\n" + end());
         }
         return this;
+    }
+
+    /** A dex file's names are too many to show. */
+    private String end() {
+        return text.substring(Math.max(0, text.length() - 20_000));
     }
 
     Output task(String path, TaskOutcome expected) {
