@@ -52,42 +52,59 @@ final class AndroidDependencyWiring {
         });
         substitute(weave);
         verify(weave, jars);
-        return project.files(project.files(weave.flatMap(WeaveAndroidDependencies::getIndex)).getElements()
-                .map(index -> WovenIndex.read(index.iterator().next().getAsFile()).wovenJars()));
+        return project.files(project.files(weave.flatMap(WeaveAndroidDependencies::getIndex))
+                .getElements()
+                .map(index ->
+                        WovenIndex.read(index.iterator().next().getAsFile()).wovenJars()));
     }
 
     private FileCollection jars(Spec<ComponentIdentifier> filter) {
-        return variant.getRuntimeConfiguration().getIncoming().artifactView(view -> view.componentFilter(filter)
-                .getAttributes().attribute(ArtifactTypeDefinition.ARTIFACT_TYPE_ATTRIBUTE, CLASSES_JAR)).getFiles();
+        return variant.getRuntimeConfiguration()
+                .getIncoming()
+                .artifactView(view -> view.componentFilter(filter)
+                        .getAttributes()
+                        .attribute(ArtifactTypeDefinition.ARTIFACT_TYPE_ATTRIBUTE, CLASSES_JAR))
+                .getFiles();
     }
 
     private void substitute(TaskProvider<WeaveAndroidDependencies> weave) {
         String name = "classweave" + project.getPath() + ":" + variant.getName();
-        Provider<WovenDependencies> woven = project.getGradle().getSharedServices().registerIfAbsent(
-                name, WovenDependencies.class, service -> service.getParameters().getIndex().set(file("index")));
-        variant.getInstrumentation().transformClassesWith(SubstituteWovenClasses.class, InstrumentationScope.ALL, given -> {
-            given.getKey().set(weave.flatMap(WeaveAndroidDependencies::getKey));
-            given.getWoven().set(woven);
-            return Unit.INSTANCE;
-        });
+        Provider<WovenDependencies> woven = project.getGradle()
+                .getSharedServices()
+                .registerIfAbsent(name, WovenDependencies.class, service -> service.getParameters()
+                        .getIndex()
+                        .set(file("index")));
+        variant.getInstrumentation()
+                .transformClassesWith(SubstituteWovenClasses.class, InstrumentationScope.ALL, given -> {
+                    given.getKey().set(weave.flatMap(WeaveAndroidDependencies::getKey));
+                    given.getWoven().set(woven);
+                    return Unit.INSTANCE;
+                });
         // Gradle transforms an outside jar without waiting for the tasks that make the transform's parameters. Of the
         // tasks that ask for such jars, only these do not wait for the variant's own classes anyway.
-        Set<String> early = Set.of(AndroidWiring.taskName("mergeExtDex", variant, ""),
+        Set<String> early = Set.of(
+                AndroidWiring.taskName("mergeExtDex", variant, ""),
                 AndroidWiring.taskName("desugar", variant, "FileDependencies"));
         project.getTasks().named(early::contains).configureEach(task -> task.dependsOn(weave));
     }
 
     private void verify(TaskProvider<WeaveAndroidDependencies> weave, FileCollection jars) {
         String name = AndroidWiring.taskName("verify", variant, "WovenDependencies");
-        TaskProvider<VerifyWovenDependencies> verify = project.getTasks().register(name, VerifyWovenDependencies.class, task -> {
-            task.getOriginals().from(jars);
-            task.getIndex().set(weave.flatMap(WeaveAndroidDependencies::getIndex));
-            task.getBuildDirectory().set(project.getLayout().getBuildDirectory());
-            task.getSalt().set(file("salt"));
-            task.getReceipt().set(file("verified"));
-        });
-        variant.getArtifacts().forScope(ScopedArtifacts.Scope.ALL).use(verify).toGet(ScopedArtifact.CLASSES.INSTANCE,
-                VerifyWovenDependencies::getJars, VerifyWovenDependencies::getDirectories);
+        TaskProvider<VerifyWovenDependencies> verify = project.getTasks()
+                .register(name, VerifyWovenDependencies.class, task -> {
+                    task.getOriginals().from(jars);
+                    task.getIndex().set(weave.flatMap(WeaveAndroidDependencies::getIndex));
+                    task.getBuildDirectory().set(project.getLayout().getBuildDirectory());
+                    task.getSalt().set(file("salt"));
+                    task.getReceipt().set(file("verified"));
+                });
+        variant.getArtifacts()
+                .forScope(ScopedArtifacts.Scope.ALL)
+                .use(verify)
+                .toGet(
+                        ScopedArtifact.CLASSES.INSTANCE,
+                        VerifyWovenDependencies::getJars,
+                        VerifyWovenDependencies::getDirectories);
         weave.configure(task -> task.finalizedBy(verify));
     }
 

@@ -45,7 +45,8 @@ final class AndroidWiring {
     void apply() {
         Configuration runtime = RuntimeWiring.declare(setup);
         // Not on a library's own runtime class path, from which AGP would pack the file into the AAR.
-        project.getConfigurations().named(name -> name.endsWith("RuntimeElements"))
+        project.getConfigurations()
+                .named(name -> name.endsWith("RuntimeElements"))
                 .configureEach(elements -> elements.extendsFrom(runtime));
         onVariants(components, variant -> {
             addRuntime(variant, runtime);
@@ -54,7 +55,8 @@ final class AndroidWiring {
         project.afterEvaluate(evaluated -> afterAndroid.forEach(Runnable::run));
     }
 
-    private static <V extends Variant> void onVariants(AndroidComponentsExtension<?, ?, V> all, Action<Variant> action) {
+    private static <V extends Variant> void onVariants(
+            AndroidComponentsExtension<?, ?, V> all, Action<Variant> action) {
         all.onVariants(all.selector().all(), (Action<V>) action::execute);
     }
 
@@ -74,12 +76,17 @@ final class AndroidWiring {
         Provider<Directory> folder = project.getLayout().getBuildDirectory().dir("classweave/" + variant.getName());
         String obstacle = weavesDependencies ? rules.facts.get().whyClassesMayGo() : null;
         if (obstacle != null) {
-            TaskProvider<WeaveAndroidProgram> weave =
-                    register(variant, rules, WeaveAndroidProgram.class, ScopedArtifacts.Scope.ALL, WeaveAndroidProgram::getOutput);
+            TaskProvider<WeaveAndroidProgram> weave = register(
+                    variant,
+                    rules,
+                    WeaveAndroidProgram.class,
+                    ScopedArtifacts.Scope.ALL,
+                    WeaveAndroidProgram::getOutput);
             weave.configure(task -> task.getCause().set(obstacle));
             runInUnitTests(variant, project.files(weave.flatMap(WeaveAndroidProgram::getOutput)));
         } else if (weavesDependencies) {
-            TaskProvider<WeaveAndroidDependencies> weave = register(variant, rules, WeaveAndroidDependencies.class, folder);
+            TaskProvider<WeaveAndroidDependencies> weave =
+                    register(variant, rules, WeaveAndroidDependencies.class, folder);
             runInUnitTests(variant, new AndroidDependencyWiring(project, variant, folder).apply(weave));
         } else {
             register(variant, rules, WeaveAndroidClasses.class, folder);
@@ -95,7 +102,11 @@ final class AndroidWiring {
     }
 
     private <T extends AndroidWeaveTask> TaskProvider<T> register(
-            Variant variant, Setup.Rules rules, Class<T> type, ScopedArtifacts.Scope scope, Function1<T, RegularFileProperty> result) {
+            Variant variant,
+            Setup.Rules rules,
+            Class<T> type,
+            ScopedArtifacts.Scope scope,
+            Function1<T, RegularFileProperty> result) {
         TaskProvider<T> weave = project.getTasks().register(taskName("weave", variant, "Classes"), type, task -> {
             task.setDescription("Instruments the classes of the " + variant.getName() + " variant.");
             task.useRules(rules);
@@ -104,7 +115,9 @@ final class AndroidWiring {
             task.getDeclaredVariants().addAll(declaredNames);
             task.getDeclaredVariants().addAll(setup.extension.getVariants());
         });
-        variant.getArtifacts().forScope(scope).use(weave)
+        variant.getArtifacts()
+                .forScope(scope)
+                .use(weave)
                 .toTransform(ScopedArtifact.CLASSES.INSTANCE, T::getJars, T::getDirectories, result);
         return weave;
     }

@@ -18,9 +18,14 @@ public abstract class ClassweavePlugin implements Plugin<Project> {
     @Override
     public void apply(Project project) {
         ClassweaveExtension extension = project.getExtensions().create("classweave", ClassweaveExtension.class);
-        Directory root = project.getLayout().getProjectDirectory().dir(project.getRootDir().getPath());
-        extension.getExecutable().convention(
-                project.getProviders().gradleProperty("classweave.executable").map(root::file));
+        Directory root = project.getLayout()
+                .getProjectDirectory()
+                .dir(project.getRootDir().getPath());
+        extension
+                .getExecutable()
+                .convention(project.getProviders()
+                        .gradleProperty("classweave.executable")
+                        .map(root::file));
         extension.getIncludeDependencies().convention(false);
         extension.getProduction().convention(false);
 
@@ -42,9 +47,12 @@ public abstract class ClassweavePlugin implements Plugin<Project> {
             try {
                 wiring.run();
             } catch (NoClassDefFoundError missing) {
-                throw new GradleException("dev.classweave cannot see the classes of " + id + ", because that plugin is"
-                        + " declared further down in the build. Declare both in the root project's plugins block, with"
-                        + " their versions and `apply false`.", missing);
+                throw new GradleException(
+                        "dev.classweave cannot see the classes of " + id + ", because that plugin is declared further"
+                                + " down in the build. Declare both in the"
+                                + " root project's plugins block, with their"
+                                + " versions and `apply false`.",
+                        missing);
             }
         });
     }
@@ -52,7 +60,8 @@ public abstract class ClassweavePlugin implements Plugin<Project> {
     /** To do nothing in silence would ship classes that the user takes for woven. */
     private static void requireSomethingToWeave(Project project) {
         if (project.getState().getFailure() != null) return;
-        Stream<String> ids = Stream.of(List.of("java", MULTIPLATFORM), ANDROID_APPS, Setup.ANDROID_LIBRARIES).flatMap(List::stream);
+        Stream<String> ids = Stream.of(List.of("java", MULTIPLATFORM), ANDROID_APPS, Setup.ANDROID_LIBRARIES)
+                .flatMap(List::stream);
         if (ids.anyMatch(project.getPluginManager()::hasPlugin)) return;
         throw new GradleException("dev.classweave has nothing to weave in " + project + ", which applies neither the"
                 + " java plugin, Kotlin Multiplatform nor an Android plugin. To declare only its version there, add"

@@ -37,7 +37,9 @@ final class Jars {
         Files.createDirectories(folder);
         try (ZipFile zip = new ZipFile(jar)) {
             for (ZipEntry entry : Collections.list(zip.entries())) {
-                if (!entry.isDirectory()) Files.write(place(folder, entry.getName()), read(zip, entry.getName()), StandardOpenOption.CREATE_NEW);
+                if (!entry.isDirectory())
+                    Files.write(
+                            place(folder, entry.getName()), read(zip, entry.getName()), StandardOpenOption.CREATE_NEW);
             }
         }
     }

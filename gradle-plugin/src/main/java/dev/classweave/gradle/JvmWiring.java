@@ -44,12 +44,18 @@ final class JvmWiring {
             task.getClasspath().from((Callable<?>) main::getCompileClasspath);
             task.getDestination().convention(destination);
             task.getFileList().convention(build.file("classweave/woven-files.txt"));
-            task.getLateFolders().set(project.provider(() -> foldersOtherThan(task.getDestination().get())));
+            task.getLateFolders()
+                    .set(project.provider(
+                            () -> foldersOtherThan(task.getDestination().get())));
         });
         project.getTasks().named(main.getClassesTaskName(), classes -> classes.dependsOn(weave));
         Configuration runtime = RuntimeWiring.declare(setup);
-        project.getConfigurations().getByName(main.getImplementationConfigurationName()).extendsFrom(runtime);
-        for (String classpath : List.of(JavaPlugin.RUNTIME_CLASSPATH_CONFIGURATION_NAME, JavaPlugin.TEST_RUNTIME_CLASSPATH_CONFIGURATION_NAME)) {
+        project.getConfigurations()
+                .getByName(main.getImplementationConfigurationName())
+                .extendsFrom(runtime);
+        for (String classpath : List.of(
+                JavaPlugin.RUNTIME_CLASSPATH_CONFIGURATION_NAME,
+                JavaPlugin.TEST_RUNTIME_CLASSPATH_CONFIGURATION_NAME)) {
             RuntimeWiring.useOnly(runtime, project.getConfigurations().getByName(classpath));
         }
         // Only now have all languages named their class folders.
@@ -67,8 +73,10 @@ final class JvmWiring {
     }
 
     private void substitute(TaskProvider<WeaveClasses> weave) {
-        ConfigurableFileCollection classesDirs = (ConfigurableFileCollection) main.getOutput().getClassesDirs();
-        compiled.from(classesDirs.getFrom().toArray()).builtBy(classesDirs.getBuiltBy().toArray());
+        ConfigurableFileCollection classesDirs =
+                (ConfigurableFileCollection) main.getOutput().getClassesDirs();
+        compiled.from(classesDirs.getFrom().toArray())
+                .builtBy(classesDirs.getBuiltBy().toArray());
         classesDirs.setFrom(weave.flatMap(WeaveClasses::getDestination));
     }
 

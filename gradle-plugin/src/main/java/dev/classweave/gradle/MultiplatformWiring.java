@@ -28,13 +28,14 @@ final class MultiplatformWiring {
     }
 
     void apply() {
-        Collection<KotlinTarget> targets = ((KotlinTargetsContainer) project.getExtensions().getByName("kotlin")).getTargets();
+        Collection<KotlinTarget> targets =
+                ((KotlinTargetsContainer) project.getExtensions().getByName("kotlin")).getTargets();
         project.afterEvaluate(evaluated -> {
             if (project.getState().getFailure() != null) return;
             Set<KotlinPlatformType> woven = Set.of(KotlinPlatformType.jvm, KotlinPlatformType.androidJvm);
             if (targets.stream().noneMatch(target -> woven.contains(target.getPlatformType()))) {
-                throw new GradleException("dev.classweave has nothing to weave in " + project + ", which has neither a JVM"
-                        + " target nor an Android one.");
+                throw new GradleException("dev.classweave has nothing to weave in " + project
+                        + ", which has neither a JVM" + " target nor an Android one.");
             }
             targets.stream().filter(MultiplatformWiring::isJvm).forEach(this::wire);
         });
@@ -42,18 +43,21 @@ final class MultiplatformWiring {
 
     /** AGP's own target says that it is of the JVM platform too. */
     private static boolean isJvm(KotlinTarget target) {
-        return target.getPlatformType() == KotlinPlatformType.jvm && !target.getName().equals("android");
+        return target.getPlatformType() == KotlinPlatformType.jvm
+                && !target.getName().equals("android");
     }
 
     private void wire(KotlinTarget target) {
         if (setup.weavesDependencies() && !project.getPluginManager().hasPlugin("com.android.application")) {
-            throw new GradleException("includeDependencies does not work for the target " + target.getName() + " of " + project
-                    + ". Set it in a project with the java plugin that depends on this one.");
+            throw new GradleException("includeDependencies does not work for the target " + target.getName() + " of "
+                    + project + ". Set it in a project with the java plugin that depends on this one.");
         }
         KotlinCompilation<?> main = target.getCompilations().getByName(KotlinCompilation.MAIN_COMPILATION_NAME);
         ConfigurableFileCollection classesDirs = main.getOutput().getClassesDirs();
-        FileCollection compiled = project.files(classesDirs.getFrom().toArray()).builtBy(classesDirs.getBuiltBy().toArray());
-        String name = "weave" + Character.toUpperCase(target.getName().charAt(0)) + target.getName().substring(1) + "Classes";
+        FileCollection compiled = project.files(classesDirs.getFrom().toArray())
+                .builtBy(classesDirs.getBuiltBy().toArray());
+        String name = "weave" + Character.toUpperCase(target.getName().charAt(0))
+                + target.getName().substring(1) + "Classes";
         DirectoryProperty build = project.getLayout().getBuildDirectory();
         TaskProvider<WeaveClasses> weave = project.getTasks().register(name, WeaveClasses.class, task -> {
             task.setDescription("Instruments the main classes of the " + target.getName() + " target.");
@@ -67,7 +71,8 @@ final class MultiplatformWiring {
         classesDirs.setFrom(weave.flatMap(WeaveClasses::getDestination));
 
         Configuration runtime = RuntimeWiring.declare(setup);
-        configuration(main.getDefaultSourceSet().getImplementationConfigurationName()).extendsFrom(runtime);
+        configuration(main.getDefaultSourceSet().getImplementationConfigurationName())
+                .extendsFrom(runtime);
         for (KotlinCompilation<?> compilation : target.getCompilations()) {
             RuntimeWiring.useOnly(runtime, configuration(compilation.getRuntimeDependencyConfigurationName()));
         }

@@ -44,7 +44,10 @@ public final class RuleFacts implements Serializable {
     /** Null if no rule can take a class file away. */
     String whyClassesMayGo() {
         if (equals(ANYTHING)) return "The rules are generated during the build, and so may remove or rename classes";
-        return values("drops-classes").stream().findFirst().map(rule -> rule + " removes or renames classes").orElse(null);
+        return values("drops-classes").stream()
+                .findFirst()
+                .map(rule -> rule + " removes or renames classes")
+                .orElse(null);
     }
 
     boolean nameClasses() {
@@ -58,7 +61,8 @@ public final class RuleFacts implements Serializable {
     }
 
     private List<String> values(String key) {
-        return description.lines()
+        return description
+                .lines()
                 .filter(line -> line.startsWith(key + " "))
                 .map(line -> line.substring(key.length() + 1))
                 .collect(Collectors.toList());
@@ -95,7 +99,13 @@ public final class RuleFacts implements Serializable {
             File executable = getParameters().getEngine().get().executable;
             File folder = getParameters().getProjectDirectory().get().getAsFile();
             try {
-                return new RuleFacts(Engine.run(getExec(), executable, folder, getParameters().getArguments().get()), null);
+                return new RuleFacts(
+                        Engine.run(
+                                getExec(),
+                                executable,
+                                folder,
+                                getParameters().getArguments().get()),
+                        null);
             } catch (Engine.Failure failure) {
                 return new RuleFacts("", failure.getMessage());
             }

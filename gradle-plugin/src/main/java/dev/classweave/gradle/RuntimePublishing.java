@@ -47,7 +47,8 @@ final class RuntimePublishing {
     RuntimePublishing(Setup setup) {
         this.setup = setup;
         project = setup.project;
-        publications = project.getExtensions().getByType(PublishingExtension.class).getPublications();
+        publications =
+                project.getExtensions().getByType(PublishingExtension.class).getPublications();
     }
 
     void applyToMaven() {
@@ -63,14 +64,17 @@ final class RuntimePublishing {
             runtime.setArtifactId(RuntimeWiring.MODULE);
             runtime.setVersion(EngineSource.version());
         }));
-        publications.withType(MavenPublication.class).matching(RuntimePublishing::isLibrary).configureEach(library -> {
-            FileCollection own = files.apply(library);
-            library.getPom().withXml(xml -> {
-                if (RuntimeUse.isNeededBy(own)) addToPom(xml.asNode());
-            });
-            afterArtifacts("generatePomFileFor" + capitalized(library.getName()) + "Publication", own);
-            addToModuleMetadata(library, own);
-        });
+        publications
+                .withType(MavenPublication.class)
+                .matching(RuntimePublishing::isLibrary)
+                .configureEach(library -> {
+                    FileCollection own = files.apply(library);
+                    library.getPom().withXml(xml -> {
+                        if (RuntimeUse.isNeededBy(own)) addToPom(xml.asNode());
+                    });
+                    afterArtifacts("generatePomFileFor" + capitalized(library.getName()) + "Publication", own);
+                    addToModuleMetadata(library, own);
+                });
         publishAlong(AbstractPublishToMaven.class, PUBLICATION, all);
     }
 
@@ -88,16 +92,29 @@ final class RuntimePublishing {
             runtime.setModule(RuntimeWiring.MODULE);
             runtime.setRevision(EngineSource.version());
         }));
-        publications.withType(IvyPublication.class).matching(RuntimePublishing::isLibrary).configureEach(library -> {
-            FileCollection own = files.apply(library);
-            library.getDescriptor().withXml(xml -> {
-                if (!RuntimeUse.isNeededBy(own)) return;
-                dependencies(xml.asNode()).appendNode("dependency", Map.of("org", RuntimeWiring.GROUP,
-                        "name", RuntimeWiring.MODULE, "rev", EngineSource.version(), "conf", "runtime->default"));
-            });
-            afterArtifacts("generateDescriptorFileFor" + capitalized(library.getName()) + "Publication", own);
-            addToModuleMetadata(library, own);
-        });
+        publications
+                .withType(IvyPublication.class)
+                .matching(RuntimePublishing::isLibrary)
+                .configureEach(library -> {
+                    FileCollection own = files.apply(library);
+                    library.getDescriptor().withXml(xml -> {
+                        if (!RuntimeUse.isNeededBy(own)) return;
+                        dependencies(xml.asNode())
+                                .appendNode(
+                                        "dependency",
+                                        Map.of(
+                                                "org",
+                                                RuntimeWiring.GROUP,
+                                                "name",
+                                                RuntimeWiring.MODULE,
+                                                "rev",
+                                                EngineSource.version(),
+                                                "conf",
+                                                "runtime->default"));
+                    });
+                    afterArtifacts("generateDescriptorFileFor" + capitalized(library.getName()) + "Publication", own);
+                    addToModuleMetadata(library, own);
+                });
         publishAlong(PublishToIvyRepository.class, name, all);
     }
 
@@ -112,17 +129,21 @@ final class RuntimePublishing {
 
     /** To ask a publication for its artifacts fixes them, so that waits until they are needed. */
     private FileCollection files(Supplier<DomainObjectSet<? extends PublicationArtifact>> artifacts) {
-        Callable<?> files = () -> artifacts.get().stream().map(PublicationArtifact::getFile).collect(Collectors.toList());
+        Callable<?> files =
+                () -> artifacts.get().stream().map(PublicationArtifact::getFile).collect(Collectors.toList());
         return project.files(files).builtBy((Callable<?>) () -> List.copyOf(artifacts.get()));
     }
 
     private <P extends Publication> FileCollection filesOfAll(Class<P> type, Function<P, FileCollection> files) {
         return project.files((Callable<?>) () -> publications.withType(type).stream()
-                .filter(RuntimePublishing::isLibrary).map(files).collect(Collectors.toList()));
+                .filter(RuntimePublishing::isLibrary)
+                .map(files)
+                .collect(Collectors.toList()));
     }
 
     private void afterArtifacts(String taskName, FileCollection artifacts) {
-        project.getTasks().named(taskName::equals).configureEach(task -> task.getInputs().files(artifacts));
+        project.getTasks().named(taskName::equals).configureEach(task -> task.getInputs()
+                .files(artifacts));
     }
 
     /** Each task that publishes a library first runs the one that publishes the runtime to the same repository. */
@@ -154,13 +175,20 @@ final class RuntimePublishing {
 
     private void addToModuleMetadata(Publication library, FileCollection artifacts) {
         String name = "generateMetadataFileFor" + capitalized(library.getName()) + "Publication";
-        project.getTasks().withType(GenerateModuleMetadata.class).named(name::equals).configureEach(task -> {
-            task.getInputs().property("classweaveRuntime", EngineSource.version());
-            task.doLast(written -> {
-                if (!RuntimeUse.isNeededBy(artifacts)) return;
-                addToModuleMetadata(((GenerateModuleMetadata) written).getOutputFile().get().getAsFile().toPath());
-            });
-        });
+        project.getTasks()
+                .withType(GenerateModuleMetadata.class)
+                .named(name::equals)
+                .configureEach(task -> {
+                    task.getInputs().property("classweaveRuntime", EngineSource.version());
+                    task.doLast(written -> {
+                        if (!RuntimeUse.isNeededBy(artifacts)) return;
+                        addToModuleMetadata(((GenerateModuleMetadata) written)
+                                .getOutputFile()
+                                .get()
+                                .getAsFile()
+                                .toPath());
+                    });
+                });
     }
 
     @SuppressWarnings("unchecked")
@@ -171,9 +199,15 @@ final class RuntimePublishing {
             boolean isRuntime = "java-runtime".equals(attributes.get("org.gradle.usage"))
                     && !"documentation".equals(attributes.get("org.gradle.category"));
             if (!isRuntime || variant.containsKey("available-at")) continue;
-            List<Object> dependencies = (List<Object>) variant.computeIfAbsent("dependencies", key -> new ArrayList<>());
-            dependencies.add(new TreeMap<>(Map.of("group", RuntimeWiring.GROUP, "module", RuntimeWiring.MODULE,
-                    "version", Map.of("requires", EngineSource.version()))));
+            List<Object> dependencies =
+                    (List<Object>) variant.computeIfAbsent("dependencies", key -> new ArrayList<>());
+            dependencies.add(new TreeMap<>(Map.of(
+                    "group",
+                    RuntimeWiring.GROUP,
+                    "module",
+                    RuntimeWiring.MODULE,
+                    "version",
+                    Map.of("requires", EngineSource.version()))));
         }
         try {
             Files.writeString(file, JsonOutput.prettyPrint(JsonOutput.toJson(module)));

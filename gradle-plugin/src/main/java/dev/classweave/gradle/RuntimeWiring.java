@@ -25,7 +25,8 @@ final class RuntimeWiring {
         Project project = setup.project;
         Configuration runtime = project.getConfigurations().findByName("classweaveRuntime");
         if (runtime != null) return runtime;
-        runtime = project.getConfigurations().dependencyScope("classweaveRuntime").get();
+        runtime =
+                project.getConfigurations().dependencyScope("classweaveRuntime").get();
         runtime.getDependencies().add(project.getDependencies().create(project.files(setup.runtimeJar)));
         return runtime;
     }
@@ -40,10 +41,15 @@ final class RuntimeWiring {
         Project project = setup.project;
         boolean weavesDependencies = setup.extension.getIncludeDependencies().get();
         Provider<Boolean> needed = woven.getElements().map(built -> weavesDependencies || RuntimeUse.isNeededBy(woven));
-        String name = "copyClassweaveRuntime" + (jar.getName().equals(JavaPlugin.JAR_TASK_NAME) ? "" : "For" + jar.getName());
+        String name =
+                "copyClassweaveRuntime" + (jar.getName().equals(JavaPlugin.JAR_TASK_NAME) ? "" : "For" + jar.getName());
         TaskProvider<CopyRuntime> copy = project.getTasks().register(name, CopyRuntime.class, task -> {
             task.getSource().fileProvider(setup.runtimeJar);
-            task.getCopy().set(jar.get().getDestinationDirectory().file(Engine.RUNTIME_JAR).get());
+            task.getCopy()
+                    .set(jar.get()
+                            .getDestinationDirectory()
+                            .file(Engine.RUNTIME_JAR)
+                            .get());
             task.dependsOn(woven);
             task.onlyIf("the classes call the runtime", always -> needed.get());
         });

@@ -16,7 +16,8 @@ import org.gradle.jvm.toolchain.JavaToolchainService;
 
 /** One project's settings, as lazy values for the JVM and Android wiring. */
 final class Setup {
-    static final List<String> ANDROID_LIBRARIES = List.of("com.android.library", "com.android.kotlin.multiplatform.library");
+    static final List<String> ANDROID_LIBRARIES =
+            List.of("com.android.library", "com.android.kotlin.multiplatform.library");
 
     final Project project;
     final ClassweaveExtension extension;
@@ -29,8 +30,8 @@ final class Setup {
         this.extension = extension;
         engine = EngineSource.of(project, extension.getExecutable());
         runtimeJar = engine.map(found -> found.runtimeJar);
-        ruleFiles = project.files(
-                (Callable<?>) () -> extension.getRules().getFrom().isEmpty() ? "classweave.toml" : extension.getRules());
+        ruleFiles = project.files((Callable<?>)
+                () -> extension.getRules().getFrom().isEmpty() ? "classweave.toml" : extension.getRules());
     }
 
     /** The rules as they apply to a variant with these names. */
@@ -61,17 +62,19 @@ final class Setup {
         JavaToolchainService toolchains = project.getExtensions().getByType(JavaToolchainService.class);
         JavaPluginExtension java = project.getExtensions().getByType(JavaPluginExtension.class);
         // The launcher's own provider holds on to a service that a transform cannot have.
-        Provider<JavaInstallationMetadata> jdk =
-                project.provider(() -> toolchains.launcherFor(java.getToolchain()).get().getMetadata());
+        Provider<JavaInstallationMetadata> jdk = project.provider(
+                () -> toolchains.launcherFor(java.getToolchain()).get().getMetadata());
         weaving.getJdk().set(jdk.map(JavaInstallationMetadata::getInstallationPath));
-        weaving.getJdkVersion().set(jdk.map(metadata -> metadata.getLanguageVersion().asInt()));
+        weaving.getJdkVersion()
+                .set(jdk.map(metadata -> metadata.getLanguageVersion().asInt()));
     }
 
     /** Under Isolated Projects a plugin may not ask which tasks make a file, so this goes by where it is. */
     private boolean areGenerated() {
         Path build = project.getLayout().getBuildDirectory().get().getAsFile().toPath();
         boolean isDefault = extension.getRules().getFrom().isEmpty();
-        return ruleFiles.getFiles().stream().anyMatch(file -> file.toPath().startsWith(build) || !isDefault && !file.exists());
+        return ruleFiles.getFiles().stream()
+                .anyMatch(file -> file.toPath().startsWith(build) || !isDefault && !file.exists());
     }
 
     /** Whether the rules may name classes of other projects, which this one cannot judge. */

@@ -61,18 +61,22 @@ public abstract class SubstituteWovenClasses implements AsmClassVisitorFactory<S
     private void substitute(String path, byte[] given, ClassVisitor next) throws IOException {
         WovenIndex.Change change = woven().change(path);
         ClassWriter original = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        new ClassReader(woven().read(change.originalJar, path)).accept(withoutFrames(original), ClassReader.EXPAND_FRAMES);
+        new ClassReader(woven().read(change.originalJar, path))
+                .accept(withoutFrames(original), ClassReader.EXPAND_FRAMES);
         // What another plugin's visitor has done to the class must not be lost.
         byte[] woven = Arrays.equals(given, original.toByteArray())
                 ? woven().read(change.wovenJar, path)
                 : woven().weave(path, given);
-        new ClassReader(woven).accept(new ClassVisitor(Opcodes.ASM9, next) {
-            @Override
-            public void visitEnd() {
-                super.visitAttribute(new Mark(change.mark()));
-                super.visitEnd();
-            }
-        }, ClassReader.EXPAND_FRAMES);
+        new ClassReader(woven)
+                .accept(
+                        new ClassVisitor(Opcodes.ASM9, next) {
+                            @Override
+                            public void visitEnd() {
+                                super.visitAttribute(new Mark(change.mark()));
+                                super.visitEnd();
+                            }
+                        },
+                        ClassReader.EXPAND_FRAMES);
     }
 
     private WovenDependencies woven() {

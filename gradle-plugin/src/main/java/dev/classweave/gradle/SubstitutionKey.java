@@ -37,7 +37,8 @@ final class SubstitutionKey {
      * only on the rules, and on which of the application's methods the rules make them call.
      */
     void addModule(ZipFile original, ZipFile woven, List<String> changed) throws IOException {
-        lines.add("rules " + weaving.getEngineVersion().get().strip() + " " + weaving.getRuleOptions().get());
+        lines.add("rules " + weaving.getEngineVersion().get().strip() + " "
+                + weaving.getRuleOptions().get());
         for (File file : weaving.getRuleFiles()) lines.add("rule file " + file.getName() + " " + digest(file));
         for (String path : changed) {
             Set<String> added = calls(Jars.read(woven, path), woven);
@@ -63,7 +64,8 @@ final class SubstitutionKey {
             if (owner.startsWith("java/") || owner.startsWith(RuntimeUse.PACKAGE)) continue;
             int signature = reader.getItem(reader.readUnsignedShort(at + 2));
             if (jar.getEntry(owner + ".class") != null) continue;
-            calls.add("call " + tag + " " + owner + "." + reader.readUTF8(signature, buffer) + reader.readUTF8(signature + 2, buffer));
+            calls.add("call " + tag + " " + owner + "." + reader.readUTF8(signature, buffer)
+                    + reader.readUTF8(signature + 2, buffer));
         }
         return calls;
     }

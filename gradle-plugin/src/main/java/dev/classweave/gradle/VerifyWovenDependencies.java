@@ -59,16 +59,19 @@ public abstract class VerifyWovenDependencies extends DefaultTask {
     @TaskAction
     public void verify() throws IOException {
         WovenIndex index = WovenIndex.read(getIndex().get().getAsFile());
-        Set<String> known = getOriginals().getFiles().stream().map(File::getName).collect(Collectors.toSet());
+        Set<String> known =
+                getOriginals().getFiles().stream().map(File::getName).collect(Collectors.toSet());
         Path build = getBuildDirectory().get().getAsFile().toPath();
         for (RegularFile jar : getJars().get()) {
             File file = jar.getAsFile();
             if (!known.contains(file.getName())) {
                 if (file.toPath().startsWith(build)) continue;
-                throw new GradleException(file + " is part of the app, but the Android plugin did not offer it for weaving.");
+                throw new GradleException(
+                        file + " is part of the app, but the Android plugin did not offer it for weaving.");
             }
             try (ZipFile zip = new ZipFile(file)) {
-                for (ZipEntry entry : Jars.classes(zip)) verify(zip, entry.getName(), index.changes.get(entry.getName()));
+                for (ZipEntry entry : Jars.classes(zip))
+                    verify(zip, entry.getName(), index.changes.get(entry.getName()));
             }
         }
         Files.write(getReceipt().get().getAsFile().toPath(), new byte[0]);
@@ -78,10 +81,12 @@ public abstract class VerifyWovenDependencies extends DefaultTask {
         String bytes = Jars.asText(Jars.read(jar, path));
         boolean isMarked = bytes.contains(WovenIndex.Change.MARK);
         if (change == null ? !isMarked : bytes.contains(change.mark())) return;
-        Files.writeString(getSalt().get().getAsFile().toPath(), UUID.randomUUID().toString());
+        Files.writeString(
+                getSalt().get().getAsFile().toPath(), UUID.randomUUID().toString());
         String name = new File(jar.getName()).getName();
-        throw new GradleException(path + " of " + name + (isMarked ? " is woven as for an earlier build" : " should have been woven, and was not")
-                + ". If the variant's instrumentation.excludes names it, leave it out of the rules too. Otherwise build again:"
-                + " all dependencies will then be visited anew.");
+        throw new GradleException(path + " of " + name
+                + (isMarked ? " is woven as for an earlier build" : " should have been woven, and was not")
+                + ". If the variant's instrumentation.excludes names it, leave it out of the rules too. Otherwise"
+                + " build again: all dependencies will then be visited anew.");
     }
 }

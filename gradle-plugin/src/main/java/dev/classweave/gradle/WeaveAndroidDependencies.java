@@ -74,12 +74,13 @@ public abstract class WeaveAndroidDependencies extends WeaveAndroidClasses {
     }
 
     private List<String> loneClassArguments() {
-        return getWeaving().arguments(new Weaving.Options()
-                .addEach("--classpath", directories())
-                .addEach("--classpath", jars())
-                .addEach("--classpath", getDependencies())
-                .addEach("--classpath", getClasspath())
-                .addEach("--boot-classpath", getBootClasspath()));
+        return getWeaving()
+                .arguments(new Weaving.Options()
+                        .addEach("--classpath", directories())
+                        .addEach("--classpath", jars())
+                        .addEach("--classpath", getDependencies())
+                        .addEach("--classpath", getClasspath())
+                        .addEach("--boot-classpath", getBootClasspath()));
     }
 
     /** The listing's own outputs count too, since they may have been deleted. */
@@ -88,8 +89,12 @@ public abstract class WeaveAndroidDependencies extends WeaveAndroidClasses {
         files.addAll(wovenJars.values());
         files.addAll(getSalt().plus(getWeaving().getRuleFiles()).getFiles());
         files.addAll(List.of(getIndex().get().getAsFile(), getKey().get().getAsFile()));
-        newClassPaths().forEach(path -> files.add(getWovenClasses().file(path).get().getAsFile()));
-        return new Stamp(new File(getDestination().get().getAsFile(), "listed"), files, getWeaving().getEngine().get().executable + " " + arguments);
+        newClassPaths()
+                .forEach(path -> files.add(getWovenClasses().file(path).get().getAsFile()));
+        return new Stamp(
+                new File(getDestination().get().getAsFile(), "listed"),
+                files,
+                getWeaving().getEngine().get().executable + " " + arguments);
     }
 
     private void list(Map<File, File> wovenJars, List<String> loneClassArguments) throws IOException {
@@ -98,7 +103,8 @@ public abstract class WeaveAndroidDependencies extends WeaveAndroidClasses {
         Map<String, byte[]> newClasses = new TreeMap<>();
         Set<File> modules = getModules().getFiles();
         for (Map.Entry<File, File> jar : wovenJars.entrySet()) {
-            try (ZipFile original = new ZipFile(jar.getKey()); ZipFile woven = new ZipFile(jar.getValue())) {
+            try (ZipFile original = new ZipFile(jar.getKey());
+                    ZipFile woven = new ZipFile(jar.getValue())) {
                 List<String> changed = index.add(original, woven, newClasses);
                 if (changed.isEmpty()) continue;
                 if (modules.contains(jar.getKey())) {
@@ -118,7 +124,8 @@ public abstract class WeaveAndroidDependencies extends WeaveAndroidClasses {
         Path folder = getWovenClasses().get().getAsFile().toPath();
         for (String path : newClassPaths()) Files.deleteIfExists(folder.resolve(path));
         Files.write(newClassList(), classes.keySet());
-        for (Map.Entry<String, byte[]> added : classes.entrySet()) Files.write(Jars.place(folder, added.getKey()), added.getValue());
+        for (Map.Entry<String, byte[]> added : classes.entrySet())
+            Files.write(Jars.place(folder, added.getKey()), added.getValue());
     }
 
     private List<String> newClassPaths() throws IOException {

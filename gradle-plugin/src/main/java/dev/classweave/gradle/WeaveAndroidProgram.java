@@ -19,9 +19,12 @@ public abstract class WeaveAndroidProgram extends AndroidWeaveTask {
 
     @TaskAction
     public void weave() {
-        getLogger().warn("classweave: {}, which with includeDependencies needs the whole program in one jar. So every edit"
-                + " dexes all dependencies again, as a first build does. A rule with `variants = [\"release\"]` spares"
-                + " the other variants that.", getCause().get());
+        getLogger()
+                .warn(
+                        "classweave: {}, which with includeDependencies needs the whole program in one jar. So every"
+                                + " edit dexes all dependencies again, as a first build does. A rule with `variants ="
+                                + " [\"release\"]` spares the other variants that.",
+                        getCause().get());
         // The jar goes straight to the dexer. Resources reach the app by another way.
         Weaving.Options options = androidOptions().add("--classes-only");
         JarPlaces.of(jars()).forEach((jar, place) -> options.place(place, jar));

@@ -51,8 +51,10 @@ public abstract class WeaveClasses extends WeaveTask {
     @TaskAction
     public void weave(InputChanges changes) throws IOException {
         if (!getLateFolders().get().isEmpty()) {
-            throw new GradleException(getLateFolders().get() + " would ship unwoven: add them to the main source set's"
-                    + " classesDirs before the project is evaluated, or apply dev.classweave after the plugin that does.");
+            throw new GradleException(
+                    getLateFolders().get() + " would ship unwoven: add them to the main source set's classesDirs"
+                            + " before the project is evaluated, or apply dev.classweave after the"
+                            + " plugin that does.");
         }
         File destination = getDestination().get().getAsFile();
         Path kept = getFileList().get().getAsFile().toPath();

@@ -52,12 +52,23 @@ class AndroidBenchmark {
                 long start = System.nanoTime();
                 app.getValue().build.succeeds("assembleDebug");
                 double seconds = (System.nanoTime() - start) / 1e9;
-                if (round >= 0) times.computeIfAbsent(app.getKey(), mode -> new ArrayList<>()).add(seconds);
+                if (round >= 0)
+                    times.computeIfAbsent(app.getKey(), mode -> new ArrayList<>())
+                            .add(seconds);
             }
         }
-        List<Double> medians = times.values().stream().map(all -> all.stream().sorted().toList().get(rounds / 2)).toList();
+        List<Double> medians = times.values().stream()
+                .map(all -> all.stream().sorted().toList().get(rounds / 2))
+                .toList();
         double plain = medians.get(0);
-        System.out.printf(Locale.ROOT, "| %s | %.2f s | %.2f s, %.2f times | %.2f s, %.2f times |%n",
-                name, plain, medians.get(1), medians.get(1) / plain, medians.get(2), medians.get(2) / plain);
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %.2f s | %.2f s, %.2f times | %.2f s, %.2f times |%n",
+                name,
+                plain,
+                medians.get(1),
+                medians.get(1) / plain,
+                medians.get(2),
+                medians.get(2) / plain);
     }
 }

@@ -20,6 +20,7 @@ final class AndroidBuild {
     static final String AGP = Build.setting("agp");
     /** From this version on, AGP compiles Kotlin itself. */
     static final boolean HAS_KOTLIN = !AGP.startsWith("8.");
+
     static final String DEBUG_APK = "app/build/outputs/apk/debug/app-debug.apk";
     static final String RELEASE_APK = "app/build/outputs/apk/release/app-release-unsigned.apk";
     static final String GOOGLE = System.getenv("CLASSWEAVE_CENTRAL_ONLY") == null ? "google()" : "";
@@ -29,9 +30,13 @@ final class AndroidBuild {
     /** Every build has the same plugins, so that the daemon loads them once. */
     static Build create(Path root, String... modules) throws IOException {
         Build build = configure(new Build(root, modules));
-        build.write("settings.gradle", build.read("settings.gradle")
-                .replace("mavenCentral()", "maven { url = '../repository' }; mavenCentral(); " + GOOGLE));
-        return build.write("build.gradle", """
+        build.write(
+                "settings.gradle",
+                build.read("settings.gradle")
+                        .replace("mavenCentral()", "maven { url = '../repository' }; mavenCentral(); " + GOOGLE));
+        return build.write(
+                "build.gradle",
+                """
                 plugins {
                     id 'com.android.application' version '%s' apply false
                     id 'org.jetbrains.kotlin.android' version '%s' apply false
@@ -39,7 +44,8 @@ final class AndroidBuild {
                     id 'com.google.dagger.hilt.android' version '%s' apply false
                     %s apply false
                 }
-                """.formatted(AGP, Build.KOTLIN, hilt(), Build.PLUGIN));
+                """
+                        .formatted(AGP, Build.KOTLIN, hilt(), Build.PLUGIN));
     }
 
     static String hilt() {
@@ -47,22 +53,29 @@ final class AndroidBuild {
     }
 
     static Build configure(Build build) throws IOException {
-        build.write("local.properties", "sdk.dir=" + MakeshiftSdk.home().toString().replace('\\', '/'));
+        build.write(
+                "local.properties", "sdk.dir=" + MakeshiftSdk.home().toString().replace('\\', '/'));
         // The property that names the version gives each a daemon of its own.
-        return build.append("gradle.properties", """
+        return build.append(
+                "gradle.properties",
+                """
                 org.gradle.jvmargs=-Xms1g -Xmx3g -XX:+UseParallelGC -XX:MaxMetaspaceSize=2g -XX:TieredStopAtLevel=1 \
                 -XX:ReservedCodeCacheSize=512m -Dagp=%s
                 org.gradle.warning.mode=all
                 android.builder.sdkDownload=false
                 android.useAndroidX=true
-                """.formatted(AGP));
+                """
+                        .formatted(AGP));
     }
 
     /** {@code kind} is the end of the Android plugin's id, such as "library". */
     static void module(Build build, String name, String kind, String script, String... plugins) throws IOException {
         String ids = Stream.concat(Stream.of("com.android." + kind), Stream.of(plugins))
-                .map(id -> "id '" + id + "'").collect(Collectors.joining("; "));
-        build.write(name + "/build.gradle", """
+                .map(id -> "id '" + id + "'")
+                .collect(Collectors.joining("; "));
+        build.write(
+                name + "/build.gradle",
+                """
                 plugins { %s }
                 android {
                     namespace = 'shop.%s'
@@ -72,7 +85,8 @@ final class AndroidBuild {
                     lint.checkReleaseBuilds = false
                 }
                 %s
-                """.formatted(ids, name, script));
+                """
+                        .formatted(ids, name, script));
         build.write(name + "/src/main/AndroidManifest.xml", "<manifest><application/></manifest>");
     }
 
@@ -85,7 +99,9 @@ final class AndroidBuild {
 
     /** Lets a module's unit tests use Robolectric, and shows what they print. */
     static void addRobolectric(Build build, String module) throws IOException {
-        build.append(module + "/build.gradle", """
+        build.append(
+                module + "/build.gradle",
+                """
                 android.testOptions.unitTests.includeAndroidResources = true
                 def framework = configurations.create('framework')
                 dependencies {
@@ -106,7 +122,9 @@ final class AndroidBuild {
         try (ZipFile zip = new ZipFile(build.root.resolve(apk).toFile())) {
             for (ZipEntry entry : Collections.list(zip.entries())) {
                 if (!entry.getName().endsWith(".dex")) continue;
-                files.put(entry.getName(), new String(zip.getInputStream(entry).readAllBytes(), StandardCharsets.ISO_8859_1));
+                files.put(
+                        entry.getName(),
+                        new String(zip.getInputStream(entry).readAllBytes(), StandardCharsets.ISO_8859_1));
             }
         }
         assertFalse(files.isEmpty());

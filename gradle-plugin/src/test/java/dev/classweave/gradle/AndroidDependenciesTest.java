@@ -18,7 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** An application that weaves an AAR, a jar and a library module, with hooks of its own. */
 @Tag("android")
 class AndroidDependenciesTest {
-    private static final String RULES = """
+    private static final String RULES =
+            """
             [[rule]]
             method = ["ads.Ads::show", "shop.cart.Cart::total", "shop.app.Main::run"]
             before = "shop.app.Hooks::seen(site)"
@@ -36,6 +37,7 @@ class AndroidDependenciesTest {
 
     @TempDir
     Path folder;
+
     private Build build;
 
     @BeforeEach
@@ -43,7 +45,11 @@ class AndroidDependenciesTest {
         build = AndroidBuild.create(folder.resolve("build"), "app", "cart");
         AdsLibrary.publish(build);
         AndroidBuild.module(build, "cart", "library", "");
-        AndroidBuild.module(build, "app", "application", """
+        AndroidBuild.module(
+                build,
+                "app",
+                "application",
+                """
                 classweave.includeDependencies = true
                 android.buildTypes.release { minifyEnabled = true; proguardFile 'app.pro' }
                 dependencies {
@@ -51,13 +57,21 @@ class AndroidDependenciesTest {
                     testImplementation 'junit:junit:4.13.2'
                 }
                 tasks.withType(Test).configureEach { testLogging.showStandardStreams = true }
-                """, "dev.classweave");
-        build.write("app/app.pro", "-keep class shop.app.Main { *; }\n-dontwarn com.android.**,dalvik.**,libcore.**,sun.**");
+                """,
+                "dev.classweave");
+        build.write(
+                "app/app.pro",
+                "-keep class shop.app.Main { *; }\n-dontwarn com.android.**,dalvik.**,libcore.**,sun.**");
         build.write("app/classweave.toml", RULES);
-        build.write("cart/src/main/java/shop/cart/Cart.java", "package shop.cart; public class Cart { public static int total() { return 1000; } }");
-        build.write("cart/src/main/java/shop/cart/Spare.java", "package shop.cart; public class Spare { void total() {} }");
+        build.write(
+                "cart/src/main/java/shop/cart/Cart.java",
+                "package shop.cart; public class Cart { public static int total() { return 1000; } }");
+        build.write(
+                "cart/src/main/java/shop/cart/Spare.java", "package shop.cart; public class Spare { void total() {} }");
         build.write("app/src/main/java/shop/app/Unused.java", "package shop.app; class Unused {}");
-        build.write("app/src/main/java/shop/app/Main.java", """
+        build.write(
+                "app/src/main/java/shop/app/Main.java",
+                """
                 package shop.app;
                 public class Main {
                     public static String run() {
@@ -65,7 +79,9 @@ class AndroidDependenciesTest {
                     }
                 }
                 """);
-        build.write(HOOKS, """
+        build.write(
+                HOOKS,
+                """
                 package shop.app;
                 public class Hooks {
                     public static void seen(String site) { System.out.println("seen " + site); }
@@ -75,20 +91,24 @@ class AndroidDependenciesTest {
                     }
                 }
                 """);
-        build.write("app/src/test/java/shop/app/MainTest.java",
+        build.write(
+                "app/src/test/java/shop/app/MainTest.java",
                 "package shop.app; public class MainTest { @org.junit.Test public void runs() { Main.run(); } }");
     }
 
     @Test
     void theApkAndTheUnitTestsHaveTheSameWovenCode() throws IOException {
-        build.succeeds("assembleDebug", "assembleRelease", ":app:testDebugUnitTest").lacks("whole program")
+        build.succeeds("assembleDebug", "assembleRelease", ":app:testDebugUnitTest")
+                .lacks("whole program")
                 .once("seen ads.Ads::show", "seen shop.cart.Cart::total", "seen shop.app.Main::run", "went around");
         for (String apk : List.of(AndroidBuild.DEBUG_APK, AndroidBuild.RELEASE_APK)) {
             AndroidBuild.dex(build, apk).has("ads.Ads::show", "shop.cart.Cart::total", "first message", "went around");
         }
 
-        build.edit(HOOKS, "went around", "came around").succeeds("assembleDebug")
-                .task(":app:mergeExtDexDebug", UP_TO_DATE).task(":app:mergeLibDexDebug", UP_TO_DATE);
+        build.edit(HOOKS, "went around", "came around")
+                .succeeds("assembleDebug")
+                .task(":app:mergeExtDexDebug", UP_TO_DATE)
+                .task(":app:mergeLibDexDebug", UP_TO_DATE);
         String key = build.read("app/build/classweave/debug/key");
         build.edit("cart/src/main/java/shop/cart/Cart.java", "1000", "2000").succeeds("assembleDebug");
         assertEquals(key, build.read("app/build/classweave/debug/key"));
@@ -116,7 +136,9 @@ class AndroidDependenciesTest {
 
     private List<Map<String, String>> assemble() throws IOException {
         build.succeeds(":app:assembleDebug", ":app:assembleRelease");
-        return List.of(AndroidBuild.dexFiles(build, AndroidBuild.DEBUG_APK), AndroidBuild.dexFiles(build, AndroidBuild.RELEASE_APK));
+        return List.of(
+                AndroidBuild.dexFiles(build, AndroidBuild.DEBUG_APK),
+                AndroidBuild.dexFiles(build, AndroidBuild.RELEASE_APK));
     }
 
     @Test
@@ -133,13 +155,20 @@ class AndroidDependenciesTest {
 
     @Test
     void aDependencyThatIsNotWovenFailsTheBuild() throws IOException {
-        build.append("app/build.gradle", "androidComponents.onVariants(androidComponents.selector().all()) { it.instrumentation.excludes.add('ads/**') }");
+        build.append(
+                "app/build.gradle",
+                "androidComponents.onVariants(androidComponents.selector().all()) {"
+                        + " it.instrumentation.excludes.add('ads/**') }");
         build.fails("assembleDebug").has("ads/Ads.class", "should have been woven");
     }
 
     @Test
     void whatAnEarlierVisitorDidIsKept() throws IOException {
-        build.edit("app/build.gradle", "; id 'dev.classweave'", "").edit("app/build.gradle", "classweave.includeDependencies = true", """
+        build.edit("app/build.gradle", "; id 'dev.classweave'", "")
+                .edit(
+                        "app/build.gradle",
+                        "classweave.includeDependencies = true",
+                        """
                 abstract class Rewording implements com.android.build.api.instrumentation.AsmClassVisitorFactory<
                         com.android.build.api.instrumentation.InstrumentationParameters.None> {
                     boolean isInstrumentable(com.android.build.api.instrumentation.ClassData data) { data.className == 'ads.Ads' }
@@ -163,7 +192,8 @@ class AndroidDependenciesTest {
     void aRenameTakesTheSlowRouteAndSaysSo() throws IOException {
         build.append("app/classweave.toml", "[[rule]]\nname = 'shade'\nclass = 'ads.**'\nrename = 'shaded.**'");
         build.succeeds("assembleDebug", ":app:testDebugUnitTest")
-                .has("rule \"shade\"", "dexes all dependencies again").once("seen ads.Ads::show", "seen shop.app.Main::run");
+                .has("rule \"shade\"", "dexes all dependencies again")
+                .once("seen ads.Ads::show", "seen shop.app.Main::run");
         AndroidBuild.dex(build, AndroidBuild.DEBUG_APK).has("Lshaded/Ads;").lacks("Lads/Ads;");
     }
 }

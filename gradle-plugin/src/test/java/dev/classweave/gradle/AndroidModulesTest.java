@@ -22,26 +22,47 @@ class AndroidModulesTest {
     @Test
     void hiltADynamicFeatureAndATestModule() throws IOException {
         Build build = AndroidBuild.create(folder.resolve("build"), "app", "extra", "checks");
-        build.write("classweave.toml", "[[rule]]\nmethod = 'shop.**::{run,onReceive}'\nlog = { message = 'was woven' }");
-        AndroidBuild.module(build, "app", "application", RULES + """
+        build.write(
+                "classweave.toml", "[[rule]]\nmethod = 'shop.**::{run,onReceive}'\nlog = { message = 'was woven' }");
+        AndroidBuild.module(
+                build,
+                "app",
+                "application",
+                RULES
+                        + """
                 classweave.includeDependencies = true
                 android.dynamicFeatures += ':extra'
                 dependencies {
                     implementation 'com.google.dagger:hilt-android:%1$s'
                     annotationProcessor 'com.google.dagger:hilt-compiler:%1$s'
                 }
-                """.formatted(AndroidBuild.hilt()), "dev.classweave", "com.google.dagger.hilt.android");
-        build.write("app/src/main/java/shop/app/Shop.java", """
+                """
+                                .formatted(AndroidBuild.hilt()),
+                "dev.classweave",
+                "com.google.dagger.hilt.android");
+        build.write(
+                "app/src/main/java/shop/app/Shop.java",
+                """
                 package shop.app;
                 @dagger.hilt.android.HiltAndroidApp
                 public class Shop extends android.app.Application { public void run() {} }
                 """);
-        AndroidBuild.module(build, "extra", "dynamic-feature", RULES + """
+        AndroidBuild.module(
+                build,
+                "extra",
+                "dynamic-feature",
+                RULES
+                        + """
                 classweave { includeDependencies = true; rules.from('cli.toml') }
                 dependencies { implementation project(':app'), 'commons-cli:commons-cli:1.4' }
-                """, "dev.classweave");
-        build.write("extra/cli.toml", "[[rule]]\nmethod = 'org.apache.commons.cli.Options'\nlog = { message = 'in the jar' }");
-        build.write("extra/src/main/AndroidManifest.xml", """
+                """,
+                "dev.classweave");
+        build.write(
+                "extra/cli.toml",
+                "[[rule]]\nmethod = 'org.apache.commons.cli.Options'\nlog = { message = 'in the jar' }");
+        build.write(
+                "extra/src/main/AndroidManifest.xml",
+                """
                 <manifest xmlns:dist="http://schemas.android.com/apk/distribution">
                     <dist:module><dist:delivery><dist:install-time/></dist:delivery><dist:fusing dist:include="true"/></dist:module>
                 </manifest>
@@ -54,15 +75,20 @@ class AndroidModulesTest {
         build.succeeds("assembleDebug");
         String runtimeItself = "NamedScheduledPool";
         AndroidBuild.dex(build, AndroidBuild.DEBUG_APK).has("was woven", "Lshop/app/Hilt_Shop;", runtimeItself);
-        AndroidBuild.dex(build, "extra/build/outputs/apk/debug/extra-debug.apk").has("was woven", "in the jar").lacks(runtimeItself);
-        AndroidBuild.dex(build, "checks/build/outputs/apk/debug/checks-debug.apk").has("was woven");
+        AndroidBuild.dex(build, "extra/build/outputs/apk/debug/extra-debug.apk")
+                .has("was woven", "in the jar")
+                .lacks(runtimeItself);
+        AndroidBuild.dex(build, "checks/build/outputs/apk/debug/checks-debug.apk")
+                .has("was woven");
     }
 
     @Test
     void kotlinMultiplatform() throws IOException {
         Build build = AndroidBuild.create(folder.resolve("build"), "app", "common");
         AndroidBuild.module(build, "app", "application", "dependencies { implementation project(':common') }");
-        build.write("common/build.gradle", """
+        build.write(
+                "common/build.gradle",
+                """
                 plugins { id 'org.jetbrains.kotlin.multiplatform'; id 'com.android.kotlin.multiplatform.library'; id 'dev.classweave' }
                 kotlin {
                     jvm()
@@ -71,13 +97,20 @@ class AndroidModulesTest {
                 }
                 tasks.withType(Test).configureEach { testLogging.showStandardStreams = true }
                 """);
-        build.write("common/classweave.toml", "[[rule]]\nmethod = 'shop.**'\nproduction = true\nlog = { message = 'was woven' }");
+        build.write(
+                "common/classweave.toml",
+                "[[rule]]\nmethod = 'shop.**'\nproduction = true\nlog = { message = 'was woven' }");
         build.write("common/src/commonMain/kotlin/Prices.kt", "package shop\ninternal fun price() = 3");
-        build.write("common/src/jvmTest/kotlin/PricesTest.kt", "package shop\nclass PricesTest { @org.junit.Test fun runs() { price() } }");
-        build.succeeds(":app:assembleDebug", ":common:jvmTest", ":common:jvmJar").once("was woven");
+        build.write(
+                "common/src/jvmTest/kotlin/PricesTest.kt",
+                "package shop\nclass PricesTest { @org.junit.Test fun runs() { price() } }");
+        build.succeeds(":app:assembleDebug", ":common:jvmTest", ":common:jvmJar")
+                .once("was woven");
         AndroidBuild.dex(build, AndroidBuild.DEBUG_APK).has("was woven", "NamedScheduledPool");
-        try (ZipFile jar = new ZipFile(build.root.resolve("common/build/libs/common-jvm.jar").toFile())) {
-            byte[] bytes = jar.getInputStream(jar.getEntry("shop/PricesKt.class")).readAllBytes();
+        try (ZipFile jar = new ZipFile(
+                build.root.resolve("common/build/libs/common-jvm.jar").toFile())) {
+            byte[] bytes =
+                    jar.getInputStream(jar.getEntry("shop/PricesKt.class")).readAllBytes();
             assertTrue(new String(bytes, StandardCharsets.ISO_8859_1).contains("was woven"));
         }
     }

@@ -35,7 +35,11 @@ class AndroidPublishingTest {
     }
 
     private static void library(Build build, String name, String rules) throws IOException {
-        AndroidBuild.module(build, name, "library", """
+        AndroidBuild.module(
+                build,
+                name,
+                "library",
+                """
                 group = 'shop'
                 version = '1'
                 android.publishing.singleVariant('release')
@@ -43,21 +47,32 @@ class AndroidPublishingTest {
                     repositories.maven { url = '../../repository' }
                     publications.register('library', MavenPublication) { afterEvaluate { from components.release } }
                 }
-                """, "dev.classweave", "maven-publish");
+                """,
+                "dev.classweave",
+                "maven-publish");
         build.write(name + "/classweave.toml", rules);
-        build.write(name + "/src/main/java/" + name + "/Part.java",
-                "package " + name + "; public class Part { public static String name() { return new Thread().getName(); } }");
+        build.write(
+                name + "/src/main/java/" + name + "/Part.java",
+                "package " + name
+                        + "; public class Part { public static String name() { return new Thread().getName(); } }");
     }
 
     private static void application(Build build, String name, String... plugins) throws IOException {
-        AndroidBuild.module(build, name, "application", """
+        AndroidBuild.module(
+                build,
+                name,
+                "application",
+                """
                 dependencies {
                     implementation 'shop:left:1', 'shop:right:1', 'shop:plain:1'
                     testImplementation 'junit:junit:4.13.2'
                 }
                 tasks.withType(Test).configureEach { testLogging.showStandardStreams = true }
-                """, plugins);
-        build.write(name + "/src/test/java/PartsTest.java", """
+                """,
+                plugins);
+        build.write(
+                name + "/src/test/java/PartsTest.java",
+                """
                 public class PartsTest {
                     @org.junit.Test public void runs() { System.out.println(left.Part.name() + " " + right.Part.name()); }
                 }

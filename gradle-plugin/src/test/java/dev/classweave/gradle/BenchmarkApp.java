@@ -7,7 +7,8 @@ import java.util.List;
 /** A Kotlin and Compose app of three modules and about 1,500 classes, with about 15,000 more in its dependencies. */
 final class BenchmarkApp {
     private static final int FILES_IN_A_MODULE = 84;
-    private static final String PART = """
+    private static final String PART =
+            """
             package shop.%1$s.p%3$d
             import android.util.Log
             import android.view.View
@@ -30,7 +31,8 @@ final class BenchmarkApp {
                 fun bind(view: View) { view.setOnClickListener { state = State%2$d.BUSY } }
             }
             """;
-    private static final String ROW = """
+    private static final String ROW =
+            """
             @androidx.compose.runtime.Composable
             fun Row%1$d(item: Item%1$d) { androidx.compose.foundation.text.BasicText(item.name) }
             """;
@@ -48,27 +50,47 @@ final class BenchmarkApp {
     BenchmarkApp(Path root, Mode mode) throws IOException {
         build = AndroidBuild.create(root, "app", "core", "feature");
         // As users run it: with the optimising compiler, and watching the file system.
-        build.append("gradle.properties", """
+        build.append(
+                "gradle.properties",
+                """
                 org.gradle.jvmargs=-Xmx6g -XX:MaxMetaspaceSize=2g -XX:+UseParallelGC -XX:ReservedCodeCacheSize=768m
                 org.gradle.vfs.watch=true
                 """);
         String[] plugin = mode == Mode.NOTHING ? new String[0] : new String[] {"dev.classweave"};
         String rules = mode == Mode.NOTHING ? "" : "classweave.rules.from('../classweave.toml')\n";
-        AndroidBuild.module(build, "core", "library", rules + """
+        AndroidBuild.module(
+                build,
+                "core",
+                "library",
+                rules
+                        + """
                 dependencies {
                     api 'org.jetbrains.kotlinx:kotlinx-coroutines-android:1.9.0', 'com.squareup.okhttp3:okhttp:4.12.0'
                     implementation 'com.google.guava:guava:33.3.1-android', 'com.google.code.gson:gson:2.11.0'
                 }
-                """, plugin);
-        AndroidBuild.module(build, "feature", "library", rules + """
+                """,
+                plugin);
+        AndroidBuild.module(
+                build,
+                "feature",
+                "library",
+                rules
+                        + """
                 dependencies { api project(':core'), 'androidx.compose.foundation:foundation:1.7.6' }
-                """, AndroidBuild.withCompose(plugin));
-        AndroidBuild.module(build, "app", "application", rules + """
+                """,
+                AndroidBuild.withCompose(plugin));
+        AndroidBuild.module(
+                build,
+                "app",
+                "application",
+                rules
+                        + """
                 dependencies {
                     implementation project(':feature'), 'androidx.appcompat:appcompat:1.7.0'
                     implementation 'androidx.activity:activity-compose:1.9.3', 'com.google.android.material:material:1.12.0'
                 }
-                """, AndroidBuild.withCompose(plugin));
+                """,
+                AndroidBuild.withCompose(plugin));
         if (mode == Mode.DEPENDENCIES_TOO) {
             build.append("app/build.gradle", "classweave { includeDependencies = true; rules.from('libraries.toml') }");
         }
@@ -80,7 +102,9 @@ final class BenchmarkApp {
 
     private void writeRules() throws IOException {
         build.write("classweave.toml", "[[rule]]\nmethod = 'shop.**'\ntime = true");
-        build.write("app/libraries.toml", """
+        build.write(
+                "app/libraries.toml",
+                """
                 [[rule]]
                 method = "okhttp3.**"
                 time = true
@@ -89,8 +113,10 @@ final class BenchmarkApp {
                 method = "androidx.appcompat.app.AppCompatActivity::setContentView"
                 before = "shop.app.Hooks::seen(site)"
                 """);
-        build.write("app/src/main/java/shop/app/Hooks.kt",
-                "package shop.app\nobject Hooks { @JvmStatic fun seen(site: String) { android.util.Log.i(\"Shop\", site) } }");
+        build.write(
+                "app/src/main/java/shop/app/Hooks.kt",
+                "package shop.app\n"
+                        + "object Hooks { @JvmStatic fun seen(site: String) { android.util.Log.i(\"Shop\", site) } }");
     }
 
     /** Changes one line in a method's body. */
@@ -101,7 +127,8 @@ final class BenchmarkApp {
 
     private void writePart(String module, int number) throws IOException {
         boolean hasCompose = !module.equals("core") && number % 4 == 0;
-        String text = PART.formatted(module, number, number % 12, 40_000 + edits) + (hasCompose ? ROW.formatted(number) : "");
+        String text =
+                PART.formatted(module, number, number % 12, 40_000 + edits) + (hasCompose ? ROW.formatted(number) : "");
         build.write("%s/src/main/java/shop/%1$s/p%d/Part%d.kt".formatted(module, number % 12, number), text);
     }
 }

@@ -117,7 +117,7 @@ class DependenciesTest {
 
     private void matchesAreJudgedOverAllJars() throws IOException {
         build.edit("classweave.toml", "expect = 2", "expect = 3");
-        build.fails("run").task(":weaveClasses", FAILED).once("classweave.toml:5");
+        build.fails("run").task(":weaveClasses", FAILED).once("classweave.toml:15");
         build.edit("classweave.toml", "expect = 3", "expect = ");
         build.fails("run").once("classweave.toml:8");
     }

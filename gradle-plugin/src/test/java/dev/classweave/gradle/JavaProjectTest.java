@@ -37,7 +37,9 @@ class JavaProjectTest {
     }
 
     private void writeProject() throws IOException {
-        build.write("build.gradle", """
+        build.write(
+                "build.gradle",
+                """
                 plugins { id 'application'; %s }
                 application.mainClass = 'app.Main'
                 jar.manifest.attributes 'Main-Class': 'app.Main'
@@ -48,20 +50,27 @@ class JavaProjectTest {
                     if (project.hasProperty('profile')) systemProperty 'classweave.profile', 'profiles/mine.json'
                 }
                 classweave.production = project.hasProperty('production')
-                """.formatted(Build.PLUGIN));
-        build.write("classweave.toml", """
+                """
+                        .formatted(Build.PLUGIN));
+        build.write(
+                "classweave.toml",
+                """
                 import = ["rules/log.toml"]
 
                 [[rule]]
                 method = "app.**"
                 time = true
                 """);
-        build.write("rules/log.toml", """
+        build.write(
+                "rules/log.toml",
+                """
                 [[rule]]
                 method = "app.Shop::checkout"
                 log = true
                 """);
-        build.write("src/main/java/app/Main.java", """
+        build.write(
+                "src/main/java/app/Main.java",
+                """
                 package app;
                 public class Main {
                     public static void main(String[] args) {
@@ -69,16 +78,21 @@ class JavaProjectTest {
                     }
                 }
                 """);
-        build.write("src/main/java/app/Shop.java", """
+        build.write(
+                "src/main/java/app/Shop.java",
+                """
                 package app;
                 public class Shop { static int checkout(int items) { return items * 10; } }
                 """);
         build.write("src/main/java/app/Spare.java", "package app; class Spare { int one() { return 1; } }");
         for (String name : List.of("First", "Second")) {
-            build.write("src/test/java/app/" + name + "Test.java", """
+            build.write(
+                    "src/test/java/app/" + name + "Test.java",
+                    """
                     package app;
                     public class %sTest { @org.junit.Test public void buys() { Shop.checkout(1); } }
-                    """.formatted(name));
+                    """
+                            .formatted(name));
         }
     }
 
@@ -123,7 +137,10 @@ class JavaProjectTest {
 
     private List<Long> timesOfShop() {
         return List.of("java", "woven").stream()
-                .map(step -> build.root.resolve("build/classes/" + step + "/main/app/Shop.class").toFile().lastModified())
+                .map(step -> build.root
+                        .resolve("build/classes/" + step + "/main/app/Shop.class")
+                        .toFile()
+                        .lastModified())
                 .peek(time -> assertTrue(time > 0))
                 .toList();
     }
@@ -136,7 +153,10 @@ class JavaProjectTest {
 
     private void ruleEditCompilesNothing() throws IOException {
         build.edit("rules/log.toml", "log = true", "log = { args = true }");
-        rebuild().task(":compileJava", UP_TO_DATE).task(":weaveClasses", SUCCESS).once(ENTRY + "(items=3)");
+        rebuild()
+                .task(":compileJava", UP_TO_DATE)
+                .task(":weaveClasses", SUCCESS)
+                .once(ENTRY + "(items=3)");
 
         build.edit("classweave.toml", "app.**", "shop.**");
         rebuild().task(":compileJava", UP_TO_DATE).has("warning", "classweave.toml:3");

@@ -19,10 +19,13 @@ class LibrariesTest {
 
     @Test
     void modulesBringTheRuntime() throws Exception {
-        Build build = application(new Build(folder.resolve("producer"), "left", "right"), """
+        Build build = application(
+                new Build(folder.resolve("producer"), "left", "right"),
+                """
                 plugins { id 'application'; %s apply false }
                 dependencies { implementation project(':left'), project(':right') }
-                """.formatted(Build.PLUGIN));
+                """
+                        .formatted(Build.PLUGIN));
         library(build, "left");
         library(build, "right");
         build.succeeds("run", "installDist", "publish").once(ENTRIES);
@@ -31,7 +34,9 @@ class LibrariesTest {
                 List.of("app.jar", "classweave-runtime.jar", "left-1.jar", "right-1.jar"),
                 build.list("build/install/app/lib"));
 
-        Build consumer = application(new Build(folder.resolve("consumer")), """
+        Build consumer = application(
+                new Build(folder.resolve("consumer")),
+                """
                 plugins { id 'application' }
                 repositories { maven { url = '../repository' } }
                 dependencies { implementation 'shop:left:1', 'shop:right:1' }
@@ -41,14 +46,22 @@ class LibrariesTest {
         String runtime = "classweave-runtime-" + Build.setting("version") + ".jar";
         assertEquals(List.of("app.jar", runtime, "left-1.jar", "right-1.jar"), consumer.list("build/install/app/lib"));
 
-        consumer.edit("build.gradle", "'../repository'", "'../repository'; metadataSources { mavenPom(); ignoreGradleMetadataRedirection() }");
+        consumer.edit(
+                "build.gradle",
+                "'../repository'",
+                "'../repository'; metadataSources { mavenPom(); ignoreGradleMetadataRedirection() }");
         consumer.succeeds("clean", "installDist");
         consumer.start("build/install/app").once(ENTRIES);
 
-        consumer.write("settings.gradle", "pluginManagement.repositories { " + Build.REPOSITORY + " }\nrootProject.name = 'app'");
-        consumer.edit("build.gradle", "id 'application'", "id 'application'; " + Build.PLUGIN).write("classweave.toml", "rule = []");
+        consumer.write(
+                "settings.gradle",
+                "pluginManagement.repositories { " + Build.REPOSITORY + " }\nrootProject.name = 'app'");
+        consumer.edit("build.gradle", "id 'application'", "id 'application'; " + Build.PLUGIN)
+                .write("classweave.toml", "rule = []");
         consumer.succeeds("clean", "installDist");
-        assertEquals(List.of("app.jar", "classweave-runtime.jar", "left-1.jar", "right-1.jar"), consumer.list("build/install/app/lib"));
+        assertEquals(
+                List.of("app.jar", "classweave-runtime.jar", "left-1.jar", "right-1.jar"),
+                consumer.list("build/install/app/lib"));
 
         build.write("left/classweave.toml", "rule = []").succeeds(":left:publish", "-Prelease=2");
         assertFalse(build.read("../repository/shop/left/2/left-2.pom").contains("classweave"));
@@ -57,20 +70,29 @@ class LibrariesTest {
     @Test
     void whatWovenCodeCallsDecidesWhetherItGetsTheRuntime() throws Exception {
         Build build = new Build(folder.resolve("producer"), "other");
-        String publishing = """
+        String publishing =
+                """
                 group = 'shop'
                 version = '1'
                 publishing {
                     repositories { maven { url = '%1$s/maven' }; ivy { url = '%1$s/ivy' } }
                     publications { maven(MavenPublication) { from components.java }; ivy(IvyPublication) { from components.java } }
                 }
-                """.formatted(folder.toString().replace('\\', '/'));
+                """
+                        .formatted(folder.toString().replace('\\', '/'));
         String plugins = "id 'java-library'; id 'maven-publish'; id 'ivy-publish'";
-        build.write("build.gradle", "plugins { " + plugins + "; " + Build.PLUGIN + " }\n" + publishing + "jar.manifest.attributes 'Main-Class': 'Main'");
-        build.write("other/build.gradle", "plugins { " + plugins + " }\n" + publishing + "dependencies { api project(':') }");
+        build.write(
+                "build.gradle",
+                "plugins { " + plugins + "; " + Build.PLUGIN + " }\n" + publishing
+                        + "jar.manifest.attributes 'Main-Class': 'Main'");
+        build.write(
+                "other/build.gradle",
+                "plugins { " + plugins + " }\n" + publishing + "dependencies { api project(':') }");
         build.write("classweave.toml", "import = ['classweave:thread-names']");
-        build.write("src/main/java/Main.java",
-                "class Main { public static void main(String[] args) { System.out.println(new Thread().getName()); } }");
+        build.write(
+                "src/main/java/Main.java",
+                "class Main { public static void main(String[] args) { System.out.println(new Thread().getName()); }"
+                        + " }");
         build.succeeds("publish");
         build.java("-jar", "build/libs/app-1.jar").has("Main/Thread-");
         assertTrue(build.read("../ivy/shop/app/1/ivy-1.xml").contains("classweave-runtime"));
@@ -83,7 +105,9 @@ class LibrariesTest {
     private static Build application(Build build, String script) throws IOException {
         build.write("build.gradle", script + "application { mainModule = 'app'; mainClass = 'app.Main' }");
         build.write("src/main/java/module-info.java", "module app { requires left; requires right; }");
-        return build.write("src/main/java/app/Main.java", """
+        return build.write(
+                "src/main/java/app/Main.java",
+                """
                 package app;
                 public class Main {
                     public static void main(String[] args) {
@@ -94,7 +118,9 @@ class LibrariesTest {
     }
 
     private static void library(Build build, String name) throws IOException {
-        build.write(name + "/build.gradle", """
+        build.write(
+                name + "/build.gradle",
+                """
                 plugins { id 'java-library'; id 'dev.classweave'; id 'maven-publish' }
                 group = 'shop'
                 version = providers.gradleProperty('release').getOrElse('1')
@@ -105,9 +131,12 @@ class LibrariesTest {
                 """);
         build.write(name + "/classweave.toml", "[[rule]]\nmethod = '**'\nlog = true");
         build.write(name + "/src/main/java/module-info.java", "module %1$s { exports %1$s; }".formatted(name));
-        build.write(name + "/src/main/java/" + name + "/Part.java", """
+        build.write(
+                name + "/src/main/java/" + name + "/Part.java",
+                """
                 package %1$s;
                 public class Part { public static String name() { return "%1$s"; } }
-                """.formatted(name));
+                """
+                        .formatted(name));
     }
 }

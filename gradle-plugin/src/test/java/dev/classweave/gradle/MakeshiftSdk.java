@@ -19,10 +19,23 @@ import org.objectweb.asm.Opcodes;
 /** Enough of an Android SDK for the Android Gradle plugin, which fetches aapt2, D8 and R8 for itself. */
 final class MakeshiftSdk {
     /** The plugin checks that these exist, and runs none of them. */
-    private static final List<String> BUILD_TOOLS = List.of("aapt", "aapt2", "aidl", "dexdump", "llvm-rs-cc",
-            "split-select", "zipalign", "bcc_compat", "lld-bin/lld", "aarch64-linux-android-ld",
-            "arm-linux-androideabi-ld", "i686-linux-android-ld", "x86_64-linux-android-ld", "mipsel-linux-android-ld",
-            "renderscript/include/file", "renderscript/clang-include/file");
+    private static final List<String> BUILD_TOOLS = List.of(
+            "aapt",
+            "aapt2",
+            "aidl",
+            "dexdump",
+            "llvm-rs-cc",
+            "split-select",
+            "zipalign",
+            "bcc_compat",
+            "lld-bin/lld",
+            "aarch64-linux-android-ld",
+            "arm-linux-androideabi-ld",
+            "i686-linux-android-ld",
+            "x86_64-linux-android-ld",
+            "mipsel-linux-android-ld",
+            "renderscript/include/file",
+            "renderscript/clang-include/file");
 
     private static final String GENERIC = "<type-details xsi:type='generic:genericDetailsType'/>";
     private static final String PLATFORM = "<type-details xsi:type='sdk:platformDetailsType'><api-level>34</api-level>"
@@ -55,10 +68,15 @@ final class MakeshiftSdk {
         build.write(platform + "build.prop", "ro.build.version.sdk=34\nro.build.version.release=14");
         build.write(platform + "framework.aidl", "");
         // Robolectric's jar is the framework with its resources. The Java library has to come from a JDK.
-        Predicate<String> isCore = Pattern.compile("(java/(?!lang/management/|awt/|applet/|rmi/)|javax/(net|security)/).*").asMatchPredicate();
+        Predicate<String> isCore = Pattern.compile(
+                        "(java/(?!lang/management/|awt/|applet/|rmi/)|javax/(net|security)/).*")
+                .asMatchPredicate();
         try (ZipOutputStream out = jar(build, platform + "android.jar")) {
             Path framework = Path.of(Build.setting("android-framework"));
-            copy(framework, name -> name.matches("(android|org/xmlpull)/.*\\.class|resources\\.arsc|AndroidManifest\\.xml"), out);
+            copy(
+                    framework,
+                    name -> name.matches("(android|org/xmlpull)/.*\\.class|resources\\.arsc|AndroidManifest\\.xml"),
+                    out);
             copy(library, isCore, out);
         }
         try (ZipOutputStream out = jar(build, platform + "core-for-system-modules.jar")) {
@@ -70,7 +88,9 @@ final class MakeshiftSdk {
     /** With this file the plugin takes the package as it is, and does not start the SDK manager. */
     private static void describe(Build build, String path, int major, String details) throws IOException {
         build.write("sdk/" + path + "/source.properties", "Pkg.Revision=" + major + ".0.0");
-        build.write("sdk/" + path + "/package.xml", """
+        build.write(
+                "sdk/" + path + "/package.xml",
+                """
                 <common:repository xmlns:common="%1$srepository/android/common/02"
                         xmlns:generic="%1$srepository/android/generic/02" xmlns:sdk="%1$ssdk/android/repo/repository2/03"
                         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
@@ -80,7 +100,8 @@ final class MakeshiftSdk {
                         <display-name>%2$s</display-name>
                     </localPackage>
                 </common:repository>
-                """.formatted("http://schemas.android.com/", path.replace('/', ';'), major, details));
+                """
+                        .formatted("http://schemas.android.com/", path.replace('/', ';'), major, details));
     }
 
     private static ZipOutputStream jar(Build build, String path) throws IOException {
@@ -105,18 +126,22 @@ final class MakeshiftSdk {
     /** As in a real SDK, every method only throws. The plugin relies on that when it prepares unit tests. */
     private static byte[] stub(byte[] bytes) {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        new ClassReader(bytes).accept(new ClassVisitor(Opcodes.ASM9, writer) {
-            @Override
-            public MethodVisitor visitMethod(int access, String name, String type, String signature, String[] thrown) {
-                if ((access & (Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED)) == 0) return null;
-                MethodVisitor method = super.visitMethod(access, name, type, signature, thrown);
-                if ((access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) != 0) return method;
-                method.visitInsn(Opcodes.ACONST_NULL);
-                method.visitInsn(Opcodes.ATHROW);
-                method.visitMaxs(0, 0);
-                return null;
-            }
-        }, ClassReader.SKIP_CODE);
+        new ClassReader(bytes)
+                .accept(
+                        new ClassVisitor(Opcodes.ASM9, writer) {
+                            @Override
+                            public MethodVisitor visitMethod(
+                                    int access, String name, String type, String signature, String[] thrown) {
+                                if ((access & (Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED)) == 0) return null;
+                                MethodVisitor method = super.visitMethod(access, name, type, signature, thrown);
+                                if ((access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) != 0) return method;
+                                method.visitInsn(Opcodes.ACONST_NULL);
+                                method.visitInsn(Opcodes.ATHROW);
+                                method.visitMaxs(0, 0);
+                                return null;
+                            }
+                        },
+                        ClassReader.SKIP_CODE);
         return writer.toByteArray();
     }
 }
