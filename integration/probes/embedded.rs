@@ -19,8 +19,8 @@ fn the_embedded_classes_are_those_that_the_source_compiles_to() {
 }
 
 #[test]
-fn no_class_has_a_static_initialiser() {
-    for (path, bytes) in CLASSES {
+fn no_class_has_a_static_initialiser_but_the_one_whose_failure_is_caught() {
+    for (path, bytes) in CLASSES.iter().filter(|(path, _)| !path.ends_with("Muted$Table.class")) {
         assert!(!bytes.windows(8).any(|text| text == b"<clinit>"), "{path}");
     }
 }
@@ -46,7 +46,12 @@ fn nothing_beyond_android_api_21_is_used() {
         let path = class_path(sniffer.iter().chain([&checker]));
         Jdk::V17.java().arg("-cp").arg(path).arg("ApiCheck").arg(&signature).arg(classes)
     };
-    check(runtime_classes()).succeeds();
+    // These are loaded only by code that has futures, or under a class loader that can be collected.
+    let is_later =
+        |path: &str| ["Future.class", "Futures.class", "WeakHook.class"].iter().any(|end| path.ends_with(end));
+    let sandbox = Sandbox::new();
+    write_jar(sandbox.path("runtime.jar"), CLASSES.iter().copied().filter(|(path, _)| !is_later(path)));
+    check(sandbox.path("runtime.jar")).succeeds();
 
     let newer = java(&[("Newer.java", "class Newer { long hash = Long.hashCode(1); }")]);
     check(newer).exits_with(1).stderr_has("Long.hashCode(long)");

@@ -1,11 +1,17 @@
 //! The `log` and `time` probes, their runtime, and the reports made from their profiles.
 
+mod calls;
 mod cases;
 mod coroutines;
 mod embedded;
+mod futures;
 mod gradle;
+mod harmless;
 mod log;
+mod muting;
 mod page;
+mod secrets;
+mod server;
 mod sinks;
 mod time;
 mod timeline;

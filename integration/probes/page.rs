@@ -41,6 +41,8 @@ fn the_page_shows_the_planted_method_widest_and_can_zoom_search_and_sort() {
         "fewestCalls": hostile,
         "matchingBoxes": 3,
         "matchingRows": ["app.Work::planted(int)"],
+        "shownName": "Work::planted(int)",
+        "callers": [hostile],
         "fadedWhenZoomed": 3,
         "fadedAfterReset": 0,
     });

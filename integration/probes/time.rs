@@ -4,7 +4,7 @@ use super::{MS, compiler, count_lines, profile_of, rule, woven};
 use crate::support::*;
 
 fn timed() -> Sandbox {
-    woven("app.**", "time = true")
+    woven("app.**", "time = { exact = true }")
 }
 
 fn calls(profile: &Profile, names: &[&str]) -> Vec<u64> {

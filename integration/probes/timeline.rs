@@ -6,7 +6,7 @@ use super::woven;
 use crate::support::*;
 
 fn traced() -> Sandbox {
-    woven("app.**", "time = { trace = true }")
+    woven("app.**", "time = { trace = true, exact = true }")
 }
 
 fn events<'t>(trace: &'t Value, key: &str, value: &str) -> Vec<&'t Value> {

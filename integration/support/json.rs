@@ -23,6 +23,11 @@ pub struct ProfiledMethod {
     pub total_ns: u64,
     pub self_ns: u64,
     pub max_ns: u64,
+    pub running_ns: Option<u64>,
+    pub median_ns: Option<u64>,
+    pub p99_ns: Option<u64>,
+    #[serde(default)]
+    pub muted: bool,
 }
 
 impl Profile {

@@ -167,3 +167,8 @@ fn advance<T>(
         _ => Ok(()),
     }
 }
+
+/// Whether the first frame in the data of a `StackMapTable` is for offset 0 (JVMS 4.7.4).
+pub fn begins_at_zero(data: &[u8]) -> bool {
+    matches!(data, [_, _, 0 | 64, ..] | [_, _, 247..=255, 0, 0, ..])
+}

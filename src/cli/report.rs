@@ -16,6 +16,10 @@ pub struct Args {
     #[arg(required = true, value_name = "PROFILE")]
     profiles: Vec<PathBuf>,
 
+    /// Show only what happened after this earlier profile of the same run, or this folder of them
+    #[arg(long, value_name = "OLD")]
+    since: Option<PathBuf>,
+
     /// Write a self-contained page with a flame graph and a table
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -42,10 +46,17 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     for path in &args.profiles {
         files.extend(profiles_at(path)?);
     }
-    let mut profile = Profile::default();
-    for file in &files {
-        refuse_overwriting(file, args.html.iter().chain(&args.folded))?;
-        profile.add_file(file)?;
+    let read = |files: &[PathBuf]| {
+        let mut profile = Profile::default();
+        for file in files {
+            refuse_overwriting(file, args.html.iter().chain(&args.folded))?;
+            profile.add_file(file)?;
+        }
+        Ok::<_, Error>(profile)
+    };
+    let mut profile = read(&files)?;
+    if let Some(old) = &args.since {
+        profile = profile.since(&read(&profiles_at(old)?)?).map_err(|error| error.in_file(old.display()))?;
     }
     let write = |path: &Path, text: String| {
         write_atomically(path, text.as_bytes()).map(|()| console.status(format_args!("Wrote {}", path.display())))

@@ -24,6 +24,6 @@ pub use known_method::KnownMethod;
 pub use layout::{CodeWriter, Layout};
 pub use method_head::MethodHead;
 pub use pool_builder::PoolBuilder;
-pub use put::{put_attribute, put_counted, put_words};
+pub use put::{put_attribute, put_counted, put_words, with_word};
 pub use snippet::Snippet;
 pub use tables::CodeAnnotation;

@@ -14,6 +14,7 @@ pub(crate) struct Layer {
     pub on_return: Snippet,
     pub catches: Vec<(Index, Snippet)>,
     pub on_throw: Snippet,
+    pub is_entry_dispensable: bool,
 }
 
 impl Layer {
@@ -53,6 +54,12 @@ impl<'a> Advice<'_, 'a> {
     /// runs if `super(...)` throws.
     pub fn entry(&mut self) -> Coder<'_, 'a> {
         self.layer.entry.coder(self.pool)
+    }
+
+    /// Lets the method carry on, with this layer's locals at zero, if `entry` finds the heap full. Even a string constant
+    /// takes memory when it is first used. `entry` must be straight code that assigns all those locals.
+    pub(crate) fn make_entry_dispensable(&mut self) {
+        self.layer.is_entry_dispensable = true;
     }
 
     /// Runs after `entry`: at once, or in a constructor after `super(...)` or `this(...)`.

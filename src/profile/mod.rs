@@ -1,19 +1,26 @@
 //! Timing profiles as the runtime writes them: reading, merging and showing them.
 
+mod durations;
 mod flame;
 mod page;
+mod since;
 mod table;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
+use durations::Durations;
 pub use table::{Column, View};
 
-/// The format version that this release reads.
-const VERSION: u64 = 1;
+/// The format versions that this release reads. The second only adds fields.
+const VERSIONS: [u64; 2] = [1, 2];
+
+/// From this share of the measured time on, the probes' cost can mislead. `ProfileText.java` has the same.
+const MISLEADING_PERCENT: u64 = 10;
 
 /// Twice the depth to which the runtime records.
 const MAX_DEPTH: usize = 4096;
@@ -25,11 +32,15 @@ pub struct Profile {
     /// Parents come before their children.
     stacks: Vec<Stack>,
     dropped: Dropped,
+    /// The runs that it is of, as far as their files tell.
+    runs: BTreeSet<String>,
+    /// About what one timed call cost.
+    probe_ns: u64,
     method_index: HashMap<String, usize>,
     stack_index: HashMap<(Option<usize>, usize), usize>,
 }
 
-#[derive(Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 struct ProfiledMethod {
     #[serde(rename = "method")]
     name: String,
@@ -37,9 +48,27 @@ struct ProfiledMethod {
     total_ns: u64,
     self_ns: u64,
     max_ns: u64,
-    /// Only a suspend function has a running time beside its total.
+    /// Only a suspend function or one that returns a future has a running time beside its total.
     #[serde(skip_serializing_if = "Option::is_none")]
     running_ns: Option<u64>,
+    /// Whether some of its calls were neither counted nor timed.
+    #[serde(default)]
+    muted: bool,
+    /// The sum of the durations in `durations`.
+    #[serde(default, skip_serializing)]
+    ended_ns: u64,
+    #[serde(default, skip_serializing)]
+    durations: Durations,
+}
+
+impl ProfiledMethod {
+    fn mean_ns(&self) -> Option<u64> {
+        self.ended_ns.checked_div(self.durations.count())
+    }
+
+    fn percentile_ns(&self, percent: u8) -> Option<u64> {
+        self.durations.percentile(percent).map(|nanos| nanos.min(self.max_ns))
+    }
 }
 
 /// One method on one stack. In JSON it is an array of these fields.
@@ -68,6 +97,9 @@ struct ProfileHeader {
 
 #[derive(Deserialize)]
 struct File {
+    run: Option<String>,
+    #[serde(default)]
+    probe_ns: u64,
     methods: Vec<ProfiledMethod>,
     stacks: Option<Vec<Stack>>,
     #[serde(default)]
@@ -85,12 +117,12 @@ impl Profile {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let not_a_profile = |cause| Error::malformed(format!("not a classweave profile: {cause}"));
         let ProfileHeader { version } = serde_json::from_str(text).map_err(not_a_profile)?;
-        if version != VERSION {
+        if !VERSIONS.contains(&version) {
             return Err(Error::malformed(format!(
-                "the profile has version {version}; this classweave reads {VERSION}"
+                "the profile has version {version}; this classweave reads {VERSIONS:?}"
             )));
         }
-        let File { methods, stacks, dropped } = serde_json::from_str(text).map_err(not_a_profile)?;
+        let File { run, probe_ns, methods, stacks, dropped } = serde_json::from_str(text).map_err(not_a_profile)?;
         let stacks = stacks.unwrap_or_else(|| methods.iter().enumerate().map(Stack::alone).collect());
         check(&stacks, methods.len())?;
 
@@ -100,6 +132,8 @@ impl Profile {
             let parent = stack.parent.map(|parent| merged[parent]);
             merged.push(self.add_stack(Stack { parent, method: methods[stack.method], ..stack }));
         }
+        self.runs.extend(run);
+        self.probe_ns = self.probe_ns.max(probe_ns);
         add(&mut self.dropped.stacks, dropped.stacks);
         add(&mut self.dropped.deep_calls, dropped.deep_calls);
         add(&mut self.dropped.lost_calls, dropped.lost_calls);
@@ -117,6 +151,9 @@ impl Profile {
         add(&mut sum.total_ns, method.total_ns);
         add(&mut sum.self_ns, method.self_ns);
         sum.max_ns = sum.max_ns.max(method.max_ns);
+        sum.muted |= method.muted;
+        add(&mut sum.ended_ns, method.ended_ns);
+        sum.durations.add(&method.durations);
         if let Some(running) = method.running_ns {
             add(sum.running_ns.get_or_insert(0), running);
         }
@@ -142,7 +179,31 @@ impl Profile {
             (deep_calls, "calls lay too deep to be timed; they are counted, and their time is their callers'"),
             (lost_calls, "calls were not counted, for lack of memory"),
         ];
-        kinds.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}.")).collect()
+        let dropped = kinds.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}."));
+        self.muting().into_iter().chain(self.overhead()).chain(dropped).collect()
+    }
+
+    fn muting(&self) -> Option<String> {
+        let count = self.methods.iter().filter(|method| method.muted).count();
+        (count > 0).then(|| {
+            format!(
+                "Muted as too short to measure: {count} of the methods. Each had at least the calls shown after >=, and \
+                 the rest of its time is its callers'."
+            )
+        })
+    }
+
+    fn overhead(&self) -> Option<String> {
+        let sum = |figure: fn(&ProfiledMethod) -> u64| self.methods.iter().map(figure).fold(0, u64::saturating_add);
+        let (cost, measured) = (sum(|it| it.calls).saturating_mul(self.probe_ns), sum(|it| it.self_ns));
+        (cost >= 1_000_000 && cost.saturating_mul(100) >= measured.saturating_mul(MISLEADING_PERCENT)).then(|| {
+            format!(
+                "The probes themselves took about {} of the {} measured, so short methods and their callers look slower \
+                 than they are.",
+                table::duration(cost),
+                table::duration(measured)
+            )
+        })
     }
 }
 

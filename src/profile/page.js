@@ -11,14 +11,17 @@ const allSelf = profile.methods.reduce((sum, method) => sum + method.self_ns, 0)
 const boxes = buildBoxes();
 const root = boxes[0];
 const columns = [
-  { key: "calls", label: "Calls", show: count },
+  { key: "calls", label: "Calls", show: (calls, method) => (method.muted ? "at least " : "") + count(calls) },
   { key: "total_ns", label: "Total", show: duration },
   { key: "running_ns", label: "Running", show: duration },
   { key: "self_ns", label: "Self", show: duration },
   { key: "share", label: "Share", show: share => percent(share, 1) },
+  { key: "mean_ns", label: "Mean", show: duration },
+  { key: "median_ns", label: "Median", show: duration },
+  { key: "p99_ns", label: "99%", show: duration },
   { key: "max_ns", label: "Longest", show: duration },
-  { key: "method", label: "Method", show: name => name },
-].filter(({ key }) => key !== "running_ns" || profile.methods.some(method => key in method));
+  { key: "method", label: "Method", show: shortName },
+].filter(({ key }) => key === "share" || profile.methods.length === 0 || profile.methods.some(method => key in method));
 const state = { zoom: root, search: "", sort: "self_ns", descending: true, rows: ROWS_AT_ONCE };
 
 function count(number) {
@@ -38,6 +41,10 @@ function percent(part, whole) {
 
 function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+function shortName(name) {
+  return name.replace(/(?<=^|\(|, )(?:[^.:(), ]+\.)+/g, "");
 }
 
 function matches(name) {
@@ -80,8 +87,7 @@ function describe(box) {
 
 /** `left` and `width` are fractions of the graph, which is `pixels` wide. */
 function boxElement(box, left, width, pixels) {
-  const withoutPackages = box.name.replace(/(?<=^|\(|, )(?:[^.:(), ]+\.)+/g, "");
-  const button = element("button", width * pixels < MIN_LABEL_WIDTH ? "" : withoutPackages, "box");
+  const button = element("button", width * pixels < MIN_LABEL_WIDTH ? "" : shortName(box.name), "box");
   button.classList.toggle("match", box !== root && matches(box.name));
   button.classList.toggle("above", box.depth < state.zoom.depth);
   button.title = describe(box);
@@ -150,9 +156,56 @@ function heading({ key, label }) {
   return cell;
 }
 
+/** The boxes of a method, without those inside another of them, so that recursion counts once. */
+function outermostBoxes(name) {
+  const found = [];
+  const pending = [...root.children];
+  for (const box of pending) {
+    if (box.name === name) found.push(box);
+    else for (const child of box.children) pending.push(child);
+  }
+  return found;
+}
+
+/** `paths` are pairs of a box and the time of the chosen method below it. A list is filled when it is opened. */
+function callerItems(paths, whole) {
+  const byName = new Map();
+  for (const [{ parent }, time] of paths) {
+    if (parent === root) continue;
+    if (!byName.has(parent.name)) byName.set(parent.name, { name: parent.name, time: 0, above: [] });
+    const caller = byName.get(parent.name);
+    caller.time += time;
+    caller.above.push([parent, time]);
+  }
+  return [...byName.values()].sort((a, b) => b.time - a.time).map(({ name, time, above }) => {
+    const text = `${percent(time, whole)}  ${duration(time)}  ${shortName(name)}`;
+    const item = Object.assign(element("li", ""), { title: name });
+    if (above.every(([box]) => box.parent === root)) return Object.assign(item, { textContent: text });
+    const [details, list] = [element("details", ""), element("ul", "")];
+    details.append(element("summary", text), list);
+    details.ontoggle = () => list.childElementCount > 0 || list.append(...callerItems(above, whole));
+    item.append(details);
+    return item;
+  });
+}
+
+function showCallers(name) {
+  const paths = outermostBoxes(name).map(box => [box, box.total]);
+  const items = callerItems(paths, paths.reduce((sum, [, time]) => sum + time, 0));
+  const section = byId("callers");
+  section.firstElementChild.textContent = items.length > 0 ? `Callers of ${name}` : `No timed method calls ${name}`;
+  section.lastElementChild.replaceChildren(...items);
+  section.hidden = false;
+  section.scrollIntoView({ block: "nearest" });
+}
+
 function tableRow(method) {
-  const row = element("tr", "");
-  row.append(...columns.map(({ key, show }) => element("td", key in method ? show(method[key]) : "", key)));
+  const row = element("tr", "", method.muted ? "muted" : "");
+  row.append(...columns.map(({ key, show }) => element("td", key in method ? show(method[key], method) : "", key)));
+  const name = element("button", row.lastChild.textContent);
+  name.onclick = () => showCallers(method.method);
+  row.lastChild.replaceChildren(name);
+  row.lastChild.title = method.method;
   row.style.setProperty("--share", percent(method.share, 1));
   return row;
 }
@@ -177,9 +230,11 @@ function start() {
   document.title = `${profile.title} - classweave`;
   byId("title").textContent = profile.title;
   byId("summary").textContent =
-    `${duration(allSelf)} in ${count(calls)} calls of ${count(profile.methods.length)} methods`;
+    `${duration(allSelf)} in ${profile.methods.some(method => method.muted) ? "at least " : ""}${count(calls)} calls`
+    + ` of ${count(profile.methods.length)} methods`;
   byId("omissions").append(...profile.omissions.map(text => element("li", text)));
-  byId("detail").textContent = "Callers are above their callees, and width is time. Click a box to zoom in.";
+  byId("detail").textContent = "Callers are above their callees, and width is time. Click a box to zoom in,"
+    + " and a method in the table to see its callers.";
   byId("headings").append(...columns.map(heading));
   byId("search").oninput = event => search(event.target.value);
   byId("reset").onclick = () => zoom(root);

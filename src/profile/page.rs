@@ -11,9 +11,18 @@ impl Profile {
         let stacks = self.stacks.iter().zip(self.folded_times());
         let stacks: Vec<_> =
             stacks.map(|(stack, folded)| (stack.parent, stack.method, stack.self_ns, folded)).collect();
+        let methods = Vec::from_iter(self.methods.iter().map(|method| {
+            let mut row = json!(method);
+            if let Some(mean) = method.mean_ns() {
+                row["mean_ns"] = json!(mean);
+                row["median_ns"] = json!(method.percentile_ns(50));
+                row["p99_ns"] = json!(method.percentile_ns(99));
+            }
+            row
+        }));
         let data = json!({
             "title": title,
-            "methods": self.methods,
+            "methods": methods,
             "stacks": stacks,
             "foldedName": FOLDED,
             "omissions": self.omissions(),

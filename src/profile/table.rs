@@ -16,6 +16,12 @@ pub enum Column {
     Total,
     /// Number of calls
     Calls,
+    /// The mean time of a call
+    Mean,
+    /// The time within which half of the calls ended
+    Median,
+    /// The time within which 99 of 100 calls ended
+    P99,
     /// The longest single call
     #[cfg_attr(feature = "cli", value(alias = "max"))]
     Longest,
@@ -58,6 +64,9 @@ impl Profile {
                 Column::Own => row.self_ns,
                 Column::Total => row.total_ns,
                 Column::Calls => row.calls,
+                Column::Mean => row.mean_ns().unwrap_or_default(),
+                Column::Median => row.percentile_ns(50).unwrap_or_default(),
+                Column::P99 => row.percentile_ns(99).unwrap_or_default(),
                 Column::Longest => row.max_ns,
                 Column::Method => 0,
             };
@@ -69,30 +78,41 @@ impl Profile {
     fn lines(&self, rows: &[&ProfiledMethod]) -> Vec<String> {
         let all: f64 = self.methods.iter().map(|method| method.self_ns as f64).sum();
         let suspends = rows.iter().any(|row| row.running_ns.is_some());
-        let line = |[calls, total, running, own, share, longest, name]: [&str; 7]| {
+        let has_durations = rows.iter().any(|row| row.mean_ns().is_some());
+        let line = |[calls, total, running, own, share, mean, median, p99, longest, name]: [&str; 10]| {
             let mut line = format!("{calls:>11} {total:>10}");
             if suspends {
                 let _ = write!(line, " {running:>10}");
             }
-            format!("{line} {own:>10} {share:>6} {longest:>10}  {name}")
+            let _ = write!(line, " {own:>10} {share:>6}");
+            if has_durations {
+                let _ = write!(line, " {mean:>10} {median:>10} {p99:>10}");
+            }
+            format!("{line} {longest:>10}  {name}")
         };
         let rows = rows.iter().map(|row| {
             line([
-                &row.calls.to_string(),
+                &format!("{}{}", if row.muted { ">=" } else { "" }, row.calls),
                 &duration(row.total_ns),
                 &row.running_ns.map(duration).unwrap_or_default(),
                 &duration(row.self_ns),
                 &format!("{:.1}%", 100.0 * row.self_ns as f64 / all.max(1.0)),
+                &row.mean_ns().map(duration).unwrap_or_default(),
+                &row.percentile_ns(50).map(duration).unwrap_or_default(),
+                &row.percentile_ns(99).map(duration).unwrap_or_default(),
                 &duration(row.max_ns),
                 &row.name,
             ])
         });
-        [line(["calls", "total", "running", "self", "share", "longest", "method"])].into_iter().chain(rows).collect()
+        [line(["calls", "total", "running", "self", "share", "mean", "median", "p99", "longest", "method"])]
+            .into_iter()
+            .chain(rows)
+            .collect()
     }
 }
 
 /// As the runtime prints it.
-fn duration(nanos: u64) -> String {
+pub(super) fn duration(nanos: u64) -> String {
     match nanos {
         0..1_000 => format!("{nanos} ns"),
         1_000..1_000_000 => format!("{}.{} us", nanos / 1_000, nanos / 100 % 10),

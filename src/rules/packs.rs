@@ -8,4 +8,4 @@ macro_rules! packs {
 
 /// Each pack's name and text.
 pub(super) const PACKS: &[(&str, &str)] =
-    packs!["click-log", "privacy-audit", "startup-trace", "strip-android-log", "thread-names",];
+    packs!["click-log", "jdbc", "privacy-audit", "spring-web", "startup-trace", "strip-android-log", "thread-names",];

@@ -1,9 +1,12 @@
 //! One rule's targets and filters, and the kinds of thing that they match.
 
+use std::borrow::Cow;
+
 use globset::GlobMatcher;
 
 use super::selector::{Condition, Test};
 use super::{DefaultStubs, Feature, Selector, Site, Target, Targets};
+use crate::Result;
 use crate::source::{Definition, Lambda, Subject};
 
 /// What a rule aims at.
@@ -79,12 +82,27 @@ impl Query {
 
     /// Whether it takes members wholesale, rather than by their own name or annotation.
     pub fn is_sweeping(&self) -> bool {
-        self.targets.iter().all(|(_, selector)| {
-            let is_annotation =
-                |condition: &Condition| condition.wanted && matches!(condition.test, Test::Annotation(_));
-            selector.member.as_ref().is_none_or(|member| member.name.has_wildcard())
-                && !selector.conditions.iter().any(is_annotation)
-        })
+        self.targets.iter().all(|(_, selector)| selector.is_sweeping())
+    }
+
+    /// Those of its `matches` that it picks by their own name or by an annotation, and then the others.
+    pub(crate) fn split_off_named<'m>(
+        &self,
+        subject: &Subject<'_>,
+        matches: &'m [Match],
+    ) -> Result<[Cow<'m, [Match]>; 2]> {
+        let (all, none) = (Cow::Borrowed(matches), Cow::Borrowed(&[][..]));
+        if self.is_sweeping() {
+            return Ok([none, all]);
+        } else if self.targets.iter().all(|(_, selector)| !selector.is_sweeping()) {
+            return Ok([all, none]);
+        }
+        let (mut named_part, mut named) = (self.clone(), Vec::new());
+        named_part.targets.retain(|(_, selector)| !selector.is_sweeping());
+        named_part.select(subject, &mut named)?;
+        named.sort();
+        let (named, others) = matches.iter().cloned().partition(|it| named.binary_search(it).is_ok());
+        Ok([Cow::Owned(named), Cow::Owned(others)])
     }
 
     /// Whether a target asks for the annotation with this internal name, and not only for one that is annotated with it.
@@ -178,5 +196,13 @@ impl Query {
     /// Whether the `from` filter lets an input through.
     pub fn covers_input(&self, file_name: &str) -> bool {
         self.from.is_empty() || self.from.iter().any(|glob| glob.is_match(file_name))
+    }
+}
+
+impl Selector {
+    fn is_sweeping(&self) -> bool {
+        let is_annotation = |condition: &Condition| condition.wanted && matches!(condition.test, Test::Annotation(_));
+        self.member.as_ref().is_none_or(|member| member.name.has_wildcard())
+            && !self.conditions.iter().any(is_annotation)
     }
 }

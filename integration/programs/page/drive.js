@@ -1,7 +1,7 @@
 // Uses the report page as a person would, and replaces it with what was seen.
 {
   const all = selector => [...document.querySelectorAll(selector)];
-  const rows = () => all("#rows td.method").map(cell => cell.textContent);
+  const rows = () => all("#rows td.method").map(cell => cell.title);
   const sortBy = label => all("th button").find(button => button.textContent === label).click();
   const type = text => {
     const input = document.querySelector("#search");
@@ -22,6 +22,9 @@
   type("PLANTED");
   seen.matchingBoxes = all(".searching .box.match").length;
   seen.matchingRows = rows();
+  seen.shownName = all("#rows td.method")[0].textContent;
+  all("#rows td.method button")[0].click();
+  seen.callers = all("#callers > ul > li").map(item => item.title);
   type("");
   widestInEachRow()[3].click();
   seen.fadedWhenZoomed = all(".box.above").length;

@@ -16,8 +16,10 @@ use crate::edit::Advice;
 use crate::jvm::known;
 use crate::select::{Match, Targets};
 use crate::weave::keys::{Keys, Mistake};
-use crate::weave::probes::resumable::make_resumable;
+use crate::weave::probes::resumable::{make_async, make_resumable};
 use crate::weave::{Action, Callee, CalleeRole, ClassPlan};
+
+const FUTURE: &[u8] = b"Ljava/util/concurrent/CompletableFuture;";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AdviceKeys {
@@ -29,10 +31,13 @@ pub struct AdviceKeys {
     thrown: Option<Hook>,
     /// A static method to call last, however the code and the other hooks end.
     finally: Option<Hook>,
+    /// Where the method returns a CompletableFuture, run `after`, `thrown` and `finally` when that completes.
+    #[serde(default, rename = "async")]
+    is_async: bool,
 }
 
 impl Keys for AdviceKeys {
-    const KEYS: &[&str] = &["before", "after", "thrown", "finally"];
+    const KEYS: &[&str] = &["before", "after", "thrown", "finally", "async"];
     const TARGETS: Targets = super::TARGETS;
 
     fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
@@ -41,6 +46,9 @@ impl Keys for AdviceKeys {
             let token = (outcome.is_some() && self.before.is_some()).then_some(Argument::Token);
             let special = Vec::from_iter(outcome.into_iter().chain(token));
             hook.iter().try_for_each(|hook| hook.check(key, &special))?;
+        }
+        if self.by_key()[1..].iter().all(Option::is_none) && (self.is_async || self.before.is_none()) {
+            return Err(Mistake::new("async", "`async` needs `after`, `thrown` or `finally` in the same rule"));
         }
         Ok(Some(Box::new(self)))
     }
@@ -70,8 +78,14 @@ impl Action for AdviceKeys {
     fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
         let found = self.by_key().map(|hook| Found::report(plan, hook?));
         if found.iter().flatten().count() == self.by_key().iter().flatten().count() {
-            let settings = format!("{:?}", self.by_key().map(|hook| hook.map(Hook::to_string)));
-            each_joint(plan, matches, ("hooks", &settings), |plan, joint| weave(plan, joint, &found));
+            let settings = format!("{:?} {}", self.by_key().map(|hook| hook.map(Hook::to_string)), self.is_async);
+            each_joint(plan, matches, ("hooks", &settings), |plan, joint| {
+                if self.is_async && joint.result.bytes() == FUTURE {
+                    weave(plan, &joint.of_future_value(), &found)
+                } else {
+                    weave(plan, joint, &found)
+                }
+            });
         }
         Ok(())
     }
@@ -138,6 +152,9 @@ impl HookLayer<'_> {
         if let Some(thrown) = self.thrown {
             let exception = thrown.takes_outcome().then(|| advice.scratch(Kind::Reference));
             exit(&mut advice.on_throw(), thrown, &places, exception)?;
+        }
+        if joint.is_async {
+            make_async(plan, joint.method)?;
         }
         make_resumable(plan, joint.method, joint.suspend, key)?;
         Ok(places.token)

@@ -1,5 +1,6 @@
 //! The place where hooks go: one method, and what its slots mean to the rule.
 
+use crate::Result;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{ClassView, FieldType, MemberRef, MethodType};
 use crate::code::Local;
@@ -7,8 +8,7 @@ use crate::jvm::{Declaration, Resolved, resolve};
 use crate::source::{describe_method, kotlin};
 use crate::weave::probes::declared::SourceSignature;
 use crate::weave::probes::suspend::Suspend;
-use crate::weave::{ClassPlan, Mark, Severity};
-use crate::{Error, Result};
+use crate::weave::{ClassPlan, Mark};
 
 /// A method, a call or a lambda, as the method that hooks are put into.
 pub struct Joint<'j> {
@@ -25,6 +25,8 @@ pub struct Joint<'j> {
     pub arguments: Vec<Slot<'j>>,
     pub result: FieldType<'j>,
     pub suspend: Option<Suspend>,
+    /// Whether it ends when the future that the method returns completes, and `result` is the type of that value.
+    pub is_async: bool,
     /// Tells this action from the method's others.
     pub key: &'j str,
 }
@@ -71,6 +73,7 @@ impl<'w, 'a> Joints<'w, 'a> {
             arguments: declared.locals().map(|(local, declared)| Slot { local, declared }).collect(),
             result: declared.method_type.result(),
             suspend: declared.suspend,
+            is_async: false,
             key: "",
         };
         self.visit(plan, joint)
@@ -115,8 +118,13 @@ impl<'j> Joint<'j> {
             arguments,
             result,
             suspend,
+            is_async: false,
             key: "",
         })
+    }
+
+    pub fn of_future_value(&self) -> Self {
+        Self { arguments: self.arguments.clone(), result: FieldType::OBJECT, is_async: true, ..*self }
     }
 
     pub fn is_constructor(&self) -> bool {
@@ -145,17 +153,4 @@ impl<'j> Joint<'j> {
         let class = ClassView::parse(&bytes)?;
         class.find_method(name, descriptor).map(|method| read(&class, method)).transpose()
     }
-}
-
-/// Whether a call or lambda in this method can be given a private method. If not, that is reported.
-pub fn can_move_out_of(plan: &mut ClassPlan<'_>, method: usize) -> Result<bool> {
-    if !plan.subject.is_inline(method) {
-        return Ok(true);
-    }
-    let reason = "it lies in a Kotlin inline function, whose copies in other classes could not reach the hooked code";
-    if !plan.rules.rules[plan.rule].query.is_sweeping() {
-        return Err(Error::refused(format!("{reason}; add the function to `except`, and its copies are still hooked")));
-    }
-    plan.note(Severity::LeftOut, plan.describe_method(method), format!("a call is not hooked: {reason}"));
-    Ok(false)
 }

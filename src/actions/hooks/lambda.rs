@@ -1,12 +1,13 @@
 //! The joint of a lambda or method reference: its body where that will do, and otherwise an adapter.
 
-use super::joint::{Joint, Joints, can_move_out_of};
+use super::joint::{Joint, Joints};
 use crate::Result;
 use crate::classfile::{Flags, MethodType};
 use crate::source::Lambda;
 use crate::weave::ClassPlan;
 use crate::weave::editing::adapter::{LambdaSite, adapter_of, is_removed};
 use crate::weave::editing::synthetic::signature;
+use crate::weave::probes::outline::can_move_out_of;
 
 pub fn hook_lambda<'a>(plan: &mut ClassPlan<'a>, lambda: &Lambda, joints: &mut Joints<'_, 'a>) -> Result<()> {
     if is_removed(plan, lambda) || !can_move_out_of(plan, lambda.method)? {

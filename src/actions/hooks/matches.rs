@@ -1,7 +1,7 @@
 //! Turns each of a rule's matches into a joint.
 
 use super::joint::{Joint, Joints};
-use super::{lambda, outline};
+use super::{call, lambda};
 use crate::Result;
 use crate::select::Match;
 use crate::source::made;
@@ -23,7 +23,7 @@ pub fn each_joint<'a>(
     for matched in matches {
         let (holder, woven) = match matched {
             &Match::Method(method) => (method, joints.method(plan, method)),
-            Match::Site(site) => (site.method, outline::hook_call(plan, site, &mut joints)),
+            Match::Site(site) => (site.method, call::hook_call(plan, site, &mut joints)),
             Match::Lambda(made) => (made.method, lambda::hook_lambda(plan, made, &mut joints)),
             _ => continue,
         };

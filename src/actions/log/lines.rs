@@ -1,8 +1,8 @@
 //! The code that prints one method's lines. Values go by their own types, so a probe that is off boxes nothing.
 
 use super::LogOptions;
-use crate::classfile::{ClassView, FieldType, Kind, mutf8, op};
-use crate::code::{Coder, KnownMethod};
+use crate::classfile::{ClassView, FieldType, Kind, VerificationType, mutf8, op};
+use crate::code::{Coder, KnownMethod, Local};
 use crate::edit::Advice;
 use crate::weave::probes::declared::{Parameter, SourceSignature};
 use crate::weave::probes::suspend;
@@ -12,6 +12,7 @@ const TO_STRING: i32 = 8;
 const SHOW_SECRETS: i32 = 16;
 const HIDE_RESULT: i32 = 32;
 const NO_RESULT: i32 = 64;
+const HIDE_RESULT_TEXT: i32 = 256;
 
 const LOG: &str = "dev/classweave/runtime/Log";
 
@@ -46,6 +47,7 @@ static UNNAMED: KnownMethod = step!("unnamed", "Ljava/lang/Object;");
 static HIDDEN: KnownMethod = step!("hidden", "");
 static PRINT: KnownMethod = KnownMethod::new(LOG, "print", "(Ldev/classweave/runtime/Log;)V");
 static VIA: KnownMethod = KnownMethod::new(LOG, "via", "(ILjava/lang/String;)I");
+static ANSWERING: KnownMethod = KnownMethod::new(LOG, "answering", "(ILjava/lang/Object;)I");
 static OVERLOADS: [Overload; 6] = overloads!("Z", "C", "J", "F", "D", "Ljava/lang/Object;");
 static BEGIN_CALL: KnownMethod = KnownMethod::new(
     "dev/classweave/runtime/LoggedSuspension",
@@ -105,7 +107,7 @@ impl<'l> Lines<'l> {
                 redact.hides_method(method.name)
             };
         let shown = |(position, parameter): (usize, Parameter<'l>)| {
-            let name = parameter.name.and_then(|name| class.pool.utf8(name).ok());
+            let name = parameter.name.as_deref();
             let shown = match name {
                 _ if is_secret || redact.hides_parameter(position, name) => Shown::Nothing,
                 None if redact.is_on() && parameter.local.kind == Kind::Reference => Shown::WithoutText,
@@ -113,13 +115,16 @@ impl<'l> Lines<'l> {
             };
             (parameter, shown)
         };
-        let parameters = if options.args { method.parameters() } else { Vec::new() };
+        let parameters = if options.args || options.result { method.parameters() } else { Vec::new() };
+        let is_given_secret =
+            parameters.iter().enumerate().any(|(position, it)| redact.hides_parameter(position, it.name.as_deref()));
         let has_result =
             method.method_type.result().kind() != Kind::Void && !(method.suspend.is_some() && method.returns_unit());
         let flags = [
             (options.to_string, TO_STRING),
             (!redact.is_on(), SHOW_SECRETS),
             (has_result && (is_secret || hides_result || redact.hides_result()), HIDE_RESULT),
+            (options.result && is_given_secret, HIDE_RESULT_TEXT),
             (!has_result && method.suspend.is_some(), NO_RESULT),
         ];
         let flags = flags.iter().filter(|(is_set, _)| *is_set).fold(options.sink as i32, |all, (_, flag)| all | flag);
@@ -134,7 +139,9 @@ impl<'l> Lines<'l> {
 
     /// Whether text is hidden because the class was compiled without names. A compiler's own parameters never have any.
     pub fn lacks_names(&self) -> bool {
-        self.parameters.iter().any(|(_, shown)| *shown == Shown::WithoutText) && !self.method.has_debug_names()
+        self.options.args
+            && self.parameters.iter().any(|(_, shown)| *shown == Shown::WithoutText)
+            && !self.method.has_debug_names()
     }
 
     pub fn weave(&self, advice: &mut Advice<'_, '_>, key: &str) {
@@ -142,15 +149,20 @@ impl<'l> Lines<'l> {
             Some(suspend) if self.options.result => {
                 let call = suspend.follow(advice, &self.method.key(key), |code| {
                     self.entry(code);
-                    self.finish(code, &BEGIN_CALL);
+                    self.push_names(code);
+                    self.push_flags(code);
+                    self.hide_answer(code);
+                    code.call(&BEGIN_CALL);
                 });
                 suspend::observe_end(advice, call);
             }
             Some(suspend) => suspend.on_entry(&mut advice.entry(), |code| self.entry(code), |_| ()),
             None => {
                 self.entry(&mut advice.entry());
+                advice.make_entry_dispensable();
                 if self.options.result {
-                    self.returned(&mut advice.on_return());
+                    let answer_flags = self.keep_answer_flags(advice);
+                    self.returned(&mut advice.on_return(), answer_flags);
                     self.finish(advice.on_throw().op(op::DUP), &THREW);
                 }
             }
@@ -174,26 +186,62 @@ impl<'l> Lines<'l> {
         }
     }
 
-    fn returned(&self, code: &mut Coder<'_, '_>) {
+    /// The parameters that may hold a name such as "password", which makes the result a secret.
+    fn keys(&self) -> impl Iterator<Item = Local> {
+        let is_shown = self.options.redact.is_on()
+            && self.flags & (HIDE_RESULT | NO_RESULT) == 0
+            && self.method.method_type.result().kind() != Kind::Void;
+        let may_be_text = |declared: FieldType<'_>| {
+            matches!(declared.bytes(), b"Ljava/lang/String;" | b"Ljava/lang/CharSequence;" | b"Ljava/lang/Object;")
+        };
+        self.parameters.iter().filter(move |(it, _)| is_shown && may_be_text(it.declared)).map(|(it, _)| it.local)
+    }
+
+    /// Changes the flags on the stack by what the arguments ask for.
+    fn hide_answer(&self, code: &mut Coder<'_, '_>) {
+        self.keys().for_each(|key| _ = code.load(key).call(&ANSWERING));
+    }
+
+    /// A local for the flags that the arguments add, since the method may overwrite them. It holds their complement, so
+    /// that its zero on a full heap hides the result.
+    fn keep_answer_flags(&self, advice: &mut Advice<'_, '_>) -> Option<Local> {
+        self.keys().next()?;
+        let local = advice.local(VerificationType::Int);
+        let mut code = advice.entry();
+        self.hide_answer(code.int(0));
+        code.int(HIDE_RESULT).op(op::IXOR).store(local);
+        Some(local)
+    }
+
+    fn returned(&self, code: &mut Coder<'_, '_>, answer_flags: Option<Local>) {
         let result = self.method.method_type.result();
         if result.kind() == Kind::Void || self.flags & (HIDE_RESULT | NO_RESULT) != 0 {
             self.finish(code, &RETURNED);
         } else {
             let overload = overload(code.duplicate(result.kind()), result);
-            self.finish(code, &overload.returned);
+            self.push_names(code);
+            self.push_flags(code);
+            if let Some(local) = answer_flags {
+                code.load(local).int(HIDE_RESULT).op(op::IXOR).op(op::IOR);
+            }
+            code.call(&overload.returned);
         }
     }
 
     /// Calls a method whose last parameters are the names and the flags.
     fn finish(&self, code: &mut Coder<'_, '_>, method: &'static KnownMethod) {
+        self.push_names(code);
+        self.push_flags(code);
+        code.call(method);
+    }
+
+    fn push_names(&self, code: &mut Coder<'_, '_>) {
         if let Some(place) = &self.place {
             self.method.push_owner(code);
             code.string(place);
         } else {
             self.method.push_names(code);
         }
-        self.push_flags(code);
-        code.call(method);
     }
 
     fn push_flags(&self, code: &mut Coder<'_, '_>) {
@@ -205,9 +253,10 @@ impl<'l> Lines<'l> {
 }
 
 fn argument(code: &mut Coder<'_, '_>, position: usize, parameter: &Parameter<'_>, shown: Shown) {
-    match parameter.name {
-        Some(name) => code.string_at(name),
-        None => code.string(format!("arg{position}").as_bytes()),
+    match (parameter.name_index, &parameter.name) {
+        (Some(index), _) => code.string_at(index),
+        (None, Some(name)) => code.string(name),
+        (None, None) => code.string(format!("arg{position}").as_bytes()),
     };
     match shown {
         Shown::Nothing => code.call(&HIDDEN),

@@ -66,7 +66,7 @@ enum Sink {
 
 impl Keys for LogKeys {
     const KEYS: &[&str] = &["log"];
-    const TARGETS: Targets = Targets::METHOD;
+    const TARGETS: Targets = Targets::METHOD.union(Targets::CALL);
 
     fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
         let Some(options) = self.log.0 else { return Ok(None) };

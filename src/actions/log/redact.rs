@@ -10,7 +10,23 @@ use crate::error::is_slip;
 use crate::weave::probes::declared::SourceSignature;
 use crate::weave::{ClassPlan, Sighting};
 
-const SECRET_WORDS: [&str; 6] = ["password", "passwd", "secret", "token", "credential", "apikey"];
+/// `Secrets.java` has the same two lists.
+const SECRET_WORDS: [&str; 13] = [
+    "password",
+    "passwd",
+    "pwd",
+    "passphrase",
+    "secret",
+    "token",
+    "credential",
+    "authorization",
+    "cookie",
+    "jwt",
+    "apikey",
+    "privatekey",
+    "accesskey",
+];
+const INNOCENT_WORDS: [&str; 3] = ["tokeniz", "tokenis", "secretar"];
 
 #[derive(Debug, JsonSchema)]
 #[schemars(untagged)]
@@ -62,7 +78,10 @@ impl Redact {
     }
 
     fn has_usual_word(&self, name: &str) -> bool {
-        self.is_on() && SECRET_WORDS.iter().any(|word| name.contains(word))
+        let has_one = |name: &str| SECRET_WORDS.iter().any(|word| name.contains(word));
+        self.is_on()
+            && has_one(name)
+            && has_one(&INNOCENT_WORDS.iter().fold(name.to_owned(), |name, word| name.replace(word, " ")))
     }
 
     /// Records which of the added words the method's names have, and which they would have but for a slip.
@@ -71,7 +90,8 @@ impl Redact {
             return;
         }
         let class = plan.class;
-        let parameters = method.parameters().into_iter().filter_map(|parameter| class.pool.utf8(parameter.name?).ok());
+        let parameters = method.parameters();
+        let parameters = parameters.iter().filter_map(|parameter| parameter.name.as_deref());
         let own = if method.member.is_constructor() { class.name.rsplit(|&byte| byte == b'/').next() } else { None };
         let fields = class.fields.iter().map(|field| field.name);
         for name in parameters.chain([own.unwrap_or(method.name), b"result"]).chain(fields).map(mutf8::text) {

@@ -5,7 +5,7 @@
 
 use super::Enclosure;
 use super::map::Map;
-use crate::classfile::{Frame, VerificationType, stack_map};
+use crate::classfile::{Frame, Label, VerificationType, stack_map};
 use crate::code::{Layout, PoolBuilder, initial_locals, put_counted, put_frame};
 use crate::edit::Layer;
 use crate::{Error, Result};
@@ -41,8 +41,20 @@ impl FramePatch {
         let Self { own, table } = self;
         (table.last_offset, table.count, table.entries) = (None, 0, 0);
         put_counted(out, "frames", |out| {
-            if let Some(stored) = stored {
+            if stored.is_some() || !map.rescues.is_empty() {
                 initial_locals(of.head, pool, &mut own.locals)?;
+            }
+            // A frame of the method's own at its very start must hold for the jumps back to there, so it is kept.
+            let own_start = layout.offset(Label(0)).filter(|_| stored.is_some_and(stack_map::begins_at_zero));
+            for rescue in &map.rescues {
+                let caught = [VerificationType::Object(rescue.class)];
+                table.put(out, layout, rescue.target, &own.locals, &of.layers[..rescue.depth], &caught)?;
+                if Some(rescue.end) != own_start {
+                    unframed.retain(|&offset| offset != rescue.end);
+                    table.put(out, layout, rescue.end, &own.locals, &of.layers[..=rescue.depth], &[])?;
+                }
+            }
+            if let Some(stored) = stored {
                 stack_map::walk(stored, own, Ok, |frame| {
                     let is_inside = (frame.at.0 as usize) < of.code.bytes.len();
                     let Some(offset) = layout.offset(frame.at).filter(|_| is_inside) else { return Ok(()) };

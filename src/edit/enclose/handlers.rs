@@ -29,6 +29,10 @@ pub(super) fn write(
             return Ok(count);
         }
     }
+    for rescue in &map.rescues {
+        put_words(out, [rescue.covered.start, rescue.covered.end, rescue.target, rescue.class.0]);
+        count += 1;
+    }
     for catch in &map.catches {
         count += put_pieces(out, map, 0..layout.length, |zone| zone.layers() > catch.depth, catch.target, catch.class);
     }

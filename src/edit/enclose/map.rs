@@ -1,5 +1,7 @@
 //! What the splice learns of the new code, by which the tables are then rewritten.
 
+use std::ops::Range;
+
 use crate::classfile::{Index, Label};
 
 /// What the tables need to know of the written code.
@@ -9,6 +11,8 @@ pub(super) struct Map {
     pub zones: Vec<(u16, Zone)>,
     /// The layers' handlers, in order of precedence.
     pub catches: Vec<LayerHandler>,
+    /// In order of offset.
+    pub rescues: Vec<Rescue>,
     /// The targets of the advice's jumps.
     pub jump_targets: Vec<Label>,
     pub max_stack: u32,
@@ -19,6 +23,16 @@ pub(super) struct LayerHandler {
     pub depth: usize,
     pub class: Option<Index>,
     pub target: u16,
+}
+
+/// The handler of `OutOfMemoryError` for the entry code of the layer at `depth`.
+pub(super) struct Rescue {
+    pub depth: usize,
+    pub covered: Range<u16>,
+    pub class: Index,
+    pub target: u16,
+    /// Where both ways meet again.
+    pub end: u16,
 }
 
 /// Which handlers cover a piece of code.

@@ -2,13 +2,13 @@
 //!
 //! Exit code is copied before each return, since the stacks at two returns need not be alike.
 
-use super::map::{LayerHandler, Map, Zone};
+use super::map::{LayerHandler, Map, Rescue, Zone};
+use crate::code::{CodeWriter, Item, Local, PoolBuilder, Snippet, with_word};
 use std::ops::Range;
 
 use super::Enclosure;
 use super::constructor::Prologue;
 use crate::classfile::{Index, Instruction, Label, decode, op};
-use crate::code::{CodeWriter, Item, Local, PoolBuilder, Snippet};
 use crate::edit::Layer;
 use crate::{Error, Result};
 
@@ -38,6 +38,7 @@ impl<'s, 'w> Splice<'s, 'w> {
     pub fn new(of: &'s Enclosure<'s>, writer: &'s mut CodeWriter<'w>, map: &'s mut Map) -> Self {
         map.zones.clear();
         map.catches.clear();
+        map.rescues.clear();
         map.jump_targets.clear();
         map.max_stack = of.code.max_stack.into();
         Self { of, writer, map, zone: Zone::UNCOVERED, covering: 0 }
@@ -47,7 +48,7 @@ impl<'s, 'w> Splice<'s, 'w> {
         self.writer.place(self.of.start())?;
         match prologue {
             Some(prologue) => self.constructor(prologue, pool)?,
-            None => self.method()?,
+            None => self.method(pool)?,
         }
         self.writer.place(Label(self.of.code.bytes.len() as u32))?;
         self.handlers()?;
@@ -55,9 +56,9 @@ impl<'s, 'w> Splice<'s, 'w> {
         Ok(())
     }
 
-    fn method(&mut self) -> Result<()> {
+    fn method(&mut self, pool: &mut PoolBuilder<'_>) -> Result<()> {
         for (depth, layer) in self.of.layers.iter().enumerate() {
-            self.insert(&layer.entry, depth, 0)?;
+            self.entry(depth, depth, pool)?;
             self.insert(&layer.begin, depth, 0)?;
         }
         self.own(0..self.of.code.bytes.len(), Zone::Own)
@@ -68,9 +69,9 @@ impl<'s, 'w> Splice<'s, 'w> {
         if !prologue.keeps_this && self.of.layers.iter().any(uses_this) {
             return Err(Error::refused("the constructor gives up the slot of `this` before super(...)"));
         }
-        for layer in self.of.layers {
+        for (depth, layer) in self.of.layers.iter().enumerate() {
             self.insert(&early_values(layer, pool), 0, 0)?;
-            self.insert(&layer.entry, 0, 0)?;
+            self.entry(depth, 0, pool)?;
         }
         let mut done = 0;
         for stretch in &prologue.stretches {
@@ -82,6 +83,28 @@ impl<'s, 'w> Splice<'s, 'w> {
             done = stretch.offsets.end;
         }
         self.own(done..self.of.code.bytes.len(), Zone::Own)
+    }
+
+    /// Writes the entry code of the layer at `depth`, inside this many layers.
+    fn entry(&mut self, depth: usize, inside: usize, pool: &mut PoolBuilder<'_>) -> Result<()> {
+        let (layer, start) = (&self.of.layers[depth], self.writer.offset() as u16);
+        self.insert(&layer.entry, inside, 0)?;
+        if !layer.is_entry_dispensable {
+            return Ok(());
+        }
+        let (covered, mut handler) = (start..self.writer.offset() as u16, Snippet::default());
+        let mut code = handler.coder(pool);
+        code.op(op::POP);
+        for &(slot, holds) in &layer.locals {
+            code.zero(holds.kind()).store(Local { slot, kind: holds.kind() });
+        }
+        let jump = with_word(op::GOTO, (handler.bytes().len() + 3) as u16);
+        self.put(&jump, Zone::Inside(inside));
+        let target = self.writer.offset() as u16;
+        self.insert(&handler, inside, 1)?;
+        let class = pool.add_known_class("java/lang/OutOfMemoryError");
+        self.map.rescues.push(Rescue { depth, covered, class, target, end: self.writer.offset() as u16 });
+        Ok(())
     }
 
     /// Writes the method's own instructions at these offsets.

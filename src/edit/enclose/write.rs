@@ -47,7 +47,7 @@ impl Enclosure<'_> {
         let mut dropped_attributes = Vec::new();
         put_counted(&mut out, "attributes", |out| {
             let (count, stored) = self.move_tables(out, layout, first_rows, pool, &mut dropped_attributes)?;
-            if !self.head.has_frames || stored.is_none() && map.catches.is_empty() {
+            if !self.head.has_frames || stored.is_none() && map.catches.is_empty() && map.rescues.is_empty() {
                 return Ok(count);
             }
             let name = stored.map_or_else(|| pool.add_known_text(STACK_MAP_TABLE), |(name, _)| name);

@@ -1,9 +1,13 @@
 //! A method as its source declares it, which is how probes name it and what they show of it.
 
+use std::borrow::Cow;
+
 use super::suspend::{Suspend, variable_names};
 use crate::Result;
-use crate::classfile::{ClassView, Constant, Constants, Cursor, FieldType, Index, Member, MethodType};
+use crate::classfile::{ClassView, Constant, Constants, Cursor, FieldType, Index, Member, MemberRef, MethodType};
 use crate::code::{Coder, Local};
+use crate::jvm::OBJECT;
+use crate::select::Site;
 use crate::source::{Lambda, Subject, kotlin};
 
 pub struct SourceSignature<'a> {
@@ -13,15 +17,20 @@ pub struct SourceSignature<'a> {
     pub name: &'a [u8],
     pub method_type: MethodType<'a>,
     pub suspend: Option<Suspend>,
-    /// For the adapter of a method reference: the method that makes the reference, and the offset there.
-    made_at: Option<(usize, u32)>,
+    /// For what stands in for a method reference or a call: the method that makes that, and the offset there.
+    pub made_at: Option<(usize, u32)>,
+    /// For what stands in for a call.
+    pub callee: Option<MemberRef<'a>>,
+    /// The names of the callee's parameters, as far as its class has them.
+    callee_names: Vec<Option<Vec<u8>>>,
 }
 
 pub struct Parameter<'a> {
     pub local: Local,
     pub declared: FieldType<'a>,
-    /// Where the pool holds its name, if the class has one.
-    pub name: Option<Index>,
+    pub name: Option<Cow<'a, [u8]>>,
+    /// Where the pool holds the name, if it does.
+    pub name_index: Option<Index>,
 }
 
 impl<'a> SourceSignature<'a> {
@@ -43,6 +52,8 @@ impl<'a> SourceSignature<'a> {
             method_type: MethodType::parse(member.descriptor)?,
             suspend: Suspend::of(subject, method)?,
             made_at: None,
+            callee: None,
+            callee_names: Vec::new(),
         })
     }
 
@@ -50,7 +61,53 @@ impl<'a> SourceSignature<'a> {
     pub fn added(class: &'a ClassView<'a>, member: &'a Member<'a>, reference: &Lambda) -> Result<Self> {
         let (method_type, made_at) =
             (MethodType::parse(member.descriptor)?, Some((reference.method, reference.offset)));
-        Ok(Self { class, member, name: member.name, method_type, suspend: None, made_at })
+        Ok(Self {
+            class,
+            member,
+            name: member.name,
+            method_type,
+            suspend: None,
+            made_at,
+            callee: None,
+            callee_names: Vec::new(),
+        })
+    }
+
+    /// The method `member` that is being added to hold the call at `site`. It takes the receiver, if any, first.
+    pub fn of_call(subject: &Subject<'a>, member: &'a Member<'a>, site: &Site) -> Result<Self> {
+        let (class, method_type) = (subject.class, MethodType::parse(member.descriptor)?);
+        let callee = site.member(&class.pool)?;
+        let last =
+            Local::parameters(method_type, member.is_static()).last().filter(|_| kotlin::is_suspend(member.descriptor));
+        let callee_names = subject.visit(site.declaring.as_deref().unwrap_or(callee.owner), |declaring| {
+            let Some(method) = declaring.class.find_method(callee.name, callee.descriptor) else {
+                return Ok(Vec::new());
+            };
+            let parameters = SourceSignature::of(declaring, method)?.parameters();
+            Ok(parameters.into_iter().map(|parameter| parameter.name.map(Cow::into_owned)).collect())
+        });
+        Ok(Self {
+            class,
+            member,
+            name: callee.name,
+            method_type,
+            // The callee hands the outcome straight to the continuation, as a tail callee does.
+            suspend: last.map(|(continuation, _)| Suspend::TailCall { continuation }),
+            made_at: Some((site.method, site.offset)),
+            callee: Some(MemberRef {
+                owner: if callee.owner.starts_with(b"[") { OBJECT } else { callee.owner },
+                ..callee
+            }),
+            callee_names: callee_names?.unwrap_or_default(),
+        })
+    }
+
+    /// Whether it returns a future that the JDK completes.
+    pub fn returns_future(&self) -> bool {
+        matches!(
+            self.method_type.result().bytes(),
+            b"Ljava/util/concurrent/CompletableFuture;" | b"Ljava/util/concurrent/CompletionStage;"
+        )
     }
 
     /// The name of the method in whose source the code at position `method` is written, a slash, and its file and line.
@@ -65,14 +122,16 @@ impl<'a> SourceSignature<'a> {
             .attribute("SourceFile")
             .and_then(|data| class.pool.utf8(Index::read(&mut Cursor::new(data)).ok()?).ok());
         let Some((file, line)) = file.zip(line) else { return Ok(None) };
-        let place = [subject.source_name(subject.host(holder)?), b"/", file, format!(":{line}").as_bytes()].concat();
+        let name = if self.callee.is_some() { self.name } else { subject.source_name(subject.host(holder)?) };
+        let place = [name, b"/", file, format!(":{line}").as_bytes()].concat();
         Ok((place.len() <= usize::from(u16::MAX)).then_some(place))
     }
 
     /// Pushes the class's internal name.
     pub fn push_owner(&self, code: &mut Coder<'_, '_>) {
-        match self.class.pool.get(self.class.this_class) {
-            Ok(Constant::Class(name)) => code.string_at(name),
+        match (self.callee, self.class.pool.get(self.class.this_class)) {
+            (Some(callee), _) => code.string(callee.owner),
+            (_, Ok(Constant::Class(name))) => code.string_at(name),
             _ => code.string(self.class.name),
         };
     }
@@ -80,7 +139,7 @@ impl<'a> SourceSignature<'a> {
     /// Pushes the class's internal name and the method's name. The pool nearly always has that text already.
     pub fn push_names(&self, code: &mut Coder<'_, '_>) {
         self.push_owner(code);
-        if self.name.len() == self.member.name.len() {
+        if self.name.len() == self.member.name.len() && self.callee.is_none() {
             code.string_at(self.member.name_index);
         } else {
             code.string(self.name);
@@ -90,7 +149,9 @@ impl<'a> SourceSignature<'a> {
     /// Pushes the names, then a descriptor of the declared parameters.
     pub fn push_signature(&self, code: &mut Coder<'_, '_>) {
         self.push_names(code);
-        if matches!(self.suspend, None | Some(Suspend::Lambda { .. })) {
+        if let (Some(callee), None) = (self.callee, self.suspend) {
+            code.string(callee.descriptor);
+        } else if matches!(self.suspend, None | Some(Suspend::Lambda { .. })) {
             code.string_at(self.member.descriptor_index);
         } else {
             let types: Vec<_> = self.locals().flat_map(|(_, declared)| declared.bytes()).copied().collect();
@@ -98,26 +159,33 @@ impl<'a> SourceSignature<'a> {
         }
     }
 
-    /// Without a suspend function's continuation, or the receiver that `$suspendImpl` takes first.
+    /// Without a suspend function's continuation, or the receiver that `$suspendImpl` or a call's stand-in takes first.
     pub fn locals(&self) -> impl Iterator<Item = (Local, FieldType<'a>)> + use<'a> {
         let all = Local::parameters(self.method_type, self.member.is_static());
         let count = all.clone().count() - usize::from(self.suspend.is_some());
-        all.take(count).skip(usize::from(self.suspend.is_some() && kotlin::is_suspend_impl(self.member.name)))
+        let takes_receiver = self.suspend.is_some() && kotlin::is_suspend_impl(self.member.name)
+            || self.callee.is_some_and(|callee| callee.descriptor != self.member.descriptor);
+        all.take(count).skip(takes_receiver.into())
     }
 
     /// The JVM does not check debug information, so a table that is malformed only gives no names.
     pub fn parameters(&self) -> Vec<Parameter<'a>> {
         let mut names = self.listed_names().unwrap_or_default();
         names.extend(variable_names(self.class, self.member).unwrap_or_default());
-        names.retain(|&(_, name)| self.class.pool.utf8(name).is_ok());
-        let name_at = |slot| names.iter().find(|(named, _)| *named == slot).map(|(_, name)| *name);
-        self.locals().map(|(local, declared)| Parameter { local, declared, name: name_at(local.slot) }).collect()
+        let parameter = |(position, (local, declared)): (usize, (Local, _))| {
+            let mut own = names.iter().filter(|(slot, _)| *slot == local.slot);
+            let own = own.find_map(|&(_, index)| Some((index, self.class.pool.utf8(index).ok()?)));
+            let of_callee = || self.callee_names.get(position)?.clone().map(Cow::Owned);
+            let name = own.map(|(_, name)| Cow::Borrowed(name)).or_else(of_callee);
+            Parameter { local, declared, name, name_index: own.map(|(index, _)| index) }
+        };
+        self.locals().enumerate().map(parameter).collect()
     }
 
     /// Whether the compiler was asked to keep the names of variables or parameters.
     pub fn has_debug_names(&self) -> bool {
         let has_names = |member| variable_names(self.class, member).is_some();
-        self.listed_names().is_some() || self.class.methods.iter().any(has_names)
+        self.callee.is_none() && (self.listed_names().is_some() || self.class.methods.iter().any(has_names))
     }
 
     /// Each slot's name in `MethodParameters` (JVMS 4.7.24), if that lists all parameters.

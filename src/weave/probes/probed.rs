@@ -1,8 +1,9 @@
 //! The methods that a probe goes into: those that a rule matches, and those behind its lambdas and method references.
 
 use super::declared::SourceSignature;
+use super::outline::outline_of;
 use crate::classfile::{Attributes, Member};
-use crate::select::Match;
+use crate::select::{Match, Site};
 use crate::source::{Lambda, MethodRole, describe_method, made};
 use crate::weave::ClassPlan;
 use crate::weave::editing::adapter::{LambdaSite, adapter_of, is_removed, is_serializable};
@@ -26,6 +27,28 @@ pub fn each_probed<'a>(
             plan.fail(plan.describe_method(lambda.method), &error);
         }
     }
+    for site in matches.iter().filter_map(|it| if let Match::Site(site) = it { Some(site) } else { None }) {
+        if let Err(error) = probe_call(plan, site, &mut weave) {
+            plan.fail(plan.describe_method(site.method), &error);
+        }
+    }
+}
+
+/// The call moves into a method of its own, which goes by the name of the method that is called.
+fn probe_call<'a>(
+    plan: &mut ClassPlan<'a>,
+    site: &Site,
+    weave: &mut impl FnMut(&mut ClassPlan<'a>, usize, &SourceSignature<'_>) -> Result<()>,
+) -> Result<()> {
+    let callee = site.member(&plan.class.pool)?;
+    let Some(outline) = outline_of(plan, site, callee)? else { return Ok(()) };
+    let (_, descriptor) = signature(plan, outline)?;
+    let (access, name_index, descriptor_index) =
+        (plan.edit.methods[outline].access, plan.edit.methods[outline].name, plan.edit.methods[outline].descriptor);
+    let attributes = Attributes::default();
+    let member =
+        Member { access, name: callee.name, descriptor: &descriptor, name_index, descriptor_index, attributes };
+    weave(plan, outline, &SourceSignature::of_call(plan.subject, &member, site)?)
 }
 
 /// The body of a lambda, even behind an adapter from an earlier run; `None` for a method reference.

@@ -2,7 +2,8 @@
 //!
 //! The entry code runs on the first entry only, and its locals are saved for the later ones. The exit code runs when
 //! the function ends and not when it suspends. A function that ends in a tail callee is never there to see its end,
-//! so a copy of its exit code goes into a private method, which `HookedSuspension.java` calls.
+//! so a copy of its exit code goes into a private method, which `HookedSuspension.java` calls. A method that returns
+//! a future is treated in the same way, if the rule asks for that.
 
 use super::suspend::Suspend;
 use crate::classfile::{Constant, Flags, Index, Instruction, Kind, MemberRef, VerificationType, Version, handle, op};
@@ -34,6 +35,11 @@ static SAVED_LONG: KnownMethod = hooked!("savedLong", "(Ldev/classweave/runtime/
 static SAVED_DOUBLE: KnownMethod = hooked!("savedDouble", "(Ldev/classweave/runtime/Suspension;I)D");
 static FINISH: KnownMethod = hooked!("finish", "(Ldev/classweave/runtime/Suspension;)V");
 static OUTCOME: KnownMethod = hooked!("outcome", "(Ldev/classweave/runtime/Suspension;)Ljava/lang/Object;");
+static ATTACH: KnownMethod = KnownMethod::new(
+    "dev/classweave/runtime/HookedFuture",
+    "attach",
+    "(Ljava/util/concurrent/CompletableFuture;Ldev/classweave/runtime/Suspension;)V",
+);
 static SUSPENDED: KnownMethod =
     KnownMethod::new("dev/classweave/runtime/Suspension", "suspended", "(Ljava/lang/Object;)Z");
 static METAFACTORY: KnownMethod = KnownMethod::new(
@@ -71,6 +77,26 @@ pub fn make_resumable(plan: &mut ClassPlan<'_>, method: usize, suspend: Option<S
     });
     restore(&mut advice.begin(), &layer, call);
     exits(&mut advice, &layer, call);
+    Ok(())
+}
+
+/// Rewrites the innermost layer of a method that returns a `CompletableFuture`, so that its exit code runs when that
+/// completes, with the future's value as the result.
+pub fn make_async(plan: &mut ClassPlan<'_>, method: usize) -> Result<()> {
+    let Some(layer) = plan.code(method)?.0.take_layer() else { return Ok(()) };
+    let has_exits = !layer.on_return.is_empty() || !layer.on_throw.is_empty();
+    let ending = has_exits.then(|| add_ending(plan, method, &layer)).transpose()?;
+    let (code, pool) = plan.code(method)?;
+    let mut advice = code.advise_with_locals(&layer, pool);
+    advice.entry().snippet(&layer.entry);
+    advice.begin().snippet(&layer.begin);
+    advice.on_throw().snippet(&layer.on_throw);
+    if let Some(ending) = ending {
+        let mut code = advice.on_return();
+        code.op(op::DUP).op(op::ACONST_NULL).instruction(Instruction::InvokeDynamic(ending)).call(&BEGIN);
+        layer.locals.iter().for_each(|&local| save(&mut code, local));
+        code.call(&ATTACH);
+    }
     Ok(())
 }
 
@@ -124,7 +150,7 @@ fn exits(advice: &mut Advice<'_, '_>, layer: &Layer, call: Local) {
 fn add_ending(plan: &mut ClassPlan<'_>, method: usize, layer: &Layer) -> Result<Index> {
     if plan.class.version < Version::JAVA_8 {
         return Err(Error::refused(
-            "exit hooks on a suspend function with a tail call need a JVM target of 1.8 or later",
+            "exit hooks on a future, or on a suspend function with a tail call, need a JVM target of 1.8 or later",
         ));
     }
     let max_locals = *plan.code(method)?.0.max_locals();

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** A file that the runtime writes: its name, and its replacement in one step. */
@@ -15,7 +16,7 @@ final class Destination {
         void write(Writer out) throws IOException;
     }
 
-    /** Keeps the interned strings alive, and with them this copy's claims. */
+    /** Keeps the interned strings alive, and with them this copy's claims. The shutdown hook holds it too. */
     private static List<String> claims;
 
     private Destination() {}
@@ -32,14 +33,14 @@ final class Destination {
             String numbered = name.substring(0, dot) + "-" + copy + name.substring(dot);
             String claim = "classweave copy " + copy + " writes " + wanted;
             if (claim.intern() != claim) continue;
-            keep(claim);
+            claims().add(claim);
             return copy == 1 || isDevice(wanted) ? wanted : new File(wanted.getParentFile(), numbered);
         }
     }
 
-    private static synchronized void keep(String claim) {
-        if (claims == null) claims = new ArrayList<>();
-        claims.add(claim);
+    static synchronized List<String> claims() {
+        if (claims == null) claims = Collections.synchronizedList(new ArrayList<String>());
+        return claims;
     }
 
     /** Java 9, Java 8 and Android each have their own way. */
@@ -60,7 +61,7 @@ final class Destination {
     }
 
     /** A pipe or a device, such as {@code /dev/stdout}, is written to and must not be replaced. */
-    private static boolean isDevice(File file) {
+    static boolean isDevice(File file) {
         return file.exists() && !file.isFile() || "/dev".equals(file.getParent());
     }
 

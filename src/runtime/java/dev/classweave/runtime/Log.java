@@ -15,6 +15,8 @@ public final class Log {
     /** The result says nothing: Kotlin's {@code Unit}. */
     static final int NO_RESULT = 64;
     private static final int SILENT = 128;
+    /** The method was given a secret, so any text in its result may be made of it. */
+    static final int HIDE_RESULT_TEXT = 256;
 
     private final Recorder recorder;
     private final String owner;
@@ -23,6 +25,8 @@ public final class Log {
     /** What goes before the next value. */
     private String separator = "";
     private String ending = "";
+    /** Whether the last argument was a name such as "password", so that the next is its value. */
+    private boolean followsKey;
 
     private Log(Recorder recorder, String owner, int flags) {
         this.recorder = recorder;
@@ -37,6 +41,16 @@ public final class Log {
             return Callers.isCalledVia(starts.split(" ")) ? flags : flags | SILENT;
         } catch (Throwable failure) {
             return flags | SILENT;
+        }
+    }
+
+    /** Returns the flags, changed to hide the result if this argument asks for a secret by its name. */
+    public static int answering(int flags, Object argument) {
+        if (Settings.state == Settings.OFF) return flags;
+        try {
+            return Secrets.get().isSecretKey(argument) ? flags | HIDE_RESULT : flags;
+        } catch (VirtualMachineError | LinkageError exhausted) {
+            return flags | HIDE_RESULT;
         }
     }
 
@@ -94,6 +108,7 @@ public final class Log {
 
     /** Adds an argument without its value. */
     public static Log hidden(Log line, String name) {
+        if (line != null) line.followsKey = false;
         return add(label(line, name), Values.HIDDEN);
     }
 
@@ -189,11 +204,11 @@ public final class Log {
 
     /** Virtual threads have no name by default. */
     private static String threadName(Recorder recorder) {
-        String name = recorder.thread.getName();
+        String name = Thread.currentThread().getName();
         if (!name.isEmpty()) return name;
         recorder.busy = true;
         try {
-            return "#" + recorder.thread.getId();
+            return "#" + Thread.currentThread().getId();
         } finally {
             recorder.busy = false;
         }
@@ -220,7 +235,10 @@ public final class Log {
         if (label(line, name) == null) return null;
         line.recorder.busy = true;
         try {
-            Values.append(line.text, value, line.flags, hidesText);
+            boolean isResult = name == null;
+            if (isResult ? (line.flags & HIDE_RESULT) != 0 : line.followsKey) line.text.append(Values.HIDDEN);
+            else Values.append(line.text, value, line.flags, hidesText || isResult && (line.flags & HIDE_RESULT_TEXT) != 0);
+            line.followsKey = (line.flags & SHOW_SECRETS) == 0 && Secrets.get().isSecretKey(value);
             return line;
         } catch (Throwable failure) {
             return null;

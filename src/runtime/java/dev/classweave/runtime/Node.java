@@ -26,9 +26,20 @@ final class Node {
     long calls;
     long nanos;
     long maxNanos;
-    /** The start-to-finish time of suspend calls, for which {@link #nanos} is the running time. */
+    /** The start-to-finish time of suspend calls and futures, for which {@link #nanos} is the running time. */
     long wallNanos;
     boolean suspends;
+    /** The sum of the durations of the calls that have ended. */
+    long endedNanos;
+    /** One such duration plus one, which spares a histogram where there is no other; or zero. */
+    long onlyDuration;
+    Histogram durations;
+    /** Null unless the method may be muted. */
+    Gauge gauge;
+    /** Whether the probe is at a place that calls the method. */
+    boolean isCall;
+    /** Whether the parent is such a place for this very method, so that the method's own probe would count it twice. */
+    final boolean repeatsCall;
 
     boolean open;
     long start;
@@ -46,6 +57,20 @@ final class Node {
         this.hash = hash;
         this.seed = mix(hash);
         this.depth = parent == null ? 0 : parent.depth + 1;
+        repeatsCall = parent != null && parent.isCall && parent.name == name && parent.owner == owner
+                && parent.descriptor == descriptor;
+    }
+
+    /** Takes note of how long one call took from start to finish. */
+    void addDuration(long elapsed) {
+        if (elapsed > maxNanos) maxNanos = elapsed;
+        if (durations == null && onlyDuration == 0) {
+            onlyDuration = elapsed + 1;
+        } else {
+            if (durations == null) durations = Histogram.of(elapsed);
+            durations.add(Histogram.bucket(elapsed), 1);
+        }
+        endedNanos += elapsed;
     }
 
     static int mix(int value) {

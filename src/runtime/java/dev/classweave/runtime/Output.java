@@ -3,12 +3,14 @@ package dev.classweave.runtime;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Writes what was recorded: at exit, at an interval or on request. */
-final class Output implements Runnable {
+final class Output {
+    private static final String DEFAULT_PROFILE = "classweave-profile.json";
     private static final String DEFAULT_TRACE = "classweave-trace.json";
 
-    private static volatile boolean arranged;
     private static volatile boolean warnedOfKotlin;
     private static volatile boolean profileNamed;
     /** Null for the table. */
@@ -18,24 +20,11 @@ final class Output implements Runnable {
 
     private Output() {}
 
-    /** Runs at each thread's first timed call. */
-    static void arrangeForExit(Recorder recorder) {
-        // A security manager, the system properties and the values that a new thread inherits can be application code.
-        recorder.busy = true;
-        try {
-            readNames();
-            if (!arranged && isFirstToArrange()) addHook();
-        } catch (RuntimeException refused) {
-            // The JVM is exiting already, or allows no hook. Probes can still write the profile.
-        } finally {
-            recorder.busy = false;
-        }
-    }
-
     /** A program may set the properties late, and Gradle's daemon has them only while a build runs. */
-    private static void readNames() {
+    static void readNames() {
         if (trace == null) trace = Settings.property("classweave.trace");
         String pattern = profileNamed ? null : Settings.property("classweave.profile");
+        if (pattern == null && !profileNamed && Settings.property(Refresher.PROPERTY) != null) pattern = DEFAULT_PROFILE;
         if (pattern == null || !isFirstToName()) return;
         try {
             profile = Destination.claim(pattern);
@@ -49,54 +38,52 @@ final class Output implements Runnable {
         return !profileNamed && (profileNamed = true);
     }
 
-    private static synchronized boolean isFirstToArrange() {
-        return !arranged && (arranged = true);
+    /** Null if none is named. */
+    static File profileFile() {
+        return profile;
     }
 
-    private static void addHook() {
-        try {
-            Runtime.getRuntime().addShutdownHook(thread(new Output(), "classweave-exit"));
-        } catch (VirtualMachineError exhausted) {
-            arranged = false;
-            throw exhausted;
-        }
-    }
-
-    static Thread thread(Runnable work, String name) {
-        Thread thread = new Thread(work, name);
-        thread.setDaemon(true);
-        thread.setContextClassLoader(null);
-        return thread;
-    }
-
-    /** The shutdown hook. */
-    @Override
-    public void run() {
-        Recorder.current().busy = true;
+    /** Writes the files for the last time. Returns the lines to print. */
+    static List<String> finish() {
         readNames();
-        if (profile != null) writeProfileOrSay(profile);
-        else for (String line : new ProfileText(Recorders.snapshot()).table()) say(line);
-        if (!Timeline.inUse()) return;
+        Refresher.stop();
+        List<String> lines = new ArrayList<>();
+        try {
+            if (profile != null) writeProfile(profile);
+            else lines.addAll(new ProfileText(Recorders.snapshot()).table());
+        } catch (IOException | SecurityException failure) {
+            lines.add(cannotWrite(profile, failure));
+        }
+        if (!Timeline.inUse()) return lines;
         File timeline = Destination.claim(trace == null ? DEFAULT_TRACE : trace);
         try {
             long dropped = writeTrace(timeline);
-            if (trace == null) say("classweave: the timeline is in " + timeline);
-            if (dropped > 0) say("classweave: the timeline has no room for its " + dropped + " oldest events");
+            if (trace == null) lines.add("classweave: the timeline is in " + timeline);
+            if (dropped > 0) lines.add("classweave: the timeline has no room for its " + dropped + " oldest events");
         } catch (IOException | SecurityException failure) {
-            say("classweave: cannot write the timeline " + timeline + ": " + failure.getMessage());
+            lines.add("classweave: cannot write the timeline " + timeline + ": " + failure.getMessage());
         }
+        return lines;
+    }
+
+    static String cannotWrite(File file, Exception failure) {
+        return "classweave: cannot write the profile " + file + ": " + failure.getMessage();
     }
 
     static void writeProfileOrSay(File file) {
         try {
             writeProfile(file);
         } catch (IOException | SecurityException failure) {
-            say("classweave: cannot write the profile " + file + ": " + failure.getMessage());
+            say(cannotWrite(file, failure));
         }
     }
 
     static void writeProfile(File file) throws IOException {
-        final ProfileText text = new ProfileText(Recorders.snapshot());
+        writeProfile(file, Recorders.snapshot());
+    }
+
+    static void writeProfile(File file, Profile recorded) throws IOException {
+        final ProfileText text = new ProfileText(recorded);
         Destination.replace(file, new Destination.Content() {
             @Override
             public void write(Writer out) throws IOException {
@@ -124,7 +111,7 @@ final class Output implements Runnable {
                 + " Kotlin library (" + cause + ")");
     }
 
-    private static void say(String line) {
+    static void say(String line) {
         try {
             Sinks.notice(Recorder.current(), line);
         } catch (IOException closed) {

@@ -16,6 +16,7 @@ public final class Probes {
     /** Switches all probes on or off, whatever {@code classweave.enabled} says. */
     public static void setEnabled(boolean enabled) {
         Settings.setEnabled(enabled);
+        Muting.unmuteAll();
     }
 
     /** Whether probes are on. */
@@ -26,6 +27,7 @@ public final class Probes {
 
     /** Forgets all counts, times and timeline events. */
     public static void reset() {
+        Muting.reset();
         Recorders.reset();
         Timeline.reset();
     }
@@ -52,10 +54,9 @@ public final class Probes {
         if (file == null || unit.toNanos(interval) <= 0) {
             throw new IllegalArgumentException("a file and a positive interval are needed");
         }
-        replacePeriodic(Output.thread(new Runnable() {
+        replacePeriodic(Background.thread(new Runnable() {
             @Override
             public void run() {
-                Recorder.current().busy = true;
                 try {
                     while (true) {
                         unit.sleep(interval);

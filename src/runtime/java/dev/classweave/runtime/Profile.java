@@ -23,6 +23,10 @@ final class Profile {
         long maxNanos;
         long wallNanos;
         boolean suspends;
+        boolean wasMuted;
+        long endedNanos;
+        /** Null if no call has ended. */
+        Histogram durations;
         /** Where the walk of a tree last met this method outside any other call of it. */
         int outermostDepth;
         int index;
@@ -33,9 +37,14 @@ final class Profile {
             this.descriptor = descriptor;
         }
 
-        /** An unfinished suspend call has running time and no wall time yet. */
+        /** An unfinished suspend call has no wall time yet, and a call that began muted has only part of its time. */
         long totalNanos() {
-            return Math.max(runningNanos, wallNanos);
+            return Math.max(Math.max(runningNanos, wallNanos), wasMuted ? maxNanos : 0);
+        }
+
+        Histogram durations(long typicalNanos) {
+            if (durations == null) durations = Histogram.of(typicalNanos);
+            return durations;
         }
 
         @Override
@@ -83,6 +92,7 @@ final class Profile {
     long droppedStacks;
     long deepCalls;
     long lostCalls;
+    String run;
 
     private final int capacity;
     private Map<Stack, Stack> known = new HashMap<>();
@@ -110,6 +120,7 @@ final class Profile {
         Method method = method(node.owner, node.name, node.descriptor);
         Stack parent = path[node.depth - 1];
         Stack stack = stack(parent, method);
+        addDurations(node, method, move);
         // No calls from here on: a stack overflow must find each node either wholly moved or untouched.
         path[node.depth] = stack;
         int outermost = method.outermostDepth;
@@ -126,6 +137,7 @@ final class Profile {
         method.selfNanos += nanos;
         method.wallNanos += node.wallNanos;
         method.suspends |= node.suspends;
+        method.wasMuted |= node.gauge != null && node.gauge.wasMuted;
         if (longest > method.maxNanos) method.maxNanos = longest;
         stack.totalNanos += nanos;
         stack.selfNanos += nanos;
@@ -139,6 +151,28 @@ final class Profile {
             // Closing adds the whole call, of which this much has been added already.
             node.nanos = -open;
         }
+    }
+
+    /** A stack overflow here loses a node's durations rather than count them twice. */
+    private static void addDurations(Node node, Method method, boolean move) {
+        long only = node.onlyDuration - 1;
+        Histogram others = node.durations;
+        long sum = node.endedNanos;
+        if (move) {
+            node.onlyDuration = node.endedNanos = 0;
+            node.durations = null;
+        }
+        if (only < 0) return;
+        method.durations(only).add(Histogram.bucket(only), 1);
+        if (others != null) method.durations.addAll(others);
+        method.endedNanos += sum;
+    }
+
+    /** Differs after any call has begun, and while any is running. */
+    long progress() {
+        long sum = 0;
+        for (Method method : methods.keySet()) sum += method.calls + method.runningNanos + method.wallNanos;
+        return sum;
     }
 
     private Method method(String owner, String name, String descriptor) {
@@ -188,6 +222,9 @@ final class Profile {
             twin.maxNanos = method.maxNanos;
             twin.wallNanos = method.wallNanos;
             twin.suspends = method.suspends;
+            twin.wasMuted = method.wasMuted;
+            twin.endedNanos = method.endedNanos;
+            if (method.durations != null) twin.durations(method.maxNanos).addAll(method.durations);
         }
         for (Stack stack : stacks) {
             stack.index = copy.stacks.size();

@@ -11,6 +11,10 @@ import java.util.Locale;
 /** A profile as JSON, and as the table that is printed at exit. */
 final class ProfileText implements Comparator<Profile.Method> {
     private static final int TABLE_ROWS = 30;
+    private static final int CALIBRATION_ROUNDS = 20;
+    private static final int CALIBRATION_READS = 100;
+    /** From this share of the measured time on, the probes' cost can mislead. */
+    private static final int MISLEADING_PERCENT = 10;
 
     private final Profile profile;
     private final List<Profile.Method> methods;
@@ -28,13 +32,15 @@ final class ProfileText implements Comparator<Profile.Method> {
     }
 
     void writeJson(Writer out) throws IOException {
-        out.write("{\"version\": 1,\n\"methods\": [");
+        out.write("{\"version\": 2, \"run\": \"" + profile.run + "\", \"probe_ns\": " + probeNanos() + ",\n\"methods\": [");
         int count = 0;
         for (Profile.Method method : methods) {
             method.index = count;
             out.write((count++ == 0 ? "\n" : ",\n") + "{\"method\": " + Text.json(label(method)));
             out.write(", \"calls\": " + method.calls + ", \"total_ns\": " + natural(method.totalNanos()));
             out.write(", \"self_ns\": " + natural(method.selfNanos) + ", \"max_ns\": " + method.maxNanos);
+            if (method.wasMuted) out.write(", \"muted\": true");
+            if (method.durations != null) writeDurations(out, method);
             out.write(method.suspends ? ", \"running_ns\": " + natural(method.runningNanos) + "}" : "}");
         }
         out.write("\n],\n\"stacks\": [");
@@ -49,6 +55,25 @@ final class ProfileText implements Comparator<Profile.Method> {
         out.write(", \"deep_calls\": " + profile.deepCalls + ", \"lost_calls\": " + profile.lostCalls + "}}\n");
     }
 
+    private static void writeDurations(Writer out, Profile.Method method) throws IOException {
+        Histogram durations = method.durations;
+        out.write(", \"mean_ns\": " + natural(method.endedNanos) / Math.max(1, durations.count()));
+        out.write(", \"median_ns\": " + Math.min(method.maxNanos, durations.percentile(50)));
+        out.write(", \"p99_ns\": " + Math.min(method.maxNanos, durations.percentile(99)));
+        out.write(", \"ended_ns\": " + natural(method.endedNanos) + ", \"durations\": " + durations.json());
+    }
+
+    /** About what one timed call costs: it reads the clock twice, which is most of its work. */
+    private static long probeNanos() {
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < CALIBRATION_ROUNDS; round++) {
+            long start = System.nanoTime();
+            for (int i = 1; i < CALIBRATION_READS; i++) System.nanoTime();
+            least = Math.min(least, (System.nanoTime() - start) / CALIBRATION_READS);
+        }
+        return 2 * least;
+    }
+
     /** Empty if nothing was timed. */
     List<String> table() {
         List<String> lines = new ArrayList<>();
@@ -61,16 +86,37 @@ final class ProfileText implements Comparator<Profile.Method> {
         lines.add(String.format(Locale.ROOT, row, "calls", "total", "running", "self", "longest", "method"));
         for (Profile.Method method : shown) {
             String running = method.suspends ? duration(method.runningNanos) : "";
-            lines.add(String.format(Locale.ROOT, row, method.calls, duration(method.totalNanos()), running,
+            lines.add(String.format(Locale.ROOT, row, (method.wasMuted ? ">=" : "") + method.calls, duration(method.totalNanos()), running,
                     duration(method.selfNanos), duration(method.maxNanos), label(method)));
         }
         int rest = methods.size() - shown.size();
         if (rest > 0) lines.add("... and " + rest + " more: -Dclassweave.profile=FILE writes them all");
+        addCaveats(lines);
         if (profile.deepCalls > 0) {
             lines.add(profile.deepCalls + " calls more than " + Node.MAX_DEPTH + " deep were counted and not timed");
         }
         if (profile.lostCalls > 0) lines.add(profile.lostCalls + " calls were not counted, for lack of memory");
         return lines;
+    }
+
+    private void addCaveats(List<String> lines) {
+        int muted = 0;
+        long calls = 0;
+        long nanos = 0;
+        for (Profile.Method method : methods) {
+            muted += method.wasMuted ? 1 : 0;
+            calls += method.calls;
+            nanos += natural(method.selfNanos);
+        }
+        if (muted > 0) {
+            lines.add("muted as too short to measure: " + muted + " of the methods; each had at least the calls shown"
+                    + " after >=, and the rest of its time is its callers'");
+        }
+        long cost = calls * probeNanos();
+        if (cost >= 1_000_000 && 100.0 * cost >= (double) MISLEADING_PERCENT * nanos) {
+            lines.add("the probes themselves took about " + duration(cost) + " of the " + duration(nanos)
+                    + " measured, so short methods and their callers look slower than they are");
+        }
     }
 
     private static String label(Profile.Method method) {

@@ -1,5 +1,7 @@
 package dev.classweave.runtime;
 
+import java.lang.ref.WeakReference;
+
 /**
  * One thread's probe state: the guard against re-entry, and the tree of the stacks it has timed.
  *
@@ -10,13 +12,19 @@ final class Recorder {
     /** The nodes that any thread may have. More are borrowed from a pool that all threads share. */
     static final int FREE_NODES = 64;
 
-    private static ThreadLocal<Recorder> local;
+    /** Weak, or a thread that outlives the runtime's class loader would keep it alive. */
+    private static ThreadLocal<WeakReference<Recorder>> local;
 
-    final Thread thread = Thread.currentThread();
+    private final WeakReference<Thread> thread = new WeakReference<>(Thread.currentThread());
+    private final int hash = System.identityHashCode(Thread.currentThread());
     /** Set while the runtime may be running application code, whose probes then do nothing. */
     boolean busy;
     /** The {@link Recorders#epoch} that the counts belong to. */
     int epoch = -1;
+    /** The last {@link Recorders#signal} that it has acted on. */
+    private int signal = -1;
+    /** When a clock was last started or stopped. */
+    private long lastEvent;
     /** Names the thread on the timeline; 0 until it is registered. */
     long serial;
     int allowance = FREE_NODES;
@@ -40,20 +48,21 @@ final class Recorder {
     }
 
     static Recorder current() {
-        ThreadLocal<Recorder> known = local;
-        Recorder recorder = known == null ? null : known.get();
+        ThreadLocal<WeakReference<Recorder>> known = local;
+        WeakReference<Recorder> reference = known == null ? null : known.get();
+        Recorder recorder = reference == null ? null : reference.get();
         return recorder != null ? recorder : create();
     }
 
     private static Recorder create() {
-        ThreadLocal<Recorder> known = local != null ? local : createLocal();
+        ThreadLocal<WeakReference<Recorder>> known = local != null ? local : createLocal();
         // Some pools wipe their threads' locals between tasks.
         Recorder recorder = Recorders.registeredAs(new Recorder());
-        known.set(recorder);
+        known.set(new WeakReference<>(recorder));
         return recorder;
     }
 
-    private static synchronized ThreadLocal<Recorder> createLocal() {
+    private static synchronized ThreadLocal<WeakReference<Recorder>> createLocal() {
         if (local == null) local = new ThreadLocal<>();
         return local;
     }
@@ -70,13 +79,13 @@ final class Recorder {
 
     /** The node for a method called now. */
     Node callee(String owner, String name, String descriptor) {
-        if (epoch != Recorders.epoch) renew();
+        if (signal != Recorders.signal) renew();
         return child(table[top], topSeed, owner, name, descriptor);
     }
 
     /** The node for a method called from no timed one. */
     Node outermost(String owner, String name, String descriptor) {
-        if (epoch != Recorders.epoch) renew();
+        if (signal != Recorders.signal) renew();
         return child(root, root.seed, owner, name, descriptor);
     }
 
@@ -93,10 +102,36 @@ final class Recorder {
         }
     }
 
+    /** Counts calls of a {@link #callee}, and returns its token. */
+    Node begin(Node node, int calls, boolean opens) {
+        if (node.repeatsCall) return null;
+        Node token = opens ? open(node) : node;
+        node.calls += calls;
+        return token;
+    }
+
+    /** The same for a place that calls it. */
+    Node beginCall(Node node) {
+        node.isCall = true;
+        Node token = open(node);
+        node.calls++;
+        return token;
+    }
+
+    /** Adds a call that began while its method was muted. Of its time, what no other probe has had is known. */
+    void addLateCall(Gauge gauge, long since, long now) {
+        Node node = callee(gauge.owner, gauge.name, gauge.descriptor);
+        node.gauge = gauge;
+        node.calls++;
+        node.nanos += lastEvent - since > 0 && lastEvent != 0 ? now - lastEvent : now - since;
+        lastEvent = now;
+        node.addDuration(now - since);
+    }
+
     /** Starts the clock of a {@link #callee}. Returns null if it lies too deep to be timed. */
-    Node open(Node node) {
+    private Node open(Node node) {
         if (node.depth > Node.MAX_DEPTH) return null;
-        node.start = System.nanoTime();
+        node.start = lastEvent = System.nanoTime();
         node.open = true;
         top = node.slot;
         topSeed = node.seed;
@@ -113,11 +148,18 @@ final class Recorder {
         long elapsed = now - node.start;
         node.open = false;
         node.nanos += elapsed;
-        if (elapsed > node.maxNanos) node.maxNanos = elapsed;
+        lastEvent = now;
         top = node.parent.slot;
         topSeed = node.parent.seed;
         if (node.suspends) node.suspension = null;
         if (node.traced) Timeline.end(node, elapsed);
+        if (!node.suspends) end(node, elapsed);
+    }
+
+    /** Takes note of a call that has ended. */
+    void end(Node node, long elapsed) {
+        node.addDuration(elapsed);
+        if (node.gauge != null) node.gauge.add(elapsed, this);
     }
 
     private Node add(Node node) {
@@ -158,8 +200,20 @@ final class Recorder {
         }
     }
 
-    /** Runs at the thread's first timed call, and at its first one after each reset. */
+    /** Runs at the thread's first timed call, and at its first one after each signal. */
     private void renew() {
+        int latest = Recorders.signal;
+        if (epoch != Recorders.epoch) restart();
+        busy = true;
+        try {
+            Refresher.wake(this);
+        } finally {
+            busy = false;
+        }
+        signal = latest;
+    }
+
+    private void restart() {
         int current = Recorders.epoch;
         if (table == null) {
             root = new Node(this, null, null, null, null, 0);
@@ -171,20 +225,28 @@ final class Recorder {
         rebuild(table.length, true);
         long reset = Recorders.resetAt;
         for (Node node = table[top]; node != root; node = node.parent) {
-            node.calls = node.nanos = node.maxNanos = node.wallNanos = 0;
+            node.calls = node.nanos = node.maxNanos = node.wallNanos = node.endedNanos = node.onlyDuration = 0;
+            node.durations = null;
             node.start = reset;
         }
         epoch = current;
     }
 
+    /** Null once the thread has ended. */
+    Thread thread() {
+        Thread known = thread.get();
+        return known != null && known.isAlive() ? known : null;
+    }
+
     /** By thread identity: {@code Thread.equals} may be application code. */
     @Override
     public boolean equals(Object other) {
-        return other instanceof Recorder && ((Recorder) other).thread == thread;
+        Thread own = thread.get();
+        return other == this || other instanceof Recorder && own != null && ((Recorder) other).thread.get() == own;
     }
 
     @Override
     public int hashCode() {
-        return System.identityHashCode(thread);
+        return hash;
     }
 }

@@ -14,25 +14,30 @@ import java.util.concurrent.atomic.AtomicLong;
  * <p>This object's monitor guards the archive. A probe that finds it in use carries on and tries again later.
  * It waits only when it is four times over its limit, since memory would otherwise have no bound.
  */
-final class Recorders {
+final class Recorders implements Runnable {
     private static final int MIN_SWEEP = 64;
+    /** With more recorders than this, a thread sweeps too, since no new thread may come to do it. */
+    private static final int CROWD = 512;
+    private static final long MIN_SWEEP_MILLIS = 50;
 
     /** Rises at each reset. Each thread notices and clears its own tree. */
     static volatile int epoch;
+    /** Rises whenever each thread is to take the slow path once. */
+    static volatile int signal;
     static volatile long resetAt;
-    /** Calls that could not be counted for lack of memory. Threads race on it, so it is a lower bound. */
-    static volatile long lostCalls;
-
     private static volatile Recorders instance;
 
     private final ConcurrentMap<Recorder, Recorder> live = new ConcurrentHashMap<>();
     private final AtomicLong serials = new AtomicLong();
     private final int capacity = Settings.capacity();
-    private final int lendable = Settings.treeCapacity();
+    private final int lendable = Settings.treeCapacity() / 2;
     private final AtomicInteger lent = new AtomicInteger();
     private volatile long nextSweep = MIN_SWEEP;
     private volatile int sweepEvery = MIN_SWEEP;
     private volatile boolean inUse;
+    private final AtomicInteger sweepers = new AtomicInteger();
+    /** Tells the profiles of this run, since the last reset, from all others. */
+    private String run = newRun();
     private Profile archive = new Profile(capacity);
 
     private Recorders() {}
@@ -55,12 +60,37 @@ final class Recorders {
 
     static void register(Recorder recorder) {
         Recorders all = get();
-        Output.arrangeForExit(recorder);
+        Exit.arrange(recorder);
         long serial = all.serials.incrementAndGet();
         all.live.put(recorder, recorder);
         recorder.serial = serial;
         long overdue = serial - all.nextSweep;
-        if (overdue >= 0 && (!all.inUse || overdue >= 4L * all.sweepEvery)) all.sweep();
+        if (overdue >= 0 && (!all.inUse || overdue >= 4L * all.sweepEvery)) all.sweepIfDue();
+        if (all.sweepers.get() == 0 && all.sweepEvery > CROWD && all.sweepers.compareAndSet(0, 1)) {
+            if (Background.start(all, "classweave-sweeper", recorder) == null) all.sweepers.set(0);
+        }
+    }
+
+    private static String newRun() {
+        return Long.toHexString(System.currentTimeMillis()) + "-" + Long.toHexString(System.nanoTime());
+    }
+
+    /** Has each thread tell the {@link Refresher} of its next timed call. */
+    static synchronized void askForSignOfLife() {
+        signal++;
+    }
+
+    @Override
+    public void run() {
+        while (sweepEvery > CROWD) {
+            long start = System.nanoTime();
+            int before = live.size();
+            sweep();
+            // Looking at threads that are all alive gets a twentieth of a core at most.
+            long rest = live.size() < before / 2 ? 0 : (System.nanoTime() - start) / 50_000;
+            Background.pause(Math.max(MIN_SWEEP_MILLIS, rest));
+        }
+        sweepers.set(0);
     }
 
     /** Doubles a thread's allowance if that takes at most half of what is left in the pool. */
@@ -88,14 +118,18 @@ final class Recorders {
         return true;
     }
 
-    /** Retires dead threads. It runs once for as many new threads as are alive, so its cost per thread is constant. */
+    /** It runs once for as many new threads as are alive, so its cost per thread is constant. */
+    private synchronized void sweepIfDue() {
+        if (serials.get() >= nextSweep) sweep();
+    }
+
+    /** Retires dead threads. */
     private synchronized void sweep() {
-        if (serials.get() < nextSweep) return;
         inUse = true;
         try {
             for (Iterator<Recorder> each = live.keySet().iterator(); each.hasNext(); ) {
                 Recorder recorder = each.next();
-                if (recorder.thread.isAlive()) continue;
+                if (recorder.thread() != null) continue;
                 if (recorder.epoch == epoch) archive.add(recorder.root, true);
                 each.remove();
                 lent.addAndGet(Recorder.FREE_NODES - recorder.allowance);
@@ -115,7 +149,8 @@ final class Recorders {
             try {
                 Profile profile = all.archive.copy();
                 for (Node root : roots()) profile.add(root, false);
-                profile.lostCalls = lostCalls;
+                profile.lostCalls = Timing.lostCalls;
+                profile.run = all.run;
                 return profile;
             } finally {
                 all.inUse = false;
@@ -136,9 +171,11 @@ final class Recorders {
         Recorders all = get();
         synchronized (all) {
             all.archive = new Profile(all.capacity);
-            lostCalls = 0;
+            all.run = newRun();
+            Timing.lostCalls = 0;
             resetAt = System.nanoTime();
             epoch++;
         }
+        askForSignOfLife();
     }
 }

@@ -34,7 +34,7 @@ final class Settings {
         }
     }
 
-    /** How many nodes all threads' trees may borrow: under 3% of the heap. */
+    /** Twice as many nodes as all threads' trees may borrow, which with their histograms is about 5% of the heap. */
     static int treeCapacity() {
         return (int) Math.max(1 << 12, Math.min(1 << 20, Runtime.getRuntime().maxMemory() >> 12));
     }

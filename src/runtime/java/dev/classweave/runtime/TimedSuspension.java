@@ -10,27 +10,33 @@ package dev.classweave.runtime;
 public final class TimedSuspension extends Suspension {
     /** How many waiting callers are looked at, which keeps deep recursion linear. */
     private static final int MAX_CALLERS = 64;
+    /** No slot has this number. */
+    private static final int EXACT = 1 << 16;
 
-    private final String owner;
-    private final String name;
-    private final String descriptor;
-    private final long slowNanos;
-    private final boolean traced;
-    private final long start = System.nanoTime();
+    private final LastingCall call;
     private TimedSuspension caller;
     private boolean counted;
 
-    private TimedSuspension(String owner, String name, String descriptor, long slowNanos, boolean traced) {
-        this.owner = owner;
-        this.name = name;
-        this.descriptor = descriptor;
-        this.slowNanos = slowNanos;
-        this.traced = traced;
+    private TimedSuspension(LastingCall call) {
+        this.call = call;
     }
 
-    /** Begins a call, which is logged if it takes longer than {@code slowNanos} from start to finish. */
-    public static Suspension begin(String owner, String name, String descriptor, long slowNanos, boolean traced) {
-        return Recorder.active() == null ? null : new TimedSuspension(owner, name, descriptor, slowNanos, traced);
+    /**
+     * Begins a call, which is logged if it takes longer than {@code slowNanos} from start to finish. The slot is as for
+     * {@link MutableTiming}, or {@link #EXACT}.
+     */
+    public static Suspension begin(String owner, String name, String descriptor, long slowNanos, boolean traced, int slot) {
+        Muted muted = slot == EXACT ? null : Muted.at(slot);
+        if (muted != null && muted.gauge != null && muted.gauge.is(owner, name, descriptor)) return null;
+        try {
+            if (Recorder.active() == null) return null;
+            Gauge gauge = slot == EXACT ? null : Muting.gauge(owner, name, descriptor, slot, false);
+            if (gauge != null && gauge.muted != null) return null;
+            return new TimedSuspension(new LastingCall(owner, name, descriptor, slowNanos, traced, System.nanoTime(), gauge));
+        } catch (OutOfMemoryError full) {
+            Timing.lostCalls++;
+            return null;
+        }
     }
 
     /** Begins a stretch of running. Returns a token for {@link Timing#exit(Object)}. */
@@ -53,42 +59,26 @@ public final class TimedSuspension extends Suspension {
     }
 
     private Node open(int calls) {
-        Node node = Timing.begin(owner, name, descriptor, calls, true);
+        Node node = Timing.begin(call.owner, call.name, call.descriptor, calls, true);
         if (node == null) return null;
         node.suspends = true;
         node.suspension = this;
-        if (traced) Timing.trace(node);
+        if (call.traced) Timing.trace(node);
         return node;
     }
 
     @Override
     Object end(Object result, Throwable thrown) throws Throwable {
-        try {
-            record(System.nanoTime() - start);
-        } catch (VirtualMachineError exhausted) {
-            // The call keeps its count and its running time.
-        }
+        call.end(isRecursive());
         caller = null;
         if (thrown != null) throw thrown;
         return result;
     }
 
-    private void record(long elapsed) {
-        Recorder recorder = Recorder.active();
-        if (recorder == null) return;
-        // Wall time belongs to no stack of this thread, so it is kept beside the outermost calls.
-        Node node = recorder.outermost(owner, name, descriptor);
-        node.suspends = true;
-        if (!isRecursive()) node.wallNanos += elapsed;
-        if (elapsed > node.maxNanos) node.maxNanos = elapsed;
-        if (traced) Timeline.span(node, start, elapsed);
-        if (elapsed > slowNanos) Log.slow(owner, name, descriptor, elapsed);
-    }
-
     private boolean isRecursive() {
         TimedSuspension outer = caller;
         for (int i = 0; i < MAX_CALLERS && outer != null && !outer.hasEnded(); i++, outer = outer.caller) {
-            if (outer.name == name && outer.owner == owner && outer.descriptor == descriptor) return true;
+            if (outer.call.isOf(call.owner, call.name, call.descriptor)) return true;
         }
         return false;
     }

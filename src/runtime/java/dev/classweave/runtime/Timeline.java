@@ -54,7 +54,7 @@ final class Timeline {
         node.traced = false;
         Recorder recorder = node.recorder;
         if (instance == null) Android.get(recorder).endSection(recorder);
-        else instance.add(node, recorder.thread.getName(), recorder.serial, node.start, elapsed);
+        else instance.add(node, Thread.currentThread().getName(), recorder.serial, node.start, elapsed);
     }
 
     /** Records a suspend call from start to finish. */
@@ -133,7 +133,8 @@ final class Timeline {
         for (Node node = root.firstChild; node != null; node = node.open ? node.firstChild : node.nextSibling) {
             long start = node.start;
             if (!node.traced || start - now > 0) continue;
-            threads.put(recorder.serial, recorder.thread.getName());
+            Thread thread = recorder.thread();
+            threads.put(recorder.serial, thread == null ? "" : thread.getName());
             String label = Text.method(node.owner, node.name, node.descriptor);
             event(out, "X", label, recorder.serial, start, "\"dur\":" + micros(now - start));
         }

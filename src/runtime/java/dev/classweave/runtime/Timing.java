@@ -10,6 +10,9 @@ package dev.classweave.runtime;
  * its own frame had not fitted.
  */
 public final class Timing {
+    /** Calls that could not be counted for lack of memory. Threads race on it, so it is a lower bound. */
+    static volatile long lostCalls;
+
     private Timing() {}
 
     /** Counts a call and starts its clock. */
@@ -20,6 +23,17 @@ public final class Timing {
     /** Counts a constructor call and opens nothing, as no handler can cover {@code super(...)}. */
     public static Object count(String owner, String name, String descriptor) {
         return Settings.state == Settings.OFF ? null : begin(owner, name, descriptor, 1, false);
+    }
+
+    /** As {@link #enter}, at a place that calls the method. */
+    public static Object enterCall(String owner, String name, String descriptor) {
+        try {
+            Recorder recorder = Recorder.active();
+            return recorder == null ? null : recorder.beginCall(recorder.callee(owner, name, descriptor));
+        } catch (OutOfMemoryError | LinkageError full) {
+            lostCalls++;
+            return null;
+        }
     }
 
     /** Starts the clock of a counted constructor, after {@code super(...)}. Returns the token to use from then on. */
@@ -33,20 +47,16 @@ public final class Timing {
     static Node begin(String owner, String name, String descriptor, int calls, boolean open) {
         try {
             Recorder recorder = Recorder.active();
-            if (recorder == null) return null;
-            Node node = recorder.callee(owner, name, descriptor);
-            Node token = open ? recorder.open(node) : node;
-            node.calls += calls;
-            return token;
-        } catch (OutOfMemoryError full) {
-            Recorders.lostCalls += calls;
+            return recorder == null ? null : recorder.begin(recorder.callee(owner, name, descriptor), calls, open);
+        } catch (OutOfMemoryError | LinkageError full) {
+            lostCalls += calls;
             return null;
         }
     }
 
     /** Puts the call that has just begun on the timeline. */
     public static void trace(Object token) {
-        if (token == null) return;
+        if (!(token instanceof Node)) return;
         try {
             Timeline.begin((Node) token);
         } catch (VirtualMachineError exhausted) {
@@ -60,7 +70,7 @@ public final class Timing {
         Node node = (Node) token;
         try {
             node.recorder.close(node, System.nanoTime());
-        } catch (VirtualMachineError exhausted) {
+        } catch (VirtualMachineError | LinkageError exhausted) {
             // The next exit further out closes this call too.
         }
     }
@@ -73,7 +83,7 @@ public final class Timing {
             long now = System.nanoTime();
             node.recorder.close(node, now);
             if (now - node.start > slowNanos) Log.slow(node.owner, node.name, node.descriptor, now - node.start);
-        } catch (VirtualMachineError exhausted) {
+        } catch (VirtualMachineError | LinkageError exhausted) {
             // As above.
         }
     }

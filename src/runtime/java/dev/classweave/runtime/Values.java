@@ -5,7 +5,6 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.Iterator;
-import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -16,6 +15,8 @@ final class Values {
     static final String HIDDEN = "<hidden>";
 
     private static final int MAX_TEXT = 200;
+    /** A secret that begins in what is shown may be recognised only by what comes after. */
+    private static final int MAX_SEARCHED = 2_000;
     private static final int MAX_ELEMENTS = 10;
     private static final int MAX_DEPTH = 3;
     /** Once a value is this long, its remaining elements are left out. */
@@ -27,11 +28,12 @@ final class Values {
             + " LinkedHashSet HashMap LinkedHashMap TreeMap concurrent.ConcurrentHashMap"
             + " concurrent.CopyOnWriteArrayList Collections$EmptyList Collections$EmptySet Collections$EmptyMap"
             + " Collections$SingletonList Collections$SingletonSet Collections$SingletonMap"
-            + " ImmutableCollections$List12 ImmutableCollections$ListN ImmutableCollections$Set12"
+            + " ImmutableCollections$List12 ImmutableCollections$ListN ImmutableCollections$SubList ImmutableCollections$Set12"
             + " ImmutableCollections$SetN ImmutableCollections$Map1 ImmutableCollections$MapN ";
     private static final String PLAIN_VALUES = " lang.Boolean lang.Byte lang.Short lang.Integer lang.Long lang.Float"
             + " lang.Double util.UUID util.Locale io.File time.Duration time.Instant time.LocalDate time.LocalTime"
-            + " time.LocalDateTime time.OffsetDateTime time.ZonedDateTime time.Period ";
+            + " time.LocalDateTime time.OffsetDateTime time.ZonedDateTime time.Period util.OptionalInt util.OptionalLong"
+            + " util.OptionalDouble ";
 
     private final StringBuilder out;
     private final int limit;
@@ -68,7 +70,9 @@ final class Values {
         }
     }
 
-    private void render(Object value, int depth) {
+    private void render(Object given, int depth) throws ReflectiveOperationException {
+        Object inside = Wrappers.unwrap(given);
+        Object value = isListed(inside.getClass(), "java.util.", PLAIN_CONTAINERS) ? inside : given;
         Class<?> type = value.getClass();
         boolean opensUp = callsToString || isListed(type, "java.util.", PLAIN_CONTAINERS);
         if (hidesText && (value instanceof CharSequence || value instanceof char[] || value instanceof byte[])) {
@@ -81,6 +85,8 @@ final class Values {
             text(((Class<?>) value).getName() + ".class", "");
         } else if (value instanceof Enum && !callsToString) {
             text(((Enum<?>) value).name(), "");
+        } else if (Wrappers.isOptional(type) && depth < MAX_DEPTH) {
+            optional(Wrappers.content(value), depth);
         } else if (type.isArray()) {
             elements(value, null, Array.getLength(value), "[]", depth);
         } else if (value instanceof Collection && opensUp) {
@@ -94,6 +100,16 @@ final class Values {
         } else {
             identity(value);
         }
+    }
+
+    private void optional(Object content, int depth) {
+        if (content == null) {
+            out.append("Optional.empty");
+            return;
+        }
+        out.append("Optional[");
+        value(content, depth + 1);
+        out.append(']');
     }
 
     private static boolean isPlainValue(Class<?> type) {
@@ -115,23 +131,29 @@ final class Values {
         out.append('@').append(Integer.toHexString(System.identityHashCode(value)));
     }
 
-    private void text(CharSequence text, String quote) {
-        int length = text.length();
-        int shown = length <= MAX_TEXT ? length : MAX_TEXT - (Character.isLowSurrogate(text.charAt(MAX_TEXT)) ? 1 : 0);
-        Text.escape(out.append(quote), text.subSequence(0, shown).toString(), quote.equals("\""));
+    private void text(CharSequence whole, String quote) {
+        int length = whole.length();
+        String text = whole.subSequence(0, Math.min(length, MAX_SEARCHED)).toString();
+        if (hidesSecrets) text = Secrets.get().hideWithin(text);
+        boolean isCut = text.length() > MAX_TEXT;
+        if (isCut) text = text.substring(0, MAX_TEXT - (Character.isLowSurrogate(text.charAt(MAX_TEXT)) ? 1 : 0));
+        Text.escape(out.append(quote), text, quote.equals("\""));
         out.append(quote);
-        if (shown < length) out.append("... (").append(length).append(" chars)");
+        if (isCut || length > MAX_SEARCHED) out.append("... (").append(length).append(" chars)");
     }
 
     /** Without an iterator, the container is an array. */
     private void elements(Object container, Iterator<?> each, int size, String brackets, int depth) {
         out.append(brackets.charAt(0));
         int shown = 0;
+        boolean followsKey = false;
         for (; shown < size && shown < MAX_ELEMENTS && depth < MAX_DEPTH && out.length() < limit; shown++) {
             if (shown > 0) out.append(", ");
             Object element = each == null ? Array.get(container, shown) : each.next();
             if (brackets.equals("{}")) entry((Map.Entry<?, ?>) element, depth + 1);
+            else if (followsKey) out.append(HIDDEN);
             else value(element, depth + 1);
+            followsKey = hidesSecrets && Secrets.get().isSecretKey(element);
         }
         if (shown < size) out.append(shown > 0 ? ", ... " : "... ").append(size - shown).append(" more");
         out.append(brackets.charAt(1));
@@ -141,17 +163,7 @@ final class Values {
         Object key = entry.getKey();
         value(key, depth);
         out.append('=');
-        if (hidesSecrets && key instanceof String && namesSecret((String) key)) out.append(HIDDEN);
+        if (hidesSecrets && key instanceof String && Secrets.get().isSecretName((String) key)) out.append(HIDDEN);
         else value(entry.getValue(), depth);
-    }
-
-    /** The words that hide a parameter when a class is woven, and the header that carries a credential. */
-    private static boolean namesSecret(String key) {
-        String name = key.substring(0, Math.min(key.length(), MAX_TEXT)).toLowerCase(Locale.ROOT);
-        name = name.replace("_", "").replace("-", "").replace(".", "");
-        for (String word : "password passwd secret token credential apikey authorization".split(" ")) {
-            if (name.contains(word)) return true;
-        }
-        return false;
     }
 }

@@ -1,42 +1,21 @@
 //! Moves a hooked call into a private method of its own, which every rule on that call then shares.
 
-use super::joint::{Joint, Joints, Slot, can_move_out_of};
+use super::resumable::ENDING;
+use super::suspend::Suspend;
 use crate::classfile::descriptor::descriptor_of;
-use crate::classfile::{FieldType, Flags, Instruction, Member, MemberRef, MethodType, handle, op};
+use crate::classfile::{Flags, Instruction, Member, MemberRef, MethodType, op};
 use crate::code::{Coder, Item, Local, Snippet};
 use crate::jvm::{Classes, Resolved, Truth, is_subtype, missing_class, opcode_of_handle, resolve, tells_caller};
 use crate::select::{Site, SiteForm};
 use crate::source::{MethodRole, kotlin, made};
-use crate::weave::ClassPlan;
 use crate::weave::editing::adapter;
 use crate::weave::editing::synthetic::{add_method, load_all, own_member, set_body, signature};
 use crate::weave::editing::use_site::replace;
-use crate::weave::probes::resumable::ENDING;
-use crate::weave::probes::suspend::Suspend;
+use crate::weave::{ClassPlan, Severity};
 use crate::{Error, Result, runtime};
 
-pub fn hook_call<'a>(plan: &mut ClassPlan<'a>, site: &Site, joints: &mut Joints<'_, 'a>) -> Result<()> {
-    let callee = site.member(&plan.class.pool)?;
-    let Some(method) = outline_of(plan, site, callee)? else { return Ok(()) };
-    let is_static = plan.edit.methods[method].access.has(Flags::STATIC);
-    let (_, descriptor) = signature(plan, method)?;
-    let count = MethodType::parse(callee.descriptor)?.parameters().count();
-    let member = MemberRef { owner: site.declaring.as_deref().unwrap_or(callee.owner), ..callee };
-    let mut joint =
-        Joint::passing_on((method, is_static, &descriptor), count, member, plan.subject.host(site.method)?)?;
-
-    let this = descriptor_of(plan.class.name);
-    let receiver = match site.reference_kind {
-        handle::INVOKE_STATIC => None,
-        handle::INVOKE_SPECIAL => Some(FieldType::parse(&this)?),
-        _ => MethodType::parse(&descriptor)?.parameters().next(),
-    };
-    joint.receiver = receiver.map(|declared| Slot { local: Local::THIS, declared });
-    joints.visit(plan, joint)
-}
-
 /// The position of the method that makes this call and nothing else; `None` if the call is not one to hook.
-fn outline_of(plan: &mut ClassPlan<'_>, site: &Site, callee: MemberRef<'_>) -> Result<Option<usize>> {
+pub fn outline_of(plan: &mut ClassPlan<'_>, site: &Site, callee: MemberRef<'_>) -> Result<Option<usize>> {
     let holder = &plan.class.methods[site.method];
     let resumes_callee = holder.name == b"invokeSuspend" && plan.subject.role(site.method) == MethodRole::Forwarder;
     if resumes_callee || plan.removals.covers(site) || callee.owner.starts_with(runtime::PACKAGE.as_bytes()) {
@@ -58,7 +37,7 @@ fn outline_of(plan: &mut ClassPlan<'_>, site: &Site, callee: MemberRef<'_>) -> R
     }
     if tells_caller(callee) {
         return Err(Error::refused(
-            "it counts frames on the stack, and a hook would add one; leave it out with `except`",
+            "it counts frames on the stack, and a hook or a probe would add one; leave it out with `except`",
         ));
     }
     if !can_move_out_of(plan, site.method)? {
@@ -199,4 +178,17 @@ fn resumed_through(plan: &ClassPlan<'_>, site: &Site) -> Result<Option<Suspend>>
         }
         _ => None,
     })
+}
+
+/// Whether a call or lambda in this method can be given a private method. If not, that is reported.
+pub fn can_move_out_of(plan: &mut ClassPlan<'_>, method: usize) -> Result<bool> {
+    if !plan.subject.is_inline(method) {
+        return Ok(true);
+    }
+    let reason = "it lies in a Kotlin inline function, whose copies in other classes could not reach the hooked code";
+    if !plan.rules.rules[plan.rule].query.is_sweeping() {
+        return Err(Error::refused(format!("{reason}; add the function to `except`, and its copies are still hooked")));
+    }
+    plan.note(Severity::LeftOut, plan.describe_method(method), format!("a call is not hooked: {reason}"));
+    Ok(false)
 }

@@ -1,0 +1,160 @@
+package dev.classweave.runtime;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes what was recorded when the JVM exits, and never holds that up for long. */
+final class Exit implements Runnable {
+    /** The classes that may be needed after a container has closed the class loader. */
+    private static final String NEEDED_LATE = "Android Background Destination Destination$Content Exit$1 Exit$2 Exit$2$1 Histogram Log"
+            + " Output$1 Output$2 Profile Profile$Method Profile$Stack ProfileText Refresher Sinks Text Timeline";
+    /** How long the program's own hooks get to make their first timed call, and then to end. */
+    private static final long HOOK_START_MILLIS = 5;
+    private static final long HOOK_MILLIS = 2_000;
+    /** A stream or a named pipe that nobody reads blocks for ever. */
+    private static final long STREAM_MILLIS = 1_000;
+    private static final long FILE_MILLIS = 20_000;
+
+    /** The hook refers to this weakly, so it lives as long as this class. */
+    private static Exit instance;
+    private static volatile boolean isArranged;
+
+    /** The threads whose first timed call came while the JVM was exiting. Null once it is too late for them. */
+    private List<Thread> hooks = new ArrayList<>();
+    private boolean hasApologised;
+
+    private Exit() {}
+
+    /** Runs at each thread's first timed call. */
+    static void arrange(Recorder recorder) {
+        // A security manager, the system properties and the values that a new thread inherits can be application code.
+        recorder.busy = true;
+        try {
+            Output.readNames();
+            if (!isArranged && isFirst()) addHook();
+            if (!Thread.currentThread().isDaemon() && isUnderway()) get().expect(Thread.currentThread());
+        } catch (SecurityException refused) {
+            // No hook is allowed. Probes can still write the profile.
+        } finally {
+            recorder.busy = false;
+        }
+    }
+
+    private static synchronized Exit get() {
+        if (instance == null) instance = new Exit();
+        return instance;
+    }
+
+    private static synchronized boolean isFirst() {
+        return !isArranged && (isArranged = true);
+    }
+
+    private static boolean isUnderway() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+            return false;
+        } catch (IllegalStateException exiting) {
+            return true;
+        }
+    }
+
+    private static void addHook() {
+        try {
+            Thread hook = Background.isLoaderPermanent() ? null : hookForPassingLoader();
+            Runtime.getRuntime().addShutdownHook(hook != null ? hook : Background.thread(get(), "classweave-exit"));
+        } catch (IllegalStateException exiting) {
+            get().stopExpecting();
+            get().apologise();
+        } catch (VirtualMachineError exhausted) {
+            isArranged = false;
+            throw exhausted;
+        }
+    }
+
+    /** Null if the JDK will not make one. */
+    private static Thread hookForPassingLoader() {
+        try {
+            for (String name : NEEDED_LATE.split(" ")) Class.forName("dev.classweave.runtime." + name);
+            return WeakHook.of(get(), "classweave-exit", Destination.claims());
+        } catch (ReflectiveOperationException | LinkageError | RuntimeException unsupported) {
+            return null;
+        }
+    }
+
+    private void expect(Thread hook) {
+        synchronized (this) {
+            if (hooks != null) {
+                hooks.add(hook);
+                return;
+            }
+        }
+        apologise();
+    }
+
+    /** Returns whether one of them is still running. */
+    private synchronized boolean stopExpecting() {
+        boolean isAnyLeft = nextHook() != null;
+        hooks = null;
+        return isAnyLeft;
+    }
+
+    private synchronized Thread nextHook() {
+        for (Thread hook : hooks) {
+            if (hook.isAlive()) return hook;
+        }
+        return null;
+    }
+
+    private void apologise() {
+        synchronized (this) {
+            if (hasApologised) return;
+            hasApologised = true;
+        }
+        within(STREAM_MILLIS, new Runnable() {
+            @Override
+            public void run() {
+                Output.say("classweave: some calls in the program's shutdown hooks came too late to be reported;"
+                        + " call Probes.writeProfile at the end of the hook");
+            }
+        });
+    }
+
+    /** The shutdown hook. */
+    @Override
+    public void run() {
+        Background.pause(HOOK_START_MILLIS);
+        long deadline = System.nanoTime() + HOOK_MILLIS * 1_000_000;
+        for (Thread hook = nextHook(); hook != null && deadline - System.nanoTime() > 0; hook = nextHook()) {
+            join(hook, 1 + (deadline - System.nanoTime()) / 1_000_000);
+        }
+        boolean isAnyLeft = stopExpecting();
+        within(FILE_MILLIS, new Runnable() {
+            @Override
+            public void run() {
+                final List<String> lines = Output.finish();
+                if (lines.isEmpty()) return;
+                within(STREAM_MILLIS, new Runnable() {
+                    @Override
+                    public void run() {
+                        for (String line : lines) Output.say(line);
+                    }
+                });
+            }
+        });
+        if (isAnyLeft) apologise();
+    }
+
+    /** Waits for the work no longer than this. */
+    private static void within(long millis, Runnable work) {
+        Thread thread = Background.start(work, "classweave-output", Recorder.current());
+        if (thread != null) join(thread, millis);
+    }
+
+    private static void join(Thread thread, long millis) {
+        try {
+            thread.join(millis);
+        } catch (InterruptedException hurried) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

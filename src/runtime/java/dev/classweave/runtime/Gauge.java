@@ -1,0 +1,66 @@
+package dev.classweave.runtime;
+
+/**
+ * How long one method's recent calls took, on all threads. It is its own key.
+ * Threads race on the counts, which can only delay a verdict.
+ */
+final class Gauge {
+    /** A verdict takes this many calls. */
+    private static final int WINDOW = 1024;
+    /** A probe costs about 0.1 microseconds, which is 2% of this. */
+    private static final long SHORT_NANOS = 5_000;
+    /** After each stretch of being muted, this many calls are timed, and added to those that it was muted for. */
+    private static final int TRIAL = 2;
+
+    final String owner;
+    final String name;
+    final String descriptor;
+    final int slot;
+    /** Whether the probe is at the places that call the method. */
+    final boolean isCall;
+    /** Null while it is timed. */
+    volatile Muted muted;
+    /** Whether some of its calls since the last reset were not counted. */
+    boolean wasMuted;
+    long nanos;
+    private int calls;
+
+    Gauge(String owner, String name, String descriptor, int slot, boolean isCall) {
+        this.owner = owner;
+        this.name = name;
+        this.descriptor = descriptor;
+        this.slot = slot;
+        this.isCall = isCall;
+    }
+
+    void add(long elapsed, Recorder recorder) {
+        nanos += elapsed;
+        if (++calls < WINDOW || muted != null) return;
+        if (nanos >= WINDOW * SHORT_NANOS || !Muting.mute(this, recorder)) forget();
+    }
+
+    void beginTrial() {
+        calls = WINDOW - TRIAL;
+        muted = null;
+    }
+
+    void forget() {
+        calls = 0;
+        nanos = 0;
+    }
+
+    /** The strings are interned. */
+    boolean is(String owner, String name, String descriptor) {
+        return this.name == name && this.owner == owner && this.descriptor == descriptor;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Gauge && ((Gauge) other).slot == slot && ((Gauge) other).is(owner, name, descriptor);
+    }
+
+    @Override
+    public int hashCode() {
+        return owner.hashCode() * 31 + slot;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.classweave.runtime;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+
+/**
+ * Times a call until the future that it returns completes. Only woven code calls it, and only where there are futures.
+ */
+public final class TimedFuture implements BiConsumer<Object, Throwable> {
+    /** How many callers are looked at, which keeps deep recursion linear. */
+    private static final int MAX_CALLERS = 64;
+
+    private final LastingCall call;
+    private final boolean isNested;
+
+    private TimedFuture(LastingCall call, boolean isNested) {
+        this.call = call;
+        this.isNested = isNested;
+    }
+
+    /** Ends the running time of a call. {@code result} is null if it threw. */
+    public static void exit(Object result, Object token, long slowNanos, boolean traced) {
+        if (!(token instanceof Node)) {
+            if (token != null) MutableTiming.exit(token);
+            return;
+        }
+        Node node = (Node) token;
+        node.suspends = true;
+        Timing.exit(token);
+        try {
+            LastingCall call = new LastingCall(node.owner, node.name, node.descriptor, slowNanos, traced, node.start, node.gauge);
+            TimedFuture timer = new TimedFuture(call, isNested(node, call));
+            if (result instanceof CompletableFuture) Futures.follower((CompletableFuture<?>) result).whenComplete(timer);
+            else timer.accept(null, null);
+        } catch (VirtualMachineError exhausted) {
+            // The call keeps its count and its running time.
+        }
+    }
+
+    private static boolean isNested(Node node, LastingCall call) {
+        Node outer = node.parent;
+        for (int i = 0; i < MAX_CALLERS && outer != null; i++, outer = outer.parent) {
+            if (call.isOf(outer.owner, outer.name, outer.descriptor)) return true;
+        }
+        return false;
+    }
+
+    @Override
+    public void accept(Object result, Throwable thrown) {
+        call.end(isNested);
+    }
+}
