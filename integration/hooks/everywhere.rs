@@ -106,5 +106,7 @@ fn the_corpus_links_with_hooks_beside_every_method() {
 #[test]
 #[ignore = "takes a minute"]
 fn the_corpus_links_with_around_on_every_method() {
-    assert!(link(&corpus(), AROUND_METHODS) > 50_000);
+    // These count frames on the stack, so `around` is refused for them.
+    let except = "except = ['com.sun.jna.Native', 'org.slf4j.helpers.Util', '**.{ReflectionUtils,ReflectionUtilRt}']";
+    assert!(link(&corpus(), &format!("{AROUND_METHODS}{except}")) > 50_000);
 }

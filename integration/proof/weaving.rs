@@ -37,6 +37,8 @@ impl Weaving {
                 [[rule]]
                 method = "**::*"
                 around = "hook.Empty::around"
+                # These count frames on the stack, so `around` is refused for them.
+                except = ["**.PrivateSecurityManagerStackTraceUtil", "**.slf4j.helpers.Util"]
                 "#,
             ),
             Self::Frames => String::new(),

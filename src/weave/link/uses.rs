@@ -162,7 +162,8 @@ impl<'c> LinkCheck<'c> {
             let what = change.new.map_or("removed".to_owned(), |new| Visibility::of(new).to_string());
             self.refuse(describe(&owner, member), change.rule, format!("it cannot be {what}: {user} uses it"));
         } else {
-            let rule = self.any_addition(named)?.map(|addition| addition.supertype.rule);
+            let generator = self.program.rules.reshaping.generator_of(named).map(|(rule, _)| rule);
+            let rule = self.any_addition(named)?.map(|addition| addition.supertype.rule).or(generator);
             self.refuse(user, rule, format!("it uses {}, and no longer could", describe(named, member)));
         }
         Ok(())

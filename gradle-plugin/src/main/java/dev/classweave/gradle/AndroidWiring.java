@@ -2,6 +2,7 @@ package dev.classweave.gradle;
 
 import com.android.build.api.artifact.ScopedArtifact;
 import com.android.build.api.variant.AndroidComponentsExtension;
+import com.android.build.api.variant.CanMinifyCode;
 import com.android.build.api.variant.Component;
 import com.android.build.api.variant.ScopedArtifacts;
 import com.android.build.api.variant.Variant;
@@ -13,9 +14,11 @@ import kotlin.jvm.functions.Function1;
 import org.gradle.api.Action;
 import org.gradle.api.Project;
 import org.gradle.api.artifacts.Configuration;
+import org.gradle.api.artifacts.ProjectDependency;
 import org.gradle.api.file.Directory;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.file.RegularFileProperty;
+import org.gradle.api.invocation.Gradle;
 import org.gradle.api.provider.ListProperty;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.TaskProvider;
@@ -28,6 +31,8 @@ import org.gradle.api.tasks.testing.Test;
  * as a file, but every reader of that result takes a folder as well, so the weaving task gives it one.
  */
 final class AndroidWiring {
+    private static final int API_WITHOUT_DESUGARING = 24;
+
     private final Setup setup;
     private final Project project;
     private final AndroidComponentsExtension<?, ?, ?> components;
@@ -74,7 +79,7 @@ final class AndroidWiring {
         Setup.Rules rules = setup.rules(names, !variant.getDebuggable());
         boolean weavesDependencies = setup.weavesDependencies();
         Provider<Directory> folder = project.getLayout().getBuildDirectory().dir("classweave/" + variant.getName());
-        String obstacle = weavesDependencies ? rules.facts.get().whyClassesMayGo() : null;
+        String obstacle = weavesDependencies ? whyWholeProgram(variant, rules) : null;
         if (obstacle != null) {
             TaskProvider<WeaveAndroidProgram> weave = register(
                     variant,
@@ -91,6 +96,30 @@ final class AndroidWiring {
         } else {
             register(variant, rules, WeaveAndroidClasses.class, folder);
         }
+    }
+
+    /** Null if the dependencies can be handed to AGP one by one. */
+    private String whyWholeProgram(Variant variant, Setup.Rules rules) {
+        String cause = rules.facts.get().whyClassesMayGo();
+        if (cause != null || !dexesModulesAgainstDependencies(variant)) return cause;
+        return "minSdk is below " + API_WITHOUT_DESUGARING + " and there are other modules. A flavour with that"
+                + " minSdk is quick, and so is a build that Android Studio makes for such a device";
+    }
+
+    /**
+     * To dex a module for old devices, AGP needs its dependencies as the visitors leave them. Gradle makes those at
+     * once, and nothing can have it wait for the weaving task.
+     */
+    private boolean dexesModulesAgainstDependencies(Variant variant) {
+        String device = project.getProviders().gradleProperty("android.injected.build.api").getOrElse("");
+        int deviceApi = device.matches("\\d{1,4}") ? Integer.parseInt(device) : 0;
+        if (Math.max(variant.getMinSdk().getApiLevel(), deviceApi) >= API_WITHOUT_DESUGARING) return false;
+        if (variant instanceof CanMinifyCode && ((CanMinifyCode) variant).isMinifyEnabled()) return false;
+        Gradle gradle = project.getGradle();
+        return !variant.getRuntimeConfiguration().getAllDependencies().withType(ProjectDependency.class).isEmpty()
+                || project.getPluginManager().hasPlugin("com.android.test")
+                || gradle.getParent() != null
+                || !gradle.getIncludedBuilds().isEmpty();
     }
 
     private <T extends WeaveAndroidClasses> TaskProvider<T> register(

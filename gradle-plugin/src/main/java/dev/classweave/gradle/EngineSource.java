@@ -13,7 +13,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.gradle.api.GradleException;
@@ -23,6 +22,7 @@ import org.gradle.api.artifacts.ConfigurationContainer;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.DirectoryProperty;
 import org.gradle.api.file.RegularFileProperty;
+import org.gradle.api.provider.ListProperty;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.provider.ValueSource;
 import org.gradle.api.provider.ValueSourceParameters;
@@ -46,9 +46,14 @@ public abstract class EngineSource implements ValueSource<Engine, EngineSource.P
     }
 
     static Provider<Engine> of(Project project, RegularFileProperty explicit) {
+        ListProperty<File> artifact = project.getObjects().listProperty(File.class);
+        artifact.set(project.provider(() -> explicit.isPresent() ? List.of() : fetch(project)));
+        artifact.finalizeValueOnRead();
+        // Under --parallel another project may be the first to ask, and it cannot resolve anything in this one.
+        project.afterEvaluate(evaluated -> project.afterEvaluate(last -> artifact.get()));
         return project.getProviders().of(EngineSource.class, source -> source.parameters(parameters -> {
             parameters.getExplicit().set(explicit);
-            parameters.getArtifact().from((Callable<?>) () -> explicit.isPresent() ? null : fetch(project));
+            parameters.getArtifact().from(artifact);
             parameters.getCache().set(new File(project.getGradle().getGradleUserHomeDir(), "caches/classweave"));
         }));
     }

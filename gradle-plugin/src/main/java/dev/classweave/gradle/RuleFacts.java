@@ -43,11 +43,11 @@ public final class RuleFacts implements Serializable {
 
     /** Null if no rule can take a class file away. */
     String whyClassesMayGo() {
-        if (equals(ANYTHING)) return "The rules are generated during the build, and so may remove or rename classes";
-        return values("drops-classes").stream()
-                .findFirst()
-                .map(rule -> rule + " removes or renames classes")
-                .orElse(null);
+        if (equals(ANYTHING)) return "the rules are generated during the build, and so may remove or rename classes";
+        List<String> rules = values("drops-classes");
+        if (rules.isEmpty()) return null;
+        return rules.get(0) + " may take a class out of one."
+                + " With `variants = [\"release\"]` it would leave other builds quick";
     }
 
     boolean nameClasses() {

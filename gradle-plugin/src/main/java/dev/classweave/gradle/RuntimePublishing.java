@@ -11,15 +11,20 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.gradle.api.Action;
 import org.gradle.api.DomainObjectSet;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
 import org.gradle.api.file.FileCollection;
+import org.gradle.api.file.RegularFile;
+import org.gradle.api.provider.Provider;
 import org.gradle.api.publish.Publication;
 import org.gradle.api.publish.PublicationArtifact;
 import org.gradle.api.publish.PublicationContainer;
@@ -30,6 +35,7 @@ import org.gradle.api.publish.ivy.tasks.PublishToIvyRepository;
 import org.gradle.api.publish.maven.MavenPublication;
 import org.gradle.api.publish.maven.tasks.AbstractPublishToMaven;
 import org.gradle.api.publish.tasks.GenerateModuleMetadata;
+import org.gradle.plugins.signing.SigningExtension;
 
 /**
  * Publishes the runtime beside each library whose classes call it, and makes the library depend on it.
@@ -54,16 +60,12 @@ final class RuntimePublishing {
     void applyToMaven() {
         Function<MavenPublication, FileCollection> files = library -> files(library::getArtifacts);
         FileCollection all = filesOfAll(MavenPublication.class, files);
-        publications.create(PUBLICATION, MavenPublication.class, runtime -> {
-            runtime.artifact(setup.runtimeJar, artifact -> artifact.setExtension("jar"));
-            setApart(runtime);
-        });
-        // After the build script, which may give every publication its own coordinates.
-        project.afterEvaluate(evaluated -> publications.named(PUBLICATION, MavenPublication.class, runtime -> {
+        register(PUBLICATION, MavenPublication.class, runtime -> {
             runtime.setGroupId(RuntimeWiring.GROUP);
             runtime.setArtifactId(RuntimeWiring.MODULE);
             runtime.setVersion(EngineSource.version());
-        }));
+            runtime.setArtifacts(List.of(copy(PUBLICATION)));
+        });
         publications
                 .withType(MavenPublication.class)
                 .matching(RuntimePublishing::isLibrary)
@@ -82,16 +84,13 @@ final class RuntimePublishing {
         String name = PUBLICATION + "Ivy";
         Function<IvyPublication, FileCollection> files = library -> files(library::getArtifacts);
         FileCollection all = filesOfAll(IvyPublication.class, files);
-        publications.create(name, IvyPublication.class, runtime -> {
-            runtime.getConfigurations().create("default");
-            runtime.artifact(setup.runtimeJar, artifact -> artifact.setName(RuntimeWiring.MODULE));
-            setApart(runtime);
-        });
-        project.afterEvaluate(evaluated -> publications.named(name, IvyPublication.class, runtime -> {
+        register(name, IvyPublication.class, runtime -> {
             runtime.setOrganisation(RuntimeWiring.GROUP);
             runtime.setModule(RuntimeWiring.MODULE);
             runtime.setRevision(EngineSource.version());
-        }));
+            runtime.getConfigurations().maybeCreate("default");
+            runtime.setArtifacts(List.of(copy(name)));
+        });
         publications
                 .withType(IvyPublication.class)
                 .matching(RuntimePublishing::isLibrary)
@@ -118,9 +117,36 @@ final class RuntimePublishing {
         publishAlong(PublishToIvyRepository.class, name, all);
     }
 
-    /** Otherwise a project that depends on this one could not tell which coordinates to publish. No public API does this. */
-    private static void setApart(Publication runtime) {
+    /** {@code fill} runs after the build script, which may give every publication its own coordinates and files. */
+    private <P extends Publication> void register(String name, Class<P> type, Action<P> fill) {
+        P runtime = publications.create(name, type);
+        // Or a project that depends on this one could not tell which coordinates to publish. No public API does this.
         ((PublicationInternal<?>) runtime).setAlias(true);
+        project.afterEvaluate(evaluated -> project.afterEvaluate(last -> {
+            fill.execute(runtime);
+            project.getPluginManager().withPlugin("signing", plugin -> signLikeTheLibrary(runtime));
+        }));
+    }
+
+    private void signLikeTheLibrary(Publication runtime) {
+        Set<String> tasks = project.getTasks().getNames();
+        Predicate<Publication> isSigned = it -> tasks.contains("sign" + capitalized(it.getName()) + "Publication");
+        if (!isSigned.test(runtime) && publications.stream().anyMatch(isSigned)) {
+            project.getExtensions().getByType(SigningExtension.class).sign(runtime);
+        }
+    }
+
+    /** In this project's build folder, since a signature is written beside the file. */
+    private Provider<RegularFile> copy(String publication) {
+        return project.getTasks()
+                .register("copy" + capitalized(publication) + "ForPublishing", CopyRuntime.class, task -> {
+                    task.getSource().fileProvider(setup.runtimeJar);
+                    task.getCopy()
+                            .set(project.getLayout()
+                                    .getBuildDirectory()
+                                    .file("publications/" + publication + "/" + Engine.RUNTIME_JAR));
+                })
+                .flatMap(CopyRuntime::getCopy);
     }
 
     private static boolean isLibrary(Publication publication) {

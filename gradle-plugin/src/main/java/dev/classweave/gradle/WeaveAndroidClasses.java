@@ -3,6 +3,7 @@ package dev.classweave.gradle;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import javax.inject.Inject;
@@ -55,6 +56,8 @@ public abstract class WeaveAndroidClasses extends AndroidWeaveTask {
 
     @TaskAction
     public void weave() throws IOException {
+        // What was generated for dependencies, while they were included, is in no list of the binary's.
+        if (Files.exists(newClassList())) getFiles().delete(delete -> delete.delete(getDestination()));
         weave(androidOptions());
     }
 
@@ -68,6 +71,10 @@ public abstract class WeaveAndroidClasses extends AndroidWeaveTask {
         }
         getWeaving().run(getExec(), List.of(), destination, options);
         Files.createDirectories(getWovenClasses().get().getAsFile().toPath());
+    }
+
+    final Path newClassList() {
+        return getDestination().file("new-classes").get().getAsFile().toPath();
     }
 
     private File unpack(File jar, File folder) throws IOException {

@@ -131,8 +131,4 @@ public abstract class WeaveAndroidDependencies extends WeaveAndroidClasses {
     private List<String> newClassPaths() throws IOException {
         return Files.exists(newClassList()) ? Files.readAllLines(newClassList()) : List.of();
     }
-
-    private Path newClassList() {
-        return getDestination().file("new-classes").get().getAsFile().toPath();
-    }
 }

@@ -19,12 +19,8 @@ public abstract class WeaveAndroidProgram extends AndroidWeaveTask {
 
     @TaskAction
     public void weave() {
-        getLogger()
-                .warn(
-                        "classweave: {}, which with includeDependencies needs the whole program in one jar. So every"
-                                + " edit dexes all dependencies again, as a first build does. A rule with `variants ="
-                                + " [\"release\"]` spares the other variants that.",
-                        getCause().get());
+        String cost = "every edit dexes all dependencies again, as a first build does";
+        getLogger().warn("classweave: {}, because {}.", cost, getCause().get());
         // The jar goes straight to the dexer. Resources reach the app by another way.
         Weaving.Options options = androidOptions().add("--classes-only");
         JarPlaces.of(jars()).forEach((jar, place) -> options.place(place, jar));

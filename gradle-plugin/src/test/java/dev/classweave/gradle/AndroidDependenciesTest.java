@@ -189,6 +189,33 @@ class AndroidDependenciesTest {
     }
 
     @Test
+    void anOldMinSdkTakesTheSlowRouteOnlyWhereItMust() throws IOException {
+        for (String module : List.of("app", "cart")) build.edit(module + "/build.gradle", "minSdk = 24", "minSdk = 21");
+        build.succeeds(":app:assembleDebug").has("minSdk is below 24");
+        AndroidBuild.dex(build, AndroidBuild.DEBUG_APK).has("ads.Ads::show", "first message", "went around");
+        build.succeeds("clean", ":app:assembleRelease", "--parallel").lacks("dexes all");
+        AndroidBuild.dex(build, AndroidBuild.RELEASE_APK).has("ads.Ads::show");
+        build.succeeds("clean", ":app:assembleDebug", "-Pandroid.injected.build.api=34")
+                .lacks("dexes all");
+
+        build.edit("app/build.gradle", "project(':cart'), ", "");
+        Files.move(build.root.resolve("cart/src/main/java/shop/cart"), build.root.resolve("app/src/main/java/shop/cart"));
+        build.succeeds("clean", ":app:assembleDebug").lacks("dexes all");
+        AndroidBuild.dex(build, AndroidBuild.DEBUG_APK).has("ads.Ads::show", "went around");
+    }
+
+    @Test
+    void nothingOfTheDependenciesIsLeftWhenTheyAreNoLongerIncluded() throws IOException {
+        build.write("app/classweave.toml", "[[rule]]\nclass = 'ads.Ads'\nsubclass = 'ads.Louder'")
+                .succeeds(":app:assembleDebug");
+        AndroidBuild.dex(build, AndroidBuild.DEBUG_APK).has("Lads/Louder;");
+        build.write("app/classweave.toml", "rule = []")
+                .edit("app/build.gradle", "Dependencies = true", "Dependencies = false");
+        build.succeeds(":app:assembleDebug");
+        AndroidBuild.dex(build, AndroidBuild.DEBUG_APK).lacks("Louder");
+    }
+
+    @Test
     void aRenameTakesTheSlowRouteAndSaysSo() throws IOException {
         build.append("app/classweave.toml", "[[rule]]\nname = 'shade'\nclass = 'ads.**'\nrename = 'shaded.**'");
         build.succeeds("assembleDebug", ":app:testDebugUnitTest")

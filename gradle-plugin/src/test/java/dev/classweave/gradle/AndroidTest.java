@@ -37,7 +37,7 @@ class AndroidTest {
     @Test
     void anEditDexesOnlyItsOwnClass() throws IOException {
         Build build = twoModules("method = 'shop.**'\ntime = true");
-        build.succeeds("assembleDebug");
+        build.succeeds("assembleDebug", "--parallel");
         Map<Path, FileTime> before = dexedClasses(build);
         build.edit("app/src/main/java/shop/app/First.java", "1000", "2000").succeeds("assembleDebug");
         Map<Path, FileTime> after = dexedClasses(build);

@@ -119,6 +119,6 @@ class DependenciesTest {
         build.edit("classweave.toml", "expect = 2", "expect = 3");
         build.fails("run").task(":weaveClasses", FAILED).once("classweave.toml:15");
         build.edit("classweave.toml", "expect = 3", "expect = ");
-        build.fails("run").once("classweave.toml:8");
+        build.fails("run").once("classweave.toml:18");
     }
 }

@@ -28,7 +28,7 @@ class LibrariesTest {
                         .formatted(Build.PLUGIN));
         library(build, "left");
         library(build, "right");
-        build.succeeds("run", "installDist", "publish").once(ENTRIES);
+        build.succeeds("run", "installDist", "publish", "--parallel").once(ENTRIES);
         build.start("build/install/app").once(ENTRIES);
         assertEquals(
                 List.of("app.jar", "classweave-runtime.jar", "left-1.jar", "right-1.jar"),
@@ -100,6 +100,36 @@ class LibrariesTest {
         for (String repository : List.of("../maven/dev/classweave", "../ivy/dev.classweave")) {
             assertEquals(List.of("classweave-runtime"), build.list(repository));
         }
+    }
+
+    @Test
+    void theRuntimeIsSignedWithALibraryAndGetsNoneOfItsFiles() throws Exception {
+        Build build = new Build(folder.resolve("producer"), "left", "right");
+        // Stands in for gpg, which Gradle gives the data on standard input.
+        build.write("sign", "#!/bin/sh\ncat >/dev/null\necho signed\n");
+        assertTrue(build.root.resolve("sign").toFile().setExecutable(true));
+        build.append(
+                "gradle.properties",
+                "signing.gnupg.keyName=any\nsigning.gnupg.executable=" + build.root.resolve("sign"));
+        build.write("build.gradle", "plugins { " + Build.PLUGIN + " apply false }");
+        for (String name : List.of("left", "right")) {
+            library(build, name);
+            build.append(
+                    name + "/build.gradle",
+                    """
+                    apply plugin: 'signing'
+                    def own = tasks.register('own', Zip) { archiveClassifier = 'own'; from 'build.gradle' }
+                    publishing.publications.configureEach { artifact own }
+                    signing { useGpgCmd(); sign publishing.publications%s }
+                    """
+                            .formatted(name.equals("left") ? ".library" : ""));
+        }
+        build.succeeds(":left:publish");
+        String runtime = "../repository/dev/classweave/classweave-runtime/" + Build.setting("version");
+        new Output(build.list(runtime).toString(), null)
+                .has(".jar.asc", ".pom.asc")
+                .lacks("own");
+        build.succeeds("publish");
     }
 
     private static Build application(Build build, String script) throws IOException {
