@@ -63,6 +63,7 @@ fn every_command_runs() {
     for name in ["broken.jar", "till.jar", "lib/library.jar"] {
         sandbox.copy("app.jar", name);
     }
+    sandbox.copy("profile.json", "before.json");
     let scripts = blocks(&["console", "sh"]).concat();
     let lines = scripts.lines().map(|line| line.trim_start_matches("$ "));
     let commands = Vec::from_iter(lines.filter_map(|line| line.strip_prefix("classweave ")));

@@ -26,7 +26,9 @@ final class Callers {
         String name = frame.getClassName();
         String method = frame.getMethodName();
         if (name.equals(woven.getClassName())) {
-            return method.equals(woven.getMethodName()) || method.startsWith("$r8$lambda$") || method.contains("$classweave$");
+            return method.equals(woven.getMethodName())
+                    || method.startsWith("$r8$lambda$")
+                    || method.contains("$classweave$");
         }
         return name.contains("$$Lambda") || name.contains("SyntheticLambda") || name.startsWith("kotlin.");
     }

@@ -6,21 +6,26 @@ import java.util.List;
 /** Writes what was recorded when the JVM exits, and never holds that up for long. */
 final class Exit implements Runnable {
     /** The classes that may be needed after a container has closed the class loader. */
-    private static final String NEEDED_LATE = "Android Background Destination Destination$Content Exit$1 Exit$2 Exit$2$1 Histogram Log"
-            + " Output$1 Output$2 Profile Profile$Method Profile$Stack ProfileText Refresher Sinks Text Timeline";
+    private static final String NEEDED_LATE =
+            "Android Background Destination Destination$Content Exit$1 Exit$2 Exit$2$1 Histogram Log Output$1 Output$2"
+                    + " Profile Profile$Method Profile$Stack ProfileText Refresher Sinks Text Timeline";
     /** How long the program's own hooks get to make their first timed call, and then to end. */
     private static final long HOOK_START_MILLIS = 5;
+
     private static final long HOOK_MILLIS = 2_000;
     /** A stream or a named pipe that nobody reads blocks for ever. */
     private static final long STREAM_MILLIS = 1_000;
+
     private static final long FILE_MILLIS = 20_000;
 
     /** The hook refers to this weakly, so it lives as long as this class. */
     private static Exit instance;
+
     private static volatile boolean isArranged;
 
     /** The threads whose first timed call came while the JVM was exiting. Null once it is too late for them. */
     private List<Thread> hooks = new ArrayList<>();
+
     private boolean hasApologised;
 
     private Exit() {}

@@ -42,12 +42,15 @@ public final class HookedFuture implements BiConsumer<Object, Throwable> {
 
     @Override
     public void accept(Object result, Throwable wrapped) {
-        boolean isWrapped = wrapped != null && wrapped.getClass() == CompletionException.class && wrapped.getCause() != null;
+        boolean isWrapped =
+                wrapped != null && wrapped.getClass() == CompletionException.class && wrapped.getCause() != null;
         Throwable thrown = isWrapped ? wrapped.getCause() : wrapped;
         try {
             done.complete(call.end(result, thrown));
         } catch (Throwable failure) {
-            if (failure != thrown) Output.say("classweave: a hook on a future threw " + failure.getClass().getName());
+            if (failure != thrown)
+                Output.say("classweave: a hook on a future threw "
+                        + failure.getClass().getName());
             done.completeExceptionally(failure);
         }
     }

@@ -9,11 +9,13 @@ package dev.classweave.runtime;
 public final class Log {
     /** The bits of the flags that hold one of the constants of {@link Sinks}. */
     static final int SINK = 7;
+
     static final int TO_STRING = 8;
     static final int SHOW_SECRETS = 16;
     static final int HIDE_RESULT = 32;
     /** The result says nothing: Kotlin's {@code Unit}. */
     static final int NO_RESULT = 64;
+
     private static final int SILENT = 128;
     /** The method was given a secret, so any text in its result may be made of it. */
     static final int HIDE_RESULT_TEXT = 256;
@@ -24,6 +26,7 @@ public final class Log {
     private final StringBuilder text = new StringBuilder();
     /** What goes before the next value. */
     private String separator = "";
+
     private String ending = "";
     /** Whether the last argument was a name such as "password", so that the next is its value. */
     private boolean followsKey;
@@ -170,7 +173,11 @@ public final class Log {
         if (line == null) return;
         line.recorder.busy = true;
         try {
-            Sinks.print(line.recorder, line.flags & SINK, line.owner, line.text.append(line.ending).toString());
+            Sinks.print(
+                    line.recorder,
+                    line.flags & SINK,
+                    line.owner,
+                    line.text.append(line.ending).toString());
         } catch (Throwable failure) {
             // There is nowhere left to report it.
         } finally {
@@ -237,7 +244,9 @@ public final class Log {
         try {
             boolean isResult = name == null;
             if (isResult ? (line.flags & HIDE_RESULT) != 0 : line.followsKey) line.text.append(Values.HIDDEN);
-            else Values.append(line.text, value, line.flags, hidesText || isResult && (line.flags & HIDE_RESULT_TEXT) != 0);
+            else
+                Values.append(
+                        line.text, value, line.flags, hidesText || isResult && (line.flags & HIDE_RESULT_TEXT) != 0);
             line.followsKey = (line.flags & SHOW_SECRETS) == 0 && Secrets.get().isSecretKey(value);
             return line;
         } catch (Throwable failure) {

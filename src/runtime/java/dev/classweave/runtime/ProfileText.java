@@ -32,7 +32,8 @@ final class ProfileText implements Comparator<Profile.Method> {
     }
 
     void writeJson(Writer out) throws IOException {
-        out.write("{\"version\": 2, \"run\": \"" + profile.run + "\", \"probe_ns\": " + probeNanos() + ",\n\"methods\": [");
+        out.write("{\"version\": 2, \"run\": \"" + profile.run + "\", \"probe_ns\": " + probeNanos()
+                + ",\n\"methods\": [");
         int count = 0;
         for (Profile.Method method : methods) {
             method.index = count;
@@ -86,8 +87,15 @@ final class ProfileText implements Comparator<Profile.Method> {
         lines.add(String.format(Locale.ROOT, row, "calls", "total", "running", "self", "longest", "method"));
         for (Profile.Method method : shown) {
             String running = method.suspends ? duration(method.runningNanos) : "";
-            lines.add(String.format(Locale.ROOT, row, (method.wasMuted ? ">=" : "") + method.calls, duration(method.totalNanos()), running,
-                    duration(method.selfNanos), duration(method.maxNanos), label(method)));
+            lines.add(String.format(
+                    Locale.ROOT,
+                    row,
+                    (method.wasMuted ? ">=" : "") + method.calls,
+                    duration(method.totalNanos()),
+                    running,
+                    duration(method.selfNanos),
+                    duration(method.maxNanos),
+                    label(method)));
         }
         int rest = methods.size() - shown.size();
         if (rest > 0) lines.add("... and " + rest + " more: -Dclassweave.profile=FILE writes them all");

@@ -15,6 +15,7 @@ final class Refresher implements Runnable {
     static final String PROPERTY = "classweave.profile.every";
     /** Unasked, the pause starts short, for a loader that lives briefly, and doubles. */
     private static final long FIRST_MILLIS = 20;
+
     private static final long LONGEST_MILLIS = 5_000;
     /** Unasked, it pauses at least this many times as long as it worked. */
     private static final int RESTS_PER_WORK = 50;
@@ -25,6 +26,7 @@ final class Refresher implements Runnable {
     private final File file;
     /** Zero if none is asked for. */
     private final long askedMillis;
+
     private long millis;
     private volatile boolean isRunning;
     private boolean isStopped;
@@ -61,14 +63,16 @@ final class Refresher implements Runnable {
     private static long askedMillis() {
         String text = Settings.property(PROPERTY);
         if (text == null) return 0;
-        Matcher duration = Pattern.compile("(?i)(\\d{1,9}(?:\\.\\d+)?)\\s*(ms|s|min|h)").matcher(text);
+        Matcher duration =
+                Pattern.compile("(?i)(\\d{1,9}(?:\\.\\d+)?)\\s*(ms|s|min|h)").matcher(text);
         if (duration.matches()) {
             String unit = duration.group(2).toLowerCase(Locale.ROOT);
             long scale = unit.equals("ms") ? 1 : unit.equals("s") ? 1_000 : unit.equals("min") ? 60_000 : 3_600_000;
             long millis = Math.round(Double.parseDouble(duration.group(1)) * scale);
             if (millis > 0) return millis;
         }
-        Output.say("classweave: " + PROPERTY + " is " + Text.json(text) + ", and needs a number and ms, s, min or h, as in 10s");
+        Output.say("classweave: " + PROPERTY + " is " + Text.json(text)
+                + ", and needs a number and ms, s, min or h, as in 10s");
         return 0;
     }
 

@@ -7,8 +7,10 @@ import java.util.regex.Pattern;
 /** Knows secrets by the names that go with them, and by their shape within a text. */
 final class Secrets {
     /** The same words hide a parameter when a class is woven. */
-    private static final String WORDS = "password passwd pwd passphrase secret token credential authorization cookie jwt"
-            + " apikey privatekey accesskey";
+    private static final String WORDS =
+            "password passwd pwd passphrase secret token credential authorization cookie jwt"
+                    + " apikey privatekey accesskey";
+
     private static final String INNOCENT_WORDS = "tokeniz tokenis secretar";
     private static final int LONGEST_KEY = 200;
 
@@ -17,13 +19,16 @@ final class Secrets {
     private final String[] words = WORDS.split(" ");
     private final String[] innocentWords = INNOCENT_WORDS.split(" ");
     /** The last group that takes part in a match is the secret. */
-    private final Pattern shapes = Pattern.compile("://[^/\\s:@]*:(\\S*)@|://([^/\\s:@]+)@|oracle:\\w+:[^/\\s@]+/(\\S*)@"
-            + "|\\b(?i:bearer) +([^\\s\"',;]+)"
-            + "|\\b(?i:basic) +(?=[A-Za-z0-9+/]+[A-Z0-9+/=])([A-Za-z0-9+/]{4,}={0,2})"
-            + "|\\b(eyJ[\\w-]+\\.[\\w.-]*)"
-            + "|-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?s:.*?))(?:-----END|\\z)");
+    private final Pattern shapes =
+            Pattern.compile("://[^/\\s:@]*:(\\S*)@|://([^/\\s:@]+)@|oracle:\\w+:[^/\\s@]+/(\\S*)@"
+                    + "|\\b(?i:bearer) +([^\\s\"',;]+)"
+                    + "|\\b(?i:basic) +(?=[A-Za-z0-9+/]+[A-Z0-9+/=])([A-Za-z0-9+/]{4,}={0,2})"
+                    + "|\\b(eyJ[\\w-]+\\.[\\w.-]*)"
+                    + "|-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?s:.*?))(?:-----END|\\z)");
     /** A name, and what parts it from its value: as in a URL, JSON, a header or a command line. */
-    private final Pattern keys = Pattern.compile("(?<![\\w.-])(?:([\\w.-]++)\\\\?[\"']?\\s*+([=:])\\s*+|(--[\\w.-]++) ++(?!-))");
+    private final Pattern keys =
+            Pattern.compile("(?<![\\w.-])(?:([\\w.-]++)\\\\?[\"']?\\s*+([=:])\\s*+|(--[\\w.-]++) ++(?!-))");
+
     private final Pattern endOfPlainValue = Pattern.compile("[&;\\r\\n]|,? +(?:-|[\\w.-]+=)|\\z");
     private final Pattern endOfLine = Pattern.compile("[\\r\\n]|\\z");
     private final Pattern endOfJsonValue = Pattern.compile("[,}\\r\\n]|\\z");
@@ -79,7 +84,8 @@ final class Secrets {
             String name = key.group(1) != null ? key.group(1) : key.group(3);
             if (key.end() == text.length() || !isSecretName(name)) continue;
             out.append(text, done, key.end()).append(Values.HIDDEN);
-            done = endOfValue(text, key.end(), name, ":".equals(key.group(2)), key.group().contains("\""));
+            done = endOfValue(
+                    text, key.end(), name, ":".equals(key.group(2)), key.group().contains("\""));
         }
         return out.append(text, done, text.length()).toString();
     }

@@ -28,9 +28,11 @@ public final class TimedFuture implements BiConsumer<Object, Throwable> {
         node.suspends = true;
         Timing.exit(token);
         try {
-            LastingCall call = new LastingCall(node.owner, node.name, node.descriptor, slowNanos, traced, node.start, node.gauge);
+            LastingCall call =
+                    new LastingCall(node.owner, node.name, node.descriptor, slowNanos, traced, node.start, node.gauge);
             TimedFuture timer = new TimedFuture(call, isNested(node, call));
-            if (result instanceof CompletableFuture) Futures.follower((CompletableFuture<?>) result).whenComplete(timer);
+            if (result instanceof CompletableFuture)
+                Futures.follower((CompletableFuture<?>) result).whenComplete(timer);
             else timer.accept(null, null);
         } catch (VirtualMachineError exhausted) {
             // The call keeps its count and its running time.

@@ -25,14 +25,16 @@ public final class TimedSuspension extends Suspension {
      * Begins a call, which is logged if it takes longer than {@code slowNanos} from start to finish. The slot is as for
      * {@link MutableTiming}, or {@link #EXACT}.
      */
-    public static Suspension begin(String owner, String name, String descriptor, long slowNanos, boolean traced, int slot) {
+    public static Suspension begin(
+            String owner, String name, String descriptor, long slowNanos, boolean traced, int slot) {
         Muted muted = slot == EXACT ? null : Muted.at(slot);
         if (muted != null && muted.gauge != null && muted.gauge.is(owner, name, descriptor)) return null;
         try {
             if (Recorder.active() == null) return null;
             Gauge gauge = slot == EXACT ? null : Muting.gauge(owner, name, descriptor, slot, false);
             if (gauge != null && gauge.muted != null) return null;
-            return new TimedSuspension(new LastingCall(owner, name, descriptor, slowNanos, traced, System.nanoTime(), gauge));
+            return new TimedSuspension(
+                    new LastingCall(owner, name, descriptor, slowNanos, traced, System.nanoTime(), gauge));
         } catch (OutOfMemoryError full) {
             Timing.lostCalls++;
             return null;

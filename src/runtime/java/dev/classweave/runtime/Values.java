@@ -17,23 +17,26 @@ final class Values {
     private static final int MAX_TEXT = 200;
     /** A secret that begins in what is shown may be recognised only by what comes after. */
     private static final int MAX_SEARCHED = 2_000;
+
     private static final int MAX_ELEMENTS = 10;
     private static final int MAX_DEPTH = 3;
     /** Once a value is this long, its remaining elements are left out. */
     private static final int MAX_LENGTH = 500;
+
     private static final int MAX_NUMBER_BITS = 512;
 
     /** Containers that hold their elements themselves. A view or a wrapper may stand on application code. */
     private static final String PLAIN_CONTAINERS = " ArrayList LinkedList ArrayDeque Arrays$ArrayList HashSet"
-            + " LinkedHashSet HashMap LinkedHashMap TreeMap concurrent.ConcurrentHashMap"
-            + " concurrent.CopyOnWriteArrayList Collections$EmptyList Collections$EmptySet Collections$EmptyMap"
-            + " Collections$SingletonList Collections$SingletonSet Collections$SingletonMap"
-            + " ImmutableCollections$List12 ImmutableCollections$ListN ImmutableCollections$SubList ImmutableCollections$Set12"
-            + " ImmutableCollections$SetN ImmutableCollections$Map1 ImmutableCollections$MapN ";
+        + " LinkedHashSet HashMap LinkedHashMap TreeMap concurrent.ConcurrentHashMap concurrent.CopyOnWriteArrayList"
+        + " Collections$EmptyList Collections$EmptySet Collections$EmptyMap Collections$SingletonList"
+        + " Collections$SingletonSet Collections$SingletonMap ImmutableCollections$List12 ImmutableCollections$ListN"
+        + " ImmutableCollections$SubList ImmutableCollections$Set12 ImmutableCollections$SetN"
+        + " ImmutableCollections$Map1 ImmutableCollections$MapN ";
+
     private static final String PLAIN_VALUES = " lang.Boolean lang.Byte lang.Short lang.Integer lang.Long lang.Float"
-            + " lang.Double util.UUID util.Locale io.File time.Duration time.Instant time.LocalDate time.LocalTime"
-            + " time.LocalDateTime time.OffsetDateTime time.ZonedDateTime time.Period util.OptionalInt util.OptionalLong"
-            + " util.OptionalDouble ";
+        + " lang.Double util.UUID util.Locale io.File time.Duration time.Instant time.LocalDate time.LocalTime"
+        + " time.LocalDateTime time.OffsetDateTime time.ZonedDateTime time.Period util.OptionalInt util.OptionalLong"
+        + " util.OptionalDouble ";
 
     private final StringBuilder out;
     private final int limit;
@@ -155,7 +158,8 @@ final class Values {
             else value(element, depth + 1);
             followsKey = hidesSecrets && Secrets.get().isSecretKey(element);
         }
-        if (shown < size) out.append(shown > 0 ? ", ... " : "... ").append(size - shown).append(" more");
+        if (shown < size)
+            out.append(shown > 0 ? ", ... " : "... ").append(size - shown).append(" more");
         out.append(brackets.charAt(1));
     }
 

@@ -38,7 +38,9 @@ final class WeakHook {
         MethodHandle run = MethodHandles.filterReturnValue(get, lookup.findVirtual(Runnable.class, "run", nothing));
         MethodHandle ifCollected = MethodHandles.constant(Object.class, kept).asType(nothing);
         return MethodHandles.catchException(
-                run, NullPointerException.class, MethodHandles.dropArguments(ifCollected, 0, NullPointerException.class));
+                run,
+                NullPointerException.class,
+                MethodHandles.dropArguments(ifCollected, 0, NullPointerException.class));
     }
 
     /**
@@ -51,7 +53,8 @@ final class WeakHook {
         MethodHandle make;
         try {
             // From Java 9 on, it need not inherit thread-local values either.
-            make = MethodHandles.publicLookup().findConstructor(Thread.class, type.appendParameterTypes(long.class, boolean.class));
+            make = MethodHandles.publicLookup()
+                    .findConstructor(Thread.class, type.appendParameterTypes(long.class, boolean.class));
             make = MethodHandles.insertArguments(make, 3, 0L, false);
         } catch (NoSuchMethodException java8) {
             make = MethodHandles.publicLookup().findConstructor(Thread.class, type);

@@ -30,7 +30,8 @@ final class Wrappers {
             Field instance = unsafe.getDeclaredField("theUnsafe");
             instance.setAccessible(true);
             Object offset = unsafe.getMethod("objectFieldOffset", Field.class).invoke(instance.get(null), field);
-            return unwrap(unsafe.getMethod("getObject", Object.class, long.class).invoke(instance.get(null), value, offset));
+            return unwrap(
+                    unsafe.getMethod("getObject", Object.class, long.class).invoke(instance.get(null), value, offset));
         } catch (ReflectiveOperationException | RuntimeException refused) {
             return value;
         }
@@ -39,6 +40,8 @@ final class Wrappers {
     private static boolean mayReadFields() {
         String release = Settings.property("java.specification.version");
         return "1.8".equals(release)
-                || release != null && release.matches("\\d{1,3}") && Integer.parseInt(release) < FIRST_RELEASE_THAT_WARNS;
+                || release != null
+                        && release.matches("\\d{1,3}")
+                        && Integer.parseInt(release) < FIRST_RELEASE_THAT_WARNS;
     }
 }
