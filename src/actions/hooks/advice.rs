@@ -37,7 +37,8 @@ pub struct AdviceKeys {
 }
 
 impl Keys for AdviceKeys {
-    const KEYS: &[&str] = &["before", "after", "thrown", "finally", "async"];
+    const KEYS: &[&str] = &["before", "after", "thrown", "finally"];
+    const SHARED: &[&str] = &["async"];
     const TARGETS: Targets = super::TARGETS;
 
     fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
@@ -47,7 +48,7 @@ impl Keys for AdviceKeys {
             let special = Vec::from_iter(outcome.into_iter().chain(token));
             hook.iter().try_for_each(|hook| hook.check(key, &special))?;
         }
-        if self.by_key()[1..].iter().all(Option::is_none) && (self.is_async || self.before.is_none()) {
+        if self.is_async && self.by_key()[1..].iter().all(Option::is_none) {
             return Err(Mistake::new("async", "`async` needs `after`, `thrown` or `finally` in the same rule"));
         }
         Ok(Some(Box::new(self)))

@@ -3,8 +3,8 @@ package dev.classweave.runtime;
 /**
  * The {@code time} probe of a method that may be muted. Only woven code calls it.
  *
- * <p>Each method has a slot in a table, chosen when it is woven. While it is muted, the slot holds a token for it, and a
- * call costs a few loads. The methods of one class have different slots, so the class's name tells whose token it is.
+ * <p>Each method has a slot in a table, chosen when it is woven. While it is muted, the slot holds a token for it, and
+ * a call costs a few loads. The methods of one class have different slots, so its name tells whose token it is.
  */
 public final class MutableTiming {
     // What a probe is around.
@@ -20,30 +20,35 @@ public final class MutableTiming {
     /** As {@link Timing#enter}. */
     public static Object enter(String owner, String name, String descriptor, int slot) {
         Muted muted = Muted.at(slot);
-        return muted != null && muted.owner == owner ? muted : enterSlowly(owner, name, descriptor, slot, METHOD);
+        return muted != null && muted.owner == owner ? muted : enterUnlessOff(owner, name, descriptor, slot, METHOD);
     }
 
     /** As {@link Timing#count}. */
     public static Object count(String owner, String name, String descriptor, int slot) {
         Muted muted = Muted.at(slot);
-        return muted != null && muted.owner == owner ? muted : enterSlowly(owner, name, descriptor, slot, COUNT);
+        return muted != null && muted.owner == owner ? muted : enterUnlessOff(owner, name, descriptor, slot, COUNT);
     }
 
     /** As {@link Timing#enterCall}. Two methods that are called may have one slot, even in one class. */
     public static Object enterCall(String owner, String name, String descriptor, int slot) {
         Muted muted = Muted.at(slot);
         boolean isMuted = muted != null && muted.callee == name && muted.gauge.is(owner, name, descriptor);
-        return isMuted ? muted : enterSlowly(owner, name, descriptor, slot, CALL);
+        return isMuted ? muted : enterUnlessOff(owner, name, descriptor, slot, CALL);
     }
 
     /** As {@link Timing#start}. */
     public static Object start(Object counted) {
-        return counted instanceof Muted ? counted : leaveOrStartSlowly(counted, true);
+        return counted instanceof Muted || counted == null ? counted : leaveOrStartSlowly(counted, true);
     }
 
     /** As {@link Timing#exit(Object)}. */
     public static void exit(Object token) {
-        if (!(token instanceof Muted) || ((Muted) token).hasExpired) leaveOrStartSlowly(token, false);
+        if (token instanceof Muted ? ((Muted) token).hasExpired : token != null) leaveOrStartSlowly(token, false);
+    }
+
+    /** Where probes are never on, the compiler then leaves the slow path out altogether. */
+    private static Object enterUnlessOff(String owner, String name, String descriptor, int slot, int kind) {
+        return Settings.state == Settings.OFF ? null : enterSlowly(owner, name, descriptor, slot, kind);
     }
 
     /**
@@ -51,10 +56,13 @@ public final class MutableTiming {
      * would be too large to be copied into theirs, which halves its speed. So both slow paths are padded past that size.
      */
     private static Object enterSlowly(String owner, String name, String descriptor, int slot, int kind) {
-        if (isPadded) return new int[] {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+        if (isPadded) {
+            return new int[] {
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
+            };
+        }
         try {
-            if (Settings.state == Settings.OFF) return kind == CALL ? null : Muting.whileOff(owner, slot);
             Recorder recorder = Recorder.active();
             if (recorder == null) return null;
             Node node = recorder.callee(owner, name, descriptor);
@@ -70,8 +78,12 @@ public final class MutableTiming {
     }
 
     private static Object leaveOrStartSlowly(Object token, boolean starts) {
-        if (isPadded) return new int[] {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+        if (isPadded) {
+            return new int[] {
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
+            };
+        }
         if (starts) return Timing.start(token);
         if (!(token instanceof Muted)) {
             Timing.exit(token);

@@ -8,18 +8,16 @@ final class Muted {
     /** Null for the probe of a call, which has {@link #callee} instead. */
     final String owner;
     final String callee;
-    /** Null while all probes are off. */
     final Gauge gauge;
     final int slot;
     long expiredAt;
     /** Not volatile: the compiler may keep it in a register only while the code takes no slow path at all. */
     boolean hasExpired;
 
-    Muted(String owner, int slot, Gauge gauge) {
-        boolean isCall = gauge != null && gauge.isCall;
-        this.owner = isCall ? null : owner;
-        this.callee = isCall ? gauge.name : null;
-        this.slot = slot;
+    Muted(Gauge gauge) {
+        this.owner = gauge.isCall ? null : gauge.owner;
+        this.callee = gauge.isCall ? gauge.name : null;
+        this.slot = gauge.slot;
         this.gauge = gauge;
     }
 
@@ -60,7 +58,7 @@ final class Muted {
     void endLate() {
         long now = System.nanoTime();
         long since = expiredAt;
-        if (gauge == null || since == 0 || now - since < LATE_NANOS) return;
+        if (since == 0 || now - since < LATE_NANOS) return;
         Recorder recorder = Recorder.active();
         if (recorder == null) return;
         recorder.addLateCall(gauge, since, now);

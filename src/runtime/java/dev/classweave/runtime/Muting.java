@@ -45,7 +45,7 @@ final class Muting implements Runnable {
     /** Returns false if there can be no clock. */
     static boolean mute(Gauge gauge, Recorder recorder) {
         Muting all = get();
-        Muted token = new Muted(gauge.owner, gauge.slot, gauge);
+        Muted token = new Muted(gauge);
         if (!all.add(token) && !all.startClock(recorder)) {
             all.endStretch();
             return false;
@@ -79,24 +79,6 @@ final class Muting implements Runnable {
         return hasStarted;
     }
 
-    /** Makes a probe that is switched off as cheap as a muted one. */
-    static Muted whileOff(String owner, int slot) {
-        if (Muted.at(slot) != null) return null;
-        Muting all = get();
-        Muted token = new Muted(owner, slot, null);
-        synchronized (all) {
-            if (Settings.state != Settings.OFF) return null;
-            token.publish();
-            if (Muted.at(slot) == token) all.tokens.add(token);
-        }
-        return token;
-    }
-
-    /** For when probes are switched on or off. */
-    static void unmuteAll() {
-        get().endStretch();
-    }
-
     /** Every method starts afresh. */
     static void reset() {
         Muting all = get();
@@ -109,16 +91,13 @@ final class Muting implements Runnable {
         }
     }
 
-    /** Returns how many methods were muted for being short. */
+    /** Returns how many methods were muted. */
     private synchronized int endStretch() {
         long now = System.nanoTime();
-        int count = 0;
-        for (int i = 0; i < tokens.size(); i++) {
-            Muted token = tokens.get(i);
-            token.expire(now);
-            if (token.gauge == null) continue;
-            token.gauge.beginTrial();
-            count++;
+        int count = tokens.size();
+        for (int i = 0; i < count; i++) {
+            tokens.get(i).expire(now);
+            tokens.get(i).gauge.beginTrial();
         }
         tokens.clear();
         return count;

@@ -16,7 +16,6 @@ public final class Probes {
     /** Switches all probes on or off, whatever {@code classweave.enabled} says. */
     public static void setEnabled(boolean enabled) {
         Settings.setEnabled(enabled);
-        Muting.unmuteAll();
     }
 
     /** Whether probes are on. */

@@ -18,7 +18,8 @@ final class Recorders implements Runnable {
     private static final int MIN_SWEEP = 64;
     /** With more recorders than this, a thread sweeps too, since no new thread may come to do it. */
     private static final int CROWD = 512;
-    private static final long MIN_SWEEP_MILLIS = 50;
+    private static final long SAMPLE_MILLIS = 50;
+    private static final int SAMPLE = 128;
 
     /** Rises at each reset. Each thread notices and clears its own tree. */
     static volatile int epoch;
@@ -83,12 +84,8 @@ final class Recorders implements Runnable {
     @Override
     public void run() {
         while (sweepEvery > CROWD) {
-            long start = System.nanoTime();
-            int before = live.size();
-            sweep();
-            // Looking at threads that are all alive gets a twentieth of a core at most.
-            long rest = live.size() < before / 2 ? 0 : (System.nanoTime() - start) / 50_000;
-            Background.pause(Math.max(MIN_SWEEP_MILLIS, rest));
+            Background.pause(SAMPLE_MILLIS);
+            if (areManyDead()) sweep();
         }
         sweepers.set(0);
     }
@@ -116,6 +113,14 @@ final class Recorders implements Runnable {
             }
         }
         return true;
+    }
+
+    /** The map's order has nothing to do with age, so its first few entries are a fair sample. */
+    private boolean areManyDead() {
+        int dead = 0;
+        Iterator<Recorder> each = live.keySet().iterator();
+        for (int i = 0; i < SAMPLE && each.hasNext(); i++) dead += each.next().thread() == null ? 1 : 0;
+        return dead >= SAMPLE / 8 || live.size() < SAMPLE;
     }
 
     /** It runs once for as many new threads as are alive, so its cost per thread is constant. */

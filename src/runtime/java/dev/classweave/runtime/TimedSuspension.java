@@ -28,7 +28,7 @@ public final class TimedSuspension extends Suspension {
     public static Suspension begin(
             String owner, String name, String descriptor, long slowNanos, boolean traced, int slot) {
         Muted muted = slot == EXACT ? null : Muted.at(slot);
-        if (muted != null && muted.gauge != null && muted.gauge.is(owner, name, descriptor)) return null;
+        if (muted != null && muted.gauge.is(owner, name, descriptor)) return null;
         try {
             if (Recorder.active() == null) return null;
             Gauge gauge = slot == EXACT ? null : Muting.gauge(owner, name, descriptor, slot, false);
