@@ -53,10 +53,14 @@ impl Action for StripDebug {
 
     fn rewrite(
         plan: &mut ClassPlan<'_>,
-        written: &ClassView<'_>,
+        written: &[u8],
         selections: &[Selection<'_, Self>],
     ) -> Result<Option<Vec<u8>>> {
-        if single_methods(plan, selections).is_some() { Ok(None) } else { strip_class(plan, written) }
+        if single_methods(plan, selections).is_some() {
+            Ok(None)
+        } else {
+            strip_class(plan, &ClassView::parse(written)?)
+        }
     }
 }
 

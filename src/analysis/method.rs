@@ -6,8 +6,6 @@ use crate::classfile::stack_map::STACK_MAP_TABLE;
 use crate::classfile::{Code, Constants, Frame, MethodType, stack_map};
 use crate::code::MethodHead;
 
-/// The name of the attribute that holds the frames.
-
 /// The method that is being analysed.
 pub struct AnalysedMethod<'m> {
     pub code: Code<'m>,

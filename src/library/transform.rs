@@ -46,9 +46,10 @@ impl Action for Custom {
     /// A transform may move and remove members, which actions may not, so it gets the class once that is written.
     fn rewrite(
         plan: &mut ClassPlan<'_>,
-        written: &ClassView<'_>,
+        written: &[u8],
         selections: &[Selection<'_, Self>],
     ) -> Result<Option<Vec<u8>>> {
+        let written = &ClassView::parse(written)?;
         let mut latest: Option<Vec<u8>> = None;
         for selection in selections {
             plan.rule = selection.rule;

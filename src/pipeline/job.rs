@@ -1,6 +1,6 @@
 //! One unit of a run, such as a class file or a whole archive, and the decision whether it has to be done again.
 
-use super::record::{JobRecord, Summary, hash_of};
+use super::record::{JobRecord, Outputs, Summary, hash_of};
 
 use std::sync::Arc;
 
@@ -136,7 +136,7 @@ impl Run<'_> {
     }
 
     /// The record's outputs with fresh seals, if all of them still hold what was written.
-    pub(super) fn intact_outputs(&self, record: &JobRecord) -> Option<Box<[(String, Option<Seal>)]>> {
+    pub(super) fn intact_outputs(&self, record: &JobRecord) -> Option<Outputs> {
         if self.output.is_read_only() {
             return Some(record.outputs.clone());
         }

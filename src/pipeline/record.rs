@@ -12,6 +12,9 @@ use super::signing::Signed;
 use crate::jvm::Answer;
 use crate::store::{Digest, Seal, digest};
 
+/// The path of each within the output's directory, and its seal.
+pub type Outputs = Box<[(String, Option<Seal>)]>;
+
 /// What one job read, asked and wrote.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct JobRecord {
@@ -20,7 +23,7 @@ pub struct JobRecord {
     pub sources: Box<[Seal]>,
     pub answers: Box<[Answer]>,
     /// What a check would have written has no seal.
-    pub outputs: Box<[(String, Option<Seal>)]>,
+    pub outputs: Outputs,
     pub table: Option<Digest>,
     pub summary: Arc<Summary>,
 }

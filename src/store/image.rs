@@ -16,6 +16,8 @@ use super::shared_strings::expand;
 use crate::classfile::Cursor;
 use crate::{Error, Result};
 
+type ModuleByPackage = HashMap<Box<[u8]>, Box<[u8]>>;
+
 const MAGIC: u32 = 0xCAFE_DADA;
 const HEADER_SIZE: usize = 28;
 const HASH_SEED: u32 = 0x0100_0193;
@@ -35,7 +37,7 @@ pub struct Image {
     locations: usize,
     strings: usize,
     /// The module of each package, listed when a class is first not in `java.base`.
-    modules: OnceLock<Result<HashMap<Box<[u8]>, Box<[u8]>>>>,
+    modules: OnceLock<Result<ModuleByPackage>>,
 }
 
 /// What the tables say of one resource.
@@ -95,7 +97,7 @@ impl Image {
         (0..self.count).map(|entry| self.location(entry)).filter(move |it| it.as_ref().map_or(true, is_class))
     }
 
-    fn modules(&self) -> Result<&HashMap<Box<[u8]>, Box<[u8]>>> {
+    fn modules(&self) -> Result<&ModuleByPackage> {
         let list = || {
             let mut modules = HashMap::default();
             for class in self.classes() {

@@ -77,10 +77,10 @@ pub trait Action: Phases + Send + Sync {
         Ok(())
     }
 
-    /// Looks at the class once it is written, and may give other bytes for it.
+    /// Looks at the class's bytes once they are written, and may give others. Most actions do not, so they come unparsed.
     fn rewrite(
         _plan: &mut ClassPlan<'_>,
-        _written: &ClassView<'_>,
+        _written: &[u8],
         _selections: &[Selection<'_, Self>],
     ) -> Result<Option<Vec<u8>>>
     where
@@ -148,7 +148,7 @@ pub trait Phases: Any {
     fn run_rewrite(
         &self,
         plan: &mut ClassPlan<'_>,
-        written: &ClassView<'_>,
+        written: &[u8],
         selections: &[Selection<'_, dyn Action>],
     ) -> Result<Option<Vec<u8>>>;
 }
@@ -165,7 +165,7 @@ impl<A: Action> Phases for A {
     fn run_rewrite(
         &self,
         plan: &mut ClassPlan<'_>,
-        written: &ClassView<'_>,
+        written: &[u8],
         selections: &[Selection<'_, dyn Action>],
     ) -> Result<Option<Vec<u8>>> {
         A::rewrite(plan, written, &of_type(selections))

@@ -121,14 +121,16 @@ impl ClassJob<'_> {
         let mut change = write(plan, selections)?;
         for group in &groups {
             plan.start(&group[0]);
-            plan.rewrite(&mut change, |plan, written| group[0].action.run_rewrite(plan, written, group));
+            plan.rewrite_bytes(&mut change, |plan, written| group[0].action.run_rewrite(plan, written, group));
         }
         plan.start_own_work();
         if plan.has_dropped_text {
             plan.rewrite(&mut change, blank);
         }
         generate(plan, &mut change, selections);
-        plan.rewrite(&mut change, |plan, written| link::check_written(plan, written, exposure).map(|()| None));
+        if plan.rules.reach.is_anywhere() {
+            plan.rewrite(&mut change, |plan, written| link::check_written(plan, written, exposure).map(|()| None));
+        }
 
         let unrenamed = (self.verification != Verification::Never).then(|| change.clone());
         if self.program.rules.renamings.is_any() && (exposure.names || change != Change::Unchanged) {

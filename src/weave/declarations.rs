@@ -67,7 +67,7 @@ fn mend_inner_classes(plan: &mut ClassPlan<'_>) -> Result<()> {
         let shape = if name == plan.class.name { Some(plan.shape) } else { other.as_deref() };
         if shape.is_none_or(|shape| shape.removed_by.is_none()) {
             let access = shape.and_then(|shape| shape.flags).map_or(row.access, |flags| flags.in_source);
-            rows.push(InnerClass { access, ..row.clone() });
+            rows.push(InnerClass { access, ..*row });
         }
     }
     if rows != old {

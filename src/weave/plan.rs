@@ -18,6 +18,8 @@ use crate::select::{Match, Site};
 use crate::source::{Subject, describe_class, describe_field, describe_method};
 use crate::{Error, Result};
 
+type PositionsByName = HashMap<Box<[u8]>, usize>;
+
 /// HotSpot interprets a method that is longer than this, however hot it gets.
 const HUGE_METHOD_LIMIT: usize = 8000;
 
@@ -53,7 +55,7 @@ pub struct ClassPlan<'a> {
     pub(super) reframing: Reframing<'a>,
     open: Vec<Option<OpenMethod<'a>>>,
     /// The methods by name, and how many of them have been entered.
-    method_positions: RefCell<(HashMap<Box<[u8]>, usize>, usize)>,
+    method_positions: RefCell<(PositionsByName, usize)>,
 }
 
 /// What a plan is made for.

@@ -74,10 +74,24 @@ impl<'a> ClassPlan<'a> {
         change: &mut Change,
         work: impl FnOnce(&mut Self, &ClassView<'_>) -> Result<Option<Vec<u8>>>,
     ) {
+        self.rewrite_bytes(change, |plan, bytes| {
+            if std::ptr::eq(bytes, plan.class.bytes) {
+                work(plan, plan.class)
+            } else {
+                work(plan, &ClassView::parse(bytes)?)
+            }
+        });
+    }
+
+    pub(super) fn rewrite_bytes(
+        &mut self,
+        change: &mut Change,
+        work: impl FnOnce(&mut Self, &[u8]) -> Result<Option<Vec<u8>>>,
+    ) {
         let result = match change {
             Change::Removed => return,
-            Change::Unchanged => work(self, self.class),
-            Change::Rewritten(bytes) => ClassView::parse(bytes).and_then(|class| work(self, &class)),
+            Change::Unchanged => work(self, self.class.bytes),
+            Change::Rewritten(bytes) => work(self, bytes),
         };
         match result {
             Ok(Some(bytes)) => *change = Change::Rewritten(bytes),

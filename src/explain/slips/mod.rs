@@ -122,7 +122,8 @@ impl<'c> NameCheck<'c> {
                 has_matched && query.calls.len() == 1,
             )?;
         }
-        if !self.beyond.is_shared && !(has_matched && query.from.len() == 1) {
+        let is_from_proven = has_matched && query.from.len() == 1;
+        if !self.beyond.is_shared && !is_from_proven {
             self.check_input_names(number, query)?;
         }
         Ok(())

@@ -80,7 +80,7 @@ pub(super) fn check(
 
 /// Checks the class of `plan`, which had `exposure` as it came. After an error it may be half done, and is not checked.
 pub(super) fn check_written(plan: &mut ClassPlan<'_>, written: &ClassView<'_>, exposure: Exposure) -> Result<()> {
-    if !plan.rules.reach.is_anywhere() || plan.tally.notes.iter().any(|note| note.severity == Severity::Error) {
+    if plan.tally.notes.iter().any(|note| note.severity == Severity::Error) {
         return Ok(());
     }
     let is_rewritten = !std::ptr::eq(written.bytes, plan.class.bytes);
