@@ -56,8 +56,9 @@ impl<'a> Advice<'_, 'a> {
         self.layer.entry.coder(self.pool)
     }
 
-    /// Lets the method carry on, with this layer's locals at zero, if `entry` finds the heap full. Even a string constant
-    /// takes memory when it is first used. `entry` must be straight code that assigns all those locals.
+    /// Lets the method carry on if `entry` finds the heap full, as even a string constant takes memory when it is first
+    /// used. `entry` must be straight code. If the layer has a local, which can be only one, `entry` leaves its value on
+    /// the stack, and on a full heap it gets zero.
     pub(crate) fn make_entry_dispensable(&mut self) {
         self.layer.is_entry_dispensable = true;
     }

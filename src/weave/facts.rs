@@ -53,9 +53,9 @@ impl LatestFacts {
 }
 
 /// The answers to one kind of question, by what they are about.
-pub(super) struct Remembered<T>(RwLock<HashMap<Box<[u8]>, Option<Fact<T>>>>);
+pub(super) struct Remembered<T>(RwLock<HashMap<Box<[u8]>, Fact<T>>>);
 
-type Fact<T> = (Arc<T>, Digest);
+type Fact<T> = Option<(Arc<T>, Digest)>;
 
 impl<T> Default for Remembered<T> {
     fn default() -> Self {

@@ -209,7 +209,7 @@ impl<'l> Lines<'l> {
         let local = advice.local(VerificationType::Int);
         let mut code = advice.entry();
         self.hide_answer(code.int(0));
-        code.int(HIDE_RESULT).op(op::IXOR).store(local);
+        code.int(HIDE_RESULT).op(op::IXOR);
         Some(local)
     }
 

@@ -95,10 +95,10 @@ impl Timer {
             entry.int(slot.into());
         }
         if method.member.is_constructor() {
-            entry.call(&calls.count).store(token);
+            entry.call(&calls.count);
             advice.begin().load(token).call(&calls.start).store(token);
         } else {
-            entry.call(if method.callee.is_some() { &calls.enter_call } else { &calls.enter }).store(token);
+            entry.call(if method.callee.is_some() { &calls.enter_call } else { &calls.enter });
         }
         advice.make_entry_dispensable();
         if self.trace {

@@ -23,6 +23,8 @@ struct WrittenFrames {
     locals: Vec<VerificationType>,
     previous: Vec<VerificationType>,
     last_offset: Option<u16>,
+    /// Whether `locals` holds those of the last frame.
+    are_locals_known: bool,
     count: usize,
     entries: usize,
 }
@@ -39,19 +41,22 @@ impl FramePatch {
         pool: &mut PoolBuilder<'_>,
     ) -> Result<()> {
         let Self { own, table } = self;
-        (table.last_offset, table.count, table.entries) = (None, 0, 0);
+        (table.last_offset, table.are_locals_known, table.count, table.entries) = (None, false, 0, 0);
         put_counted(out, "frames", |out| {
-            if stored.is_some() || !map.rescues.is_empty() {
+            if stored.is_some() || map.rescues.iter().any(|rescue| rescue.depth > 0) {
                 initial_locals(of.head, pool, &mut own.locals)?;
             }
             // A frame of the method's own at its very start must hold for the jumps back to there, so it is kept.
             let own_start = layout.offset(Label(0)).filter(|_| stored.is_some_and(stack_map::begins_at_zero));
             for rescue in &map.rescues {
-                let caught = [VerificationType::Object(rescue.class)];
-                table.put(out, layout, rescue.target, &own.locals, &of.layers[..rescue.depth], &caught)?;
-                if Some(rescue.end) != own_start {
-                    unframed.retain(|&offset| offset != rescue.end);
-                    table.put(out, layout, rescue.end, &own.locals, &of.layers[..=rescue.depth], &[])?;
+                let value = of.layers[rescue.depth].locals.first().map(|&(_, holds)| holds);
+                let frames = [(rescue.target, Some(VerificationType::Object(rescue.class))), (rescue.end, value)];
+                for (offset, stack) in frames.into_iter().filter(|&(offset, _)| Some(offset) != own_start) {
+                    unframed.retain(|&other| other != offset);
+                    match &of.layers[..rescue.depth] {
+                        [] => table.put_initial(out, offset, stack.as_slice())?,
+                        outer => table.put(out, layout, offset, &own.locals, outer, stack.as_slice())?,
+                    }
                 }
             }
             if let Some(stored) = stored {
@@ -76,6 +81,17 @@ impl FramePatch {
 }
 
 impl WrittenFrames {
+    /// A frame that has the method's parameters and no other local, which takes no work to find their types.
+    fn put_initial(&mut self, out: &mut Vec<u8>, offset: u16, stack: &[VerificationType]) -> Result<()> {
+        self.count += 1;
+        put_frame(out, self.advance_to(offset), Some(&[]), (&[], stack), |_| None, Ok)
+    }
+
+    /// Returns the distance from the last frame, as the table counts it.
+    fn advance_to(&mut self, offset: u16) -> u16 {
+        self.last_offset.replace(offset).map_or(offset, |last| offset.wrapping_sub(last + 1))
+    }
+
     fn put(
         &mut self,
         out: &mut Vec<u8>,
@@ -90,10 +106,8 @@ impl WrittenFrames {
         self.locals.extend_from_slice(own_locals);
         add_locals(&mut self.locals, layers)?;
         (self.count, self.entries) = (self.count + 1, stack_map::count_entries(self.entries, self.locals.len())?);
-        let (delta, previous) = match self.last_offset.replace(offset) {
-            Some(last) => (offset.wrapping_sub(last + 1), Some(&self.previous[..])),
-            None => (offset, None),
-        };
+        let delta = self.advance_to(offset);
+        let previous = std::mem::replace(&mut self.are_locals_known, true).then_some(&self.previous[..]);
         put_frame(out, delta, previous, (&self.locals, stack), |label| layout.instruction(label), Ok)
     }
 }

@@ -70,7 +70,9 @@ impl<'s, 'w> Splice<'s, 'w> {
             return Err(Error::refused("the constructor gives up the slot of `this` before super(...)"));
         }
         for (depth, layer) in self.of.layers.iter().enumerate() {
-            self.insert(&early_values(layer, pool), 0, 0)?;
+            if !layer.is_entry_dispensable {
+                self.insert(&early_values(layer, pool), 0, 0)?;
+            }
             self.entry(depth, 0, pool)?;
         }
         let mut done = 0;
@@ -92,18 +94,21 @@ impl<'s, 'w> Splice<'s, 'w> {
         if !layer.is_entry_dispensable {
             return Ok(());
         }
-        let (covered, mut handler) = (start..self.writer.offset() as u16, Snippet::default());
-        let mut code = handler.coder(pool);
-        code.op(op::POP);
-        for &(slot, holds) in &layer.locals {
-            code.zero(holds.kind()).store(Local { slot, kind: holds.kind() });
+        let (covered, zone) = (start..self.writer.offset() as u16, Zone::Inside(inside));
+        let local = layer.locals.first().map(|&(slot, holds)| Local { slot, kind: holds.kind() });
+        let mut tail = Snippet::default();
+        if let Some(local) = local {
+            tail.coder(pool).zero(local.kind).store(local);
         }
-        let jump = with_word(op::GOTO, (handler.bytes().len() + 3) as u16);
-        self.put(&jump, Zone::Inside(inside));
+        // The handler drops the error and pushes the zero, which is one byte. Both ways meet at the store.
+        let (zero, store) = tail.bytes().split_at(local.is_some().into());
+        self.put(&with_word(op::GOTO, 4 + zero.len() as u16), zone);
         let target = self.writer.offset() as u16;
-        self.insert(&handler, inside, 1)?;
+        self.put(&[op::POP], zone);
+        self.put(zero, zone);
         let class = pool.add_known_class("java/lang/OutOfMemoryError");
         self.map.rescues.push(Rescue { depth, covered, class, target, end: self.writer.offset() as u16 });
+        self.put(store, zone);
         Ok(())
     }
 
