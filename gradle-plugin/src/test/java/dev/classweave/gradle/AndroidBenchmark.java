@@ -35,8 +35,8 @@ class AndroidBenchmark {
         String hook = "AppCompatActivity::setContentView";
         dex(BenchmarkApp.Mode.NOTHING).lacks(timer, hook);
         // A timer names its class without the letters of a descriptor around it.
-        dex(BenchmarkApp.Mode.MODULES).has("shop/app/p1/Presenter1 ").lacks(hook, "okhttp3/OkHttpClient ");
-        dex(BenchmarkApp.Mode.DEPENDENCIES_TOO).has("shop/core/p1/Presenter1 ", "okhttp3/OkHttpClient ", hook);
+        dex(BenchmarkApp.Mode.MODULES).has("shop/app/p1/Presenter1 ").lacks(hook, "okhttp3/Protocol ");
+        dex(BenchmarkApp.Mode.DEPENDENCIES_TOO).has("shop/core/p1/Presenter1 ", "okhttp3/Protocol ", hook);
     }
 
     private Output dex(BenchmarkApp.Mode mode) throws IOException {
