@@ -2,14 +2,13 @@
 //!
 //! A [`Subject`] is one class, and decodes nothing until it is asked. The other files each add one kind of question
 //! to it: `role` tells written methods from generated ones, `lambda` finds what `invokedynamic` implements, `nesting`
-//! finds where moved code was written, and `kotlin` and `kotlin_methods` read kotlinc's conventions. `made` knows the
+//! finds where moved code was written, and `kotlin` reads kotlinc's conventions. `made` knows the
 //! names that classweave itself generates. `describe` writes names as a user would, by the rules of `spelling`.
 
 mod ancestry;
 mod annotations;
 mod describe;
 pub mod kotlin;
-mod kotlin_methods;
 mod lambda;
 pub mod made;
 mod nesting;

@@ -60,7 +60,7 @@ impl<'a> Subject<'a> {
             }
             Some(b"") => {
                 is_default_impls(call.owner) && self.class.name != call.owner
-                    || self.metadata().is_some_and(|metadata| metadata.is_facade)
+                    || self.metadata().is_some_and(|metadata| metadata.is_facade())
                     || method.is_static()
                         && call.owner != self.class.name
                         && self.has_annotation(method, b"kotlin/jvm/JvmStatic")

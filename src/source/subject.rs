@@ -125,9 +125,8 @@ impl<'a> Subject<'a> {
             .map(Vec::as_slice)
     }
 
-    /// The JVM ignores annotations that are malformed, so a class with such is taken to have no metadata.
     pub(super) fn metadata(&self) -> Option<&Metadata> {
-        self.metadata.get_or_init(|| Metadata::among(self.class_annotations().ok()?, &self.class.pool)).as_ref()
+        self.metadata.get_or_init(|| Metadata::of(self.class)).as_ref()
     }
 
     pub fn ancestry(&self) -> Result<&Ancestry> {

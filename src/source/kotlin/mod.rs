@@ -1,7 +1,15 @@
 //! What kotlinc's output says about the source in its names, descriptors and metadata.
 
-use crate::classfile::annotation::{Annotation, ElementValue};
-use crate::classfile::{Constant, Constants, Pool};
+mod metadata;
+mod methods;
+mod module_file;
+mod protobuf;
+
+pub(super) use metadata::Metadata;
+pub use metadata::{ANNOTATIONS, rename_metadata};
+pub use module_file::rewrite_module_file;
+
+use crate::classfile::view::package_of;
 
 pub(super) const SUSPEND_IMPL: &[u8] = b"$suspendImpl";
 pub const COMPANION: &[u8] = b"$Companion";
@@ -46,27 +54,27 @@ pub fn companion_owner(class: &[u8]) -> Option<&[u8]> {
     class.strip_suffix(COMPANION)
 }
 
-/// The little that is needed from a class's `kotlin.Metadata`.
-pub(super) struct Metadata {
-    /// Whether the class is the face of several files, whose functions it forwards to.
-    pub is_facade: bool,
-    /// Whether the class is declared inside an inline function, so that callers get copies of it.
-    pub is_in_inline_scope: bool,
+/// Where the Kotlin package of a file's class goes when that class moves. It is the class's own package, unless
+/// `@JvmPackageName` has put the class elsewhere, and then it moves as far as the two share their start.
+fn moved_package(package: &[u8], old_class: &[u8], new_class: &[u8]) -> Vec<u8> {
+    fn parts(package: &[u8]) -> Vec<&[u8]> {
+        package.split(|&byte| byte == b'/').filter(|part| !part.is_empty()).collect()
+    }
+    let (mut old, mut new) = (parts(package_of(old_class)), parts(package_of(new_class)));
+    while !old.is_empty() && old.last() == new.last() {
+        old.pop();
+        new.pop();
+    }
+    match parts(package).strip_prefix(&old[..]) {
+        Some(rest) => [&new[..], rest].concat().join(&b'/'),
+        None => package.to_vec(),
+    }
 }
 
-impl Metadata {
-    const KIND_MULTI_FILE_FACADE: i32 = 4;
-    const FLAG_INLINE_SCOPE: i32 = 1 << 7;
+fn dotted(name: &[u8]) -> Vec<u8> {
+    name.iter().map(|&byte| if byte == b'/' { b'.' } else { byte }).collect()
+}
 
-    pub fn among(all: &[Annotation], pool: &Pool<'_>) -> Option<Self> {
-        let metadata = all.iter().find(|it| pool.utf8(it.descriptor).is_ok_and(|name| name == b"Lkotlin/Metadata;"))?;
-        let number = |name: &[u8]| match metadata.element(pool, name) {
-            Some(&ElementValue::Constant(_, index)) if let Ok(Constant::Integer(value)) = pool.get(index) => value,
-            _ => 0,
-        };
-        Some(Self {
-            is_facade: number(b"k") == Self::KIND_MULTI_FILE_FACADE,
-            is_in_inline_scope: number(b"xi") & Self::FLAG_INLINE_SCOPE != 0,
-        })
-    }
+fn slashed(name: &[u8]) -> Vec<u8> {
+    name.iter().map(|&byte| if byte == b'.' { b'/' } else { byte }).collect()
 }

@@ -1,9 +1,9 @@
 //! The Kotlin functions behind a class's methods: their names, where their code is, and whether they are inline.
 
-use super::kotlin::{FOR_INLINE, SUSPEND_IMPL, companion_owner, is_suspend, is_suspend_impl, stem, without_hash};
-use super::{MethodRole, Subject};
+use super::{FOR_INLINE, SUSPEND_IMPL, companion_owner, is_suspend, is_suspend_impl, stem, without_hash};
 use crate::classfile::code::variables;
 use crate::classfile::{Flags, Member};
+use crate::source::{MethodRole, Subject};
 
 impl<'a> Subject<'a> {
     /// Whether kotlinc wrote the class.
@@ -47,7 +47,7 @@ impl<'a> Subject<'a> {
     pub fn is_inline(&self, method: usize) -> bool {
         let Some(metadata) = self.metadata() else { return false };
         let method = &self.class.methods[method];
-        metadata.is_in_inline_scope
+        metadata.is_in_inline_scope()
             || method.name.ends_with(FOR_INLINE)
             || self.marks_itself_inline(method)
             || is_suspend(method.descriptor)
@@ -88,7 +88,7 @@ impl<'a> Subject<'a> {
         self.has_annotation(&self.class.methods[method], b"kotlin/jvm/JvmStatic").then_some(outer)
     }
 
-    pub(super) fn has_annotation(&self, method: &Member<'_>, name: &[u8]) -> bool {
+    pub(in crate::source) fn has_annotation(&self, method: &Member<'_>, name: &[u8]) -> bool {
         self.is_annotated(method, |found| found == name).unwrap_or(false)
     }
 }
