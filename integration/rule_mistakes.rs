@@ -134,7 +134,7 @@ fn in_an_action() {
         "method = '**';; access = '!private'",
         "method = '**';; access = ''",
         "class = '**';; access = 'volatile'",
-        "method = '**';; log = true;; returns = 0",
+        "class = '**';; returns = 0",
         "method = '**';; redirect = 'app.Pools'",
         "call = '**';; redirect = 'app.Pools::'",
         "call = '**';; forbid = 1",

@@ -50,7 +50,7 @@ fn in_how_a_hook_is_written() {
             "guard = { cath = 'Error' }",
             "guard = true; returns = [1]",
             "guard = true; returns = { zero = false }",
-            "before = 'hook.H::begin'; returns = 1",
+            "map-result = 'hook.H::any(thrown)'",
         ]
     ));
 }

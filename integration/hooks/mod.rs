@@ -7,6 +7,7 @@ mod everywhere;
 mod mistakes;
 mod packs;
 mod recursion;
+mod results;
 
 use std::fs;
 use std::path::PathBuf;

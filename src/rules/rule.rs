@@ -95,8 +95,13 @@ fn input_names(table: &TomlTable<'_>) -> Checked<Vec<GlobMatcher>> {
 }
 
 fn actions(table: &TomlTable<'_>, query: &Query) -> Checked<Vec<Box<dyn Action>>> {
-    let written = |kind: &KeySet| kind.keys.iter().copied().find(|key| table.has(key));
+    // `returns` is an action only in a rule where no other action reads it.
+    let is_read = |key| KINDS.iter().any(|kind| kind.shared.contains(&key) && kind.keys.iter().any(|it| table.has(it)));
+    let written = |kind: &KeySet| kind.keys.iter().copied().find(|&key| table.has(key) && !is_read(key));
     for shared in KINDS.iter().flat_map(|kind| kind.shared).filter(|key| table.has(key)) {
+        if action_keys().any(|key| key == *shared) {
+            continue;
+        }
         let readers = Vec::from_iter(KINDS.iter().filter(|kind| kind.shared.contains(shared)));
         if !readers.iter().any(|kind| written(kind).is_some()) {
             let keys = Vec::from_iter(readers.iter().flat_map(|kind| kind.keys).copied());

@@ -3,8 +3,12 @@
 use std::collections::btree_map::Entry;
 
 use super::ClassPlan;
+use crate::code::Snippet;
 use crate::select::Site;
 use crate::{Error, Result};
+
+/// Stands for an offset in the claim on all of a method's code.
+const WHOLE_METHOD: u32 = u32::MAX;
 
 /// Who replaces an instruction. Only one action can, but for those that put an adapter there, which they share.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +47,24 @@ impl ClassPlan<'_> {
             return Ok(false);
         }
         self.claim(site.method, site.offset, false).map(|_| true)
+    }
+
+    /// Tells the other actions that all of a method's instructions are going, so that they leave them alone.
+    pub fn discard_code(&mut self, method: usize) -> Result<()> {
+        for decoded in self.class.code(&self.class.methods[method])?.iter().flat_map(|code| code.instructions()) {
+            self.removals.code.insert((method, decoded?.0.0));
+        }
+        Ok(())
+    }
+
+    /// Puts `stub` in place of a method's own code, inside all its advice. Only one rule can do so.
+    pub fn replace_code(&mut self, method: usize, stub: &Snippet) -> Result<()> {
+        self.claim(method, WHOLE_METHOD, false)?;
+        self.has_dropped_text = true;
+        self.use_up_all();
+        let (code, pool) = self.code(method)?;
+        *code = code.split(stub, pool)?;
+        Ok(())
     }
 
     /// Whether an action has removed or claimed the instruction at this offset of a method.

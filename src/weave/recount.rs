@@ -69,6 +69,13 @@ impl ClassPlan<'_> {
         self.record_matches(self.rule);
     }
 
+    /// As [`use_up`](Self::use_up), for every rule that matches in the class.
+    pub(super) fn use_up_all(&mut self) {
+        for (rule, _) in self.tally.matches.clone() {
+            self.record_matches(rule);
+        }
+    }
+
     pub(super) fn mark_if_matches_change(&mut self) -> Result<()> {
         let shape = self.shape;
         let matches_change = shape.added_supertypes().next().is_some()
@@ -78,9 +85,7 @@ impl ClassPlan<'_> {
         if !matches_change {
             return Ok(());
         }
-        for (rule, _) in self.tally.matches.clone() {
-            self.record_matches(rule);
-        }
+        self.use_up_all();
         // One rule never makes new matches for itself.
         if self.rules.rules.len() > 1 {
             self.set_attribute(&self.rules.recount.done, Vec::new());
@@ -96,6 +101,10 @@ impl ClassPlan<'_> {
     }
 
     fn set_attribute(&mut self, name: &str, data: Vec<u8>) {
+        // One that stays as it is keeps its place, so that a second run changes nothing.
+        if self.edit.attributes.get(&self.edit.pool, name).is_some_and(|old| **old == data) {
+            return;
+        }
         self.edit.attributes.remove(&self.edit.pool, name);
         self.edit.attributes.0.push((self.edit.pool.add_utf8(name.as_bytes()), data.into()));
     }

@@ -7,7 +7,7 @@ use super::bind::{Bound, Found};
 use super::hook::{Argument, Hook};
 use super::joint::Joint;
 use super::matches::each_joint;
-use super::operand::{Completion, Extras, Places, new_local};
+use super::operand::{Completion, Extras, Operand, Places, new_local};
 use super::suspending::declared_result;
 use crate::Result;
 use crate::classfile::{FieldType, Kind};
@@ -17,7 +17,7 @@ use crate::jvm::known;
 use crate::select::{Match, Targets};
 use crate::weave::keys::{Keys, Mistake};
 use crate::weave::probes::resumable::{make_async, make_resumable};
-use crate::weave::{Action, Callee, CalleeRole, ClassPlan};
+use crate::weave::{Action, Callee, CalleeRole, ClassPlan, Severity};
 
 const FUTURE: &[u8] = b"Ljava/util/concurrent/CompletableFuture;";
 
@@ -104,6 +104,11 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hooks: &[Option<Found<'_>>
     let on_return = Extras { outcome: Some(Completion { held: joint.result, declared }), token };
     let on_throw = Extras { outcome: Some(Completion::of(known("Ljava/lang/Throwable;"))), token };
     let after = after.map(|hook| hook.bind(plan, joint, on_return)).transpose()?;
+    if let Some(after) = after.as_ref().filter(|after| !joint.is_async && returns_result(after, declared)) {
+        let reason = "it takes the result and returns that type, but `after` drops what its hook returns; \
+                      `map-result` makes it the new result";
+        plan.note(Severity::Warning, after.describe(), reason);
+    }
     let thrown = thrown.map(|hook| hook.bind(plan, joint, on_throw)).transpose()?;
     let finally = finally.map(|hook| hook.bind(plan, joint, on_throw)).transpose()?;
 
@@ -118,6 +123,14 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hooks: &[Option<Found<'_>>
         HookLayer { start: Start::Token(held), ..inner }.weave(plan, joint, joint.key)?;
     }
     Ok(())
+}
+
+/// Whether the hook looks as if it was written to replace a result of the type `declared`.
+fn returns_result(hook: &Bound<'_>, declared: FieldType<'_>) -> bool {
+    hook.operands.iter().zip(hook.method_type.parameters()).any(|(operand, parameter)| {
+        matches!(operand, Operand::Outcome(result) if result.held.kind() != Kind::Void)
+            && [parameter, declared].contains(&hook.result())
+    })
 }
 
 /// The hooks of one layer of advice.

@@ -3,17 +3,17 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::bind::{Bound, Found};
+use super::bind::Found;
 use super::hook::{Argument, Hook};
 use super::joint::Joint;
 use super::matches::each_joint;
 use super::operand::{Completion, Places};
 use super::proceed::{Moved, Proceeds};
+use super::returns::check_result;
 use super::suspending::proceeds_last;
-use super::visible::check_visible;
-use crate::classfile::{ClassView, Constants, FieldType, Flags, Instruction, Kind, MethodType};
+use crate::classfile::{ClassView, Constants, Flags, Instruction, Kind, MethodType};
 use crate::code::{Coder, Local, Snippet};
-use crate::jvm::{Primitive, known, tells_caller, widens};
+use crate::jvm::{known, tells_caller};
 use crate::select::{Match, Targets};
 use crate::source::made;
 use crate::weave::editing::convert::{self};
@@ -129,22 +129,6 @@ fn check_frames_may_be_added(class: &ClassView<'_>, method: usize) -> Result<()>
         }
     }
     Ok(())
-}
-
-/// The hook's result may also be a supertype of the method's, which is then checked as the method returns.
-fn check_result(plan: &ClassPlan<'_>, hook: &Bound<'_>, wanted: FieldType<'_>) -> Result<()> {
-    let (program, given) = (plan.program, hook.result());
-    let boxes_into = |value, holder| Primitive::of(value).is_some_and(|value| value.box_fits(holder));
-    let fits = wanted.kind() == Kind::Void
-        || given == FieldType::OBJECT
-        || boxes_into(wanted, given)
-        || boxes_into(given, wanted)
-        || widens(program, given, wanted)?
-        || wanted.kind() == Kind::Reference && widens(program, wanted, given)?;
-    if !fits {
-        return Err(Error::refused(format!("{} returns {given}, where {wanted} is needed", hook.describe())));
-    }
-    if given == wanted { Ok(()) } else { check_visible(plan, wanted) }
 }
 
 /// Adds the method that the code moves to. It stays synchronized, so it has its lock wherever `proceed` is called.

@@ -28,7 +28,6 @@ const CANCELLATION: &[u8] = b"java/util/concurrent/CancellationException";
 pub struct GuardKeys {
     /// Catch an exception and carry on.
     guard: Toggle<GuardOptions>,
-    /// The result when `skip-if`, `guard` or `remove` leaves none: a number, true, false, a string or "null".
     returns: Option<Literal>,
 }
 

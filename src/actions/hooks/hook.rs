@@ -64,7 +64,7 @@ impl Hook {
     pub fn check(&self, key: &'static str, special: &[Argument]) -> Result<(), Mistake> {
         for argument in self.arguments.iter().filter(|argument| !special.contains(argument)) {
             let place = match argument {
-                Argument::Result => "`after`",
+                Argument::Result => "`after` and `map-result`",
                 Argument::Thrown => "`thrown`, `finally` and a guard's `report`",
                 Argument::Token => "`after`, `thrown` and `finally`, in a rule that has `before`",
                 Argument::Call => "`around`",

@@ -12,18 +12,22 @@ mod guard;
 mod hook;
 mod joint;
 mod lambda;
+mod map_result;
 mod matches;
 mod operand;
 mod proceed;
 mod returns;
 mod skip;
+mod stub;
 mod suspending;
 mod visible;
 
 pub use advice::AdviceKeys;
 pub use around::AroundKeys;
 pub use guard::GuardKeys;
+pub use map_result::MapResultKeys;
 pub use skip::SkipKeys;
+pub use stub::StubKeys;
 
 use crate::select::Targets;
 

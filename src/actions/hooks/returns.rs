@@ -1,10 +1,12 @@
-//! Leaving a joint early with the rule's `returns`, as `skip-if` and `guard` do.
+//! Giving a joint another result: the rule's `returns`, or what a hook returns.
 
+use super::bind::Bound;
 use super::joint::Joint;
 use super::suspending::{UNIT, declared_result};
+use super::visible::check_visible;
 use crate::classfile::{FieldType, Kind, MemberRef, op};
 use crate::code::Snippet;
-use crate::jvm::Primitive;
+use crate::jvm::{Primitive, widens};
 use crate::weave::ClassPlan;
 use crate::weave::editing::convert::wrap;
 use crate::weave::keys::literal::Literal;
@@ -31,4 +33,20 @@ pub fn early_return(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, returns: Option
     }
     code.return_value(joint.result.kind());
     Ok(snippet)
+}
+
+/// The hook's result may also be a supertype of the method's, which is then checked as the method returns.
+pub fn check_result(plan: &ClassPlan<'_>, hook: &Bound<'_>, wanted: FieldType<'_>) -> Result<()> {
+    let (program, given) = (plan.program, hook.result());
+    let boxes_into = |value, holder| Primitive::of(value).is_some_and(|value| value.box_fits(holder));
+    let fits = wanted.kind() == Kind::Void
+        || given == FieldType::OBJECT
+        || boxes_into(wanted, given)
+        || boxes_into(given, wanted)
+        || widens(program, given, wanted)?
+        || wanted.kind() == Kind::Reference && widens(program, wanted, given)?;
+    if !fits {
+        return Err(Error::refused(format!("{} returns {given}, where {wanted} is needed", hook.describe())));
+    }
+    if given == wanted { Ok(()) } else { check_visible(plan, wanted) }
 }

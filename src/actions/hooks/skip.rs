@@ -22,7 +22,6 @@ use crate::{Error, Result};
 pub struct SkipKeys {
     /// Return at once when this static method returns true, as in "app.Gate::shut(arg0)".
     skip_if: Hook,
-    /// The result when `skip-if`, `guard` or `remove` leaves none: a number, true, false, a string or "null".
     returns: Option<Literal>,
 }
 
