@@ -134,6 +134,11 @@ impl<'a> ClassPlan<'a> {
         of_type(self.selections)
     }
 
+    /// Whether no action of another type than `A` matches anything in the class.
+    pub fn has_only<A: Action>(&self) -> bool {
+        self.selections::<A>().len() == self.selections.len()
+    }
+
     /// Calls `weave` with the position of the code of each matched method. What it fails at is reported by name.
     pub fn each_body(&mut self, matches: &[Match], mut weave: impl FnMut(&mut Self, usize) -> Result<()>) {
         for matched in matches {

@@ -1,6 +1,7 @@
 //! `time`: counts and times calls. This decides what each method's one timer is to do, and `timer` writes its code.
 
 mod duration;
+mod instant;
 mod timer;
 
 use std::borrow::Cow;
@@ -14,6 +15,7 @@ use crate::weave::keys::{Keys, Mistake, Toggle};
 use crate::weave::probes::probed::each_probed;
 use crate::weave::{Action, ClassPlan, Mark, Selection, Severity};
 use duration::Nanos;
+use instant::is_instant;
 use timer::{Slots, Timer};
 
 #[derive(Deserialize, JsonSchema)]
@@ -63,6 +65,7 @@ impl Action for Time {
 
     fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
         let (later, slots) = (later_options(plan)?, Slots::of(plan.class));
+        let (class, is_only_timed) = (plan.class, plan.has_only::<Self>());
         for (own, matches) in self.options_for(plan, plan.rule, matches)? {
             each_probed(plan, &matches, |plan, method, declared| {
                 let place = declared.made_at.map_or((method, None), |(maker, offset)| (maker, Some(offset)));
@@ -73,7 +76,10 @@ impl Action for Time {
                 };
                 let options = wanted.clone().fold(own, TimeOptions::with);
                 let slot = (!options.exact).then(|| slots.for_method(method, declared));
-                Timer { slower_than: options.slower_than, trace: options.trace, slot }.weave(&mut advice, declared);
+                let is_plain = slot.is_some() && is_only_timed && declared.made_at.is_none();
+                let is_instant = is_plain && is_instant(class, declared.member)?;
+                let timer = Timer { slower_than: options.slower_than, trace: options.trace, slot, is_instant };
+                timer.weave(&mut advice, declared);
                 wanted.chain([own]).for_each(|options| options.record(plan, method));
                 Ok(())
             });

@@ -29,11 +29,12 @@ macro_rules! calls {
 }
 
 const TIMING: &str = "dev/classweave/runtime/Timing";
+const MUTABLE_TIMING: &str = "dev/classweave/runtime/MutableTiming";
 static EXACT: Calls = calls!(TIMING, "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;");
-static MUTABLE: Calls = calls!(
-    "dev/classweave/runtime/MutableTiming",
-    "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;I)Ljava/lang/Object;"
-);
+static MUTABLE: Calls =
+    calls!(MUTABLE_TIMING, "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;I)Ljava/lang/Object;");
+static PASS: KnownMethod =
+    KnownMethod::new(MUTABLE_TIMING, "pass", "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;I)V");
 static TRACE: KnownMethod = KnownMethod::new(TIMING, "trace", "(Ljava/lang/Object;)V");
 static EXIT_WITH_LIMIT: KnownMethod = KnownMethod::new(TIMING, "exit", "(Ljava/lang/Object;J)V");
 static EXIT_WITH_FUTURE: KnownMethod =
@@ -81,12 +82,20 @@ pub struct Timer {
     pub trace: bool,
     /// `None` if it is never muted.
     pub slot: Option<i16>,
+    /// Whether the method's code can never take long.
+    pub is_instant: bool,
 }
 
 impl Timer {
     pub fn weave(&self, advice: &mut Advice<'_, '_>, method: &SourceSignature<'_>) {
         if let Some(suspend) = method.suspend.filter(|suspend| suspend.can_suspend()) {
             return self.weave_suspend(advice, method, suspend);
+        }
+        if let Some(slot) = self.slot.filter(|_| self.is_instant && !self.trace && !method.returns_future()) {
+            let mut entry = advice.entry();
+            method.push_signature(&mut entry);
+            entry.int(slot.into()).call(&PASS);
+            return advice.make_entry_dispensable();
         }
         let (token, calls) = (new_token(advice), if self.slot.is_some() { &MUTABLE } else { &EXACT });
         let mut entry = advice.entry();

@@ -11,6 +11,7 @@ public final class MutableTiming {
     private static final int METHOD = 0;
     private static final int COUNT = 1;
     private static final int CALL = 2;
+    private static final int INSTANT = 3;
 
     /** Never set. See {@link #enterSlowly}. */
     private static boolean isPadded;
@@ -34,6 +35,12 @@ public final class MutableTiming {
         Muted muted = Muted.at(slot);
         boolean isMuted = muted != null && muted.callee == name && muted.gauge.is(owner, name, descriptor);
         return isMuted ? muted : enterUnlessOff(owner, name, descriptor, slot, CALL);
+    }
+
+    /** The whole probe of a method whose code is so short that it is over as soon as it has begun. */
+    public static void pass(String owner, String name, String descriptor, int slot) {
+        Muted muted = Muted.at(slot);
+        if (muted == null || muted.owner != owner) enterUnlessOff(owner, name, descriptor, slot, INSTANT);
     }
 
     /** As {@link Timing#start}. */
@@ -70,7 +77,9 @@ public final class MutableTiming {
             // It may be muted and have lost its slot to another.
             Muted muted = node.gauge.muted;
             if (muted != null) return muted;
-            return kind == CALL ? recorder.beginCall(node) : recorder.begin(node, 1, kind == METHOD);
+            Node token = kind == CALL ? recorder.beginCall(node) : recorder.begin(node, 1, kind != COUNT);
+            if (kind == INSTANT) Timing.exit(token);
+            return token;
         } catch (OutOfMemoryError | LinkageError full) {
             Timing.lostCalls++;
             return null;
