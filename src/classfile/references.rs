@@ -19,10 +19,11 @@ pub enum Usage {
     KotlinText,
     /// Two bytes of an unknown attribute, which may or may not be an index.
     Possible,
-    // These three occur only within the pool.
+    /// The text of a string constant, or a string in an annotation.
+    Literal,
+    // These two occur only within the pool.
     ClassName,
     PackageName,
-    Literal,
 }
 
 /// The declaration that a reference is part of.
@@ -227,7 +228,7 @@ impl<'a> ReferenceWalk<'_, 'a> {
         let descriptor = self.one(cursor, Usage::AnnotationType)?;
         let texts = match self.class.pool.utf8(descriptor)? {
             b"Lkotlin/Metadata;" | KOTLIN_DEBUG_METADATA => Usage::KotlinText,
-            _ => Usage::Plain,
+            _ => Usage::Literal,
         };
         (0..cursor.u16()?).try_for_each(|_| {
             self.one(cursor, Usage::Plain)?;

@@ -37,6 +37,10 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 
+    /// Classes and resources that replace those of the inputs or are added to them: a directory, an archive or a file
+    #[arg(long = "overlay", value_name = "PATH")]
+    overlays: Vec<PathBuf>,
+
     /// Which stack map frames are computed from scratch [default: patch]
     #[arg(long, value_name = "MODE")]
     frames: Option<FrameChoice>,
@@ -149,12 +153,13 @@ impl Settings {
             }
             given => given,
         };
-        let precious = Precious::new(&inputs, &files, output.as_deref())?;
+        let precious = Precious::new(&[&inputs[..], &args.overlays].concat(), &files, output.as_deref())?;
         side_files.iter().try_for_each(|path| precious.check_side_file(path))?;
         cache_dir.iter().try_for_each(|path| precious.check_cache(path))?;
         let (matches_elsewhere, inputs_elsewhere) = args.parts.elsewhere(weaver.rules())?;
         let options = Options {
             inputs,
+            overlays: args.overlays,
             places,
             output,
             class_path,

@@ -55,14 +55,20 @@ pub fn blank_unused<'a>(class: &ClassView<'a>) -> Result<Pruned<'a>> {
 /// The class with each use of a text replaced by what `new_text` gives for it; `None` if nothing changes.
 ///
 /// An entry is overwritten only if no use keeps the old text. So a string literal is safe when a name shares its entry.
+/// The string constants from the index `first_added` on keep their texts.
 pub fn replace_texts(
     class: &ClassView<'_>,
     references: &[Reference<'_>],
+    first_added: u16,
     mut new_text: impl FnMut(&[u8], Usage) -> Result<Option<Vec<u8>>>,
 ) -> Result<Option<Vec<u8>>> {
     let mut constants = Vec::from_iter(class.pool.iter().map(|(_, constant)| constant));
+    let usage_at = |at: Index, usage| if usage == Usage::Literal && at.0 >= first_added { Usage::Plain } else { usage };
     let certain = references.iter().filter(|reference| reference.usage != Usage::Possible);
-    let in_pool = constants.iter_mut().flat_map(|constant| constant.operands()).map(|(index, usage)| (*index, usage));
+    let in_pool =
+        class.pool.iter().zip(&mut constants).flat_map(|((at, _), constant)| {
+            constant.operands().map(move |(index, usage)| (*index, usage_at(at, usage)))
+        });
     let mut is_kept = vec![false; class.pool.count().into()];
     let (mut known, mut changes) = (HashMap::default(), Vec::new());
     for used @ (index, usage) in in_pool.chain(certain.clone().map(|reference| (reference.index, reference.usage))) {
@@ -93,7 +99,9 @@ pub fn replace_texts(
         known.insert(*used, place);
     }
     for ((index, _), constant) in class.pool.iter().zip(&mut constants) {
-        constant.operands().for_each(|(old, usage)| *old = known.get(&(*old, usage)).copied().unwrap_or(*old));
+        for (old, usage) in constant.operands() {
+            *old = known.get(&(*old, usage_at(index, usage))).copied().unwrap_or(*old);
+        }
         *constant = texts.remove(&index).unwrap_or(*constant);
     }
     constants.extend((class.pool.count()..=next).filter_map(|added| texts.remove(&Index(added))));

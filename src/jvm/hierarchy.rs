@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::release::unversioned;
 use super::{Header, Members};
 use crate::classfile::{ClassView, mutf8};
-use crate::store::{Digest, Moment, digest};
+use crate::store::{Digest, Holder, Moment, digest};
 use crate::{Error, Result};
 
 /// A place where classes can be found: the inputs, a class path or a JDK.
@@ -30,6 +30,11 @@ pub trait ClassSource: Send + Sync {
 
     /// The internal names of its classes, as far as they are known without reading one.
     fn class_names(&self) -> Result<Vec<Box<[u8]>>> {
+        Ok(Vec::new())
+    }
+
+    /// Where the inputs' classes and resources lie. Only a run that writes the resources too knows of any.
+    fn holders(&self) -> Result<Vec<Holder>> {
         Ok(Vec::new())
     }
 
@@ -103,6 +108,19 @@ impl<'s> Hierarchy<'s> {
     pub(crate) fn preceded_by(mut self, source: impl ClassSource + 's) -> Self {
         self.sources.insert(0, Box::new(source));
         Self::new(self.sources)
+    }
+
+    /// These classes, with the source of the inputs inside another.
+    pub(crate) fn wrapping_inputs<S: ClassSource + 's>(
+        mut self,
+        wrap: impl FnOnce(Box<dyn ClassSource + 's>) -> S,
+    ) -> Self {
+        let inputs = self.sources.remove(0);
+        self.preceded_by(wrap(inputs))
+    }
+
+    pub(crate) fn holders(&self) -> Result<Vec<Holder>> {
+        self.sources.first().map_or(Ok(Vec::new()), |inputs| inputs.holders())
     }
 
     pub(crate) fn class_names(&self, among: Among) -> Result<Vec<Box<[u8]>>> {

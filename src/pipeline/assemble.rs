@@ -10,9 +10,12 @@ use std::ops::Range;
 
 use super::descriptor::{linked, module_root};
 use super::findings::Findings;
+use super::osgi::{self, CARRIED_RUNTIME, RuntimeCopy};
 use super::piece::{Content, Piece};
+use super::quarkus;
 use super::rewrite::{ArchiveRewrite, PassPlan, Rewritten, Role};
 use super::signing::{Signed, dragged_along, is_signed};
+use crate::rules::RuntimeChoice;
 use crate::store::manifest::{MANIFEST, Manifest, is_manifest};
 use crate::{Error, Result};
 
@@ -59,6 +62,7 @@ pub struct ArchiveAssembler<'a, W> {
     denied: BTreeSet<RuntimePlace>,
     added: Vec<(String, usize)>,
     vacated: BTreeSet<usize>,
+    directories: Vec<String>,
     signed_entries: Vec<(usize, Signed)>,
 }
 
@@ -69,8 +73,10 @@ impl<'a, W: Write> ArchiveAssembler<'a, W> {
         open: &'a (dyn Fn() -> Result<W> + Sync),
     ) -> Result<Self> {
         let (waiting, findings, denied, added, vacated, signed_entries) = Default::default();
-        let (needs, is_signed) = (known.needs.clone(), is_signed(rewrite.archive));
-        let (writer, changed) = (None, false);
+        let (mut needs, is_signed) = (known.needs.clone(), is_signed(rewrite.archive));
+        needs.extend(rewrite.is_launcher.then_some(RuntimePlace::Outside));
+        let (writer, changed) =
+            (None, rewrite.is_launcher || rewrite.run.overlay.patches(rewrite.files, rewrite.within));
         let mut assembler = Self {
             rewrite,
             known,
@@ -84,9 +90,10 @@ impl<'a, W: Write> ArchiveAssembler<'a, W> {
             denied,
             added,
             vacated,
+            directories: Vec::new(),
             signed_entries,
         };
-        if rewrite.unsign {
+        if rewrite.unsign || changed {
             assembler.start()?;
         }
         Ok(assembler)
@@ -97,6 +104,7 @@ impl<'a, W: Write> ArchiveAssembler<'a, W> {
         self.needs.extend(piece.needs);
         self.added.extend(piece.added);
         self.vacated.extend(piece.vacated);
+        self.directories.extend(piece.directories);
         self.signed_entries.extend(piece.signed.map(|signed| (run.start, signed)));
         self.changed |= !matches!(piece.content, Content::Same);
         if self.changed && self.writer.is_none() {
@@ -149,16 +157,37 @@ impl<'a, W: Write> ArchiveAssembler<'a, W> {
     }
 
     fn manifest(&mut self, entry: Entry<'_>, draft: Option<Vec<u8>>) -> Result<Option<Vec<u8>>> {
+        let mut manifest = Manifest::parse(&draft.clone().map_or_else(|| entry.read(), Ok)?);
         let url = self.class_path_addition();
-        if url.is_none() && !self.is_signed {
-            return Ok(draft);
-        }
-        let mut manifest = Manifest::parse(&draft.map_or_else(|| entry.read(), Ok)?);
         url.inspect(|url| manifest.extend_class_path(url));
         if self.is_signed {
             manifest.remove_digests();
         }
-        Ok(Some(manifest.to_bytes()))
+        let is_linked = manifest.is_bundle() && self.link_bundle(&mut manifest)?;
+        Ok(if url.is_some() || self.is_signed || is_linked { Some(manifest.to_bytes()) } else { draft })
+    }
+
+    /// Returns whether that changes the manifest.
+    fn link_bundle(&mut self, manifest: &mut Manifest) -> Result<bool> {
+        let ArchiveRewrite { run, archive, link, memo, .. } = self.rewrite;
+        let copy = match link {
+            _ if run.options.classes_only => return Ok(false),
+            RuntimeLink::Inherited => return Ok(false),
+            RuntimeLink::Embed => RuntimeCopy::AmongClasses,
+            RuntimeLink::Jar(_) if run.options.runtime != Some(RuntimeChoice::Jar) => RuntimeCopy::Carried,
+            RuntimeLink::Jar(_) | RuntimeLink::Provided => RuntimeCopy::Installed,
+        };
+        let needs_runtime = self.is_needed(link.place_for(""));
+        if needs_runtime {
+            osgi::link_runtime(manifest, archive, copy);
+            self.needs.extend((copy == RuntimeCopy::Carried).then(|| RuntimePlace::Jar(CARRIED_RUNTIME.to_owned())));
+        }
+        let lookup = run.hierarchy.lookup();
+        let needs_others = osgi::import_on_demand(manifest, archive, &run.weaver.added_dependencies(&lookup)?);
+        if let Some(memo) = memo {
+            memo.depend_on(lookup.into_answers());
+        }
+        Ok(needs_runtime || needs_others)
     }
 
     fn descriptor(&mut self, entry: Entry<'_>, draft: Option<Vec<u8>>) -> Result<Option<Vec<u8>>> {
@@ -184,7 +213,11 @@ impl<'a, W: Write> ArchiveAssembler<'a, W> {
     pub fn revised_plan(&self) -> Option<PassPlan> {
         let unsign =
             dragged_along(&self.signed_entries.iter().map(|(entry, signed)| (*entry, signed)).collect::<Vec<_>>());
-        let was_wrong = !self.denied.is_disjoint(&self.needs) || !unsign.is_subset(&self.known.unsign);
+        let archive = self.rewrite.archive;
+        let is_launcher = |entry: Entry<'_>| quarkus::is_launcher(&entry.path(), |path| archive.find(path).is_some());
+        let misled_launcher = self.needs != self.known.needs && archive.entries().any(is_launcher);
+        let was_wrong =
+            misled_launcher || !self.denied.is_disjoint(&self.needs) || !unsign.is_subset(&self.known.unsign);
         was_wrong.then(|| PassPlan { needs: self.needs.clone(), unsign: &unsign | &self.known.unsign })
     }
 
@@ -193,6 +226,8 @@ impl<'a, W: Write> ArchiveAssembler<'a, W> {
         self.check_added_paths()?;
         let mut sink = None;
         if let Some(mut writer) = self.writer.take() {
+            let new_paths = self.added.iter().map(|(path, _)| path).chain(&self.directories);
+            writer.add_directories(archive, new_paths.map(String::as_str))?;
             for place in Nesting::copies(&self.needs) {
                 for (path, bytes) in place.files()? {
                     writer.add(path.as_bytes(), CentralRecord::FILE, &bytes, self.rewrite.run.packing(false))?;

@@ -34,6 +34,10 @@ pub enum Work {
         link: RuntimeLink,
         unsign: bool,
     },
+    /// An archive that must reach the runtime for the sake of the others.
+    Launcher {
+        link: RuntimeLink,
+    },
     Merge {
         link: RuntimeLink,
     },
@@ -86,7 +90,7 @@ impl Run<'_> {
         let earlier = self.cache.and_then(|cache| cache.records.get(&job.key));
         let names =
             job.inputs.iter().map(|input| (input.file.path.as_os_str().as_encoded_bytes(), input.file.input_name()));
-        let orders = hash_of(&(&job.work, names.collect::<Vec<_>>()));
+        let orders = hash_of(&(&job.work, names.collect::<Vec<_>>(), self.overlay.digests_for(&job.inputs)));
         let sources = self.seal_sources(&job, earlier.map(Arc::as_ref).filter(|earlier| earlier.orders == orders))?;
         let earlier = earlier.filter(|_| self.cache.is_some_and(|cache| cache.is_current));
         let intact = earlier.and_then(|earlier| Some((earlier, self.intact_outputs(earlier)?)));

@@ -13,12 +13,12 @@ use super::job::{Input, Job, Made, Work};
 use super::memo::Memo;
 use super::merge::merge;
 use super::placement::{RuntimeLink, RuntimePlace};
-use super::resources::{broken_links, is_joinable, join, names_classes, renamed};
+use super::resources::{Format, is_joinable, join};
 use super::rewrite::{ArchiveRewrite, InputRange};
-use crate::jvm::OBJECT;
+use crate::jvm::{Lookup, OBJECT};
 use crate::store::manifest::{MANIFEST, Manifest};
 use crate::store::{Archive, Blob, Digest, FileKind, Product, Stamp, has_extension, same_content, split_path};
-use crate::weave::ClassOrigin;
+use crate::weave::{ClassOrigin, Placement};
 use crate::{Error, Result};
 
 /// An archive that is ready to be rewritten.
@@ -28,6 +28,8 @@ struct Opened<'a> {
     /// Its file, which is the job's result if nothing changes.
     path: &'a Path,
     mode: Option<u32>,
+    /// The path of the result within the output's directory.
+    target: &'a str,
 }
 
 impl Run<'_> {
@@ -35,18 +37,8 @@ impl Run<'_> {
     pub(super) fn make(&self, job: &Job<'_>, table: Option<Digest>) -> Result<Made> {
         let made = match &job.work {
             Work::Merge { link } => return self.make_merged(job, link, table),
-            Work::Archive { link, unsign } => {
-                let Input { file, stamp } = only_input(job)?;
-                let archive = Archive::open(&file.path)?;
-                let parts = &InputRange::whole(&archive, file.input_name());
-                return self.make_archive(
-                    job,
-                    &Opened { archive, parts, path: &file.path, mode: stamp.mode },
-                    link,
-                    *unsign,
-                    table,
-                );
-            }
+            Work::Archive { link, unsign } => return self.make_mirrored(job, link, *unsign, table),
+            Work::Launcher { link } => return self.make_mirrored(job, link, false, table),
             Work::Class => self.make_class(job, None),
             Work::Descriptor(place) => self.make_class(job, place.as_ref()),
             Work::Resource => self.make_resource(job),
@@ -60,24 +52,57 @@ impl Run<'_> {
         made
     }
 
+    /// The paths that a file gets: its own, unless it is a resource of a package that `rename` moves.
+    fn targets(&self, job: &Job<'_>, lookup: &Lookup<'_>) -> Result<Vec<String>> {
+        let relocation = self.weaver.program(lookup).relocation()?;
+        let holder = job.inputs[0].file.directory.as_deref();
+        Ok(match holder.and_then(|holder| relocation.placement(holder, &job.target)) {
+            Some(Placement { new, stays }) => stays.then(|| job.target.clone()).into_iter().chain(new).collect(),
+            None => vec![job.target.clone()],
+        })
+    }
+
     fn make_resource(&self, job: &Job<'_>) -> Result<Made> {
-        let (first, is_joined) = (job.inputs[0], job.inputs.len() > 1 && is_joinable(&job.target));
-        let content = match is_joined {
-            true => Some(join(&job.inputs.iter().map(|input| input.file.read()).collect::<Result<Vec<_>>>()?)),
-            false => only_input(job).and_then(|_| names_classes(&job.target).then(|| first.file.read()).transpose())?,
+        let (first, lookup, mut summary) = (job.inputs[0], self.hierarchy.lookup(), Summary::default());
+        let format = Format::of(&job.target).filter(|format| format.concerns(self.weaver));
+        let content = if job.inputs.len() > 1 && is_joinable(&job.target) {
+            join(&job.target, &job.inputs.iter().map(|input| input.file.read()).collect::<Result<Vec<_>>>()?)?
+        } else if format.is_some() {
+            only_input(job)?.file.read()?
+        } else {
+            let Input { file, stamp } = only_input(job)?;
+            let copies =
+                self.targets(job, &lookup)?.into_iter().map(|it| self.output.stage_copy(it, &file.path, stamp));
+            return Ok(Made {
+                products: copies.collect::<Result<_>>()?,
+                answers: lookup.into_answers(),
+                ..Made::default()
+            });
         };
-        let Some(content) = content else {
-            return Ok(Made { products: vec![self.copy(job, first)?], ..Made::default() });
-        };
-        let (lookup, mut summary, mut new) = (self.hierarchy.lookup(), Summary::default(), None);
-        if names_classes(&job.target) {
-            let errors = broken_links(self.weaver, &lookup, &job.target, &content)?;
+        let mut new = None;
+        if let Some(format) = format {
+            let errors = format.broken_links(self.weaver, &lookup, &job.target, &content)?;
             summary.findings.notes.extend(errors.into_iter().map(|note| (job.source(), note)));
-            new = renamed(self.weaver, &lookup, &job.target, &content)?;
+            let rewritten = format.rewritten(&self.weaver.program(&lookup), &job.target, &content);
+            new = rewritten.map_err(|error| error.in_file(job.source()))?;
         }
         let (target, content) = new.unwrap_or((job.target.clone(), content));
         let products = vec![self.output.stage_bytes(target, &content, first.stamp.mode)?];
         Ok(Made { products, summary, answers: lookup.into_answers(), table: None })
+    }
+
+    fn make_mirrored(&self, job: &Job<'_>, link: &RuntimeLink, unsign: bool, table: Option<Digest>) -> Result<Made> {
+        let (Input { file, stamp }, lookup) = (only_input(job)?, self.hierarchy.lookup());
+        let archive = self.overlay.apply(Archive::open(&file.path)?, &file.path)?;
+        let (parts, targets) = (&InputRange::whole(&archive, file.input_name()), self.targets(job, &lookup)?);
+        let mut opened = Opened { archive, parts, path: &file.path, mode: stamp.mode, target: &targets[0] };
+        let mut made = self.make_archive(job, &opened, link, unsign, table)?;
+        for target in &targets[1..] {
+            opened.target = target;
+            made.products.extend(self.make_archive(job, &opened, link, unsign, None)?.products);
+        }
+        made.answers.extend(lookup.into_answers());
+        Ok(made)
     }
 
     fn make_class(&self, job: &Job<'_>, runtime: Option<&RuntimePlace>) -> Result<Made> {
@@ -128,7 +153,8 @@ impl Run<'_> {
         let parts = &merged.map_err(|error| error.in_file(shown.display()))?;
         let blob = Blob::open(path).map_err(|cause| Error::io(&shown, cause))?;
         let archive = Archive::new(blob, shown.display().to_string())?;
-        let mut made = self.make_archive(job, &Opened { archive, parts, path, mode: None }, link, false, table)?;
+        let opened = Opened { archive, parts, path, mode: None, target: &job.target };
+        let mut made = self.make_archive(job, &opened, link, false, table)?;
         made.summary.findings.absorb(&findings);
         Ok(made)
     }
@@ -141,12 +167,12 @@ impl Run<'_> {
         unsign: bool,
         table: Option<Digest>,
     ) -> Result<Made> {
-        let (target, name) = (job.target.clone(), split_path(&job.target).1);
+        let (target, name) = (opened.target.to_owned(), split_path(opened.target).1);
         let old_table = self.cache.zip(table).and_then(|(cache, name)| cache.table(&name));
         let has_previous = old_table.is_some() && !self.output.is_read_only();
         let previous = if has_previous { Archive::open(&self.output.path(&target)).ok() } else { None };
         let memo = self.cache.map(|_| Memo::new(old_table.unwrap_or_default()));
-        let Opened { archive, parts, path, mode } = opened;
+        let Opened { archive, parts, path, mode, .. } = opened;
         let link = link.clone().suited_to(archive, name);
         let rewrite = ArchiveRewrite {
             run: self,
@@ -158,6 +184,8 @@ impl Run<'_> {
             previous: previous.as_ref(),
             link,
             unsign,
+            is_launcher: matches!(job.work, Work::Launcher { .. }),
+            files: &job.inputs,
         };
         let shown = self.output.path(&target);
         let (product, rewritten) = match &self.output.staging {

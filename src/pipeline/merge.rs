@@ -32,14 +32,15 @@ struct Group<'a> {
 }
 
 /// Writes `inputs` as one archive. `is_unpacked` says which archives give their entries instead of becoming one.
-pub fn merge(
-    inputs: &[Input<'_>],
+pub fn merge<'a>(
+    inputs: &[Input<'a>],
     is_unpacked: impl Fn(&Input<'_>) -> bool,
     run: &Run<'_>,
     sink: impl Write + Send,
     findings: &mut Findings,
 ) -> Result<Vec<InputRange>> {
-    let open = |input: &Input<'_>| is_unpacked(input).then(|| Archive::open_sparingly(&input.file.path)).transpose();
+    let patched = |path| run.overlay.apply(Archive::open_sparingly(path)?, path);
+    let open = |input: &Input<'a>| is_unpacked(input).then(|| patched(&input.file.path)).transpose();
     let archives = inputs.iter().map(open).collect::<Result<Vec<_>>>()?;
     let mut items = Vec::new();
     for (&from, archive) in inputs.iter().zip(&archives) {
@@ -156,11 +157,11 @@ fn pack<'a>(groups: &'a [Group<'a>], run: &Run<'_>) -> Result<(Batch<'a>, Findin
         if items.len() > 1 && first.kind() != FileKind::Directory {
             let contents = items.iter().map(MergedFile::read).collect::<Result<Vec<_>>>()?;
             if is_joinable(path) {
-                batch.add(name, CentralRecord::FILE, &join(&contents), run.packing(false))?;
+                batch.add(name, CentralRecord::FILE, &join(path, &contents)?, run.packing(false))?;
                 continue;
             }
             for (other, _) in items.iter().zip(&contents).filter(|(_, content)| **content != contents[0]) {
-                if first.kind() == FileKind::Class || NEVER_SHADOWED.contains(&&**path) {
+                if first.kind() == FileKind::Class {
                     return Err(Error::refused(format!(
                         "{path} would come from both {first} and {other}, which differ"
                     )));
@@ -177,19 +178,13 @@ fn pack<'a>(groups: &'a [Group<'a>], run: &Run<'_>) -> Result<(Batch<'a>, Findin
                 let like =
                     if first.input().stamp.is_executable() { CentralRecord::EXECUTABLE } else { CentralRecord::FILE };
                 let packing = if first.kind() == FileKind::Archive { Packing::Stored } else { run.packing(false) };
-                batch.add(name, like, &first.read()?, packing)?;
+                let patched = run.overlay.patched_file(&first.input().file.path)?;
+                batch.add(name, like, &patched.map_or_else(|| first.read(), Ok)?, packing)?;
             }
         }
     }
     Ok((batch, findings))
 }
-
-/// Programs read every copy of these, and their formats cannot simply be joined.
-const NEVER_SHADOWED: [&str; 3] = [
-    "META-INF/spring.factories",
-    "META-INF/org/apache/logging/log4j/core/config/plugins/Log4j2Plugins.dat",
-    "META-INF/groovy/org.codehaus.groovy.runtime.ExtensionModule",
-];
 
 /// The first two entries are the manifest and its directory.
 fn parts(groups: &[Group<'_>]) -> Vec<InputRange> {

@@ -8,14 +8,18 @@ mod descriptor;
 mod destination;
 mod findings;
 mod in_order;
+mod input_classes;
 mod job;
 mod make;
 mod memo;
 mod merge;
 mod options;
+mod osgi;
+mod overlay;
 mod piece;
 mod placement;
 mod progress;
+mod quarkus;
 mod record;
 mod report;
 mod resources;
@@ -45,8 +49,10 @@ use commit::{Makers, empty_directories};
 use destination::Destination;
 pub use destination::resolve;
 use findings::Findings;
+use input_classes::InputClasses;
 use job::{Input, Work};
 pub use options::Options;
+use overlay::{Overlay, lay_over};
 pub use placement::runtime_jar;
 use progress::Meter;
 pub use progress::Progress;
@@ -60,6 +66,7 @@ struct Run<'a> {
     options: &'a Options,
     weaver: &'a Weaver,
     hierarchy: &'a Hierarchy<'a>,
+    overlay: &'a Overlay,
     output: &'a Output,
     cache: Option<&'a Cache>,
     meter: Meter<'a>,
@@ -78,7 +85,7 @@ struct Run<'a> {
 /// is left as it was.
 pub fn run(options: &Options, weaver: &Weaver, on_progress: &(dyn Fn(Progress) + Sync)) -> Result<Report> {
     let output = options.output.as_ref().ok_or_else(|| Error::new(ErrorKind::Usage, "a run needs an output"))?;
-    let destination = Destination::of(output, &options.inputs)?;
+    let destination = Destination::of(output, &options.sources())?;
     let output = destination.open(&|| on_progress(Progress::Waiting))?;
     let name = destination.canonical.as_os_str().as_encoded_bytes();
     let slot = options.cache_dir.as_ref().map(|directory| CacheSlot::new(directory, &name));
@@ -88,7 +95,7 @@ pub fn run(options: &Options, weaver: &Weaver, on_progress: &(dyn Fn(Progress) +
 
 /// Gives the report or the error that [`run`] would, and writes nothing but the cache.
 pub fn check(options: &Options, weaver: &Weaver, on_progress: &(dyn Fn(Progress) + Sync)) -> Result<Report> {
-    let destination = options.output.as_ref().map(|output| Destination::of(output, &options.inputs)).transpose()?;
+    let destination = options.output.as_ref().map(|output| Destination::of(output, &options.sources())).transpose()?;
     let output = match &destination {
         Some(destination) => destination.open_read_only()?,
         None => Output::read_only(Path::new(""), false)?,
@@ -145,20 +152,22 @@ impl Setup {
         let excluded = written_paths(options)?;
         let rules = hash_of(&(weaver.fingerprint(), options.compression, options.classes_only));
         let (cache, listing) = rayon::join(|| slot.map(|slot| Cache::open(slot, rules)), || list(options, &excluded));
-        let (listing, stamps) = listing?;
+        let (listing, stamps, overlay) = &listing?;
         let written = cache.iter().flat_map(|cache| cache.records.values()).flat_map(|record| &record.outputs);
         output.reclaim(written.filter_map(|(target, seal)| Some((&**target, seal.as_ref()?))));
 
-        let inputs: Vec<_> = listing.files.iter().zip(&stamps).map(|(file, stamp)| Input { file, stamp }).collect();
+        let inputs: Vec<_> = listing.files.iter().zip(stamps).map(|(file, stamp)| Input { file, stamp }).collect();
         let total =
             inputs.iter().filter(|input| input.file.kind != FileKind::Directory).map(|input| input.stamp.size).sum();
-        let hierarchy = &options.class_path.hierarchy_of_run(&options.inputs, &options.places, &excluded);
+        let (files, writes_resources) = (&listing.files, !options.classes_only);
+        let hierarchy = options.class_path.hierarchy_of_run(&options.inputs, &options.places, &excluded);
+        let hierarchy = &hierarchy.wrapping_inputs(|stored| InputClasses { stored, files, overlay, writes_resources });
         let (output, cache, meter) = (&output, cache.as_ref(), Meter::new(total, on_progress));
         let mut findings = Findings::default();
         for path in &listing.ignored {
             findings.warn(path.display(), "it is left out, because it is neither a file nor a directory");
         }
-        let fingerprint = cache.and_then(|_| surroundings::fingerprint(&inputs, started));
+        let fingerprint = cache.and_then(|_| surroundings::fingerprint(&inputs, overlay, started));
         let earlier = cache.filter(|cache| cache.is_current).and_then(|cache| cache.surroundings.as_ref());
         let unchanged =
             earlier.filter(|it| fingerprint.is_some_and(|inputs| it.are_unchanged(inputs, hierarchy, started)));
@@ -167,6 +176,7 @@ impl Setup {
             options,
             weaver,
             hierarchy,
+            overlay,
             output,
             cache,
             meter,
@@ -179,9 +189,8 @@ impl Setup {
     }
 }
 
-fn list(options: &Options, excluded: &[PathBuf]) -> Result<(Inventory, Vec<Stamp>)> {
+fn list(options: &Options, excluded: &[PathBuf]) -> Result<(Inventory, Vec<Stamp>, Overlay)> {
     let mut listing = discover(&options.inputs, excluded)?;
-    let stamps = listing.files.par_iter().map(|file| Stamp::of(&file.path)).collect::<Result<_>>()?;
     let is_lone_class = |file: &&mut InputFile| file.kind == FileKind::Class && file.directory.is_none();
     for file in listing.files.iter_mut().filter(is_lone_class) {
         // A class loader finds it only at the path that its name gives.
@@ -191,7 +200,9 @@ fn list(options: &Options, excluded: &[PathBuf]) -> Result<(Inventory, Vec<Stamp
         }
     }
     listing.files.iter_mut().for_each(|file| file.move_to(&options.places));
-    Ok((listing, stamps))
+    let overlay = lay_over(&mut listing.files, options, excluded)?;
+    let stamps = listing.files.par_iter().map(|file| Stamp::of(&file.path)).collect::<Result<_>>()?;
+    Ok((listing, stamps, overlay))
 }
 
 impl Run<'_> {

@@ -13,6 +13,8 @@ use crate::rules::RuntimeChoice;
 pub struct Options {
     /// Archives, class files and directories.
     pub inputs: Vec<PathBuf>,
+    /// Archives, directories and files whose contents replace those of the inputs or are added to them.
+    pub overlays: Vec<PathBuf>,
     /// Where the results of some inputs go, other than to the top of the output directory.
     pub places: Places,
     /// One archive if it has an archive's extension, and otherwise a directory. A check needs none, and then judges
@@ -45,4 +47,11 @@ pub struct Options {
     /// An archive output gets, and a check with no output reads, only the classes that a dexer takes. In an archive
     /// that is mirrored, the others are not woven.
     pub classes_only: bool,
+}
+
+impl Options {
+    /// All that a run reads classes and resources from, and so must never write to.
+    pub(crate) fn sources(&self) -> Vec<PathBuf> {
+        [&self.inputs[..], &self.overlays].concat()
+    }
 }

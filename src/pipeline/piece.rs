@@ -1,19 +1,20 @@
 //! The work on one run of an archive's entries, which any thread may do.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::class::{ClassResult, Fate};
 use super::findings::Findings;
 use super::memo::{Memo, NewResult};
-use super::placement::{Nesting, RuntimePlace};
-use super::resources;
+use super::placement::{Nesting, RuntimeLink, RuntimePlace};
+use super::quarkus;
+use super::resources::Format;
 use super::rewrite::{ArchiveRewrite, InputRange, PassPlan, Role};
 use super::signing::Signed;
 use crate::Result;
 use crate::store::{Batch, Entry, FileKind, Packed, Packing, Span, split_path};
-use crate::weave::ClassOrigin;
+use crate::weave::{ClassOrigin, Placement};
 
 #[derive(Default)]
 pub struct Piece<'a> {
@@ -24,6 +25,8 @@ pub struct Piece<'a> {
     pub added: Vec<(String, usize)>,
     /// Entries that were removed or renamed.
     pub vacated: Vec<usize>,
+    /// The new paths of directories. Several may move to one.
+    pub directories: Vec<String>,
     /// Of a nested archive.
     pub signed: Option<Signed>,
 }
@@ -46,8 +49,9 @@ impl<'a> ArchiveRewrite<'a> {
             _ if self.run.leaves_out(&first.path()) => Ok(Piece::default()),
             Role::Nested => self.nested(run.start, nesting, known),
             Role::Descriptor => self.descriptor(run.start),
-            role @ (Role::Manifest | Role::ServiceFile) => self.resource(run.start, &role),
-            Role::Signature | Role::JarIndex | Role::Runtime(_) => Ok(Piece::default()),
+            Role::Manifest => self.resource(run.start, Format::Manifest),
+            Role::Listing(format) if format.concerns(self.run.weaver) => self.resource(run.start, format),
+            Role::Listing(_) | Role::Signature | Role::JarIndex | Role::Runtime(_) => Ok(Piece::default()),
         }
     }
 
@@ -61,7 +65,8 @@ impl<'a> ArchiveRewrite<'a> {
         let may_change =
             |&index: &usize| self.run.weaver.may_change(self.source(index, &self.archive.entry(index).path()));
         let candidates: Vec<usize> = run.clone().filter(is_class).filter(may_change).collect();
-        if candidates.is_empty() {
+        let placements = self.placements(run.clone())?;
+        if candidates.is_empty() && placements.is_empty() {
             return Ok(piece);
         }
         let span = Span::read(self.archive, run.clone())?;
@@ -71,6 +76,13 @@ impl<'a> ArchiveRewrite<'a> {
         for index in run {
             let entry = self.archive.entry(index);
             let packed = span.packed(entry)?;
+            if let Some(placement) = placements.get(&index) {
+                for name in self.place(index, Some(placement), &mut piece) {
+                    batch.copy(name, entry, packed)?;
+                }
+                changed = true;
+                continue;
+            }
             if candidates.binary_search(&index).is_err() {
                 batch.copy(entry.name().into(), entry, packed)?;
                 continue;
@@ -85,6 +97,37 @@ impl<'a> ArchiveRewrite<'a> {
         }
         piece.content = if changed { Content::Finished(batch) } else { Content::Same };
         Ok(piece)
+    }
+
+    /// Where the resources and directories among these entries go, as far as `rename` moves them.
+    fn placements(&self, entries: Range<usize>) -> Result<BTreeMap<usize, Placement>> {
+        let mut others = entries.filter(|&index| self.archive.entry(index).kind() != FileKind::Class).peekable();
+        if !self.run.weaver.renames() || others.peek().is_none() {
+            return Ok(BTreeMap::new());
+        }
+        let lookup = self.run.hierarchy.lookup();
+        let relocation = self.run.weaver.program(&lookup).relocation()?;
+        if let Some(memo) = self.memo {
+            memo.depend_on(lookup.into_answers());
+        }
+        let placement =
+            |index| relocation.placement(&self.part_of(index).input_name, &self.archive.entry(index).path());
+        Ok(others.filter_map(|index| Some((index, placement(index)?))).collect())
+    }
+
+    /// Takes note of where an entry goes, and returns the names to write it under now.
+    fn place(&self, index: usize, placement: Option<&Placement>, piece: &mut Piece<'_>) -> Vec<Cow<'a, [u8]>> {
+        let entry = self.archive.entry(index);
+        let Some(Placement { new, stays }) = placement else { return vec![entry.name().into()] };
+        let mut names = Vec::from_iter(stays.then(|| entry.name().into()));
+        piece.vacated.extend((!stays).then_some(index));
+        if entry.kind() == FileKind::Directory {
+            piece.directories.extend_from_slice(new);
+        } else {
+            piece.added.extend(new.iter().map(|path| (path.clone(), index)));
+            names.extend(new.iter().map(|path| path.clone().into_bytes().into()));
+        }
+        names
     }
 
     /// Adds what becomes of one class to `batch`.
@@ -153,20 +196,21 @@ impl<'a> ArchiveRewrite<'a> {
         Ok(piece)
     }
 
-    fn resource(&self, index: usize, role: &Role) -> Result<Piece<'a>> {
+    fn resource(&self, index: usize, format: Format) -> Result<Piece<'a>> {
         let (entry, mut piece) = (self.archive.entry(index), Piece::default());
         let lookup = self.run.hierarchy.lookup();
         let (path, content) = (entry.path(), entry.read()?);
-        let errors = resources::broken_links(self.run.weaver, &lookup, &path, &content)?;
+        let errors = format.broken_links(self.run.weaver, &lookup, &path, &content)?;
         piece.findings.notes.extend(errors.into_iter().map(|note| (self.place_of(index).to_string(), note)));
-        let renamed = resources::renamed(self.run.weaver, &lookup, &path, &content)?;
+        let renamed = format.rewritten(&self.run.weaver.program(&lookup), &path, &content);
+        let renamed = renamed.map_err(|error| error.in_file(self.place_of(index)))?;
         if let Some(memo) = self.memo {
             memo.depend_on(lookup.into_answers());
         }
         let Some((path, content)) = renamed else {
             return Ok(piece);
         };
-        if *role == Role::Manifest {
+        if format == Format::Manifest {
             return Ok(Piece { content: Content::Draft(content), ..piece });
         }
         if path != entry.path() {
@@ -177,14 +221,45 @@ impl<'a> ArchiveRewrite<'a> {
         Ok(Piece { content: Content::Finished(batch), ..piece })
     }
 
+    /// An archive may also be a resource of a package.
     fn nested(&self, index: usize, nesting: &Nesting, known: &PassPlan) -> Result<Piece<'a>> {
         let (entry, mut piece) = (self.archive.entry(index), Piece::default());
+        let bytes = self.rewrite_nested(index, nesting, known, &mut piece)?;
+        let placement = self.placements(index..index + 1)?.remove(&index);
+        if bytes.is_none() && placement.is_none() {
+            return Ok(piece);
+        }
+        // Spring Boot's launcher can read a nested jar only if it is stored.
+        let packing = if entry.is_stored() { Packing::Stored } else { self.packing(entry) };
+        let mut batch = Batch::default();
+        for name in self.place(index, placement.as_ref(), &mut piece) {
+            match &bytes {
+                Some(bytes) => batch.add(name, entry.record, bytes, packing)?,
+                None => batch.copy(name, entry, Span::of(entry)?.packed(entry)?)?,
+            }
+        }
+        Ok(Piece { content: Content::Finished(batch), ..piece })
+    }
+
+    /// The nested archive's new bytes, if it changes.
+    fn rewrite_nested(
+        &self,
+        index: usize,
+        nesting: &Nesting,
+        known: &PassPlan,
+        piece: &mut Piece<'_>,
+    ) -> Result<Option<Vec<u8>>> {
+        let entry = self.archive.entry(index);
         let Some(archive) = self.archive.nested(entry, self.place_of(index).to_string())? else {
             piece.findings.warn(self.place_of(index), "not a zip archive; it is copied as it is");
-            return Ok(piece);
+            return Ok(None);
         };
         let path = entry.path();
         let (name, (link, outside)) = (split_path(&path).1, nesting.link(&path));
+        let is_launcher = quarkus::is_launcher(&path, |path| self.archive.find(path).is_some());
+        if is_launcher {
+            quarkus::check_rules(self.run.weaver, self.place_of(index))?;
+        }
         let previous =
             self.previous.and_then(|outer| outer.nested(outer.find(entry.name())?, path.to_string()).ok()?);
         let rewrite = ArchiveRewrite {
@@ -195,19 +270,15 @@ impl<'a> ArchiveRewrite<'a> {
             within: &format!("{}{path}!", self.within),
             memo: self.memo,
             previous: previous.as_ref(),
+            is_launcher: is_launcher && matches!(link, RuntimeLink::Jar(_)) && known.needs.contains(&outside),
             link: link.suited_to(&archive, name),
             unsign: known.unsign.contains(&index),
+            files: self.files,
         };
-        let (sink, rewritten) = rewrite.write(&|| Ok(Vec::new()))?;
-        if let Some(bytes) = sink {
-            // Spring Boot's launcher can read a nested jar only if it is stored.
-            let packing = if entry.is_stored() { Packing::Stored } else { self.packing(entry) };
-            let mut batch = Batch::default();
-            batch.add(entry.name().into(), entry.record, &bytes, packing)?;
-            piece.content = Content::Finished(batch);
-        }
+        let (bytes, rewritten) = rewrite.write(&|| Ok(Vec::new()))?;
         piece.needs.extend(nesting.needs(&path, outside, &rewritten.needs));
-        Ok(Piece { findings: rewritten.findings, signed: rewritten.signed, ..piece })
+        (piece.findings, piece.signed) = (rewritten.findings, rewritten.signed);
+        Ok(bytes)
     }
 
     fn source<'s>(&'s self, index: usize, entry_path: &'s str) -> ClassOrigin<'s> {

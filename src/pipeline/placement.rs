@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::osgi::export_runtime;
 use crate::Result;
 use crate::rules::RuntimeChoice;
 use crate::runtime::{CLASSES, MODULE, PACKAGE};
 use crate::store::manifest::{MANIFEST, Manifest};
-use crate::store::{Archive, ArchiveWriter, CentralRecord, FileKind, Packing, has_extension, split_path};
+use crate::store::{
+    APPLICATION_FOLDERS, Archive, ArchiveWriter, CentralRecord, FileKind, Packing, has_extension, split_path,
+};
 
 pub const RUNTIME_JAR: &str = "classweave-runtime.jar";
 const ANDROID_CLASSES: &str = "classes.jar";
@@ -92,6 +95,9 @@ impl RuntimePlace {
 pub fn runtime_jar() -> Result<Vec<u8>> {
     let mut manifest = Manifest::default();
     manifest.set("Automatic-Module-Name", MODULE);
+    manifest.set("Bundle-ManifestVersion", "2");
+    manifest.set("Bundle-SymbolicName", MODULE);
+    export_runtime(&mut manifest);
     let mut jar = ArchiveWriter::new(Vec::new());
     jar.add(MANIFEST.as_bytes(), CentralRecord::FILE, &manifest.to_bytes(), Packing::FAST)?;
     for (path, bytes) in CLASSES {
@@ -163,7 +169,7 @@ impl Nesting {
         if matches!(self.outer, RuntimeLink::Provided | RuntimeLink::Inherited) {
             return (self.outer.clone(), RuntimePlace::Outside);
         }
-        if let Some(layout) = ["BOOT-INF/", "WEB-INF/"].iter().find(|layout| path.starts_with(*layout)) {
+        if let Some(layout) = APPLICATION_FOLDERS.iter().find(|layout| path.starts_with(*layout)) {
             return (RuntimeLink::Inherited, RuntimePlace::Classes(format!("{layout}classes/")));
         }
         match &self.container {

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use super::Run;
 use super::descriptor::module_root;
 use super::findings::Findings;
+use super::job::Input;
 use super::memo::Memo;
 use super::placement::{RuntimeLink, RuntimePlace};
-use super::resources::is_service_file;
+use super::resources::Format;
 use super::signing::Signed;
 use crate::store::manifest::{is_manifest, is_signature};
 use crate::store::{Archive, Entry, FileKind};
@@ -34,6 +35,10 @@ pub struct ArchiveRewrite<'a> {
     pub link: RuntimeLink,
     /// Whether the signature must go even if nothing else changes.
     pub unsign: bool,
+    /// Whether it must reach the runtime for the sake of other archives.
+    pub is_launcher: bool,
+    /// The input files whose patches it may have had.
+    pub files: &'a [Input<'a>],
 }
 
 pub struct Rewritten {
@@ -59,7 +64,8 @@ pub enum Role {
     Nested,
     Descriptor,
     Manifest,
-    ServiceFile,
+    /// Any other resource that names classes.
+    Listing(Format),
     Signature,
     /// `INDEX.LIST`, which makes the JVM ignore `Class-Path` and any package that it does not list.
     JarIndex,
@@ -77,7 +83,7 @@ impl Role {
             FileKind::Class if module_root(&path).is_some() => Self::Descriptor,
             FileKind::Resource if is_manifest(entry.name()) => Self::Manifest,
             FileKind::Resource if is_signature(entry.name()) => Self::Signature,
-            FileKind::Resource if is_service_file(&path) => Self::ServiceFile,
+            FileKind::Resource if let Some(format) = Format::of(&path) => Self::Listing(format),
             FileKind::Resource if path == "META-INF/INDEX.LIST" => Self::JarIndex,
             _ => Self::Plain,
         }

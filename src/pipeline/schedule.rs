@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
-use super::Run;
 use super::descriptor::module_root;
 use super::job::{Done, Input, Job, Work};
 use super::placement::{Neighbours, RUNTIME_JAR, RuntimePlace};
 use super::signing::dragged_along;
+use super::{Run, quarkus};
 use crate::Result;
 use crate::rules::RuntimeChoice;
 use crate::store::{FileKind, InputFile};
@@ -30,7 +30,7 @@ impl Run<'_> {
         Ok(done)
     }
 
-    /// Mirrors the inputs. Module descriptors and the runtime come last, once it is known who needs the runtime.
+    /// Mirrors the inputs. Module descriptors, launchers and the runtime come last, once it is known who needs that.
     pub(super) fn fill_directory<'a>(&self, inputs: Vec<Input<'a>>) -> Result<Vec<Done<'a>>> {
         let mut by_target: BTreeMap<(&str, usize), Vec<Input<'a>>> = BTreeMap::new();
         for input in inputs.into_iter().filter(|input| input.file.kind != FileKind::Directory) {
@@ -42,9 +42,16 @@ impl Run<'_> {
         }
         let modules: BTreeSet<&str> = by_target.keys().filter_map(|(target, _)| module_root(target)).collect();
         let neighbours = self.neighbours(&by_target, &modules);
+        let has = |path: &str| by_target.keys().any(|(target, _)| *target == path);
+        let launchers =
+            Vec::from_iter(by_target.keys().map(|(target, _)| *target).filter(|it| quarkus::is_launcher(it, has)));
+        launchers.iter().try_for_each(|launcher| quarkus::check_rules(self.weaver, launcher))?;
         let jobs = by_target.into_iter().map(|((target, _), inputs)| self.job(target, inputs, &neighbours));
-        let is_late =
-            |job: &Job<'_>| module_root(&job.target).is_some() || RuntimePlace::of_runtime_file(&job.target).is_some();
+        let is_late = |Job { target, .. }: &Job<'_>| {
+            module_root(target).is_some()
+                || RuntimePlace::of_runtime_file(target).is_some()
+                || launchers.contains(&&**target)
+        };
         let (mut late, early): (Vec<_>, Vec<_>) = jobs.partition(is_late);
         let mut done = self.settle_signatures(self.perform_all(early)?)?;
 
@@ -61,6 +68,8 @@ impl Run<'_> {
             if let Some(root) = module_root(&job.target) {
                 job.work =
                     Work::Descriptor(needs.contains(&RuntimePlace::Classes(root.to_owned())).then(|| served_by(root)));
+            } else if launchers.contains(&&*job.target) && needs.contains(&RuntimePlace::Outside) {
+                job.work = Work::Launcher { link: neighbours.link(&job.target) };
             }
         }
         late.extend(copies.into_iter().map(runtime_job));

@@ -4,6 +4,7 @@ use super::record::hash_of;
 use serde::{Deserialize, Serialize};
 
 use super::job::Input;
+use super::overlay::Overlay;
 use crate::jvm::Hierarchy;
 use crate::store::{Digest, FileKind, Moment, digest};
 use crate::weave::Note;
@@ -18,8 +19,9 @@ pub struct Surroundings {
 }
 
 /// `None` if an input was written so recently that its stamp proves nothing.
-pub fn fingerprint(inputs: &[Input<'_>], started: Option<Moment>) -> Option<Digest> {
+pub fn fingerprint(inputs: &[Input<'_>], overlay: &Overlay, started: Option<Moment>) -> Option<Digest> {
     let mut hasher = blake3::Hasher::new();
+    hasher.update(overlay.digests_for(inputs).as_flattened());
     for Input { file, stamp } in inputs.iter().filter(|input| input.file.kind != FileKind::Directory) {
         if !stamp.is_settled(started) {
             return None;

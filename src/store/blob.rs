@@ -25,7 +25,10 @@ pub struct Blob {
 
 impl Blob {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let file = File::open(path)?;
+        Self::of(File::open(path)?)
+    }
+
+    pub fn of(file: File) -> io::Result<Self> {
         let len = file.metadata()?.len();
         Ok(Self { backing: Backing::Open(Arc::new(file)), start: 0, len })
     }

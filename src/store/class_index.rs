@@ -10,6 +10,7 @@ use foldhash::fast::FixedState;
 
 use super::archive::Archive;
 use super::discover::{InputFile, discover};
+use super::holders::split_root;
 use super::kind::{FileKind, has_extension, split_path};
 use super::manifest::{MANIFEST, Manifest};
 use crate::{Error, Result};
@@ -133,17 +134,15 @@ impl ClassIndex {
         let mut names = Vec::with_capacity(self.names.len());
         for &(_, holder, entry) in &self.names {
             match &self.holders[holder as usize] {
-                Location::Archive(archive, _) => names.push(class_name_at(archive.entry(entry as usize).name())),
-                Location::File(file) => names.push(class_name_at(file.relative.as_bytes())),
+                Location::Archive(archive, _) => names.push(class_name_at(&archive.entry(entry as usize).path())),
+                Location::File(file) => names.push(class_name_at(&file.relative)),
                 Location::Directory(_) => {}
             }
         }
         for holder in &self.holders {
             let Location::Directory(directory) = holder else { continue };
             let files = discover(std::slice::from_ref(directory), &[]).into_iter().flat_map(|listing| listing.files);
-            names.extend(
-                files.filter(|file| file.kind == FileKind::Class).map(|file| class_name_at(file.relative.as_bytes())),
-            );
+            names.extend(files.filter(|file| file.kind == FileKind::Class).map(|file| class_name_at(&file.relative)));
         }
         names
     }
@@ -179,14 +178,8 @@ impl ClassIndex {
 }
 
 /// The name of the class at this path, if it lies at the top of its input or in one of the usual folders for classes.
-fn class_name_at(path: &[u8]) -> Box<[u8]> {
-    let mut name = path.strip_suffix(b".class").unwrap_or(path);
-    for root in [&b"BOOT-INF/classes/"[..], b"WEB-INF/classes/"] {
-        name = name.strip_prefix(root).unwrap_or(name);
-    }
-    let versioned =
-        name.strip_prefix(b"META-INF/versions/").and_then(|rest| rest.splitn(2, |&byte| byte == b'/').nth(1));
-    versioned.unwrap_or(name).into()
+fn class_name_at(path: &str) -> Box<[u8]> {
+    split_root(path.strip_suffix(".class").unwrap_or(path)).1.as_bytes().into()
 }
 
 /// The paths of class paths written as for `java -cp`, with each `dir/*` replaced by the jars in that directory.

@@ -25,6 +25,7 @@ pub fn is_own_file(name: &OsStr) -> bool {
 }
 
 /// A file or directory that was named as an input, or lies in a directory that was.
+#[derive(Clone)]
 pub struct InputFile {
     pub path: PathBuf,
     /// The path within the input directory, written with `/`, or else the file's name. A directory's ends in `/`.

@@ -84,6 +84,15 @@ impl Manifest {
         }
     }
 
+    /// Gives the sections on single files and packages the names that `new_name` has for theirs.
+    pub fn rename_sections(&mut self, new_name: impl Fn(&str) -> Option<String>) {
+        for attribute in self.sections.iter_mut().flatten().filter(|attribute| attribute.is("Name")) {
+            if let Some(new) = new_name(&String::from_utf8_lossy(&attribute.value())) {
+                *attribute = ManifestHeader::new("Name", new.as_bytes());
+            }
+        }
+    }
+
     pub fn is_multi_release(&self) -> bool {
         self.get("Multi-Release").is_some_and(|value| value.eq_ignore_ascii_case("true"))
     }

@@ -4,6 +4,7 @@
 //! names, times and extra fields of the entries that it copies.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::io::{self, BufReader, Write};
 use std::ops::Range;
 
@@ -12,6 +13,8 @@ use super::blob::Blob;
 use super::deflate::{self, Packing};
 use super::entry::{Entry, Packed, Span};
 use super::header::{CentralRecord, DEFLATED, Measures, NewEntry, STORED, ZIP64_MARK, ZIP64_VERSION};
+use super::holders::folders_of;
+use super::kind::FileKind;
 use crate::Result;
 
 /// Finished entries, laid out as they will be in the file.
@@ -99,6 +102,18 @@ impl<W: Write> ArchiveWriter<W> {
         let mut batch = Batch::default();
         batch.add(name.into(), like, content, packing)?;
         self.append(&batch)
+    }
+
+    /// Adds the directories that `paths` lie in and that `like` lacks, unless that archive has none for its files.
+    /// Those who scan a class path start from a package's directory.
+    pub fn add_directories<'p>(&mut self, like: &Archive, paths: impl Iterator<Item = &'p str>) -> Result<()> {
+        let is_directory = |entry: Entry<'_>| entry.kind() == FileKind::Directory && entry.name() != b"META-INF/";
+        let wanted = BTreeSet::from_iter(paths.flat_map(folders_of));
+        if wanted.is_empty() || !like.entries().any(is_directory) {
+            return Ok(());
+        }
+        let mut missing = wanted.into_iter().filter(|directory| like.position(directory).is_none());
+        missing.try_for_each(|it| self.add(it.as_bytes(), CentralRecord::DIRECTORY, &[], Packing::Stored))
     }
 
     /// Copies a run of entries without inflating them.

@@ -115,7 +115,7 @@ impl ClassJob<'_> {
         }
         plan.perform(virtual_calls::call_opened_methods_virtually);
         if exposure.names {
-            plan.perform(rename::rename_class_lookups);
+            plan.perform(rename::rename_in_code);
         }
 
         let mut change = write(plan, selections)?;

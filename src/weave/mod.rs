@@ -45,7 +45,7 @@ pub use outcome::{Change, Note, Outcome, Severity, Sighting, Tally, Undecided};
 pub use plan::ClassPlan;
 pub use program::Program;
 pub use reframe::FrameChoice;
-pub use rename::{Renamed, Renaming};
+pub use rename::{Placement, Relocation, Renamed, Renaming};
 pub use rule::{Origin, Rule};
 pub use rule_book::RuleBook;
 pub use shape::{AddedSupertype, ClassFlags, MemberChange, Shape};

@@ -105,9 +105,15 @@ impl Relevance {
     fn add_renaming(&mut self, query: &Query, renaming: &Renaming) {
         // A signature names a class nested in a generic one as `Outer<T>.Inner`.
         self.names.add(Some(vec![b">.".to_vec()]));
+        // These hold names in a code of their own.
+        self.names.add(Some(vec![b"ScalaSignature".to_vec(), b"ScalaLongSignature".to_vec()]));
         query.targets.iter().for_each(|(_, selector)| self.names.add_classes(selector));
         for (from, to) in renaming.moves(query) {
             if package_of(&from) != package_of(&to) {
+                // A string may name the package, or a resource beside the classes.
+                if !package_of(&from).is_empty() {
+                    self.names.add(Some(vec![package_of(&from).to_vec()]));
+                }
                 self.moves.extend([from, to].map(|name| folded(package_with_slash(&name))));
             }
         }

@@ -4,7 +4,7 @@ use super::class::ClassJob;
 use super::facts::Question;
 use super::selection::{Scope, select};
 use super::verification::Verification;
-use super::{Change, EntryPoint, FrameChoice, Note, Outcome, Program, Rule, RuleBook, Severity, Tally};
+use super::{Change, EntryPoint, FrameChoice, Note, Outcome, Program, Reshaping, Rule, RuleBook, Severity, Tally};
 use crate::classfile::view::MAGIC;
 use crate::classfile::{ClassView, Flags};
 use crate::jvm::{Answer, Hierarchy, Lookup};
@@ -69,7 +69,29 @@ impl Weaver {
 
     /// The new internal name of a class that the rules rename.
     pub fn renamed(&self, name: &[u8], lookup: &Lookup<'_>) -> Result<Option<Vec<u8>>> {
-        Program::new(&self.rules, lookup).new_name(name)
+        self.program(lookup).new_name(name)
+    }
+
+    pub(crate) fn program<'p>(&'p self, lookup: &'p Lookup<'p>) -> Program<'p> {
+        Program::new(&self.rules, lookup)
+    }
+
+    /// Whether any rule changes what other classes can see of a class.
+    pub(crate) fn reshapes(&self) -> bool {
+        self.rules.reach.is_anywhere()
+    }
+
+    /// The classes that rules make woven classes call or extend, by their final internal names.
+    pub(crate) fn added_dependencies(&self, lookup: &Lookup<'_>) -> Result<Vec<Vec<u8>>> {
+        let mut names = Vec::new();
+        for action in self.rules().iter().flat_map(|rule| &rule.actions) {
+            let interfaces = if let Some(Reshaping::Interfaces(added)) = action.reshaping() { added } else { &[] };
+            for name in action.callees().into_iter().map(|callee| callee.class).chain(interfaces) {
+                let Some(found) = name.find(lookup)? else { continue };
+                names.push(self.renamed(&found.name, lookup)?.unwrap_or_else(|| found.name.to_vec()));
+            }
+        }
+        Ok(names)
     }
 
     /// The internal names of the classes that rules generate.
@@ -107,6 +129,7 @@ impl Weaver {
             Question::Shape => program.reshaped(&answer.class).is_ok(),
             Question::AddedMembers => self.rules.reach.added_members(&program).is_ok(),
             Question::Recursion => program.reentries(&answer.class).is_ok(),
+            Question::Relocation => program.relocation().is_ok(),
         };
         drop(program);
         is_answered && lookup.into_answers().contains(answer)

@@ -1,109 +1,159 @@
 //! The resources that name classes, and those that a program reads from every input at once.
+//!
+//! [`Format`] tells them by their paths. Each of the other files knows one format: how its names follow a renaming,
+//! and how several copies are joined.
 
-use crate::Result;
+mod configuration;
+mod log4j;
+mod manifest;
+mod properties;
+mod services;
+
 use crate::classfile::mutf8;
 use crate::jvm::Lookup;
-use crate::store::manifest::{Manifest, is_manifest};
-use crate::store::split_path;
-use crate::weave::{EntryPoint, Note, Weaver};
+use crate::source::kotlin::rewrite_module_file;
+use crate::store::manifest::is_manifest;
+use crate::store::{has_extension, split_path, split_root};
+use crate::weave::{Note, Program, Weaver};
+use crate::{Error, Result};
 
-/// The manifest attributes whose value is a class name, each with the method that is called.
-const CLASS_ATTRIBUTES: [(&str, &str); 5] = [
-    ("Main-Class", "main"),
-    ("Start-Class", "main"),
-    ("Premain-Class", "premain"),
-    ("Agent-Class", "agentmain"),
-    ("Launcher-Agent-Class", "agentmain"),
-];
-
-pub fn is_service_file(path: &str) -> bool {
-    let (directory, name) = split_path(path);
-    !name.is_empty() && (directory == "META-INF/services/" || directory.ends_with("/META-INF/services/"))
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Manifest,
+    Services,
+    /// Properties whose values are lists, as in `spring.factories`.
+    Factories,
+    GroovyExtensions,
+    Log4jPlugins,
+    KotlinModule,
+    /// Text in which each line stands alone.
+    List,
+    /// Any other text that configures a framework or a tool.
+    Configuration,
 }
 
-pub fn names_classes(path: &str) -> bool {
-    is_service_file(path) || is_manifest(path.as_bytes())
-}
+const LOG4J_PLUGINS: &str = "org/apache/logging/log4j/core/config/plugins/Log4j2Plugins.dat";
+const GROOVY_EXTENSIONS: &str = "org.codehaus.groovy.runtime.ExtensionModule";
+const CONFIGURATION_EXTENSIONS: [&str; 5] = ["xml", "properties", "json", "tld", "pro"];
 
-/// The path and content of a resource that [`names_classes`], if `rename` rules change either.
-pub fn renamed(weaver: &Weaver, lookup: &Lookup<'_>, path: &str, content: &[u8]) -> Result<Option<(String, Vec<u8>)>> {
-    let new_name = |name: &str| -> Result<Option<String>> {
-        Ok(weaver.renamed(&internal_name(name), lookup)?.map(|new| mutf8::dotted(&new)))
-    };
-    if is_manifest(path.as_bytes()) {
-        let (mut manifest, mut is_changed) = (Manifest::parse(content), false);
-        for (key, _) in CLASS_ATTRIBUTES {
-            if let Some(new) = manifest.get(key).map(|name| new_name(&name)).transpose()?.flatten() {
-                manifest.set(key, &new);
-                is_changed = true;
-            }
+impl Format {
+    pub fn of(path: &str) -> Option<Self> {
+        if is_manifest(path.as_bytes()) {
+            return Some(Self::Manifest);
         }
-        return Ok(is_changed.then(|| (path.to_owned(), manifest.to_bytes())));
+        let has_any = |extensions: &[&str]| extensions.iter().any(|it| has_extension(path.as_bytes(), it));
+        let name = split_root(path).1;
+        let Some(within) = name.strip_prefix("META-INF/").or_else(|| Some(name.split_once("/META-INF/")?.1)) else {
+            let is_descriptor = name.starts_with("OSGI-INF/") || path.starts_with("WEB-INF/") && name == path;
+            return (is_descriptor && has_any(&["xml", "tld"])).then_some(Self::Configuration);
+        };
+        Some(match split_path(within) {
+            (_, "") => return None,
+            ("groovy/" | "services/", GROOVY_EXTENSIONS) => Self::GroovyExtensions,
+            ("services/", _) => Self::Services,
+            ("", "spring.factories") | ("spring/", "aot.factories") => Self::Factories,
+            ("", "spring.handlers" | "spring.schemas" | "spring.tooling" | "spring.components") => Self::List,
+            ("", "spring-autoconfigure-metadata.properties") | ("groovy/" | "sisu/", _) => Self::List,
+            ("spring/", _) if has_any(&["imports", "replacements"]) => Self::List,
+            ("", _) if has_any(&["kotlin_module"]) => Self::KotlinModule,
+            _ if within == LOG4J_PLUGINS => Self::Log4jPlugins,
+            // The first describes how the jar was built, and the second holds files for the web.
+            _ if within.starts_with("maven/") || within.starts_with("resources/") => return None,
+            _ if has_any(&CONFIGURATION_EXTENSIONS) => Self::Configuration,
+            _ => return None,
+        })
     }
-    let mut lines = Vec::new();
-    for line in lines_of(content) {
-        let text = String::from_utf8_lossy(line);
-        let provider = provider_in(&text);
-        match new_name(provider)? {
-            Some(new) => lines.extend(text.replacen(provider, &new, 1).bytes()),
-            None => lines.extend(line),
-        }
-    }
-    let (directory, service) = split_path(path);
-    let new_path = new_name(service)?.map_or_else(|| path.to_owned(), |new| format!("{directory}{new}"));
-    Ok((new_path != path || lines != content).then_some((new_path, lines)))
-}
 
-/// The errors for the classes that a resource names, if the rules leave them unfit for that.
-pub fn broken_links(weaver: &Weaver, lookup: &Lookup<'_>, path: &str, content: &[u8]) -> Result<Vec<Note>> {
-    let service = internal_name(split_path(path).1);
-    let mut entries = Vec::new();
-    if is_manifest(path.as_bytes()) {
-        let manifest = Manifest::parse(content);
-        for (key, method) in CLASS_ATTRIBUTES {
-            entries.extend(manifest.get(key).map(|class| (internal_name(class.trim()), EntryPoint::Method(method))));
-        }
-    } else {
-        for line in lines_of(content).map(String::from_utf8_lossy) {
-            entries.push((internal_name(provider_in(&line)), EntryPoint::Provider(&service)));
+    /// Whether these rules give any cause to read such a file.
+    pub fn concerns(self, weaver: &Weaver) -> bool {
+        match self {
+            Self::Manifest | Self::Services => true,
+            Self::KotlinModule => weaver.reshapes(),
+            _ => weaver.renames(),
         }
     }
-    let named = entries.into_iter().filter(|(class, _)| !class.is_empty());
-    named.filter_map(|(class, entry)| weaver.check_entry_point(path, &class, entry, lookup).transpose()).collect()
+
+    /// The file's path and content after the rules, if they change either.
+    pub fn rewritten(self, program: &Program<'_>, path: &str, content: &[u8]) -> Result<Option<(String, Vec<u8>)>> {
+        let new_content = match self {
+            Self::Manifest => manifest::renamed(program, content)?,
+            Self::Services => services::renamed(program, content)?,
+            Self::Log4jPlugins => log4j::renamed(program, content)?,
+            Self::KotlinModule => rewrite_module_file(content, |class| name_after(program, class))?,
+            _ => Some(configuration::renamed(program, path, content)?),
+        };
+        // These are named after the interface or annotation whose classes they list.
+        let (directory, name) = split_path(path);
+        let stem = name.strip_suffix(".imports").or(name.strip_suffix(".replacements")).unwrap_or(name);
+        let new_stem = if matches!(self, Self::Services | Self::List) { new_class(program, stem)? } else { None };
+        let new_path = new_stem.map(|new| format!("{directory}{new}{}", &name[stem.len()..]));
+        Ok(match (new_path, new_content.filter(|new| new != content)) {
+            (None, None) => None,
+            (new_path, new) => Some((new_path.unwrap_or(path.to_owned()), new.unwrap_or_else(|| content.to_vec()))),
+        })
+    }
+
+    /// The errors for the classes that the file names, if the rules leave them unfit for that.
+    pub fn broken_links(self, weaver: &Weaver, lookup: &Lookup<'_>, path: &str, content: &[u8]) -> Result<Vec<Note>> {
+        let service = internal_name(split_path(path).1);
+        let entries = match self {
+            Self::Manifest => manifest::entry_points(content),
+            Self::Services => services::entry_points(&service, content),
+            _ => Vec::new(),
+        };
+        let named = entries.into_iter().filter(|(class, _)| !class.is_empty());
+        named.filter_map(|(class, entry)| weaver.check_entry_point(path, &class, entry, lookup).transpose()).collect()
+    }
 }
 
-fn lines_of(service_file: &[u8]) -> impl Iterator<Item = &[u8]> {
-    service_file.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'))
+fn name_after(program: &Program<'_>, class: &[u8]) -> Result<Option<Vec<u8>>> {
+    if program.remover(class)?.is_some() {
+        return Ok(None);
+    }
+    Ok(Some(program.new_name(class)?.unwrap_or_else(|| class.to_vec())))
 }
 
-fn provider_in(line: &str) -> &str {
-    line.split('#').next().unwrap_or_default().trim()
+fn new_class(program: &Program<'_>, dotted: &str) -> Result<Option<String>> {
+    Ok(program.new_name(&internal_name(dotted))?.map(|new| mutf8::dotted(&new)))
 }
 
 fn internal_name(dotted: &str) -> Vec<u8> {
     mutf8::encode(&dotted.replace('.', "/")).into_owned()
 }
 
-/// Whether the copies of `path` in several inputs, one after the other, mean what they meant apart.
+/// Whether a program reads the copies of `path` in all inputs, so that one file must stand for them.
 pub fn is_joinable(path: &str) -> bool {
-    let (directory, name) = split_path(path);
+    let (directory, name) = split_path(split_root(path).1);
     let is_legal_text = ["LICENSE", "NOTICE"].iter().any(|stem| name.to_ascii_uppercase().starts_with(stem))
         && ["", "META-INF/"].contains(&directory)
         && !name.ends_with(".class");
-    is_service_file(path)
-        || is_legal_text
-        || directory == "META-INF/spring/" && name.ends_with(".imports")
-        || ["META-INF/spring.handlers", "META-INF/spring.schemas", "reference.conf"].contains(&path)
+    is_legal_text
+        || (directory, name) == ("", "reference.conf")
+        || Format::of(path)
+            .is_some_and(|it| !matches!(it, Format::Manifest | Format::KotlinModule | Format::Configuration))
 }
 
-/// Each distinct part once, starting on a new line.
-pub fn join(parts: &[Vec<u8>]) -> Vec<u8> {
+/// One file that means what all the copies of a file that [`is_joinable`] meant.
+pub fn join(path: &str, copies: &[Vec<u8>]) -> Result<Vec<u8>> {
+    let distinct = copies.iter().enumerate().filter(|(index, copy)| !copies[..*index].contains(copy));
+    let parts = Vec::from_iter(distinct.map(|(_, copy)| &copy[..]));
+    let joined = match (&parts[..], Format::of(path)) {
+        ([only], _) => Ok(only.to_vec()),
+        (_, Some(Format::Factories)) => properties::join_lists(&parts),
+        (_, Some(Format::GroovyExtensions)) => properties::join_groovy_modules(&parts),
+        (_, Some(Format::Log4jPlugins)) => log4j::join(&parts),
+        _ => Ok(join_lines(&parts)),
+    };
+    joined.map_err(|cause| Error::refused(format!("the copies of {path} cannot be joined: {cause}")))
+}
+
+fn join_lines(parts: &[&[u8]]) -> Vec<u8> {
     let mut joined = Vec::new();
-    for (_, part) in parts.iter().enumerate().filter(|(index, part)| !parts[..*index].contains(part)) {
+    for part in parts {
         if !joined.is_empty() && !joined.ends_with(b"\n") {
             joined.push(b'\n');
         }
-        joined.extend(part);
+        joined.extend(*part);
     }
     joined
 }

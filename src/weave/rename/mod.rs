@@ -1,14 +1,23 @@
 //! New names for classes. Each class rewrites itself last of all, so every other phase sees only the original names.
 //!
-//! `names` gives each class's new name. `strings` changes the code that looks a class up by name, `texts` rewrites the
-//! written class's constants, and `module` answers for the packages in a module descriptor.
+//! `names` gives each class's new name, and `relocation` what follows from those for packages and resources.
+//! `literals` decides what becomes of a string. `strings` changes the code in which a string's use is certain, as
+//! `uses` tells, and the switches on strings. `texts` rewrites the written class's constants, with `module` for the
+//! packages in a module descriptor and `scala` for a Scala signature.
 
+mod folders;
+mod literals;
 mod module;
 mod names;
+mod pickle;
+mod relocation;
+mod scala;
 mod strings;
 mod texts;
+mod uses;
 
 pub(super) use names::Renamings;
 pub use names::{Renamed, Renaming};
-pub(super) use strings::rename_class_lookups;
+pub use relocation::{Placement, Relocation};
+pub(super) use strings::rename_in_code;
 pub(super) use texts::rename;

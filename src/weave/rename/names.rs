@@ -73,9 +73,18 @@ impl Renamings {
         Self { by_old_name: RuleSubset::new(rules, |it| matches!(it, Reshaping::Name(_))), by_new_start }
     }
 
+    /// The numbers of the rules that may rename a class of this name, not counting its outer class.
+    pub(super) fn candidates(&self, class: &[u8]) -> Vec<usize> {
+        self.by_old_name.candidates(class)
+    }
+
     pub fn is_any(&self) -> bool {
         !self.by_old_name.is_empty()
     }
+}
+
+pub(super) fn swap(text: &[u8], from: u8, to: u8) -> Vec<u8> {
+    text.iter().map(|&byte| if byte == from { to } else { byte }).collect()
 }
 
 #[derive(Clone)]
@@ -102,8 +111,14 @@ impl Program<'_> {
         Ok(renamed)
     }
 
+    /// The new form of a name with dots.
+    pub(crate) fn new_binary_name(&self, text: &[u8]) -> Result<Option<Vec<u8>>> {
+        let new = if text.contains(&b'/') { None } else { self.new_name(&swap(text, b'.', b'/'))? };
+        Ok(new.map(|new| swap(&new, b'/', b'.')))
+    }
+
     /// A nested class follows the outermost class that is renamed. Otherwise the first rule decides.
-    fn work_out_name(&self, old: &[u8]) -> Result<Option<Renamed>> {
+    pub(super) fn work_out_name(&self, old: &[u8]) -> Result<Option<Renamed>> {
         let mut outermost = None;
         for outer in enclosing_names(old) {
             for rule in self.rules.renamings.by_old_name.candidates(outer) {

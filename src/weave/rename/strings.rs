@@ -1,91 +1,178 @@
-//! Renames the string constants that are certain to be used as the names of classes.
+//! Changes the code in which a string's use decides its fate, and the switches on strings that change.
 
-use crate::Result;
+use super::literals::{StringUse, new_string};
+use super::uses::{looks_up, use_of};
 use crate::classfile::references::Usage;
 use crate::classfile::tables::{self, BootstrapMethod};
 use crate::classfile::type_names::map_type_names;
-use crate::classfile::{Constant, Constants, Index, Instruction, MemberRef, Pool};
+use crate::classfile::{Constant, Constants, Index, Instruction, Label, Pool, mutf8};
+use crate::code::Item;
 use crate::weave::editing::use_site::{Replacements, replace};
 use crate::weave::{ClassPlan, Program};
+use crate::{Error, Result};
 
 /// javac's method that rebuilds serialised lambdas, by comparing class names and descriptors.
 const DESERIALIZER: &[u8] = b"$deserializeLambda$";
 
-pub fn swap(text: &[u8], from: u8, to: u8) -> Vec<u8> {
-    text.iter().map(|&byte| if byte == from { to } else { byte }).collect()
-}
-
-/// The new form of a name with dots.
-pub fn new_binary_name(program: &Program<'_>, text: &[u8]) -> Result<Option<Vec<u8>>> {
-    let new = if text.contains(&b'/') { None } else { program.new_name(&swap(text, b'.', b'/'))? };
-    Ok(new.map(|new| swap(&new, b'/', b'.')))
-}
+type Instructions = [(Label, Instruction)];
 
 fn string<'p>(pool: &'p Pool<'_>, index: Index) -> Option<&'p [u8]> {
     let Ok(Constant::String(text)) = pool.get(index) else { return None };
     pool.utf8(text).ok()
 }
 
-fn finds_class(method: MemberRef<'_>) -> bool {
-    matches!((method.owner, method.name), (b"java/lang/Class", b"forName") | (b"java/lang/constant/ClassDesc", b"of"))
-        || (method.name, method.descriptor) == (b"loadClass", b"(Ljava/lang/String;)Ljava/lang/Class;")
-}
-
-pub fn rename_class_lookups(plan: &mut ClassPlan<'_>) -> Result<()> {
-    if !plan.rules.renamings.is_any() {
+pub fn rename_in_code(plan: &mut ClassPlan<'_>) -> Result<()> {
+    let class = plan.class;
+    if !plan.rules.renamings.is_any() || !has_strings_that_may_change(plan)? {
         return Ok(());
     }
-    let (class, program) = (plan.class, plan.program);
-    let mut members = class.pool.iter().filter_map(|(index, constant)| match constant {
-        Constant::Method { .. } | Constant::InterfaceMethod { .. } => class.pool.member(index).ok(),
-        _ => None,
-    });
-    if !members.any(finds_class) && class.methods.iter().all(|method| method.name != DESERIALIZER) {
-        return Ok(());
-    }
+    let edit = &plan.edit;
+    let old = tables::rows(edit.attributes.get(&edit.pool, "BootstrapMethods").map(|it| &**it), BootstrapMethod::read)?;
+    let mut bootstraps = old.clone();
     for (position, method) in class.methods.iter().enumerate() {
         let Some(code) = class.code(method)? else { continue };
-        let (instructions, mut replacements) = (code.instructions().collect::<Result<Vec<_>>>()?, Replacements::new());
-        for pair in instructions.windows(2) {
-            let (at, Instruction::Constant(constant)) = pair[0] else { continue };
-            let Some(text) = string(&class.pool, constant).filter(|_| !plan.is_taken(position, at.0)) else { continue };
-            let new = match pair[1].1 {
-                _ if method.name == DESERIALIZER => {
-                    let usage = if text.starts_with(b"(") { Usage::Descriptor } else { Usage::ClassName };
-                    map_type_names(text, usage, |name| program.new_name(name))?
-                }
-                Instruction::Invoke(_, callee) if finds_class(class.pool.member(callee)?) => {
-                    new_binary_name(program, text)?
-                }
-                _ => None,
-            };
-            if let Some(new) = new {
-                replacements.entry(at.0).or_default().coder(&mut plan.edit.pool).string(&new);
-                plan.has_dropped_text = true;
-            }
-        }
-        replace(plan, position, replacements)?;
+        let instructions = code.instructions().collect::<Result<Vec<_>>>()?;
+        rename_loads(plan, position, &instructions)?;
+        rename_recipes(plan, &instructions, &mut bootstraps)?;
+        rehash_switches(plan, position, &instructions)?;
     }
-    rename_bootstrap_arguments(plan)
-}
-
-/// A `switch` on patterns names an enum by a dynamic constant that calls `ClassDesc.of`.
-fn rename_bootstrap_arguments(plan: &mut ClassPlan<'_>) -> Result<()> {
-    let (pool, program, edit) = (&plan.class.pool, plan.program, &mut plan.edit);
-    let old = tables::rows(edit.attributes.get(&edit.pool, "BootstrapMethods").map(|it| &**it), BootstrapMethod::read)?;
-    let mut rows = old.clone();
-    for row in &mut rows {
-        if let [handle, name] = &mut row.arguments[..]
-            && let Ok(Constant::MethodHandle { member, .. }) = pool.get(*handle)
-            && finds_class(pool.member(member)?)
-            && let Some(new) = string(pool, *name).map(|text| new_binary_name(program, text)).transpose()?.flatten()
-        {
-            *name = edit.pool.add_string(&new);
-        }
-    }
-    if rows != old {
-        edit.attributes.set(&mut edit.pool, "BootstrapMethods", BootstrapMethod::write_all(&rows)?);
+    rename_descriptions(plan, &mut bootstraps)?;
+    if bootstraps != old {
+        plan.edit.attributes.set(&mut plan.edit.pool, "BootstrapMethods", BootstrapMethod::write_all(&bootstraps)?);
         plan.has_dropped_text = true;
     }
     Ok(())
+}
+
+fn has_strings_that_may_change(plan: &ClassPlan<'_>) -> Result<bool> {
+    for text in plan.class.pool.iter().filter_map(|(index, _)| string(&plan.class.pool, index)) {
+        for usage in [StringUse::Lookup, StringUse::StartOfLookup] {
+            if new_string(plan.program, text, usage)?.text.is_some() {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// The text for a use, if it differs from what the string becomes in the rest of the class or if that is undecided.
+/// A string that is added for it is left alone from then on.
+fn text_for(program: &Program<'_>, text: &[u8], usage: StringUse) -> Result<Option<Vec<u8>>> {
+    if usage == StringUse::Unknown {
+        return Ok(None);
+    }
+    let (here, elsewhere) = (new_string(program, text, usage)?.text, new_string(program, text, StringUse::Unknown)?);
+    let is_special = here != elsewhere.text || elsewhere.undecided_by.is_some() && usage == StringUse::PropertyKey;
+    Ok(is_special.then(|| here.unwrap_or_else(|| text.to_vec())))
+}
+
+fn rename_loads(plan: &mut ClassPlan<'_>, method: usize, instructions: &Instructions) -> Result<()> {
+    let (class, program, mut replacements) = (plan.class, plan.program, Replacements::new());
+    for (position, (at, instruction)) in instructions.iter().enumerate() {
+        let Instruction::Constant(constant) = *instruction else { continue };
+        let Some(text) = string(&class.pool, constant).filter(|_| !plan.is_taken(method, at.0)) else { continue };
+        let new = if class.methods[method].name == DESERIALIZER {
+            let usage = if text.starts_with(b"(") { Usage::Descriptor } else { Usage::ClassName };
+            map_type_names(text, usage, |name| program.new_name(name))?
+        } else {
+            text_for(program, text, use_of(instructions, position, &class.pool)?)?
+        };
+        if let Some(new) = new {
+            replacements.entry(at.0).or_default().coder(&mut plan.edit.pool).string(&new);
+            plan.has_dropped_text = true;
+        }
+    }
+    replace(plan, method, replacements)
+}
+
+/// The fixed text of a concatenation is the first argument of its bootstrap method.
+fn rename_recipes(
+    plan: &mut ClassPlan<'_>,
+    instructions: &Instructions,
+    bootstraps: &mut [BootstrapMethod],
+) -> Result<()> {
+    let pool = &plan.class.pool;
+    for (position, (_, instruction)) in instructions.iter().enumerate() {
+        if let Instruction::InvokeDynamic(site) = *instruction
+            && let Constant::InvokeDynamic { bootstrap, .. } = pool.get(site)?
+            && pool.signature(site)?.0 == b"makeConcatWithConstants"
+            && let Some(recipe) = bootstraps.get_mut(usize::from(bootstrap)).and_then(|row| row.arguments.first_mut())
+            && let Some(text) = string(pool, *recipe)
+            && let Some(new) = text_for(plan.program, text, use_of(instructions, position, pool)?)?
+        {
+            *recipe = plan.edit.pool.add_string(&new);
+        }
+    }
+    Ok(())
+}
+
+/// A `switch` on patterns names an enum by a dynamic constant that calls `ClassDesc.of`.
+fn rename_descriptions(plan: &mut ClassPlan<'_>, bootstraps: &mut [BootstrapMethod]) -> Result<()> {
+    let pool = &plan.class.pool;
+    for row in bootstraps {
+        if let [handle, name] = &mut row.arguments[..]
+            && let Ok(Constant::MethodHandle { member, .. }) = pool.get(*handle)
+            && looks_up(pool.member(member)?)
+            && let Some(text) = string(pool, *name)
+            && let Some(new) = text_for(plan.program, text, StringUse::Lookup)?
+        {
+            *name = plan.edit.pool.add_string(&new);
+        }
+    }
+    Ok(())
+}
+
+/// Compilers switch on a string's hash, and then compare it with each label that has that hash. So a label that
+/// changes needs its new hash to lead where the old one does. The old one stays, as other labels may share it.
+fn rehash_switches(plan: &mut ClassPlan<'_>, method: usize, instructions: &Instructions) -> Result<()> {
+    let pool = &plan.class.pool;
+    let is_hash = |instruction: &Instruction| match *instruction {
+        Instruction::Invoke(_, callee) => {
+            pool.member(callee).is_ok_and(|it| matches!(it.name, b"hashCode" | b"anyHash"))
+        }
+        _ => false,
+    };
+    for pair in instructions.windows(2) {
+        let [(_, before), (at, Instruction::Switch(old))] = pair else { continue };
+        if !is_hash(before) {
+            continue;
+        }
+        let mut switch = old.clone();
+        for (_, instruction) in instructions {
+            if let Instruction::Constant(constant) = *instruction
+                && let Some(label) = string(pool, constant)
+                && let Some(&(_, target)) = old.cases.iter().find(|(key, _)| *key == hash_code(label))
+                && let Some(new) = new_string(plan.program, label, StringUse::Unknown)?.text
+            {
+                match switch.cases.binary_search_by_key(&hash_code(&new), |&(key, _)| key) {
+                    Err(position) => switch.cases.insert(position, (hash_code(&new), target)),
+                    Ok(position) if switch.cases[position].1 == target => {}
+                    Ok(_) => return Err(clash(plan, method, label, &new)),
+                }
+            }
+        }
+        if switch != *old {
+            switch.is_table = false;
+            let items = &mut plan.body(method)?.0.items;
+            let mut from_there = items.iter_mut().skip_while(|item| **item != Item::Label(*at));
+            if let Some(item) = from_there.find(|item| matches!(item, Item::Instruction(Instruction::Switch(_)))) {
+                *item = Item::Instruction(Instruction::Switch(switch));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn clash(plan: &ClassPlan<'_>, method: usize, label: &[u8], new: &[u8]) -> Error {
+    Error::refused(format!(
+        "in a switch in {}, the label {:?} would become {:?}, which has the hash code of another label",
+        plan.describe_method(method),
+        mutf8::text(label),
+        mutf8::text(new)
+    ))
+}
+
+/// As `String.hashCode`.
+fn hash_code(text: &[u8]) -> i32 {
+    mutf8::text(text).encode_utf16().fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
 }

@@ -1,16 +1,20 @@
 //! Rewrites the names in a written class, and reports those that it cannot vouch for.
 
+use foldhash::HashMap;
+
+use super::literals::{StringUse, new_string};
 use super::module::new_package;
 use super::names::Renamed;
-use super::strings::{new_binary_name, swap};
-use crate::Result;
+use super::scala::renamed_signature;
 use crate::classfile::references::Usage;
 use crate::classfile::type_names::map_type_names;
 use crate::classfile::view::package_of;
 use crate::classfile::{ClassView, Constant, Constants, FieldType, Flags, Index, MethodType, mutf8};
-use crate::edit::{ClassEdit, replace_texts};
-use crate::source::describe_class;
+use crate::edit::{ClassEdit, blank_unused, replace_texts};
+use crate::source::{describe_class, kotlin};
+use crate::store::split_path;
 use crate::weave::{ClassPlan, Program, Severity};
+use crate::{Error, Result};
 
 pub fn rename(plan: &mut ClassPlan<'_>, class: &ClassView<'_>) -> Result<Option<Vec<u8>>> {
     let (program, references) = (plan.program, class.references()?);
@@ -21,8 +25,12 @@ pub fn rename(plan: &mut ClassPlan<'_>, class: &ClassView<'_>) -> Result<Option<
         plan.tally.note(Severity::Error, plan.describe_class(), Some(own.rule), reason);
         return Ok(None);
     }
-    let mut texts = Texts { plan, class, program };
-    let Some(bytes) = replace_texts(class, &references, |text, usage| texts.new_text(text, usage))? else {
+    // The strings that rules have added are right as they are.
+    let first_added = plan.class.pool.count();
+    let has_moved = own.as_ref().is_some_and(|own| package_of(&own.name) != package_of(class.name));
+    let mut texts = Texts { plan, class, program, has_moved, scala_signature: renamed_signature(program, class)? };
+    let bytes = replace_texts(class, &references, first_added, |text, usage| texts.new_text(text, usage))?;
+    let Some(bytes) = with_new_metadata(program, class, bytes.as_deref().unwrap_or(class.bytes))?.or(bytes) else {
         return Ok(None);
     };
     for unknown in references.iter().filter(|reference| reference.usage == Usage::Possible) {
@@ -31,7 +39,7 @@ pub fn rename(plan: &mut ClassPlan<'_>, class: &ClassView<'_>) -> Result<Option<
         plan.tally.note(Severity::Warning, plan.describe_class(), None, reason);
     }
     if let Some(own) = own {
-        warn_of_files(plan, class, &own);
+        warn_of_files(plan, class, &own)?;
         return Ok(Some(bytes));
     }
     // The class keeps its name, so its stored objects should still load.
@@ -41,8 +49,22 @@ pub fn rename(plan: &mut ClassPlan<'_>, class: &ClassView<'_>) -> Result<Option<
     edit.write().map(Some)
 }
 
-/// Files that go by a class's package or name stay where they are.
-fn warn_of_files(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, own: &Renamed) {
+/// The `renamed` class with the names that Kotlin's metadata does not hold as whole texts; `None` if it has none.
+fn with_new_metadata(program: &Program<'_>, class: &ClassView<'_>, renamed: &[u8]) -> Result<Option<Vec<u8>>> {
+    if class.attribute(kotlin::ANNOTATIONS).is_none() {
+        return Ok(None);
+    }
+    let renamed = ClassView::parse(renamed)?;
+    let (mut edit, old) = (ClassEdit::of(&renamed), renamed.attribute(kotlin::ANNOTATIONS).unwrap_or_default());
+    let Some(new) = kotlin::rename_metadata(class, old, &mut edit.pool, |name| program.new_name(name))? else {
+        return Ok(None);
+    };
+    edit.attributes.set(&mut edit.pool, kotlin::ANNOTATIONS, new);
+    Ok(Some(blank_unused(&ClassView::parse(&edit.write()?)?)?.bytes))
+}
+
+/// Files that go by a class's package or name, and that cannot follow it.
+fn warn_of_files(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, own: &Renamed) -> Result<()> {
     let finds_resource = |(index, constant)| {
         matches!(constant, Constant::Method { .. })
             && class
@@ -50,20 +72,35 @@ fn warn_of_files(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, own: &Renamed)
                 .member(index)
                 .is_ok_and(|it| it.owner == b"java/lang/Class" && it.name.starts_with(b"getResource"))
     };
+    let lacks_resources = package_of(class.name) != package_of(&own.name)
+        && class.pool.iter().any(finds_resource)
+        && plan.program.relocation()?.resources_from(&folder_of(class)).next().is_none();
     let mut warn =
         |reason: &str| plan.tally.note(Severity::Warning, describe_class(class.name), Some(own.rule), reason);
-    if package_of(class.name) != package_of(&own.name) && class.pool.iter().any(finds_resource) {
-        warn("it moves and calls Class.getResource, but resources stay where they are");
+    if lacks_resources {
+        warn("it moves and calls Class.getResource, but the inputs have no resource of its package to move with it");
     }
     if class.methods.iter().any(|method| method.access.has(Flags::NATIVE)) {
         warn("it has native methods, whose library may know it by its old name");
     }
+    if class.attribute("TASTY").is_some() {
+        warn("its .tasty file keeps the old names, so Scala 3 cannot compile against it");
+    }
+    Ok(())
+}
+
+fn folder_of(class: &ClassView<'_>) -> String {
+    split_path(&mutf8::text(class.name)).0.to_owned()
 }
 
 struct Texts<'t, 'a> {
     plan: &'t mut ClassPlan<'a>,
     class: &'t ClassView<'t>,
     program: &'a Program<'a>,
+    /// Whether the class goes to another package.
+    has_moved: bool,
+    /// What replaces each string of its Scala signature.
+    scala_signature: HashMap<&'t [u8], Vec<u8>>,
 }
 
 impl Texts<'_, '_> {
@@ -71,12 +108,13 @@ impl Texts<'_, '_> {
         match usage {
             Usage::SimpleName(class) => self.simple_name(class),
             Usage::PackageName => new_package(self.plan.rules, self.plan.subject.input, self.class, text),
+            Usage::Literal if let Some(new) = self.scala_signature.get(text) => Ok(Some(new.clone())),
             Usage::Literal => self.literal(text),
             Usage::KotlinText if MethodType::parse(text).is_ok() || FieldType::parse(text).is_ok() => {
                 self.types(text, Usage::Descriptor)
             }
             Usage::KotlinText if text.contains(&b'/') => self.program.new_name(text),
-            Usage::KotlinText if text.contains(&b'.') => new_binary_name(self.program, text),
+            Usage::KotlinText if text.contains(&b'.') => self.program.new_binary_name(text),
             _ => self.types(text, usage),
         }
     }
@@ -103,16 +141,26 @@ impl Texts<'_, '_> {
         {
             return Ok(self.types(descriptor, Usage::Descriptor)?.map(|new| [name, &new].concat()));
         }
-        let is_dotted = !text.contains(&b'/');
-        let Some(renamed) = self.program.renamed(&swap(text, b'.', b'/'))? else { return Ok(None) };
-        if renamed.strings.is_none() {
+        if self.has_moved {
+            self.check_relative_name(text)?;
+        }
+        let new = new_string(self.program, text, StringUse::Unknown)?;
+        if let Some(rule) = new.undecided_by {
             let reason = format!(
-                "the string {:?} spells the name of a renamed class, and stays; `rename-strings` says whether it should",
+                "the string {:?} spells the name of a renamed class or package, and stays; `rename-strings` says whether it should",
                 mutf8::text(text)
             );
-            self.plan.tally.note(Severity::Warning, self.plan.describe_class(), Some(renamed.rule), reason);
+            self.plan.tally.note(Severity::Warning, self.plan.describe_class(), Some(rule), reason);
         }
-        let new = if is_dotted { swap(&renamed.name, b'/', b'.') } else { renamed.name };
-        Ok((renamed.strings == Some(true)).then_some(new))
+        Ok(new.text)
+    }
+
+    /// A class that names a resource beside itself must not find another one in its new package.
+    fn check_relative_name(&self, text: &[u8]) -> Result<()> {
+        let resource = folder_of(self.class) + &mutf8::text(text);
+        match self.program.relocation()?.taken_name(&resource) {
+            Some(new) => Err(Error::refused(format!("its resource {resource} cannot move with it, as {new} is taken"))),
+            None => Ok(()),
+        }
     }
 }
