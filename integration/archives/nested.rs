@@ -6,12 +6,6 @@ use super::{holds_runtime, jar_bytes};
 use crate::support::greeter::*;
 use crate::support::*;
 
-fn shop_jar() -> PathBuf {
-    let artifact = |name| format!("org.springframework.boot:{name}:3.3.5");
-    let libraries = maven_jars(&[&artifact("spring-boot"), &artifact("spring-boot-autoconfigure")]);
-    boot_jar("integration/programs/boot/app", &libraries)
-}
-
 #[test]
 fn a_spring_boot_application_starts_with_probes_in_its_libraries() {
     let sandbox = Sandbox::new();

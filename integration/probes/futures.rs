@@ -62,3 +62,19 @@ fn async_hooks_run_in_their_order_when_it_completes() {
     let only_before = "rule = [{ method = 'a.Main::load', before = 'a.Hooks::begin', async = true }]";
     program().weave("in", only_before).exits_with(2).stderr_has("`async` needs");
 }
+
+#[test]
+fn a_getter_of_a_pending_future_takes_neither_memory_nor_time_for_each_call() {
+    let sandbox = Sandbox::with_java(&["package a; import java.util.concurrent.*; public class Main {
+        static final CompletableFuture<String> closed = new CompletableFuture<>();
+        static CompletableFuture<String> closeFuture() { return closed; }
+        public static void main(String[] x) throws Exception {
+            for (int i = 0; i < 1000; i++) closeFuture();
+            if (closed.getNumberOfDependents() > 1) throw new AssertionError(closed.getNumberOfDependents());
+            closed.complete(null); } }"]);
+    sandbox.weave("in", "rule = [{ method = 'a.Main::{main,closeFuture}', time = true }]").succeeds();
+    sandbox.java("-Dclassweave.profile=profile.json -cp out a.Main").succeeds();
+    let profile = Profile::read(sandbox.path("profile.json"));
+    let getter = profile.method("a.Main::closeFuture");
+    assert!(getter.calls == 1000 && getter.total_ns <= 2 * profile.method("a.Main::main").total_ns, "{profile:?}");
+}

@@ -94,6 +94,22 @@ fn the_program_s_own_shutdown_hooks_are_counted_or_apologised_for() {
 }
 
 #[test]
+fn work_that_a_shutdown_hook_hands_to_an_older_thread_is_apologised_for() {
+    let sandbox = timed(
+        "public static void main(String[] x) throws Exception {
+            var pool = java.util.concurrent.Executors.newSingleThreadScheduledExecutor();
+            pool.submit(Main::work).get();
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                try {
+                    while (!new java.io.File(\"p.json\").exists()) Thread.sleep(10);
+                    pool.schedule(Main::work, 500, java.util.concurrent.TimeUnit.MILLISECONDS).get();
+                } catch (Exception e) { throw new AssertionError(e); } }));
+            System.exit(0); }",
+    );
+    sandbox.java("-Dclassweave.profile=p.json -cp out app.Main").succeeds().stderr_has("too late to be reported");
+}
+
+#[test]
 fn a_standard_error_that_nobody_reads_does_not_stop_the_exit() {
     let sandbox = timed(
         r#"public static void main(String[] x) throws Exception {

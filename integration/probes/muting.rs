@@ -15,6 +15,8 @@ fn profile(rules: &str, main: &str) -> (Sandbox, Profile) {
             @Watched static void watched() {{ sink++; }}
             static void rare() {{ sink++; }}
             static void step(int millis) throws Exception {{ if (millis > 0) Thread.sleep(millis); }}
+            static void cached(boolean misses) {{ for (long end = misses ? System.nanoTime() + 300_000 : 0; misses && System.nanoTime() < end; ) {{}} }}
+            static void walk(int depth) {{ if (depth > 0) walk(depth - 1); }}
             static void loop() throws Exception {{
                 for (int i = 0; i < {CALLS}; i++) {{ tiny(); watched(); new Main(); step(0); Math.abs(i); }} }}
             public static void main(String[] x) throws Exception {{ {main} }} }}"
@@ -56,6 +58,7 @@ fn what_a_rule_singles_out_stays_exact() {
         "{ method = ['a.**', 'a.Main::watched'], time = true }",
         "{ method = 'a.**', time = true }, { method = 'java.lang.Object+::watched', time = true }",
         "{ method = '@Watched', time = true }, { method = 'a.**', time = true }",
+        "{ method = 'a.Main::{watched,t*}', time = true }",
         "{ method = 'a.**', time = true }, { method = 'a.Main::w*', time = { exact = true } }",
         "{ method = 'a.**', time = true }, { method = 'a.Main::w*', time = { slower-than = '1min' } }",
     ] {
@@ -72,6 +75,27 @@ fn a_method_that_turns_slow_does_not_vanish() {
         let step = profile.method("a.Main::step");
         assert!(step.muted && step.self_ns > least * MS, "{slow}: {step:?}");
     }
+}
+
+#[test]
+fn a_method_that_is_slow_now_and_then_stays_in_the_profile() {
+    let main =
+        "for (int i = 0; i < 100_000; i++) cached(false); for (int i = 0; i < 400_000; i++) cached(i % 200 == 0);";
+    let (_, profile) = profile("{ method = 'a.**', time = true }", main);
+    assert!(profile.method("a.Main::cached").self_ns > 300 * MS, "{profile:?}");
+}
+
+#[test]
+fn a_timer_on_the_first_call_leaves_a_recursion_s_count_right() {
+    let rules = "{ method = 'a.Main::walk', time = true }, { call = 'a.Main::*', in = 'a.Main::main', time = true }";
+    assert_exact(&profile(rules, "walk(9); walk(4);").1, "a.Main::walk", 15);
+}
+
+#[test]
+fn a_timeline_has_every_call() {
+    let (_, profile) =
+        profile("{ method = 'a.**', time = { trace = true } }", "for (int i = 0; i < 5000; i++) tiny();");
+    assert_exact(&profile, "a.Main::tiny", 5000);
 }
 
 #[test]

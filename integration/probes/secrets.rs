@@ -17,6 +17,7 @@ fn log_of(members: &str, body: &str) -> String {
 #[test]
 fn by_the_name_of_a_parameter() {
     let names = ["pwd", "passPhrase", "authorization", "cookie", "jwt", "private_key", "awsAccessKey", "authToken"];
+    let names = [&names[..], &["secretArg", "secretArray", "SECRET_ARN", "tokenIssued"]].concat();
     let members =
         String::from_iter(names.iter().enumerate().map(|(i, name)| format!("static void m{i}(String {name}) {{}}")));
     let calls = String::from_iter((0..names.len()).map(|i| format!("m{i}(\"S3CR\");")));
@@ -28,10 +29,12 @@ fn by_the_key_that_it_follows_or_answers() {
     let members = r#"static void put(String key, Object value) {}
         static String get(String key) { boolean isName = key.equals("name"); key = ""; return isName ? "kept" : "S3CR"; }
         static String trim(String password) { return password.trim(); }
+        enum Key { DB_PASSWORD }
         static void all(Object values) {}"#;
     let body = r#"put("password", "S3CR"); put("X-Api-Key", new StringBuilder("S3CR")); put("user", "kept");
         get("db.password"); get("name"); trim("S3CR");
-        all(new String[] {"--token", "S3CR", "kept"}); all(Map.of("Set-Cookie", "S3CR"));"#;
+        all(new String[] {"--token", "S3CR", "kept"}); all(Map.of("Set-Cookie", "S3CR"));
+        all(Map.of("secretArg", "S3CR", "secretaryName", "kept")); all(Map.of(Key.DB_PASSWORD, "S3CR"));"#;
     log_of(members, body);
 }
 
@@ -48,6 +51,17 @@ fn by_its_shape_within_a_text() {
         r#"{\"user\": \"kept\", \"password\": \"a\\\"S3CR\", \"next\": \"kept\"}"#,
         r#"{\"token\": 1S3CR, \"next\": \"kept\"}"#,
         r"Host: kept\r\nCookie: a=S3CR; b=S3CR\r\nAccept: kept",
+        r"private_key=-----BEGIN PRIVATE KEY-----\nS3CR\n-----END PRIVATE KEY----- kept",
+        "smtp://kept@kept.example:S3CR@kept",
+        "http://kept:8080/kept?mail=kept@kept",
+        "kept:S3CR@tcp(kept)/kept",
+        "AccountName=kept;AccountKey=S3CR",
+        "user[password]=S3CR&user[name]=kept",
+        "<user>kept</user><password>S3CR</password>",
+        r#"{\"api key\": \"S3CR\", \"next\": \"kept\"}"#,
+        "CREATE USER kept PASSWORD 'S3CR' kept",
+        "DB_PASS=S3CR bypass=kept",
+        "keytool -password S3CR -alias kept",
         "Bearer S3CR.x kept",
         "Basic S3CRdXNlcjpw== and a basic kept plan",
         "kept eyJS3CR.eyJS3CR.S3CR kept",

@@ -18,3 +18,10 @@ pub fn boot_jar(sources: &str, libraries: &[PathBuf]) -> PathBuf {
     });
     folder.join("shop.jar")
 }
+
+/// The smallest such application, which prints that the shop is open.
+pub fn shop_jar() -> PathBuf {
+    let artifact = |name| format!("org.springframework.boot:{name}:3.3.5");
+    let libraries = maven_jars(&[&artifact("spring-boot"), &artifact("spring-boot-autoconfigure")]);
+    boot_jar("integration/programs/boot/app", &libraries)
+}

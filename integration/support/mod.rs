@@ -9,9 +9,10 @@ mod json;
 mod link_check;
 mod process;
 mod sandbox;
+pub mod shaded;
 mod tools;
 
-pub use boot::boot_jar;
+pub use boot::{boot_jar, shop_jar};
 pub use cases::Case;
 pub use compile::{Compiler, cached, java, person_classes, runtime_jar};
 pub use files::{Entries, entries, write_jar};

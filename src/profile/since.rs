@@ -13,7 +13,9 @@ impl Profile {
             return refuse("the program was restarted, or its counts were reset, between the two");
         }
         let now = |old: &ProfiledMethod| self.method_index.get(&old.name).map(|&index| &self.methods[index]);
-        if let Some(old) = earlier.methods.iter().find(|old| now(old).map_or(0, |new| new.calls) < old.calls) {
+        let has_fallen =
+            |old: &&ProfiledMethod| now(old).is_none_or(|new| new.calls < old.calls || new.ended_ns < old.ended_ns);
+        if let Some(old) = earlier.methods.iter().find(has_fallen) {
             return refuse(&format!("it has more calls of {} than the later one", old.name));
         }
 
@@ -63,7 +65,7 @@ impl ProfiledMethod {
             calls: self.calls - old.calls,
             total_ns,
             self_ns: self.self_ns.saturating_sub(old.self_ns),
-            max_ns: longest.unwrap_or(self.max_ns).min(self.max_ns).min(total_ns),
+            max_ns: longest.unwrap_or(self.max_ns).min(self.max_ns).min(total_ns.max(ended_ns)),
             running_ns: self.running_ns.map(|running| running.saturating_sub(old.running_ns.unwrap_or_default())),
             muted: self.muted,
             ended_ns,

@@ -67,6 +67,12 @@ impl Glob {
         self.0.iter().any(|alternative| alternative.wild.is_empty() && alternative.matches(name))
     }
 
+    /// The alternatives that spell a name out, if there are any.
+    pub fn spelled_part(&self) -> Option<Self> {
+        let spelled = Vec::from_iter(self.0.iter().filter(|alternative| alternative.wild.is_empty()).cloned());
+        (!spelled.is_empty()).then_some(Self(spelled))
+    }
+
     pub fn has_wildcard(&self) -> bool {
         self.0.iter().any(|alternative| !alternative.wild.is_empty())
     }

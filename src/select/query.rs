@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use globset::GlobMatcher;
 
-use super::selector::{Condition, Test};
+use super::selector::{Condition, MemberPattern, Test};
 use super::{DefaultStubs, Feature, Selector, Site, Target, Targets};
 use crate::Result;
 use crate::source::{Definition, Lambda, Subject};
@@ -92,13 +92,14 @@ impl Query {
         matches: &'m [Match],
     ) -> Result<[Cow<'m, [Match]>; 2]> {
         let (all, none) = (Cow::Borrowed(matches), Cow::Borrowed(&[][..]));
-        if self.is_sweeping() {
-            return Ok([none, all]);
-        } else if self.targets.iter().all(|(_, selector)| !selector.is_sweeping()) {
+        if self.targets.iter().all(|(_, selector)| !selector.is_sweeping()) {
             return Ok([all, none]);
         }
-        let (mut named_part, mut named) = (self.clone(), Vec::new());
-        named_part.targets.retain(|(_, selector)| !selector.is_sweeping());
+        let targets = Vec::from_iter(self.targets.iter().filter_map(|(target, it)| Some((*target, it.named_part()?))));
+        if targets.is_empty() {
+            return Ok([none, all]);
+        }
+        let (named_part, mut named) = (Self { targets, ..self.clone() }, Vec::new());
         named_part.select(subject, &mut named)?;
         named.sort();
         let (named, others) = matches.iter().cloned().partition(|it| named.binary_search(it).is_ok());
@@ -200,6 +201,18 @@ impl Query {
 }
 
 impl Selector {
+    /// The part of it that picks members by their own name or by an annotation.
+    fn named_part(&self) -> Option<Self> {
+        if !self.is_sweeping() {
+            return Some(self.clone());
+        }
+        let member = self.member.as_ref()?;
+        Some(Self {
+            member: Some(MemberPattern { name: member.name.spelled_part()?, ..member.clone() }),
+            ..self.clone()
+        })
+    }
+
     fn is_sweeping(&self) -> bool {
         let is_annotation = |condition: &Condition| condition.wanted && matches!(condition.test, Test::Annotation(_));
         self.member.as_ref().is_none_or(|member| member.name.has_wildcard())

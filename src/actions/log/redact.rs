@@ -11,7 +11,7 @@ use crate::weave::probes::declared::SourceSignature;
 use crate::weave::{ClassPlan, Sighting};
 
 /// `Secrets.java` has the same two lists.
-const SECRET_WORDS: [&str; 13] = [
+const SECRET_WORDS: [&str; 14] = [
     "password",
     "passwd",
     "pwd",
@@ -25,8 +25,9 @@ const SECRET_WORDS: [&str; 13] = [
     "apikey",
     "privatekey",
     "accesskey",
+    "accountkey",
 ];
-const INNOCENT_WORDS: [&str; 3] = ["tokeniz", "tokenis", "secretar"];
+const INNOCENT_WORDS: [&str; 6] = ["tokeniz", "tokenise", "tokenisa", "tokenisi", "secretary", "secretari"];
 
 #[derive(Debug, JsonSchema)]
 #[schemars(untagged)]
@@ -50,8 +51,8 @@ impl Redact {
 
     /// Whether all values of the method with this name are hidden.
     pub fn hides_method(&self, name: &[u8]) -> bool {
-        let name = plain(&mutf8::text(name));
-        self.has_usual_word(&name) || self.added().contains(&name)
+        let name = mutf8::text(name);
+        self.has_usual_word(&name) || self.added().contains(&plain(&name))
     }
 
     /// The same for the constructors of the class with this internal name.
@@ -60,8 +61,8 @@ impl Redact {
     }
 
     pub fn hides_field(&self, name: &[u8]) -> bool {
-        let name = plain(&mutf8::text(name));
-        self.has_usual_word(&name) || self.added().iter().any(|word| word != "result" && name.contains(word))
+        let name = mutf8::text(name);
+        self.has_usual_word(&name) || self.added().iter().any(|word| word != "result" && plain(&name).contains(word))
     }
 
     pub fn hides_result(&self) -> bool {
@@ -69,19 +70,19 @@ impl Redact {
     }
 
     pub fn hides_parameter(&self, position: usize, name: Option<&[u8]>) -> bool {
-        let name = plain(&mutf8::text(name.unwrap_or_default()));
+        let name = mutf8::text(name.unwrap_or_default());
         let names_it = |word: &String| match position_in(word) {
             Some(number) => number == position,
-            None => name.contains(word),
+            None => plain(&name).contains(word),
         };
         self.has_usual_word(&name) || self.added().iter().any(names_it)
     }
 
     fn has_usual_word(&self, name: &str) -> bool {
-        let has_one = |name: &str| SECRET_WORDS.iter().any(|word| name.contains(word));
-        self.is_on()
-            && has_one(name)
-            && has_one(&INNOCENT_WORDS.iter().fold(name.to_owned(), |name, word| name.replace(word, " ")))
+        let has_one = |name: String| SECRET_WORDS.iter().any(|word| name.contains(word));
+        // An innocent word must lie within one word of the name, which in `secretArgument` it does not.
+        let excused = |part| INNOCENT_WORDS.iter().fold(plain(part), |part, word| part.replace(word, " "));
+        self.is_on() && has_one(plain(name)) && has_one(words_of(name).map(excused).collect())
     }
 
     /// Records which of the added words the method's names have, and which they would have but for a slip.
@@ -99,7 +100,7 @@ impl Redact {
             for word in self.added().iter().filter(|word| position_in(word).is_none()) {
                 let near = match whole.contains(word) {
                     true => None,
-                    false if is_slip(word, &whole) || parts_of(&name).any(|part| is_slip(word, &plain(part))) => {
+                    false if is_slip(word, &whole) || long_words_of(&name).any(|part| is_slip(word, &plain(part))) => {
                         Some(name.to_string())
                     }
                     false => continue,
@@ -122,11 +123,16 @@ fn position_in(word: &str) -> Option<usize> {
     word.strip_prefix("arg")?.parse().ok()
 }
 
-/// `card` and `Number` for `cardNumber`. A short part is a slip away from too many words.
-fn parts_of(name: &str) -> impl Iterator<Item = &str> {
+/// `card` and `Number` for `cardNumber`.
+fn words_of(name: &str) -> impl Iterator<Item = &str> {
     let parts =
         name.as_bytes().chunk_by(|one, next| *one != b'_' && !(one.is_ascii_lowercase() && next.is_ascii_uppercase()));
-    parts.filter_map(|part| str::from_utf8(part).ok()).filter(|part| part.len() >= 5)
+    parts.filter_map(|part| str::from_utf8(part).ok())
+}
+
+/// A short word is a slip away from too many others.
+fn long_words_of(name: &str) -> impl Iterator<Item = &str> {
+    words_of(name).filter(|word| word.len() >= 5)
 }
 
 /// `API_KEY`, `api-key` and `apiKey` are one name.

@@ -89,7 +89,7 @@ impl Action for Time {
 }
 
 impl Time {
-    /// What a rule singles out is never muted.
+    /// What a rule singles out is never muted, and neither is what must report each call.
     fn options_for<'m>(
         &self,
         plan: &ClassPlan<'_>,
@@ -97,7 +97,7 @@ impl Time {
         matches: &'m [Match],
     ) -> Result<[(TimeOptions, Cow<'m, [Match]>); 2]> {
         let [named, others] = plan.rules.rules[rule].query.split_off_named(plan.subject, matches)?;
-        let exact = self.options.exact || self.options.slower_than.is_some();
+        let exact = self.options.exact || self.options.trace || self.options.slower_than.is_some();
         Ok([(TimeOptions { exact: true, ..self.options }, named), (TimeOptions { exact, ..self.options }, others)])
     }
 }

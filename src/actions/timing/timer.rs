@@ -91,7 +91,7 @@ impl Timer {
         if let Some(suspend) = method.suspend.filter(|suspend| suspend.can_suspend()) {
             return self.weave_suspend(advice, method, suspend);
         }
-        if let Some(slot) = self.slot.filter(|_| self.is_instant && !self.trace && !method.returns_future()) {
+        if let Some(slot) = self.slot.filter(|_| self.is_instant && !method.returns_future()) {
             let mut entry = advice.entry();
             method.push_signature(&mut entry);
             entry.int(slot.into()).call(&PASS);

@@ -1,6 +1,7 @@
 // Written by build.sh.
 classes![
     "Android",
+    "Background$1",
     "Background",
     "Call",
     "Callers",
@@ -20,8 +21,6 @@ classes![
     "HookedSuspension$Ending",
     "HookedSuspension",
     "Invocation",
-    "Lambdas$Key",
-    "Lambdas",
     "LastingCall",
     "Log",
     "LoggedSuspension",
@@ -57,6 +56,8 @@ classes![
     "TimedSuspension",
     "Timeline",
     "Timing",
+    "Unfinished$Key",
+    "Unfinished",
     "Values",
     "WeakHook",
     "Wrappers",

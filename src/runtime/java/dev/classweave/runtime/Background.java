@@ -1,5 +1,8 @@
 package dev.classweave.runtime;
 
+import java.security.AccessController;
+import java.security.PrivilegedAction;
+
 /** The runtime's own threads. Each ends when it has nothing to do, since it keeps the runtime's class loader alive. */
 final class Background implements Runnable {
     private final Runnable work;
@@ -25,8 +28,14 @@ final class Background implements Runnable {
     }
 
     /** It is in the topmost group, so that a program which counts or interrupts its own threads does not meet it. */
-    static Thread thread(Runnable work, String name) {
-        Thread thread = new Thread(topGroup(), new Background(work), name);
+    static Thread thread(final Runnable work, final String name) {
+        // Before Java 24 a thread would otherwise keep the class loaders of all the code that is on the stack now.
+        Thread thread = AccessController.doPrivileged(new PrivilegedAction<Thread>() {
+            @Override
+            public Thread run() {
+                return new Thread(topGroup(), new Background(work), name);
+            }
+        });
         thread.setDaemon(true);
         thread.setContextClassLoader(null);
         return thread;

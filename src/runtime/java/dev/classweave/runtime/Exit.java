@@ -1,5 +1,6 @@
 package dev.classweave.runtime;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -7,8 +8,8 @@ import java.util.List;
 final class Exit implements Runnable {
     /** The classes that may be needed after a container has closed the class loader. */
     private static final String NEEDED_LATE =
-            "Android Background Destination Destination$Content Exit$1 Exit$2 Exit$2$1 Histogram Log Output$1 Output$2"
-                    + " Profile Profile$Method Profile$Stack ProfileText Refresher Sinks Text Timeline";
+            "Android Background Background$1 Destination Destination$Content Exit$1 Exit$2 Exit$2$1 Histogram Log"
+                    + " Output$1 Output$2 Profile Profile$Method Profile$Stack ProfileText Refresher Sinks Text Timeline";
     /** How long the program's own hooks get to make their first timed call, and then to end. */
     private static final long HOOK_START_MILLIS = 5;
 
@@ -16,12 +17,19 @@ final class Exit implements Runnable {
     /** A stream or a named pipe that nobody reads blocks for ever. */
     private static final long STREAM_MILLIS = 1_000;
 
+    private static final long DEVICE_MILLIS = 3_000;
     private static final long FILE_MILLIS = 20_000;
+    /** A thread that is busy when the report is made is about to be stopped, unless the JVM lasts this much longer. */
+    private static final long GRACE_NANOS = 20_000_000;
+
+    private static final long BUSY_NANOS = 2_000_000;
 
     /** The hook refers to this weakly, so it lives as long as this class. */
     private static Exit instance;
 
     private static volatile boolean isArranged;
+    /** When the report was made; zero until then. */
+    private static volatile long reportedAt;
 
     /** The threads whose first timed call came while the JVM was exiting. Null once it is too late for them. */
     private List<Thread> hooks = new ArrayList<>();
@@ -43,6 +51,18 @@ final class Exit implements Runnable {
         } finally {
             recorder.busy = false;
         }
+    }
+
+    /**
+     * Says so if the calling thread's calls come too late for the report. Returns false if it is too soon to tell.
+     * {@code lastEvent} is when the thread last read its clock.
+     */
+    static boolean hasSettled(long lastEvent) {
+        if (reportedAt == 0) return true;
+        long now = System.nanoTime();
+        if (now - reportedAt < GRACE_NANOS && lastEvent != 0 && now - lastEvent < BUSY_NANOS) return false;
+        get().apologise();
+        return true;
     }
 
     private static synchronized Exit get() {
@@ -118,8 +138,8 @@ final class Exit implements Runnable {
         within(STREAM_MILLIS, new Runnable() {
             @Override
             public void run() {
-                Output.say("classweave: some calls in the program's shutdown hooks came too late to be reported;"
-                        + " call Probes.writeProfile at the end of the hook");
+                Output.say("classweave: some calls came too late to be reported, as the JVM was exiting;"
+                        + " a shutdown hook can end with Probes.writeProfile");
             }
         });
     }
@@ -133,7 +153,8 @@ final class Exit implements Runnable {
             join(hook, 1 + (deadline - System.nanoTime()) / 1_000_000);
         }
         boolean isAnyLeft = stopExpecting();
-        within(FILE_MILLIS, new Runnable() {
+        File file = Output.profileFile();
+        within(file != null && Destination.isDevice(file) ? DEVICE_MILLIS : FILE_MILLIS, new Runnable() {
             @Override
             public void run() {
                 final List<String> lines = Output.finish();
@@ -147,6 +168,8 @@ final class Exit implements Runnable {
             }
         });
         if (isAnyLeft) apologise();
+        reportedAt = System.nanoTime() | 1;
+        Recorders.askForSignOfLife();
     }
 
     /** Waits for the work no longer than this. */

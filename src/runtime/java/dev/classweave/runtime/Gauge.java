@@ -9,6 +9,10 @@ final class Gauge {
     private static final int WINDOW = 1024;
     /** A probe costs about 0.1 microseconds, which is 2% of this. */
     private static final long SHORT_NANOS = 5_000;
+    /** A method that spends most of its time in calls this long is not muted, however many short ones it has. */
+    static final long LONG_NANOS = 50_000;
+
+    private static final int MOST_WINDOWS_OWED = 64;
     /** After each stretch of being muted, this many calls are timed, and added to those that it was muted for. */
     private static final int TRIAL = 2;
 
@@ -22,8 +26,13 @@ final class Gauge {
     volatile Muted muted;
     /** Whether some of its calls since the last reset were not counted. */
     boolean wasMuted;
-    long nanos;
+    private long nanos;
+    private long longNanos;
     private int calls;
+    /** Rises each time that a stretch ends during a long call of it, and falls with each stretch. */
+    private int distrust;
+    /** For how many more windows it must be short before it is muted again. */
+    private int windowsOwed;
 
     Gauge(String owner, String name, String descriptor, int slot, boolean isCall) {
         this.owner = owner;
@@ -35,18 +44,35 @@ final class Gauge {
 
     void add(long elapsed, Recorder recorder) {
         nanos += elapsed;
+        if (elapsed >= LONG_NANOS) longNanos += elapsed;
         if (++calls < WINDOW || muted != null) return;
-        if (nanos >= WINDOW * SHORT_NANOS || !Muting.mute(this, recorder)) forget();
+        if (nanos >= WINDOW * SHORT_NANOS || 2 * longNanos > nanos) windowsOwed = distrust;
+        else if (windowsOwed > 0) windowsOwed--;
+        else if (Muting.mute(this, recorder)) return;
+        forget();
+    }
+
+    /** The end of a stretch is a sample in time, so it tends to fall in the calls that take most of that. */
+    void noteLongCall() {
+        distrust = Math.min(MOST_WINDOWS_OWED, 4 * distrust + 2);
+        windowsOwed = distrust;
     }
 
     void beginTrial() {
         calls = WINDOW - TRIAL;
+        distrust /= 2;
         muted = null;
     }
 
-    void forget() {
+    void reset() {
+        forget();
+        distrust = windowsOwed = 0;
+        wasMuted = false;
+    }
+
+    private void forget() {
         calls = 0;
-        nanos = 0;
+        nanos = longNanos = 0;
     }
 
     /** The strings are interned. */

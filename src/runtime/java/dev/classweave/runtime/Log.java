@@ -51,7 +51,7 @@ public final class Log {
     public static int answering(int flags, Object argument) {
         if (Settings.state == Settings.OFF) return flags;
         try {
-            return Secrets.get().isSecretKey(argument) ? flags | HIDE_RESULT : flags;
+            return Secrets.get().hasSecretKey(argument) ? flags | HIDE_RESULT : flags;
         } catch (VirtualMachineError | LinkageError exhausted) {
             return flags | HIDE_RESULT;
         }

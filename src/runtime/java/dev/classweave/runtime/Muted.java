@@ -2,7 +2,7 @@ package dev.classweave.runtime;
 
 /** The token of all calls of a method that begin during one stretch for which it is muted. */
 final class Muted {
-    /** A muted call that ends sooner than this after the stretch was not slow, and only met its end. */
+    /** A muted call that ends sooner than this after the stretch may only have been kept from its core. */
     private static final long LATE_NANOS = 1_000_000;
 
     /** Null for the probe of a call, which has {@link #callee} instead. */
@@ -40,9 +40,9 @@ final class Muted {
         if (at(slot) == null) setSlot(this);
     }
 
-    void expire(long now) {
+    void expire() {
         if (at(slot) == this) setSlot(null);
-        expiredAt = now;
+        expiredAt = System.nanoTime();
         hasExpired = true;
     }
 
@@ -58,10 +58,9 @@ final class Muted {
     void endLate() {
         long now = System.nanoTime();
         long since = expiredAt;
-        if (since == 0 || now - since < LATE_NANOS) return;
-        Recorder recorder = Recorder.active();
-        if (recorder == null) return;
-        recorder.addLateCall(gauge, since, now);
-        gauge.nanos += now - since;
+        if (since == 0 || now - since < Gauge.LONG_NANOS) return;
+        gauge.noteLongCall();
+        Recorder recorder = now - since < LATE_NANOS ? null : Recorder.active();
+        if (recorder != null) recorder.addLateCall(gauge, since, now);
     }
 }

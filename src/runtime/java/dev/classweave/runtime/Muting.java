@@ -84,19 +84,15 @@ final class Muting implements Runnable {
         Muting all = get();
         synchronized (all) {
             all.endStretch();
-            for (Gauge gauge : all.gauges.keySet()) {
-                gauge.forget();
-                gauge.wasMuted = false;
-            }
+            for (Gauge gauge : all.gauges.keySet()) gauge.reset();
         }
     }
 
     /** Returns how many methods were muted. */
     private synchronized int endStretch() {
-        long now = System.nanoTime();
         int count = tokens.size();
         for (int i = 0; i < count; i++) {
-            tokens.get(i).expire(now);
+            tokens.get(i).expire();
             tokens.get(i).gauge.beginTrial();
         }
         tokens.clear();

@@ -36,10 +36,10 @@ final class Node {
     Histogram durations;
     /** Null unless the method may be muted. */
     Gauge gauge;
-    /** Whether the probe is at a place that calls the method. */
-    boolean isCall;
-    /** Whether the parent is such a place for this very method, so that the method's own probe would count it twice. */
-    final boolean repeatsCall;
+    /** Set while a probe at a place that calls the method is open, until the method's own probe has met it. */
+    boolean awaitsCallee;
+    /** Whether the parent is of this very method. */
+    final boolean repeatsParent;
 
     boolean open;
     long start;
@@ -57,8 +57,8 @@ final class Node {
         this.hash = hash;
         this.seed = mix(hash);
         this.depth = parent == null ? 0 : parent.depth + 1;
-        repeatsCall = parent != null && parent.isCall && parent.name == name && parent.owner == owner
-                && parent.descriptor == descriptor;
+        repeatsParent =
+                parent != null && parent.name == name && parent.owner == owner && parent.descriptor == descriptor;
     }
 
     /** Takes note of how long one call took from start to finish. */

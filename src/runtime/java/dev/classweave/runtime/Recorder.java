@@ -104,7 +104,11 @@ final class Recorder {
 
     /** Counts calls of a {@link #callee}, and returns its token. */
     Node begin(Node node, int calls, boolean opens) {
-        if (node.repeatsCall) return null;
+        if (node.repeatsParent && node.parent.awaitsCallee) {
+            node.parent.awaitsCallee = false;
+            return null;
+        }
+        node.awaitsCallee = false;
         Node token = opens ? open(node) : node;
         node.calls += calls;
         return token;
@@ -112,7 +116,7 @@ final class Recorder {
 
     /** The same for a place that calls it. */
     Node beginCall(Node node) {
-        node.isCall = true;
+        node.awaitsCallee = true;
         Node token = open(node);
         node.calls++;
         return token;
@@ -122,7 +126,8 @@ final class Recorder {
     void addLateCall(Gauge gauge, long since, long now) {
         Node node = callee(gauge.owner, gauge.name, gauge.descriptor);
         node.gauge = gauge;
-        node.calls++;
+        // The method that was called may have counted it too.
+        if (!gauge.isCall) node.calls++;
         node.nanos += lastEvent - since > 0 && lastEvent != 0 ? now - lastEvent : now - since;
         lastEvent = now;
         node.addDuration(now - since);
@@ -210,7 +215,7 @@ final class Recorder {
         } finally {
             busy = false;
         }
-        signal = latest;
+        if (Exit.hasSettled(lastEvent)) signal = latest;
     }
 
     private void restart() {

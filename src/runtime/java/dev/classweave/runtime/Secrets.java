@@ -1,5 +1,6 @@
 package dev.classweave.runtime;
 
+import java.util.BitSet;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -9,29 +10,35 @@ final class Secrets {
     /** The same words hide a parameter when a class is woven. */
     private static final String WORDS =
             "password passwd pwd passphrase secret token credential authorization cookie jwt"
-                    + " apikey privatekey accesskey";
+                    + " apikey privatekey accesskey accountkey";
 
-    private static final String INNOCENT_WORDS = "tokeniz tokenis secretar";
+    private static final String INNOCENT_WORDS = "tokeniz tokenise tokenisa tokenisi secretary secretari";
     private static final int LONGEST_KEY = 200;
 
     private static volatile Secrets instance;
 
     private final String[] words = WORDS.split(" ");
     private final String[] innocentWords = INNOCENT_WORDS.split(" ");
+    private final Pattern camelHump = Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})");
     /** The last group that takes part in a match is the secret. */
     private final Pattern shapes =
-            Pattern.compile("://[^/\\s:@]*:(\\S*)@|://([^/\\s:@]+)@|oracle:\\w+:[^/\\s@]+/(\\S*)@"
+            Pattern.compile("://[^/\\s:]*:(?!\\d{1,5}[/?#])(\\S*)@|://([^/\\s:@]+)@|oracle:\\w+:[^/\\s@]+/(\\S*)@"
+                    + "|:([^\\s:]*)@(?:tcp|unix)\\("
                     + "|\\b(?i:bearer) +([^\\s\"',;]+)"
                     + "|\\b(?i:basic) +(?=[A-Za-z0-9+/]+[A-Z0-9+/=])([A-Za-z0-9+/]{4,}={0,2})"
                     + "|\\b(eyJ[\\w-]+\\.[\\w.-]*)"
                     + "|-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?s:.*?))(?:-----END|\\z)");
-    /** A name, and what parts it from its value: as in a URL, JSON, a header or a command line. */
-    private final Pattern keys =
-            Pattern.compile("(?<![\\w.-])(?:([\\w.-]++)\\\\?[\"']?\\s*+([=:])\\s*+|(--[\\w.-]++) ++(?!-))");
+    /** A name, and what parts it from its value: as in JSON, a URL, a header, a command line, SQL or XML. */
+    private final Pattern keys = Pattern.compile("\"([\\w. -]++)\"\\s*+:\\s*+|<([\\w.:-]++)[^<>/]*+>"
+            + "|(?<![\\w.-])(?:([\\w.-]++)\\\\?[]\"']?\\s*+[=:]\\s*+|(-[\\w.-]++) ++(?!-)|(\\w++) ++(?='))");
+
+    /** Too short a word to look for within others. */
+    private final Pattern shortPassword = Pattern.compile("(?i)(?:.*[._-])?pass");
 
     private final Pattern endOfPlainValue = Pattern.compile("[&;\\r\\n]|,? +(?:-|[\\w.-]+=)|\\z");
     private final Pattern endOfLine = Pattern.compile("[\\r\\n]|\\z");
     private final Pattern endOfJsonValue = Pattern.compile("[,}\\r\\n]|\\z");
+    private final Pattern endOfElement = Pattern.compile("</|\\z");
 
     private Secrets() {}
 
@@ -40,67 +47,102 @@ final class Secrets {
         return instance;
     }
 
-    boolean isSecretName(String name) {
+    boolean isSecretName(String whole) {
+        String name = whole.substring(0, Math.min(whole.length(), LONGEST_KEY));
+        if (!hasSecretWord(name)) return shortPassword.matcher(name).matches();
+        // An innocent word must lie within one word of the name, which in secretArgument it does not.
+        String parted = camelHump.matcher(name).replaceAll("_").toLowerCase(Locale.ROOT);
+        for (String word : innocentWords) parted = parted.replace(word, "0");
+        return hasSecretWord(parted);
+    }
+
+    private boolean hasSecretWord(String name) {
         StringBuilder letters = new StringBuilder();
-        for (int i = 0; i < name.length() && i < LONGEST_KEY; i++) {
+        for (int i = 0; i < name.length(); i++) {
             if (Character.isLetterOrDigit(name.charAt(i))) letters.append(name.charAt(i));
         }
         String plain = letters.toString().toLowerCase(Locale.ROOT);
-        for (String word : innocentWords) plain = plain.replace(word, " ");
         for (String word : words) {
             if (plain.contains(word)) return true;
         }
         return false;
     }
 
+    /** The name that a key stands for, if that can be had without running application code; otherwise empty. */
+    static String nameOf(Object key) {
+        if (key instanceof Enum) return ((Enum<?>) key).name();
+        return key instanceof String || key instanceof StringBuilder ? key.toString() : "";
+    }
+
     /** Whether a value is a bare name such as {@code "db.password"}, so that what follows or answers it is a secret. */
     boolean isSecretKey(Object value) {
-        if (!(value instanceof String) || ((String) value).length() > LONGEST_KEY) return false;
-        String text = (String) value;
-        return text.indexOf('=') < 0 && !text.contains("://") && isSecretName(text);
+        String text = nameOf(value);
+        return text.length() <= LONGEST_KEY && text.indexOf('=') < 0 && !text.contains("://") && isSecretName(text);
     }
 
+    /** The same for a list of names, of which any may be answered. */
+    boolean hasSecretKey(Object value) {
+        if (!(value instanceof Object[])) return isSecretKey(value);
+        Object[] keys = (Object[]) value;
+        for (int i = 0; i < keys.length && i < LONGEST_KEY; i++) {
+            if (isSecretKey(keys[i])) return true;
+        }
+        return false;
+    }
+
+    /** Both searches see the whole text, since what one would take out may be what the other knows a secret by. */
     String hideWithin(String text) {
-        return hideShapes(hideValues(text));
-    }
-
-    private String hideShapes(String text) {
+        BitSet hidden = new BitSet();
+        markValues(text, hidden);
+        markShapes(text, hidden);
         StringBuilder out = new StringBuilder();
         int done = 0;
+        for (int start; (start = hidden.nextSetBit(done)) >= 0; done = hidden.nextClearBit(start)) {
+            out.append(text, done, start).append(Values.HIDDEN);
+        }
+        return out.append(text, done, text.length()).toString();
+    }
+
+    private void markShapes(String text, BitSet hidden) {
         for (Matcher shape = shapes.matcher(text); shape.find(); ) {
-            int group = shape.groupCount();
-            while (shape.start(group) < 0) group--;
-            out.append(text, done, shape.start(group)).append(Values.HIDDEN);
-            done = shape.end(group);
+            int group = lastGroup(shape);
+            hidden.set(shape.start(group), shape.end(group));
         }
-        return out.append(text, done, text.length()).toString();
     }
 
-    private String hideValues(String text) {
-        StringBuilder out = new StringBuilder();
-        int done = 0;
-        Matcher key = keys.matcher(text);
-        for (int from = 0; from < text.length() && key.find(from); from = Math.max(done, key.end())) {
-            String name = key.group(1) != null ? key.group(1) : key.group(3);
+    private void markValues(String text, BitSet hidden) {
+        for (Matcher key = keys.matcher(text); key.find(); ) {
+            String name = key.group(lastGroup(key));
             if (key.end() == text.length() || !isSecretName(name)) continue;
-            out.append(text, done, key.end()).append(Values.HIDDEN);
-            done = endOfValue(
-                    text, key.end(), name, ":".equals(key.group(2)), key.group().contains("\""));
+            hidden.set(key.end(), endOfValue(text, key.end(), name, key.group().trim()));
         }
-        return out.append(text, done, text.length()).toString();
     }
 
-    private int endOfValue(String text, int start, String name, boolean followsColon, boolean isJson) {
+    private static int lastGroup(Matcher match) {
+        int group = match.groupCount();
+        while (match.start(group) < 0) group--;
+        return group;
+    }
+
+    /** {@code key} is the name with what parts it from the value. */
+    private int endOfValue(String text, int start, String name, String key) {
         char first = text.charAt(start);
-        if (first == '"' || first == '\'') {
+        Pattern ending = endOfPlainValue;
+        if (key.startsWith("<")) {
+            ending = endOfElement;
+        } else if (first == '"' || first == '\'') {
             int at = start + 1;
             while (at < text.length() && text.charAt(at) != first) at += text.charAt(at) == '\\' ? 2 : 1;
             return Math.min(text.length(), at + 1);
+        } else if (first == '[' || first == '{' || first == '\\') {
+            // It would take a parser to find the end of these.
+            return text.length();
+        } else if (key.contains("\"")) {
+            ending = endOfJsonValue;
+        } else if (key.endsWith(":") || name.toLowerCase(Locale.ROOT).endsWith("cookie")) {
+            ending = endOfLine;
         }
-        // It would take a parser to find the end of these.
-        if (first == '[' || first == '{' || first == '\\') return text.length();
-        boolean isHeader = followsColon || name.toLowerCase(Locale.ROOT).endsWith("cookie");
-        Matcher end = (isJson ? endOfJsonValue : isHeader ? endOfLine : endOfPlainValue).matcher(text);
+        Matcher end = ending.matcher(text);
         return end.find(start) ? end.start() : text.length();
     }
 }

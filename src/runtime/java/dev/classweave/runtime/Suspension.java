@@ -7,14 +7,14 @@ package dev.classweave.runtime;
  * <p>Such a function returns a marker at each suspension. One with a state machine is entered again to go on, and one
  * that ends in a tail call is not: its callee hands the outcome straight to its caller's continuation. So the call is
  * linked in front of that continuation, where a later entry can find it and the outcome has to pass it.
- * A suspend lambda has its continuation before it is entered, so its call is kept in {@link Lambdas}.
+ * A suspend lambda has its continuation before it is entered, so its call is kept in {@link Unfinished}.
  *
  * <p>Every method takes null for a call that is not being followed.
  */
 public abstract class Suspension {
     /** An interned string that tells this action on this function from the others on one chain of continuations. */
     String key;
-    /** Set if the call is kept in {@link Lambdas}. */
+    /** Set if the call is kept in {@link Unfinished}. */
     Object lambdaEntry;
     private boolean ended;
 
@@ -68,12 +68,12 @@ public abstract class Suspension {
 
     /** Ties a call to the suspend lambda that it runs. */
     public static void attachToLambda(Suspension call, Object lambda, String key) {
-        if (call != null) call.lambdaEntry = Lambdas.put(lambda, key, call);
+        if (call != null) call.lambdaEntry = Unfinished.put(lambda, key, call);
     }
 
     /** The call that a suspend lambda is running. */
     public static Suspension findInLambda(Object lambda, String key) {
-        return Lambdas.get(lambda, key);
+        return (Suspension) Unfinished.get(lambda, key);
     }
 
     /** Whether a result is the marker. It goes by the constant's name, which shading and shrinking leave alone. */
@@ -103,7 +103,7 @@ public abstract class Suspension {
     final boolean claimEnd() {
         if (ended) return false;
         ended = true;
-        if (lambdaEntry != null) Lambdas.remove(lambdaEntry);
+        if (lambdaEntry != null) Unfinished.remove(lambdaEntry);
         return true;
     }
 

@@ -12,6 +12,10 @@ public final class TimedFuture implements BiConsumer<Object, Throwable> {
 
     private final LastingCall call;
     private final boolean isNested;
+    /** Null unless it is among the {@link Unfinished}. */
+    private Object entry;
+    /** Another call that waits for the same future. */
+    private TimedFuture earlier;
 
     private TimedFuture(LastingCall call, boolean isNested) {
         this.call = call;
@@ -31,12 +35,31 @@ public final class TimedFuture implements BiConsumer<Object, Throwable> {
             LastingCall call =
                     new LastingCall(node.owner, node.name, node.descriptor, slowNanos, traced, node.start, node.gauge);
             TimedFuture timer = new TimedFuture(call, isNested(node, call));
-            if (result instanceof CompletableFuture)
-                Futures.follower((CompletableFuture<?>) result).whenComplete(timer);
+            if (result instanceof CompletableFuture) timer.follow((CompletableFuture<?>) result);
             else timer.accept(null, null);
         } catch (VirtualMachineError exhausted) {
             // The call keeps its count and its running time.
         }
+    }
+
+    /** A getter may return one pending future any number of times. Only its first call lasts until that completes. */
+    private void follow(CompletableFuture<?> future) {
+        boolean isKnownDone = future.getClass() == CompletableFuture.class && future.isDone();
+        if (isKnownDone || isFollowed(future)) {
+            accept(null, null);
+            return;
+        }
+        earlier = (TimedFuture) Unfinished.get(future, null);
+        entry = Unfinished.put(future, null, this);
+        Futures.follower(future).whenComplete(this);
+    }
+
+    private boolean isFollowed(CompletableFuture<?> future) {
+        for (TimedFuture other = (TimedFuture) Unfinished.get(future, null); other != null; other = other.earlier) {
+            // A recursive call hands its future to the call outside it, which counts in its place.
+            if (other.call.isOf(call.owner, call.name, call.descriptor) && (isNested || !other.isNested)) return true;
+        }
+        return false;
     }
 
     private static boolean isNested(Node node, LastingCall call) {
@@ -49,6 +72,7 @@ public final class TimedFuture implements BiConsumer<Object, Throwable> {
 
     @Override
     public void accept(Object result, Throwable thrown) {
+        if (entry != null) Unfinished.remove(entry);
         call.end(isNested);
     }
 }

@@ -167,7 +167,7 @@ final class Values {
         Object key = entry.getKey();
         value(key, depth);
         out.append('=');
-        if (hidesSecrets && key instanceof String && Secrets.get().isSecretName((String) key)) out.append(HIDDEN);
+        if (hidesSecrets && Secrets.get().isSecretName(Secrets.nameOf(key))) out.append(HIDDEN);
         else value(entry.getValue(), depth);
     }
 }
