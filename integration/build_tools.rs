@@ -1,6 +1,6 @@
-//! What the binary offers build tools, and the Maven example. The Gradle plugin has its own tests.
+//! What the binary offers build tools. The Gradle and Maven plugins have their own tests.
 
-use crate::support::{Jdk, NO_RULES, Process, Sandbox, class_path, entries, java, project_path, write_jar};
+use crate::support::{Jdk, NO_RULES, Sandbox, class_path, entries, java, write_jar};
 
 const RULES: &str = r#"
 [[rule]]
@@ -77,18 +77,4 @@ fn describe_lists_imports_and_the_actions_in_force() {
     let described = sandbox.classweave("describe").succeeds().stdout;
     assert_eq!(described, format!("action access\naction log\n{files}needs runtime\n"));
     assert_eq!(sandbox.classweave("describe --production").succeeds().stdout, format!("action access\n{files}"));
-}
-
-#[test]
-fn maven_example_packages_woven_classes() {
-    let sandbox = Sandbox::new();
-    for part in ["pom.xml", "classweave.toml", "src"] {
-        sandbox.copy(project_path("examples/maven").join(part), part);
-    }
-    let maven = Process::new("mvn").current_dir(sandbox.root()).env("JAVA_HOME", Jdk::V17.home());
-    let executable = concat!("-Dclassweave.executable=", env!("CARGO_BIN_EXE_classweave"));
-    maven.env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1").words("--batch-mode --quiet package").arg(executable).succeeds();
-    let output = sandbox.java("-jar target/shop.jar").succeeds();
-    output.stdout_has("ann pays 30").stderr_has(r#"--> shop.Shop::checkout(user="ann", items=3)"#);
-    assert!(!entries(sandbox.path("target/shop.jar")).contains_key(".classweave-files"));
 }

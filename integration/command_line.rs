@@ -78,6 +78,24 @@ fn the_run_table_stands_in_for_the_command_line_which_wins() {
 }
 
 #[test]
+fn time_and_log_stand_in_for_a_rule_file_or_add_to_a_named_one() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(classes("hello"), "in");
+    let rule = |method, action| format!("[[rule]]\nmethod = '{method}'\n{action} = true\n");
+    sandbox.write("log.toml", rule("app.Main::main", "log") + &rule("lib.Greeter::greet", "log"));
+    sandbox.rules(&format!("import = ['log.toml']\n{}", rule("lib.**", "time")));
+    sandbox.classweave("run in -o by-file").succeeds();
+    sandbox.rules("this is not read");
+    for options in ["--log app.Main::main --time lib.** --log lib.Greeter::greet", "--time lib.** -r log.toml"] {
+        sandbox.classweave("run in -o out").words(options).succeeds();
+        assert!(entries(sandbox.path("out")) == entries(sandbox.path("by-file")));
+    }
+    let slip = sandbox.classweave("run in -o out --time app.** --time lib.`Gr\"'eter`").succeeds();
+    slip.stderr_has("(--time:2): it matches nothing");
+    sandbox.classweave("run in -o out --time app.** --production").exits_with(2);
+}
+
+#[test]
 fn mistakes_have_their_exit_status() {
     let sandbox = Sandbox::new();
     sandbox.copy(classes("hello"), "in");

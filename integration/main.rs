@@ -9,6 +9,7 @@ mod build_tools;
 mod check;
 mod command_line;
 mod constructors;
+mod exec;
 mod frames;
 mod hooks;
 mod incremental;
@@ -26,5 +27,7 @@ mod rule_mistakes;
 mod selectors;
 mod sites;
 mod slips;
+#[cfg(unix)]
+mod terminal;
 mod text;
 mod verify;

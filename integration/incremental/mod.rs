@@ -3,9 +3,12 @@
 mod edits;
 mod interrupted;
 mod outputs;
+mod power_failure;
 mod reuse;
 mod shapes;
 mod watch;
+#[cfg(unix)]
+mod watch_command;
 
 use std::fs::File;
 use std::path::Path;

@@ -126,7 +126,7 @@ fn the_cache_is_bounded_and_hidden_from_git() {
         sandbox.weave("app.jar", &format!("[[rule]]\nmethod = 'app.**'\nlog = {{ message = '{round}' }}")).succeeds();
     }
     let files = entries(sandbox.path(".classweave"));
-    assert_eq!(files.keys().filter(|name| !name.ends_with(".gitignore")).count(), 2, "an index and one table");
+    assert_eq!(files.keys().filter(|name| !name.ends_with(".gitignore")).count(), 3, "an index, its boot and one table");
     assert_eq!(files[".gitignore"], b"*\n");
 
     sandbox.write(".classweave/mine/notes.txt", "not the cache's");

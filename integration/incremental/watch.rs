@@ -11,15 +11,15 @@ use crate::support::greeter::*;
 use crate::support::*;
 
 /// Only a broken watch takes this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
-struct Watch {
-    child: Child,
+pub struct Watch {
+    pub child: Child,
     lines: Receiver<String>,
 }
 
 impl Watch {
-    fn start(process: Process) -> Self {
+    pub fn start(process: Process) -> Self {
         let mut child = process.into_command().stderr(Stdio::piped()).spawn().unwrap();
         let (stderr, (sender, lines)) = (BufReader::new(child.stderr.take().unwrap()), channel());
         std::thread::spawn(move || stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
@@ -27,7 +27,7 @@ impl Watch {
     }
 
     #[track_caller]
-    fn says(&self, text: &str) {
+    pub fn says(&self, text: &str) {
         self.builds_until(|line| line.contains(text));
     }
 
@@ -42,9 +42,16 @@ impl Watch {
         }
     }
 
+    /// Sends it a signal, and waits for it to end.
+    #[cfg(unix)]
+    pub fn signal(&mut self, name: &str) -> std::process::ExitStatus {
+        Process::new("sh").args(["-c", &format!("kill -{name} {}", self.child.id())]).succeeds();
+        self.child.wait().unwrap()
+    }
+
     /// Waits until the output is what a clean run makes of `input`.
     #[track_caller]
-    fn catches_up(&self, sandbox: &Sandbox, input: &str) {
+    pub fn catches_up(&self, sandbox: &Sandbox, input: &str) {
         sandbox.classweave("run -o clean --no-cache").words(input).succeeds();
         let files = |folder: &str| {
             let names = fs::read_to_string(sandbox.path(folder).join(".classweave-files")).unwrap_or_default();
@@ -140,10 +147,58 @@ fn the_command_follows_each_build_which_its_own_output_never_starts() {
     watch.says("done");
     assert_eq!(watch.lines.recv_timeout(Duration::from_millis(500)).ok(), None);
 
-    Process::new("sh").args(["-c", &format!("kill -INT {}", watch.child.id())]).succeeds();
-    assert!(watch.child.wait().unwrap().success());
+    assert!(watch.signal("INT").success());
     assert_eq!(outside.text("log"), "ran\nran\n");
     assert!(!sandbox.path("out/.classweave-tmp").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_to_wherever_they_come_to_lead() {
+    use std::os::unix::fs::symlink;
+    let sandbox = Sandbox::new();
+    let jar = |name: &str, greeting| write_jar(sandbox.path(name), entries(classes(greeting)));
+    jar("v1/app.jar", "hello");
+    jar("v2/app.jar", "hello");
+    sandbox.rules(LOG_ALL).write("notes/first.txt", "");
+    fs::create_dir(sandbox.path("in")).unwrap();
+    for (target, link) in [("v1", "current"), ("../current/app.jar", "in/app.jar"), ("../notes", "in/notes")] {
+        symlink(target, sandbox.path(link)).unwrap();
+    }
+    let watch = Watch::start(sandbox.classweave("watch in -o out"));
+    watch.catches_up(&sandbox, "in");
+    jar("v1/app.jar", "howdy");
+    watch.catches_up(&sandbox, "in");
+    symlink("v2", sandbox.path("next")).unwrap();
+    fs::rename(sandbox.path("next"), sandbox.path("current")).unwrap();
+    watch.catches_up(&sandbox, "in");
+    sandbox.write("notes/second.txt", "");
+    watch.catches_up(&sandbox, "in");
+    symlink("../later.txt", sandbox.path("in/later.txt")).unwrap();
+    watch.says("later.txt: it is left out");
+    sandbox.write("later.txt", "now it is there");
+    watch.catches_up(&sandbox, "in");
+}
+
+#[test]
+fn each_of_many_inputs_is_watched() {
+    let sandbox = Sandbox::new();
+    let inputs = Vec::from_iter((10..40).map(|number| format!("modules/{number}/classes")));
+    inputs.iter().for_each(|input| drop(sandbox.write(format!("{input}/same.txt"), "")));
+    let watch = Watch::start(sandbox.rules(NO_RULES).classweave("watch -o out").args(&inputs));
+    watch.says("Wrote out");
+    for number in [10, 39] {
+        sandbox.write(format!("modules/{number}/classes/deep/{number}.txt"), "new");
+        watch.catches_up(&sandbox, &inputs.join(" "));
+    }
+}
+
+#[test]
+fn selectors_on_the_command_line_need_no_rule_file() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(classes("hello"), "in");
+    let watch = Watch::start(sandbox.classweave("watch in -o out --log app.**"));
+    watch.catches_up(&sandbox, "in --log app.**");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::Status;
 use super::console::Console;
 use super::run::{self, Purpose, Settings};
-use crate::{Result, rules};
+use crate::Result;
 
 #[derive(clap::Args)]
 #[command(
@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
     let started = Instant::now();
-    let mut set = rules::load(&args.run.rules.rules)?;
+    let mut set = args.run.rules.load()?;
     if args.no_output {
         set.run.output = None;
     }

@@ -1,9 +1,10 @@
-//! Colour for listings and diffs.
+//! Colour for listings and diffs. The text is escaped first, so that the colours are its only control sequences.
 
 use std::fmt::Write;
 
 use clap::builder::styling::{AnsiColor, Style};
 
+use super::escape::escaped;
 use crate::text::lexer::{Token, is_printed_label, tokens};
 use crate::text::literal::Literal;
 
@@ -25,8 +26,9 @@ fn paint(out: &mut String, style: Style, text: &str) {
 }
 
 fn by_line(text: String, mut colour: impl FnMut(&mut String, &str)) -> String {
+    let text = escaped(&text);
     if !is_wanted() {
-        return text;
+        return text.into_owned();
     }
     let mut out = String::with_capacity(2 * text.len());
     for line in text.lines() {

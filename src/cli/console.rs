@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::builder::styling::{AnsiColor, Style};
 
+use super::escape::{Escaping, printable};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +40,7 @@ impl Console {
         self.verbosity
     }
 
-    /// Writes `text` to stdout as it is. Colours are dropped unless stdout is a terminal.
+    /// Writes `text` to stdout, with whatever could steer a terminal escaped.
     ///
     /// A reader that has gone away, as in `classweave dump app.jar | head`, is no failure: the text is discarded and
     /// the command keeps its exit status.
@@ -49,8 +50,18 @@ impl Console {
 
     /// As [`print`](Self::print), for more text than should be held in memory.
     pub fn stream(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let mut stdout = io::BufWriter::new(anstream::stdout().lock());
-        match write(&mut stdout).and_then(|()| stdout.flush()) {
+        let mut stdout = io::BufWriter::new(Escaping::new(anstream::stdout().lock()));
+        self.note_outcome(write(&mut stdout).and_then(|()| stdout.flush()))
+    }
+
+    /// As [`print`](Self::print), for text that was escaped before it was coloured. Colours reach only a terminal.
+    pub fn print_unescaped(&self, text: impl Display) -> Result<()> {
+        let mut stdout = anstream::stdout().lock();
+        self.note_outcome(stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()))
+    }
+
+    fn note_outcome(&self, written: io::Result<()>) -> Result<()> {
+        match written {
             Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => self.closed.store(true, Ordering::Relaxed),
             other => other.map_err(|cause| Error::io("standard output", cause))?,
         }
@@ -90,17 +101,4 @@ impl Console {
         // There is nowhere left to report a failure to write to stderr.
         let _ = anstream::stderr().write_all(format!("{style}{label}{style:#}{text}\n").as_bytes());
     }
-}
-
-/// Escapes control characters, so that a name from an input cannot steer the terminal.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() && !matches!(character, '\n' | '\t') {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
 }

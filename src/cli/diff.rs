@@ -66,7 +66,7 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     for compared in in_batches(&pairs, |&pair| difference(pair, &pickers)).take_while(|_| !console.is_closed()) {
         match compared {
             Ok(text) if text.is_empty() => continue,
-            Ok(text) => console.print(text)?,
+            Ok(text) => console.print_unescaped(text)?,
             Err(error) => console.error(error),
         }
         status = Status::Failed;

@@ -44,9 +44,10 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
             (_, Ok(Some((folder, listing)))) => {
                 let gap = if std::mem::take(&mut is_first) { "" } else { "\n" };
                 if folder == current_folder {
-                    console.print(format_args!("{gap}{listing}"))?;
+                    console.print_unescaped(format_args!("{gap}{listing}"))?;
                 } else {
-                    console.print(format_args!("{gap}folder {}\n\n{listing}", quote(&mutf8::encode(&folder))))?;
+                    console
+                        .print_unescaped(format_args!("{gap}folder {}\n\n{listing}", quote(&mutf8::encode(&folder))))?;
                     current_folder = folder;
                 }
             }

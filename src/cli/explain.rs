@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::options::{ClassPathArgs, RuleArgs};
 use super::run::{self, Purpose, Settings};
 use super::{Console, Status};
+use crate::Result;
 use crate::explain::Trial;
 use crate::pipeline::{self, Report};
 use crate::select::Selector;
-use crate::{Result, rules};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,7 +39,7 @@ pub struct Args {
 }
 
 pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
-    let set = rules::load(&args.rules.rules)?;
+    let set = args.rules.load()?;
     let options = args.rules.weave_options(&set.run);
     let check = run::Args::new(args.inputs, args.rules.clone(), args.class_path);
     let check = Settings::new(check, set, Purpose::Check, jobs, console)?;
@@ -47,7 +47,7 @@ pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Res
 
     let pipeline::Options { inputs, class_path, .. } = &check.options;
     let hierarchy = class_path.hierarchy(inputs);
-    let trial = Trial::new(rules::load(&args.rules.rules)?.rules, &options, inputs, &hierarchy);
+    let trial = Trial::new(args.rules.load()?.rules, &options, inputs, &hierarchy);
     match (&args.why, args.json) {
         (Some(selector), true) => print_json(&trial.why(selector)?, console)?,
         (Some(selector), false) => console.print(trial.why(selector)?)?,
@@ -69,7 +69,7 @@ fn print_changes(trial: &Trial<'_>, report: &Report, console: &Console) -> Resul
     trial.changes(|it| {
         let names = [(!it.is_new).then(|| it.file.clone()), (!it.is_removed).then(|| format!("{} (woven)", it.file))];
         is_any = true;
-        console.print(super::diff::with_names(names, &it.hunks)).map(|()| !console.is_closed())
+        console.print_unescaped(super::diff::with_names(names, &it.hunks)).map(|()| !console.is_closed())
     })?;
     report.warnings.iter().for_each(|warning| console.warning(warning));
     if !is_any {

@@ -8,6 +8,8 @@ mod console;
 mod describe;
 mod diff;
 mod dump;
+mod escape;
+mod exec;
 mod explain;
 mod init;
 mod options;
@@ -58,6 +60,8 @@ enum Command {
     Explain(explain::Args),
     /// Instrument jars, classes and directories
     Run(run::Args),
+    /// Instrument what a java command would load, and start it
+    Exec(exec::Args),
     /// Make all of a run's checks, and write nothing
     Check(check::Args),
     /// Run, and run again whenever an input, the class path or a rule file changes
@@ -82,12 +86,16 @@ enum Command {
     Runtime(runtime::Args),
     /// List the rule files that are read and the actions in force, for build tools
     Describe(options::RuleArgs),
+    #[command(hide = true)]
+    Guard(watch::GuardArgs),
 }
 
 impl Command {
     fn execute(self, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
         match self {
             Self::Run(args) => run::execute(args, jobs, console),
+            Self::Exec(args) => exec::execute(args, jobs, console),
+            Self::Guard(args) => Ok(watch::guard(&args)),
             Self::Check(args) => check::execute(args, jobs, console),
             Self::Watch(args) => watch::execute(args, jobs, console),
             Self::Verify(args) => verify::execute(args, console),
@@ -111,6 +119,10 @@ enum Status {
     Done,
     /// The work failed, or a check found something.
     Failed,
+    /// That of a program which was run.
+    Exited(i32),
+    /// This process is to end as if it had not handled the signal.
+    Signalled(i32),
 }
 
 /// Runs the process's command line and gives its exit status.
@@ -120,6 +132,11 @@ pub fn main() -> ExitCode {
     match use_threads(cli.jobs).and_then(|()| cli.command.execute(cli.jobs, &console)) {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Failed) => ExitCode::FAILURE,
+        Ok(Status::Exited(code)) => std::process::exit(code),
+        Ok(Status::Signalled(signal)) => {
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+            std::process::exit(128 + signal)
+        }
         Err(error) => {
             console.error(&error);
             if error.kind() == ErrorKind::Usage { ExitCode::from(2) } else { ExitCode::FAILURE }

@@ -1,13 +1,15 @@
 //! Options that several subcommands share.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use crate::error::SyntaxError;
 use crate::explain::misspelt_variant;
 use crate::jvm::ClassPath;
-use crate::rules::RunTable;
+use crate::rules::{self, RuleSet, RunTable};
+use crate::select::Target;
 use crate::weave::{Rule, WeaveOptions};
 use crate::{Error, ErrorKind, Result};
 
@@ -15,9 +17,17 @@ use crate::{Error, ErrorKind, Result};
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleArgs {
-    /// A rule file; may be repeated
-    #[arg(short, long = "rules", value_name = "FILE", default_value = "classweave.toml")]
-    pub rules: Vec<PathBuf>,
+    /// A rule file; may be repeated [default: classweave.toml, unless --time or --log is given]
+    #[arg(short, long = "rules", value_name = "FILE")]
+    rules: Vec<PathBuf>,
+
+    /// Time these methods, such as 'com.example.**'; may be repeated
+    #[arg(long, value_name = "SELECTOR", value_parser = method_selector, conflicts_with = "production")]
+    time: Vec<String>,
+
+    /// Log each call of these methods, such as 'com.example.Shop::checkout'; may be repeated
+    #[arg(long, value_name = "SELECTOR", value_parser = method_selector, conflicts_with = "production")]
+    log: Vec<String>,
 
     /// Apply the rules whose `variants` list this name; may be repeated
     #[arg(long = "variant", value_name = "NAME")]
@@ -28,7 +38,42 @@ pub struct RuleArgs {
     pub production: bool,
 }
 
+fn method_selector(text: &str) -> Result<String, SyntaxError> {
+    Target::Method.parse(text).map(|_| text.to_owned())
+}
+
 impl RuleArgs {
+    /// Whether the command line names no rules.
+    pub fn is_default(&self) -> bool {
+        self.rules.is_empty() && self.time.is_empty() && self.log.is_empty()
+    }
+
+    /// The rule files to read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        if self.is_default() { vec!["classweave.toml".into()] } else { self.rules.clone() }
+    }
+
+    pub fn load(&self) -> Result<RuleSet> {
+        self.add_probes(rules::load(&self.files())?)
+    }
+
+    /// Adds a rule for each `--log` and `--time` to those of the files.
+    pub fn add_probes(&self, mut set: RuleSet) -> Result<RuleSet> {
+        for (action, selectors) in [("log", &self.log), ("time", &self.time)] {
+            if selectors.is_empty() {
+                continue;
+            }
+            // One rule to a line, so that messages call the second selector `--time:2`.
+            let rule = |selector: &String| {
+                let quoted = serde_json::Value::from(selector.as_str());
+                format!("{{ method = {quoted}, {action} = true, production = true }}")
+            };
+            let text = format!("rule = [{}]", Vec::from_iter(selectors.iter().map(rule)).join(",\n"));
+            set.rules.extend(rules::load_text(Path::new(&format!("--{action}")), &text)?.rules);
+        }
+        Ok(set)
+    }
+
     /// These options, with the `[run]` table's for what they leave out.
     pub fn weave_options(&self, table: &RunTable) -> WeaveOptions {
         WeaveOptions {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::escape::escaped;
 use super::{Console, Status};
 use crate::profile::{Column, Profile, View};
 use crate::store::{has_extension, write_atomically};
@@ -59,7 +60,8 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
         profile = profile.since(&read(&profiles_at(old)?)?).map_err(|error| error.in_file(old.display()))?;
     }
     let write = |path: &Path, text: String| {
-        write_atomically(path, text.as_bytes()).map(|()| console.status(format_args!("Wrote {}", path.display())))
+        write_atomically(path, escaped(&text).as_bytes())
+            .map(|()| console.status(format_args!("Wrote {}", path.display())))
     };
     if let Some(path) = &args.html {
         write(path, profile.page(&title(&files)))?;

@@ -10,13 +10,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Status;
 use super::console::{Console, Verbosity};
+use super::escape::escaped;
 use super::options::{ClassPathArgs, RuleArgs, check_variants};
 use super::parts::{PartArgs, write_counts};
 use super::precious::Precious;
 use super::verify::describe_unchecked;
 use crate::error::one_line;
 use crate::pipeline::{self, Options, Progress, Report};
-use crate::rules::{self, RuleSet, RuntimeChoice};
+use crate::rules::{RuleSet, RuntimeChoice};
 use crate::store::{DEFAULT_CACHE, write_atomically};
 use crate::weave::{FrameChoice, Weaver};
 use crate::{Error, ErrorKind, Result};
@@ -35,7 +36,7 @@ pub struct Args {
 
     /// An archive, into which the inputs are merged, or a directory, in which they are mirrored
     #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
 
     /// Which stack map frames are computed from scratch [default: patch]
     #[arg(long, value_name = "MODE")]
@@ -43,7 +44,7 @@ pub struct Args {
 
     /// Verify each changed class before anything is written
     #[arg(long)]
-    verify: bool,
+    pub verify: bool,
 
     /// 0 (stored) to 9, for changed entries [default: a fast level, and what was stored stays stored]
     #[arg(long, value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(0..=9))]
@@ -55,7 +56,7 @@ pub struct Args {
 
     /// Where results are kept for the next run [default: .classweave]
     #[arg(long, value_name = "DIR")]
-    cache_dir: Option<PathBuf>,
+    pub cache_dir: Option<PathBuf>,
 
     /// Neither read nor write the cache
     #[arg(long, conflicts_with = "cache_dir")]
@@ -63,11 +64,11 @@ pub struct Args {
 
     /// Write counts, skipped members and warnings as JSON
     #[arg(long, value_name = "FILE")]
-    report: Option<PathBuf>,
+    pub report: Option<PathBuf>,
 
     /// Fail, and write nothing, if there is a warning
     #[arg(long)]
-    strict: bool,
+    pub strict: bool,
 
     #[command(flatten)]
     pub rules: RuleArgs,
@@ -81,7 +82,7 @@ pub struct Args {
 
 pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
     let started = Instant::now();
-    let rules = rules::load(&args.rules.rules)?;
+    let rules = args.rules.load()?;
     let settings = Settings::new(args, rules, Purpose::Write, jobs, console)?;
     let report = settings.run()?;
     settings.tell(&report, started)
@@ -97,6 +98,8 @@ impl Args {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Write,
+    /// The output lies in the cache, and means nothing to the user.
+    Launch,
     /// Only files that the command line itself names are written.
     Check,
 }
@@ -105,7 +108,7 @@ pub enum Purpose {
 pub struct Settings {
     purpose: Purpose,
     pub options: Options,
-    weaver: Weaver,
+    pub weaver: Weaver,
     report: Option<PathBuf>,
     counts: Option<PathBuf>,
     pub console: Console,
@@ -137,7 +140,7 @@ impl Settings {
             return Err(Error::refused(cause).in_file(file));
         }
         let output = args.output.or(table.output);
-        let writes = purpose == Purpose::Write;
+        let writes = purpose != Purpose::Check;
         if writes && output.is_none() {
             return Err(usage("no output is given: add -o, or set `output` in the rule file's [run] table"));
         }
@@ -194,7 +197,7 @@ impl Settings {
             Progress::Advanced { .. } => {}
         };
         let report = match self.purpose {
-            Purpose::Write => pipeline::run(&self.options, &self.weaver, &on_progress),
+            Purpose::Write | Purpose::Launch => pipeline::run(&self.options, &self.weaver, &on_progress),
             Purpose::Check => pipeline::check(&self.options, &self.weaver, &on_progress),
         };
         bar.get().inspect(|bar| bar.finish_and_clear());
@@ -224,7 +227,7 @@ impl Settings {
         }
         if let Some(path) = &self.report {
             let json = serde_json::to_string_pretty(report).expect("a report is plain data") + "\n";
-            write_atomically(path, json.as_bytes())?;
+            write_atomically(path, escaped(&json).as_bytes())?;
         }
         if let Some(path) = &self.counts {
             write_counts(path, report, &self.options.inputs)?;
@@ -242,6 +245,8 @@ impl Settings {
             Some(output) if !report.succeeded => return format!("{output} is left as it was"),
             Some(output) if report.files_changed == 0 => format!("{output} is up to date: changed"),
             Some(output) => format!("Wrote {output}: changed"),
+            None if self.purpose == Purpose::Launch && report.succeeded => "Changed".to_owned(),
+            None if self.purpose == Purpose::Launch => return "The program was not started".to_owned(),
             None if !report.succeeded => return "A run would fail".to_owned(),
             None => "A run would succeed, and change".to_owned(),
         };

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::Status;
-use super::console::{Console, Verbosity, printable};
+use super::console::{Console, Verbosity};
+use super::escape::printable;
 use super::options::ClassPathArgs;
 use crate::classfile::Version;
 use crate::jvm::ClassPath;

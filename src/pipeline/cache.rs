@@ -1,22 +1,28 @@
 //! The cache on disk: for each output, an index of its jobs and a table of classes for each archive.
 //!
 //! Every file begins with the hash of the rest, so one that is damaged or half written counts as absent.
+//!
+//! Outputs are not flushed, so a power failure can take a file's content and leave the stamp that the index has for
+//! it. That cannot happen without a restart, so the first run after one does all jobs again.
 
 use super::record::{JobRecord, Summaries, hash_of};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::memo::ClassCache;
 use super::surroundings::Surroundings;
 use crate::store::{Digest, STAGING, Staging, digest};
 
 const INDEX: &str = "index";
+/// Names the boot in which the index was saved.
+const BOOT: &str = "boot";
 /// Past either limit, the outputs that were used longest ago are forgotten.
 const MOST_OUTPUTS: usize = 256;
 const MOST_BYTES: u64 = 256 << 20;
@@ -58,7 +64,7 @@ type Records = HashMap<String, Arc<JobRecord>>;
 pub struct Cache {
     pub slot: CacheSlot,
     rules: Digest,
-    /// Whether the records were made under the same rules and options.
+    /// Whether the records were made under the same rules and options, and since the machine last started.
     pub is_current: bool,
     pub records: Records,
     /// Those in which the records were made.
@@ -73,7 +79,8 @@ impl Cache {
         let index_hash = index.as_ref().map(|(hash, _)| *hash);
         let (_, (old_rules, surroundings, records)) = index.unwrap_or_default();
         sweep(&slot.path, records.values().map(Arc::as_ref));
-        Self { slot, rules, is_current: old_rules == rules, records, surroundings, index_hash }
+        let is_same_boot = fs::read_to_string(slot.path.join(BOOT)).is_ok_and(|boot| boot == this_boot());
+        Self { slot, rules, is_current: old_rules == rules && is_same_boot, records, surroundings, index_hash }
     }
 
     pub fn table(&self, name: &Digest) -> Option<ClassCache> {
@@ -89,12 +96,13 @@ impl Cache {
 
     pub fn save(&self, surroundings: Option<&Surroundings>, records: &[(&str, &JobRecord)]) -> io::Result<()> {
         let (hash, bytes) = encode(&(self.rules, surroundings, records))?;
-        if self.index_hash == Some(hash) {
+        if self.is_current && self.index_hash == Some(hash) {
             return File::options().write(true).open(self.slot.path.join(INDEX))?.set_modified(SystemTime::now());
         }
         self.write(INDEX, &bytes)?;
         sweep(&self.slot.path, records.iter().map(|(_, record)| *record));
         if !self.is_current {
+            self.write(BOOT, this_boot().as_bytes())?;
             self.evict();
         }
         Ok(())
@@ -118,12 +126,41 @@ impl Cache {
             let files = hashed_names(slot).chain([slot.join(INDEX)]);
             bytes += files.filter_map(|file| file.metadata().ok()).map(|found| found.len()).sum::<u64>();
             if *slot != self.slot.path && (position >= MOST_OUTPUTS || bytes > MOST_BYTES) {
-                let files = hashed_names(slot).chain([INDEX, ".gitignore"].map(|name| slot.join(name)));
+                let files = hashed_names(slot).chain([INDEX, BOOT, ".gitignore"].map(|name| slot.join(name)));
                 files.for_each(|file| drop(fs::remove_file(file)));
                 let _ = fs::remove_dir(slot);
             }
         }
     }
+}
+
+/// Differs each time that the machine starts.
+fn this_boot() -> &'static str {
+    static BOOT_ID: LazyLock<String> = LazyLock::new(|| {
+        if cfg!(target_os = "linux") {
+            // Linux moves its time of boot along with the clock.
+            fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default()
+        } else if cfg!(unix) {
+            format!("{:?}", sysinfo::System::boot_time().ok())
+        } else {
+            // No stamp is trusted here: every file is hashed.
+            String::new()
+        }
+    });
+    &BOOT_ID
+}
+
+/// What [`write_note`] wrote, if this program did so since the machine last started.
+pub fn read_note<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    let (boot, note): (String, T) = postcard::from_bytes(&read_checked(path)?.1).ok()?;
+    (boot == this_boot()).then_some(note)
+}
+
+/// Keeps something that can be worked out again.
+pub fn write_note(path: &Path, note: &impl Serialize) -> crate::Result<()> {
+    encode(&(this_boot(), note))
+        .and_then(|(_, bytes)| fs::write(path, bytes))
+        .map_err(|cause| crate::Error::io(path, cause))
 }
 
 /// Removes the tables that no record names.
@@ -145,7 +182,7 @@ fn file_name(hash: &Digest) -> String {
 
 /// The hash is keyed with the program itself, so that no other version's files are taken for good.
 fn checksum(bytes: &[u8]) -> Digest {
-    static PROGRAM: std::sync::LazyLock<[u8; 32]> = std::sync::LazyLock::new(|| {
+    static PROGRAM: LazyLock<[u8; 32]> = LazyLock::new(|| {
         let program = std::env::current_exe().and_then(fs::metadata).map(|found| (found.len(), found.modified().ok()));
         blake3::hash(format!("{} {:?}", env!("CARGO_PKG_VERSION"), program.ok()).as_bytes()).into()
     });

@@ -85,6 +85,9 @@ pub fn resolve_parent(path: &Path) -> Result<PathBuf> {
 
 /// The canonical form of a path whose last parts may not exist yet.
 pub fn resolve(path: &Path) -> Result<PathBuf> {
+    if let Ok(existing) = path.canonicalize() {
+        return Ok(existing);
+    }
     let absolute = std::path::absolute(path).map_err(|cause| Error::io(path, cause))?;
     let mut resolved = PathBuf::new();
     for part in absolute.components() {

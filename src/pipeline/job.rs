@@ -83,12 +83,11 @@ impl Job<'_> {
 impl Run<'_> {
     /// Does `job`, unless the cache shows that its outputs are already right.
     pub(super) fn perform<'a>(&self, job: Job<'a>) -> Result<Done<'a>> {
-        let earlier = self.cache.and_then(|cache| cache.records.get(&job.key));
+        let earlier = self.cache.filter(|cache| cache.is_current).and_then(|cache| cache.records.get(&job.key));
         let names =
             job.inputs.iter().map(|input| (input.file.path.as_os_str().as_encoded_bytes(), input.file.input_name()));
         let orders = hash_of(&(&job.work, names.collect::<Vec<_>>()));
         let sources = self.seal_sources(&job, earlier.map(Arc::as_ref).filter(|earlier| earlier.orders == orders))?;
-        let earlier = earlier.filter(|_| self.cache.is_some_and(|cache| cache.is_current));
         let intact = earlier.and_then(|earlier| Some((earlier, self.intact_outputs(earlier)?)));
         let table = intact.as_ref().and_then(|(earlier, _)| earlier.table);
         if let Some((earlier, outputs)) = intact

@@ -25,6 +25,8 @@ mod signing;
 mod surroundings;
 #[cfg(feature = "cli")]
 mod watch;
+#[cfg(feature = "cli")]
+mod watched;
 
 use record::{Summaries, hash_of};
 use std::num::NonZeroUsize;
@@ -41,6 +43,7 @@ use crate::store::{
 use crate::weave::{Note, Tally, Weaver};
 use crate::{Error, ErrorKind, Result};
 use cache::{Cache, CacheSlot};
+pub use cache::{read_note, write_note};
 use commit::{Makers, empty_directories};
 use destination::Destination;
 pub use destination::resolve;
@@ -53,7 +56,7 @@ pub use progress::Progress;
 pub use report::{ClassCounts, MethodCounts, Report, RuleCount, Skipped};
 use surroundings::Surroundings;
 #[cfg(feature = "cli")]
-pub use watch::{Wake, Watched, Watcher};
+pub use {watch::Watcher, watched::Watched};
 
 /// What every job of a run works with.
 struct Run<'a> {

@@ -1,5 +1,6 @@
 //! Putting staged files in place without touching anything that classweave did not write.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -41,14 +42,20 @@ impl Output {
             .collect::<BTreeSet<_>>()
             .iter()
             .try_for_each(|path| self.check_parent(path, old))?;
-        fresh.iter().try_for_each(|product| self.check_is_free(&product.target, old, &stale))?;
+        let is_damaged = LazyCell::new(|| ledger::is_damaged(&self.path(LEDGER)));
+        for product in &fresh {
+            // A damaged list shows that the directory is ours, and can no longer say which of its files are.
+            let may_be_ours = || *is_damaged && self.path(&product.target).is_file();
+            self.check_is_free(&product.target, old, &stale)
+                .or_else(|error| may_be_ours().then_some(()).ok_or(error))?;
+        }
         if self.is_read_only() {
             return Ok(0);
         }
 
         let ledger = self.stage_bytes(LEDGER.to_owned(), ledger::render(new.iter().copied()).as_bytes(), None)?;
         stale.iter().rev().try_for_each(|path| self.delete(path, &new))?;
-        self.install(&ledger)?;
+        self.install_durably(&ledger)?;
         for directory in fresh.iter().flat_map(|product| parents(&product.target)).collect::<BTreeSet<_>>() {
             fs::create_dir_all(self.path(directory)).map_err(|cause| Error::io(self.path(directory), cause))?;
         }
@@ -123,6 +130,17 @@ impl Output {
             .staged
             .as_ref()
             .map_or(Ok(()), |staged| fs::rename(staged, &path).map_err(|cause| Error::io(&path, cause)))
+    }
+
+    /// The list is the one file that a later run could not make again, so it alone is flushed, when it changes.
+    fn install_durably(&self, product: &Product) -> Result<()> {
+        let Some(staged) = &product.staged else { return Ok(()) };
+        let flushed = fs::File::options().write(true).open(staged).and_then(|file| file.sync_all());
+        flushed.map_err(|cause| Error::io(self.path(&product.target), cause))?;
+        self.install(product)?;
+        // Not every system can flush a directory.
+        let _ = fs::File::open(&self.root).and_then(|directory| directory.sync_all());
+        Ok(())
     }
 
     /// Also removes the directories that this leaves empty.

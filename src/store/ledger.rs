@@ -1,6 +1,7 @@
 //! `.classweave-files`: the paths in an output directory that classweave wrote, and so may replace or delete.
 //!
 //! One path a line, sorted. A directory's ends in `/`. A path with awkward characters is written as a JSON string.
+//! With no path it holds an empty line, so that an empty file is always a damaged one.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -20,8 +21,18 @@ pub fn read(path: &Path) -> Result<BTreeSet<String>> {
         .trim_start_matches('\u{feff}')
         .lines()
         .filter_map(unquoted)
-        .filter(|path: &String| is_enclosed(path))
+        .filter(|path: &String| is_enclosed(path) && !path.contains('\0'))
         .collect())
+}
+
+/// Whether the list has lost some of its content, as a file does that a power failure finds unflushed.
+pub fn is_damaged(path: &Path) -> bool {
+    let Ok(bytes) = std::fs::read(path) else { return false };
+    let text = String::from_utf8_lossy(&bytes);
+    let unfinished = text.rsplit('\n').next().unwrap_or_default();
+    // An editor may leave out the last line end.
+    let is_cut_off = !unfinished.is_empty() && !path.with_file_name(unfinished).is_file();
+    text.is_empty() || text.contains('\0') || is_cut_off
 }
 
 pub fn render<'a>(paths: impl IntoIterator<Item = &'a str>) -> String {
@@ -32,6 +43,9 @@ pub fn render<'a>(paths: impl IntoIterator<Item = &'a str>) -> String {
         } else {
             text += path;
         }
+        text.push('\n');
+    }
+    if text.is_empty() {
         text.push('\n');
     }
     text

@@ -1,0 +1,104 @@
+//! What a program finds around its woven copies, and what the cache keeps.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::process::Stdio;
+
+use super::*;
+
+/// Prints the file that its argument names from its own jar's folder, and leaves a file there.
+const HOME: &str = r#"package a; import java.nio.file.*; public class Home {
+    public static void main(String[] args) throws Exception {
+        Path jar = Path.of(Home.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        System.out.print(Files.readString(jar.resolveSibling(args[0])));
+        Files.writeString(jar.resolveSibling("made.txt"), "the program's");
+        System.in.read();
+        System.out.print(new Late());
+    }
+    static class Late { public String toString() { return "."; } } }"#;
+
+/// Prints the resources that its arguments name.
+const READER: &str = "package a; public class Reader {
+    public static void main(String[] args) throws Exception {
+        for (String name : args) ClassLoader.getSystemResourceAsStream(name).transferTo(System.out); } }";
+
+fn installed() -> Sandbox {
+    let sandbox = Sandbox::with_java(&[HOME]);
+    sandbox.jar("home/lib/app.jar", "in", Some("a.Home"));
+    sandbox.write("home/conf/app.conf", "first");
+    sandbox
+}
+
+#[test]
+fn a_program_finds_the_neighbours_of_its_jar() {
+    let sandbox = installed();
+    symlink("home/lib/app.jar", sandbox.path("current.jar")).unwrap();
+    let reads = |file: &str| exec(&sandbox, "--log a.**", "-jar current.jar").arg(file).succeeds().stdout;
+    assert_eq!(reads("../conf/app.conf"), "first.");
+    sandbox.write("home/conf/app.conf", "second");
+    sandbox.write("home/lib/new.txt", "new");
+    assert_eq!([reads("../conf/app.conf"), reads("new.txt")], ["second.", "new."]);
+}
+
+#[test]
+fn a_neighbour_may_join_the_class_path_and_leave_it() {
+    let sandbox = distribution("");
+    sandbox.copy("dist/lib/greeter.jar", "elsewhere/real.jar");
+    symlink("../elsewhere/real.jar", sandbox.path("dist/linked.jar")).unwrap();
+    for class_path in ["linked.jar", "lib/greeter.jar", "../elsewhere/real.jar linked.jar", "linked.jar"] {
+        write_main_jar(&sandbox, class_path);
+        assert_probed(&exec(&sandbox, LOG, "-jar dist/app.jar").succeeds(), "hello");
+    }
+}
+
+#[test]
+fn a_directory_without_classes_and_a_linked_one_with_them_are_found() {
+    let sandbox = Sandbox::with_java(&[READER]);
+    sandbox.write("far/away/conf/app.conf", "x");
+    sandbox.write("dist/lib/beside.conf", "y");
+    symlink("../in", sandbox.path("dist/classes")).unwrap();
+    let manifest = "Main-Class: a.Reader\nClass-Path: . ../classes/ ../../far/away/conf/\n";
+    write_jar(sandbox.path("dist/lib/app.jar"), with_manifest(manifest, Entries::new()));
+    let output = exec(&sandbox, "--log a.**", "-jar dist/lib/app.jar app.conf beside.conf").succeeds();
+    assert_eq!(output.stderr_has("--> a.Reader::main").stdout, "xy");
+}
+
+#[test]
+fn the_rest_of_a_working_directory_is_neither_copied_nor_judged() {
+    let sandbox = Sandbox::with_java(&[READER]);
+    sandbox.copy("in/a", "a");
+    fs::remove_dir_all(sandbox.path("in")).unwrap();
+    for name in ["top.txt", "a/beside.txt", "data/deep/big.bin", "broken.jar", ".git/HEAD"] {
+        sandbox.write(name, "x");
+    }
+    symlink(".", sandbox.path("data/loop")).unwrap();
+    for _ in 0..2 {
+        let output =
+            exec(&sandbox, "--strict --log a.**", "a.Reader top.txt a/beside.txt data/deep/big.bin").succeeds();
+        assert_eq!(output.stderr_has("--> a.Reader::main").stdout, "xxx");
+    }
+    let copies = Process::new("find").arg(sandbox.path("the cache")).words("-type f").succeeds();
+    assert!(!copies.stdout_has("Reader.class").stdout.contains("big.bin"));
+}
+
+#[test]
+fn old_copies_go_but_not_those_in_use_nor_what_a_program_made() {
+    let sandbox = installed();
+    let start = |rules: &str| exec(&sandbox, rules, "-cp in a.Home").arg(sandbox.path("home/conf/app.conf"));
+    let mut waiting = start("-q --log a.Home.Late::toString").into_command();
+    let mut waiting = waiting.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    std::io::Read::read_exact(waiting.stdout.as_mut().unwrap(), &mut [0; 5]).unwrap();
+    start("--log a.**").succeeds();
+    for number in 0..9 {
+        start(&format!("--strict --log a.Absent{number}")).exits_with(1);
+    }
+    let found = |name: &str| {
+        let find = Process::new("find").arg(sandbox.path("the cache")).args(["-name", name]);
+        find.succeeds().stdout.lines().count()
+    };
+    assert_eq!((found("Home.class"), found("made.txt")), (1, 2));
+
+    drop(waiting.stdin.take());
+    let output = waiting.wait_with_output().unwrap();
+    assert_eq!(String::from_utf8(output.stderr).unwrap(), "[main] --> a.Home$Late::toString\n");
+}

@@ -1,0 +1,48 @@
+//! Streams, signals and the exit status pass through.
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Stdio};
+
+use super::*;
+
+/// Says its process's id, and exits with the status that it then reads.
+const SERVER: &str = "package a; public class Server { public static void main(String[] args) {
+    System.out.println(ProcessHandle.current().pid());
+    System.exit(new java.util.Scanner(System.in).nextInt()); } }";
+
+/// With the id of the JVM.
+fn start(sandbox: &Sandbox, options: &str) -> (Child, String) {
+    let mut command = exec(sandbox, &format!("-q --time a.** {options}"), "-cp in a.Server").into_command();
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).process_group(0);
+    let mut child = command.spawn().unwrap();
+    let id = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    (child, id)
+}
+
+#[test]
+fn input_and_the_exit_status_pass_through() {
+    let sandbox = Sandbox::with_java(&[SERVER]);
+    for options in ["", "--html page.html"] {
+        let (mut child, id) = start(&sandbox, options);
+        assert_eq!(id == child.id().to_string(), options.is_empty());
+        child.stdin.take().unwrap().write_all(b"42\n").unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(42));
+    }
+}
+
+#[test]
+fn the_page_is_drawn_after_a_signal() {
+    let sandbox = Sandbox::with_java(&[SERVER]);
+    // Ctrl-C reaches the whole group.
+    for (signal, group, status) in [("INT", "-", 130), ("TERM", "", 143)] {
+        let (mut child, _) = start(&sandbox, &format!("--html {signal}.html"));
+        let _open = child.stdin.take();
+        Process::new("bash").args(["-c", &format!("kill -{signal} -- {group}{}", child.id())]).succeeds();
+        assert_eq!(child.wait().unwrap().code(), Some(status));
+        assert!(sandbox.text(format!("{signal}.html")).contains("a.Server::main"));
+    }
+    let (mut child, id) = start(&sandbox, "--html killed.html");
+    Process::new("sh").args(["-c", &format!("kill -KILL {id}")]).succeeds();
+    assert_eq!(child.wait().unwrap().signal(), Some(9));
+}

@@ -1,0 +1,158 @@
+//! The place in the cache for one program under one set of rules.
+//!
+//! Each woven copy lies there under its original's whole path, so the relative paths between jars hold as they did.
+
+use std::io::Write;
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+use walkdir::WalkDir;
+
+use crate::store::{LEDGER, Moment, Output, STAGING, Staging};
+use crate::{Error, Result};
+
+const OUTPUT: &str = "woven";
+/// Holds a file for each process that was started from the mirror, named by its id.
+const USERS: &str = "users";
+/// Past this many, the mirrors that were used longest ago are removed.
+const MOST_MIRRORS: usize = 8;
+/// Past this many, the users that have ended are forgotten.
+const MOST_USERS: usize = 64;
+
+/// Locked while it lives.
+pub struct Mirror {
+    /// The directory of all mirrors.
+    pub cache: PathBuf,
+    pub home: PathBuf,
+    /// The file system's time before any original was looked at.
+    pub opened: Option<Moment>,
+    _lock: Staging,
+}
+
+impl Mirror {
+    /// `key` holds all that makes two woven programs differ, but for the content of their files.
+    pub fn open(cache_dir: &Path, key: &[u8], on_wait: &dyn Fn()) -> Result<Self> {
+        let cache = create_cache(cache_dir).map_err(|cause| {
+            Error::io(cache_dir, io::Error::other(format!("{cause}; name another cache with --cache-dir")))
+        })?;
+        let home = cache.join(short_hash(key));
+        if !home.exists() {
+            evict(&cache);
+        }
+        let lock = Staging::acquire(home.join(STAGING), on_wait)?;
+        add_user(&home).map_err(|cause| Error::io(&home, cause))?;
+        Ok(Self { cache, home, opened: lock.now(), _lock: lock })
+    }
+
+    pub fn output(&self) -> PathBuf {
+        self.home.join(OUTPUT)
+    }
+
+    /// Where the copy of the absolute `original` lies within the output, written with `/`.
+    pub fn place_of(original: &Path) -> Result<String> {
+        let mut place = "root".to_owned();
+        for part in original.components().filter(|part| *part != Component::RootDir) {
+            let name = part.as_os_str().to_str();
+            let name = name.ok_or_else(|| Error::refused("the name is not UTF-8").in_file(original.display()))?;
+            place.push('/');
+            match part {
+                Component::Prefix(_) => place.extend(name.chars().filter(|it| it.is_alphanumeric())),
+                _ => place += name,
+            }
+        }
+        Ok(place)
+    }
+
+    pub fn path_of(&self, original: &Path) -> Result<PathBuf> {
+        let mut path = self.output();
+        path.extend(Self::place_of(original)?.split('/'));
+        Ok(path)
+    }
+
+    /// Writes an argument file. Only its owner may read it, since it may hold a password.
+    pub fn save_arguments(&self, text: &str) -> Result<PathBuf> {
+        let path = self.home.join(format!("arguments-{}", short_hash(text.as_bytes())));
+        let write = || {
+            let mut file = tempfile::NamedTempFile::new_in(&self.home)?;
+            file.write_all(text.as_bytes())?;
+            file.persist(&path).map_err(io::Error::from)
+        };
+        if !fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+            write().map_err(|cause| Error::io(&path, cause))?;
+        }
+        Ok(path)
+    }
+}
+
+pub fn short_hash(bytes: &[u8]) -> String {
+    blake3::hash(bytes).to_hex()[..16].to_owned()
+}
+
+fn create_cache(cache_dir: &Path) -> io::Result<PathBuf> {
+    let cache = cache_dir.join("exec");
+    if !cache.exists() {
+        fs::create_dir_all(&cache)?;
+        fs::write(cache.join(".gitignore"), "*\n")?;
+    }
+    // The JVM does not take the canonical paths of Windows.
+    if cfg!(windows) { std::path::absolute(cache) } else { cache.canonicalize() }
+}
+
+fn listing(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+fn add_user(home: &Path) -> io::Result<()> {
+    let users = home.join(USERS);
+    if listing(&users).len() > MOST_USERS {
+        forget_ended_users(home);
+    }
+    fs::create_dir_all(&users)?;
+    fs::write(users.join(std::process::id().to_string()), "")
+}
+
+fn forget_ended_users(home: &Path) {
+    let Ok(mut system) = System::new() else { return };
+    for user in listing(&home.join(USERS)) {
+        let Some(id) = user.file_name().and_then(|name| name.to_str()?.parse::<Pid>().ok()) else { continue };
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), true, ProcessRefreshKind::nothing());
+        if system.process(id).is_none() {
+            let _ = fs::remove_file(user);
+        }
+    }
+}
+
+/// Makes room for one more mirror. What cannot be removed only takes up space.
+fn evict(cache: &Path) {
+    let used = |home: PathBuf| Some((home.join(USERS).metadata().ok()?.modified().ok()?, home));
+    let mut homes = Vec::from_iter(listing(cache).into_iter().filter_map(used));
+    homes.sort_by(|one, other| other.cmp(one));
+    for (_, home) in homes.iter().skip(MOST_MIRRORS - 1) {
+        let Ok(lock) = Staging::acquire(home.join(STAGING), &|| {}) else { continue };
+        forget_ended_users(home);
+        if listing(&home.join(USERS)).is_empty() {
+            clear(home);
+        }
+        drop(lock);
+        let _ = fs::remove_dir(home);
+    }
+}
+
+/// A file that the program made beside its jars is the user's, and stays.
+fn clear(home: &Path) {
+    let output = home.join(OUTPUT);
+    let _ = Output::directory(&output, &|| {}).and_then(|written| written.commit(&[], &[]));
+    let _ = fs::remove_file(output.join(LEDGER));
+    for entry in WalkDir::new(&output).contents_first(true).into_iter().flatten() {
+        let _ = if entry.path_is_symlink() { remove_link(entry.path()) } else { fs::remove_dir(entry.path()) };
+    }
+    for path in listing(home).iter().filter(|path| **path != output && !path.ends_with(STAGING)) {
+        let _ = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+    }
+}
+
+/// On Windows, a link to a directory counts as a directory.
+pub fn remove_link(link: &Path) -> io::Result<()> {
+    fs::remove_file(link).or_else(|_| fs::remove_dir(link))
+}

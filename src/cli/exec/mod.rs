@@ -1,0 +1,240 @@
+//! `classweave exec`: weave what a `java` command would load, and start it.
+//!
+//! `java_command` reads the command, and `program` follows its paths to the jars and directories. An ordinary
+//! incremental run weaves those into a `mirror` in the cache, to which `links` adds their neighbours. The command is
+//! then given the mirror's paths, and `launch` starts it. With nothing changed, no jar or class is opened on the way.
+
+mod argfile;
+mod folder;
+mod jars;
+mod java_command;
+mod launch;
+mod links;
+mod mirror;
+mod page;
+mod program;
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+use std::{env, fs};
+
+use super::describe::may_need_runtime;
+use super::options::{ClassPathArgs, RuleArgs};
+use super::run::{self, Purpose, Settings};
+use super::{Console, Status};
+use crate::pipeline::{read_note, runtime_jar, write_note};
+use crate::rules::{RuleSet, RuntimeChoice};
+use crate::store::write_atomically;
+use crate::{Error, ErrorKind, Result, runtime};
+use java_command::{JavaCommand, Main};
+use links::Links;
+use mirror::Mirror;
+use page::Page;
+use program::Program;
+
+#[derive(clap::Args)]
+#[command(
+    mut_arg("jdk", |arg| arg.help("The JDK that holds the platform classes [default: that of the command]")),
+    after_help = "Example:\n  classweave exec --time 'com.example.**' --html profile.html -- java -jar app.jar"
+)]
+pub struct Args {
+    /// The java command, after `--`
+    #[arg(value_name = "COMMAND", required = true, last = true)]
+    command: Vec<OsString>,
+
+    /// Draw the profile as a page when the program ends
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    /// Where the woven copies are kept [default: classweave, in the user's cache directory]
+    #[arg(long, value_name = "DIR")]
+    cache_dir: Option<PathBuf>,
+
+    /// Weave into a temporary directory, and delete it when the program ends
+    #[arg(long, conflicts_with = "cache_dir")]
+    no_cache: bool,
+
+    /// Verify each changed class before the program starts
+    #[arg(long)]
+    verify: bool,
+
+    /// Write counts, skipped members and warnings as JSON
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+
+    /// Fail, and do not start the program, if there is a warning
+    #[arg(long)]
+    strict: bool,
+
+    #[command(flatten)]
+    rules: RuleArgs,
+
+    #[command(flatten)]
+    class_path: ClassPathArgs,
+}
+
+pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
+    let started = Instant::now();
+    let mut java = JavaCommand::parse(args.command.clone())?;
+    if args.rules.is_default() && !args.rules.files()[0].exists() {
+        return Err(usage("nothing says what to weave: add --time or --log, or write a classweave.toml"));
+    }
+    let rules = args.rules.load()?;
+    let times = rules.rules.iter().flat_map(|rule| &rule.actions).any(|action| action.name() == "time");
+    if args.html.is_some() && !times {
+        return Err(usage("`--html` draws what is timed, and nothing is: add --time SELECTOR"));
+    }
+    let page = args.html.clone().map(|path| Page::prepare(path, &mut java)).transpose()?;
+    let scratch = args.no_cache.then(|| tempfile::TempDir::with_prefix("classweave-")).transpose();
+    let scratch = scratch.map_err(|cause| Error::io(env::temp_dir(), cause))?;
+    let cache_dir = scratch.as_ref().map(|it| it.path().to_owned()).or(args.cache_dir.clone()).or_else(user_cache);
+    let cache_dir = cache_dir.ok_or_else(|| usage("this user has no cache directory: name one with --cache-dir"))?;
+
+    let on_wait = || console.status("Waiting for another run that weaves the same program");
+    let mirror = Mirror::open(&cache_dir, &key(&args.rules, &rules, &java), &on_wait)?;
+    let weaving = Weaving { args: &args, mirror: &mirror, jobs, console, started };
+    if weaving.weave(rules, &mut java)? != Status::Done {
+        return Ok(Status::Failed);
+    }
+    let program = java.program.clone();
+    let mut command = Command::new(&program);
+    command.args(java.into_arguments(|text| mirror.save_arguments(text))?);
+    drop(mirror);
+
+    let has_work_left = page.is_some() || scratch.is_some();
+    let ended = if has_work_left { launch::outlive(&mut command) } else { launch::hand_over(&mut command) };
+    let ended = ended.map_err(|cause| Error::io(&program, cause))?;
+    if let Some(page) = page {
+        page.draw(ended.process, console);
+    }
+    Ok(ended.status)
+}
+
+/// Not the working directory, which may be read-only, and whose copies and backups should not follow the links.
+fn user_cache() -> Option<PathBuf> {
+    Some(dirs::cache_dir()?.join("classweave"))
+}
+
+/// The JVM loads classes late, so a start under other rules or paths must not replace those of one that still runs.
+fn key(args: &RuleArgs, set: &RuleSet, java: &JavaCommand) -> Vec<u8> {
+    let options = args.weave_options(&set.run);
+    let rules = Vec::from_iter(set.rules.iter().map(|rule| rule.fingerprint));
+    let class_path = if let Main::Jar(jar) = &java.main { Some(jar) } else { java.class_path.as_ref() };
+    let paths = [class_path, java.module_path.as_ref()].map(|setting| setting.map(|it| &it.value));
+    format!("{:?}", (rules, options.variants, options.production, env::current_dir().ok(), paths)).into_bytes()
+}
+
+struct Weaving<'a> {
+    args: &'a Args,
+    mirror: &'a Mirror,
+    jobs: Option<NonZeroUsize>,
+    console: &'a Console,
+    started: Instant,
+}
+
+impl Weaving<'_> {
+    /// Brings the mirror up to date, and points `java` at it.
+    fn weave(&self, rules: RuleSet, java: &mut JavaCommand) -> Result<Status> {
+        let mut program = Program::new(self.mirror);
+        let old_modules = java.module_path.clone();
+        let modules = old_modules.as_ref().map(|it| program.add_module_path(&it.value)).transpose()?;
+        redirect_class_path(java, &mut program)?;
+        if program.sources.is_empty() {
+            return Err(usage("the command's class path and module path hold no classes to weave"));
+        }
+        let left_in_place = program.left_in_place();
+        let links = Links::plan(self.mirror, &program, &left_in_place)?;
+        let settings = self.settings(rules, java, &program, left_in_place)?;
+        links.remove_stale()?;
+        let report = settings.run()?;
+        program.remember()?;
+        program.warnings.iter().for_each(|warning| settings.console.warning(warning));
+        if settings.tell(&report, self.started)? != Status::Done {
+            return Ok(Status::Failed);
+        }
+        match links.create() {
+            // Links take a privilege there, and most programs do without their neighbours.
+            Err(error) if cfg!(windows) => settings.console.warning(format_args!(
+                "the program will not find the files beside its jars unless Developer Mode is on: {error}"
+            )),
+            other => other?,
+        }
+        if let Some(mut modules) = modules {
+            if may_need_runtime(&settings.weaver) {
+                modules.insert(0, self.runtime_module()?);
+                java.add_option(format!("--add-modules={}", runtime::MODULE));
+            }
+            java.set("--module-path", old_modules.as_ref(), joined(&modules)?);
+        }
+        Ok(Status::Done)
+    }
+
+    fn settings(
+        &self,
+        mut rules: RuleSet,
+        java: &JavaCommand,
+        program: &Program<'_>,
+        left_in_place: Vec<PathBuf>,
+    ) -> Result<Settings> {
+        let mut class_path = self.args.class_path.clone();
+        if class_path.boot_classpath.is_empty() {
+            class_path.jdk = class_path.jdk.or_else(|| java.jdk());
+        }
+        let inputs = program.sources.iter().map(|source| source.input.clone()).collect();
+        let mut args = run::Args::new(inputs, self.args.rules.clone(), class_path);
+        args.output = Some(self.mirror.output());
+        args.cache_dir = Some(self.mirror.home.join("index"));
+        args.report = self.args.report.clone();
+        args.verify = self.args.verify;
+        args.strict = self.args.strict;
+        rules.run.report = None;
+        let mut settings = Settings::new(args, rules, Purpose::Launch, self.jobs, self.console)?;
+        let options = &mut settings.options;
+        for (position, source) in program.sources.iter().enumerate() {
+            options.places.insert(position, Mirror::place_of(&source.path)?);
+        }
+        options.excluded.extend(left_in_place.into_iter().chain([self.mirror.cache.clone()]));
+        // Stored classes are the quickest to write and to load.
+        options.compression = Some(0);
+        // No two modules may hold the runtime, so with a module path it is a module of its own.
+        options.runtime = java.module_path.is_some().then_some(RuntimeChoice::None);
+        Ok(settings)
+    }
+
+    fn runtime_module(&self) -> Result<PathBuf> {
+        let (jar, note) = (self.mirror.home.join("classweave-runtime.jar"), self.mirror.home.join("runtime"));
+        if read_note::<u64>(&note).is_none_or(|size| !fs::metadata(&jar).is_ok_and(|found| found.len() == size)) {
+            let bytes = runtime_jar()?;
+            write_atomically(&jar, &bytes)?;
+            write_note(&note, &(bytes.len() as u64))?;
+        }
+        Ok(jar)
+    }
+}
+
+fn redirect_class_path(java: &mut JavaCommand, program: &mut Program<'_>) -> Result<()> {
+    let old = java.class_path.clone();
+    let paths = old.as_ref().map_or("", |it| &it.value);
+    match java.main.clone() {
+        Main::Jar(jar) => {
+            let woven = program.add_main_jar(Path::new(&jar.value))?;
+            java.set("-jar", Some(&jar), woven.display().to_string());
+        }
+        // With a main module, the class path does not default to the working directory.
+        Main::Module if paths.is_empty() => {}
+        _ => java.set("-cp", old.as_ref(), joined(&program.add_class_path(paths)?)?),
+    }
+    Ok(())
+}
+
+fn joined(paths: &[PathBuf]) -> Result<String> {
+    let joined = env::join_paths(paths).ok().and_then(|joined| joined.into_string().ok());
+    joined.ok_or_else(|| usage("a path to the cache or to the program holds a class path's separator, or is not UTF-8"))
+}
+
+fn usage(message: &str) -> Error {
+    Error::new(ErrorKind::Usage, message)
+}
