@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- With classweave on the PATH: mvn package && java -jar target/shop.jar -->
+<!-- After scripts/publish: mvn package && java -cp target/shop-1.jar shop.Shop -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>shop</groupId>
@@ -7,67 +7,24 @@
   <version>1</version>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.source>17</maven.compiler.source>
+    <maven.compiler.target>17</maven.compiler.target>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <classweave.executable>classweave</classweave.executable>
-    <woven>${project.build.directory}/woven-classes</woven>
   </properties>
 
   <build>
-    <finalName>shop</finalName>
     <plugins>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.13.0</version>
-      </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.0</version>
+        <groupId>dev.classweave</groupId>
+        <artifactId>classweave-maven-plugin</artifactId>
+        <version>0.1.0</version>
         <executions>
           <execution>
-            <id>classweave</id>
-            <phase>process-classes</phase>
             <goals>
-              <goal>exec</goal>
+              <goal>weave</goal>
             </goals>
-            <configuration>
-              <executable>${classweave.executable}</executable>
-              <classpathScope>compile</classpathScope>
-              <arguments>
-                <argument>run</argument>
-                <argument>${project.build.outputDirectory}</argument>
-                <argument>--output=${woven}</argument>
-                <argument>--cache-dir=${project.build.directory}/classweave</argument>
-                <argument>--classpath</argument>
-                <classpath/>
-              </arguments>
-            </configuration>
           </execution>
         </executions>
-      </plugin>
-      <!-- The tests and the jar take the woven classes, which hold the runtime. -->
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.2</version>
-        <configuration>
-          <classesDirectory>${woven}</classesDirectory>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <version>3.4.2</version>
-        <configuration>
-          <classesDirectory>${woven}</classesDirectory>
-          <excludes>
-            <exclude>.classweave-files</exclude>
-          </excludes>
-          <archive>
-            <manifest>
-              <mainClass>shop.Shop</mainClass>
-            </manifest>
-          </archive>
-        </configuration>
       </plugin>
     </plugins>
   </build>

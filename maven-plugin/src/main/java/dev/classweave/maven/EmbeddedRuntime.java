@@ -1,0 +1,62 @@
+package dev.classweave.maven;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.zip.ZipFile;
+import org.apache.maven.artifact.Artifact;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.project.MavenProject;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+
+/** The runtime goes among the project's classes, so that it reaches whatever takes those, with no change to a POM. */
+final class EmbeddedRuntime {
+    private static final String PACKAGE = "dev/classweave/runtime/";
+    private static final String ANY_CLASS = PACKAGE + "Probes.class";
+    private static final String MODULE = "dev.classweave:classweave-runtime";
+
+    private EmbeddedRuntime() {}
+
+    static boolean isDependencyOf(MavenProject project) {
+        return project.getArtifactMap().containsKey(MODULE);
+    }
+
+    /** The JVM allows a package in one module only. */
+    static void refuseSecondModule(Map<String, Path> files, MavenProject project)
+            throws IOException, MojoFailureException {
+        if (!files.containsKey("module-info.class") || !files.containsKey(ANY_CLASS)) return;
+        for (Artifact artifact : project.getArtifacts()) {
+            if (artifact.getArtifactHandler().isAddedToClasspath() && holdsRuntime(artifact.getFile())) {
+                throw new MojoFailureException("This Java module and " + artifact.getArtifactId()
+                        + " would each hold classweave's runtime, and could not start together. Give both the"
+                        + " dependency " + MODULE + ", of the plugin's version.");
+            }
+        }
+    }
+
+    private static boolean holdsRuntime(File file) throws IOException {
+        if (!file.isFile()) return new File(file, ANY_CLASS).exists();
+        try (ZipFile jar = new ZipFile(file)) {
+            return jar.getEntry(ANY_CLASS) != null;
+        }
+    }
+
+    /**
+     * JaCoCo reports on every class in the output folder, but for those with an annotation named Generated. The
+     * runtime's classes in {@code files} are replaced by copies in {@code folder} that have one.
+     */
+    static void hideFromCoverage(Map<String, Path> files, Path folder) throws IOException {
+        for (Map.Entry<String, Path> file : files.entrySet()) {
+            if (!file.getKey().startsWith(PACKAGE) || !file.getKey().endsWith(".class")) continue;
+            ClassReader reader = new ClassReader(Files.readAllBytes(file.getValue()));
+            ClassWriter writer = new ClassWriter(reader, 0);
+            reader.accept(writer, 0);
+            writer.visitAnnotation("L" + PACKAGE + "Generated;", false).visitEnd();
+            Path copy = Files.createDirectories(folder).resolve(file.getValue().getFileName());
+            file.setValue(Files.write(copy, writer.toByteArray()));
+        }
+    }
+}
