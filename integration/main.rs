@@ -9,6 +9,7 @@ mod build_tools;
 mod check;
 mod command_line;
 mod constructors;
+mod exec;
 mod frames;
 mod frameworks;
 mod hooks;
@@ -29,5 +30,7 @@ mod selectors;
 mod shading;
 mod sites;
 mod slips;
+#[cfg(unix)]
+mod terminal;
 mod text;
 mod verify;
