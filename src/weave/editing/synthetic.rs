@@ -1,8 +1,8 @@
 //! Adding methods of classweave's own to the class that is being woven.
 
-use crate::classfile::{Constants, Flags, Line, MemberRef, MethodType, Version};
-use crate::code::{Coder, Item, Local, Snippet};
-use crate::edit::MemberEdit;
+use crate::classfile::{Constants, Cursor, Flags, Line, MemberRef, MethodType, Put, Version};
+use crate::code::{Coder, Item, Local, PoolBuilder, Snippet};
+use crate::edit::{AttributeList, MemberEdit};
 use crate::source::made;
 use crate::weave::ClassPlan;
 use crate::{Error, Result};
@@ -62,4 +62,21 @@ pub fn own_member<'m, 'a: 'm>(plan: &ClassPlan<'a>, name: &'m [u8], descriptor: 
 pub fn load_all(code: &mut Coder<'_, '_>, method_type: MethodType<'_>, is_static: bool) {
     let parameters = Local::parameters(method_type, is_static).map(|(local, _)| local);
     (!is_static).then_some(Local::THIS).into_iter().chain(parameters).for_each(|local| _ = code.load(local));
+}
+
+/// Adds an annotation that has no elements and that the JVM does not read.
+pub fn add_invisible_annotation(
+    attributes: &mut AttributeList<'_>,
+    pool: &mut PoolBuilder<'_>,
+    descriptor: &[u8],
+) -> Result<()> {
+    const ATTRIBUTE: &str = "RuntimeInvisibleAnnotations";
+    let mut old = Cursor::new(attributes.get(pool, ATTRIBUTE).map_or(&[0, 0][..], |data| data));
+    let mut new = Vec::new();
+    new.put_count(usize::from(old.u16()?) + 1, "annotations")?;
+    new.extend(old.rest());
+    new.put_u16(pool.add_utf8(descriptor).0);
+    new.put_u16(0);
+    attributes.set(pool, ATTRIBUTE, new);
+    Ok(())
 }
