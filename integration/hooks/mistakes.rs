@@ -142,7 +142,6 @@ fn in_kotlin() {
             "method = 'app.Main::machine'; around = 'app.H::timed'",
             "method = 'app.Main::gated'; guard = true; returns = 'text'",
             "method = 'app.Main::inlined'; before = 'hook.H::begin'",
-            "call = 'app.Main::target'; before = 'hook.H::begin'",
         ]
     ));
 }

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::kotlin;
 use super::spelling::{MODIFIER_WORDS, NameKind, primitive_tag};
+use super::{added_parameters, kotlin};
 use crate::classfile::{FieldType, MethodType};
 
 /// `app.Repo$Page` for `app/Repo$Page`.
@@ -21,12 +21,12 @@ pub fn describe_field(owner: &[u8], name: &[u8]) -> String {
     text
 }
 
-/// `app.Repo::save(String, app.User[])`. A suspend function appears as its source has it, with no continuation.
+/// `app.Repo::save(String, app.User[])`. A suspend or composable function has only the parameters of its source.
 pub fn describe_method(owner: &[u8], name: &[u8], descriptor: &[u8]) -> String {
     let mut text = describe_field(owner, kotlin::without_suspend_impl(name));
     let Ok(method_type) = MethodType::parse(descriptor) else { return text };
     let parameters = method_type.parameters();
-    let shown = if kotlin::is_suspend(descriptor) { parameters.clone().count() - 1 } else { usize::MAX };
+    let shown = parameters.clone().count() - added_parameters(descriptor);
     text.push('(');
     for (position, parameter) in parameters.take(shown).skip(kotlin::is_suspend_impl(name).into()).enumerate() {
         text.push_str(if position == 0 { "" } else { ", " });

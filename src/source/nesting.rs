@@ -1,8 +1,6 @@
 //! Where in the source a class or a method's code is written, when a compiler has moved it out.
 
-use memchr::memmem;
-
-use super::{MethodRole, Subject, kotlin, made};
+use super::{MethodRole, Subject, made};
 use crate::Result;
 use crate::classfile::{Constants, Cursor, Index};
 
@@ -27,18 +25,7 @@ impl Subject<'_> {
             let Some(lambda) = lambda else { break };
             method = lambda.method;
         }
-        let methods = &self.class.methods;
-        let stub = &methods[method];
-        let name = stub.name.strip_suffix(kotlin::DEFAULT_STUB).unwrap_or(kotlin::without_suspend_impl(stub.name));
-        if name.len() == stub.name.len() {
-            return Ok(method);
-        }
-        // The stub takes the function's parameters with others around them.
-        let parameters =
-            |index: usize| methods[index].descriptor.split(|byte| b"()".contains(byte)).nth(1).unwrap_or_default();
-        let overloads = (0..methods.len()).filter(|&index| methods[index].name == name);
-        let fitting = overloads.filter(|&index| memmem::find(stub.descriptor, parameters(index)).is_some());
-        Ok(fitting.max_by_key(|&index| parameters(index).len()).unwrap_or(method))
+        Ok(self.language().served_method(self, method).unwrap_or(method))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Tells the methods that someone wrote from those that a compiler made.
 
 use super::lambda::is_lambda_body;
-use super::{Subject, kotlin, made};
+use super::{Subject, made};
 use crate::classfile::{Constants, Flags, Instruction, Member, MemberRef, op};
 
 /// The part that a method plays in its class.
@@ -20,54 +20,17 @@ pub enum MethodRole {
 impl<'a> Subject<'a> {
     /// The part that a method plays.
     pub fn role(&self, method: usize) -> MethodRole {
-        let method = &self.class.methods[method];
-        if is_java_forwarder(method) {
+        let member = &self.class.methods[method];
+        if is_java_forwarder(member) {
             MethodRole::Forwarder
-        } else if is_lambda_body(method) {
+        } else if let Some(role) = self.language().role(self, method) {
+            role
+        } else if is_lambda_body(member) {
             MethodRole::Lambda
-        } else if self.is_kotlin() && self.is_kotlin_forwarder(method) {
-            MethodRole::Forwarder
-        } else if method.name.starts_with(b"<") {
+        } else if member.name.starts_with(b"<") {
             MethodRole::Initializer
         } else {
             MethodRole::Ordinary
-        }
-    }
-
-    fn is_kotlin_forwarder(&self, method: &Member<'a>) -> bool {
-        let name = method.name;
-        if method.access.has(Flags::SYNTHETIC) && name.ends_with(kotlin::DEFAULT_STUB)
-            || name.ends_with(kotlin::FOR_INLINE)
-            || kotlin::is_suspend_impl(name)
-            || self.is_continuation()
-        {
-            return true;
-        }
-        match self.class.super_name.and_then(|parent| parent.strip_prefix(b"kotlin/coroutines/jvm/internal/")) {
-            // A suspend lambda's code is in `invokeSuspend`.
-            Some(b"SuspendLambda" | b"RestrictedSuspendLambda") => matches!(name, b"invoke" | b"create" | b"<init>"),
-            _ => self.only_call(method).is_some_and(|call| self.is_kotlin_stub(method, call)),
-        }
-    }
-
-    fn is_kotlin_stub(&self, method: &Member<'a>, call: MemberRef<'_>) -> bool {
-        let is_default_impls = |class: &[u8]| class.ends_with(b"$DefaultImpls");
-        match call.name.strip_prefix(method.name) {
-            Some(b"") if method.is_constructor() => {
-                call.owner == self.class.name
-                    && call.descriptor.ends_with(b"Lkotlin/jvm/internal/DefaultConstructorMarker;)V")
-                    && self.has_annotation(method, b"kotlin/jvm/JvmOverloads")
-            }
-            Some(b"") => {
-                is_default_impls(call.owner) && self.class.name != call.owner
-                    || self.metadata().is_some_and(|metadata| metadata.is_facade())
-                    || method.is_static()
-                        && call.owner != self.class.name
-                        && self.has_annotation(method, b"kotlin/jvm/JvmStatic")
-            }
-            Some(b"-impl") => call.owner == self.class.name,
-            Some(kotlin::DEFAULT_STUB) => self.has_annotation(method, b"kotlin/jvm/JvmOverloads"),
-            _ => is_default_impls(self.class.name) && call.name.starts_with(b"access$") && call.name.ends_with(b"$jd"),
         }
     }
 
@@ -104,6 +67,6 @@ pub fn is_null_check(call: MemberRef<'_>) -> bool {
 
 fn is_java_forwarder(method: &Member<'_>) -> bool {
     method.access.has(Flags::BRIDGE)
-        || method.access.has(Flags::SYNTHETIC)
-            && (method.is_constructor() || method.name.starts_with(b"access$") || made::is_made(method.name))
+        || method.access.has(Flags::SYNTHETIC) && (method.is_constructor() || method.name.starts_with(b"access$"))
+        || method.access.has(Flags::SYNTHETIC | Flags::PRIVATE) && made::is_made(method.name)
 }

@@ -3,7 +3,9 @@
 use std::cell::OnceCell;
 
 use super::annotations::written_annotations;
+use super::dynamic::DynamicUse;
 use super::kotlin::Metadata;
+use super::language::{Language, language_of};
 use super::{Ancestry, Lambda, describe_class, describe_field, describe_method, lambda};
 use crate::Result;
 use crate::classfile::annotation::Annotation;
@@ -30,6 +32,8 @@ pub struct Subject<'a> {
     /// Its window on other classes.
     pub lookup: &'a Lookup<'a>,
     metadata: OnceCell<Option<Metadata>>,
+    language: OnceCell<&'static dyn Language>,
+    dynamic_uses: OnceCell<Result<Vec<DynamicUse>>>,
     class_annotations: OnceCell<Result<Vec<Annotation>>>,
     ancestry: OnceCell<Result<Ancestry>>,
     lambdas: OnceCell<Result<Vec<Lambda>>>,
@@ -43,6 +47,8 @@ impl<'a> Subject<'a> {
             input,
             lookup,
             metadata: OnceCell::new(),
+            language: OnceCell::new(),
+            dynamic_uses: OnceCell::new(),
             class_annotations: OnceCell::new(),
             ancestry: OnceCell::new(),
             lambdas: OnceCell::new(),
@@ -127,6 +133,15 @@ impl<'a> Subject<'a> {
 
     pub(super) fn metadata(&self) -> Option<&Metadata> {
         self.metadata.get_or_init(|| Metadata::of(self.class)).as_ref()
+    }
+
+    pub(super) fn language(&self) -> &'static dyn Language {
+        *self.language.get_or_init(|| language_of(self))
+    }
+
+    /// Every use in the class's code that finds its member by name.
+    pub fn dynamic_uses(&self) -> Result<&[DynamicUse]> {
+        remembered(&self.dynamic_uses, || self.language().dynamic_uses(self)).map(Vec::as_slice)
     }
 
     pub fn ancestry(&self) -> Result<&Ancestry> {

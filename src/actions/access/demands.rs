@@ -62,6 +62,21 @@ fn set_member_flags(
         shaping.note(Severity::LeftOut, definition, demand.rule, reason);
     } else {
         shaping.set_flags(definition, demand.rule, new);
+        if let Definition::Method(method) = definition
+            && Visibility::of(new) > Visibility::of(old).max(Visibility::Package)
+        {
+            // kotlinc makes these public for any function that other packages can call.
+            for stub in subject.default_stubs(method) {
+                let old = subject.class.methods[stub].access;
+                if !old.has(Flags::PUBLIC) {
+                    shaping.set_flags(
+                        Definition::Method(stub),
+                        demand.rule,
+                        old.without(Flags::VISIBILITY) | Flags::PUBLIC,
+                    );
+                }
+            }
+        }
     }
     Ok(())
 }
@@ -73,7 +88,8 @@ fn set_class_flags(shaping: &mut Shaping<'_>, demand: &Demand) -> Result<()> {
     // In a class's own flags, protected is public and private is the package (JVMS 4.1).
     let visibility = if Visibility::of(in_source) > Visibility::Package { Flags::PUBLIC } else { Flags::NONE };
     let new = demand.applied_to(class.access).without(Flags::VISIBILITY | Flags::STATIC).with(visibility);
-    let unseals = demand.unseals && class.attribute("PermittedSubclasses").is_some();
+    let unseals =
+        demand.unseals && (class.attribute("PermittedSubclasses").is_some() || shaping.subject.is_sealed_in_kotlin());
     if let Some(reason) = legality::of_class(class, nested, demand, new) {
         shaping.refuse(Definition::Class, demand.rule, reason);
     } else if new != class.access || nested.is_some_and(|old| old != in_source) || unseals {

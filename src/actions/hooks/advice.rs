@@ -8,7 +8,7 @@ use super::hook::{Argument, Hook};
 use super::joint::Joint;
 use super::matches::each_joint;
 use super::operand::{Completion, Extras, Operand, Places, new_local};
-use super::suspending::declared_result;
+use super::suspending::{declared_result, make_resumable};
 use crate::Result;
 use crate::classfile::{FieldType, Kind};
 use crate::code::{Coder, Local};
@@ -16,7 +16,7 @@ use crate::edit::Advice;
 use crate::jvm::known;
 use crate::select::{Match, Targets};
 use crate::weave::keys::{Keys, Mistake};
-use crate::weave::probes::resumable::{make_async, make_resumable};
+use crate::weave::probes::resumable::make_async;
 use crate::weave::{Action, Callee, CalleeRole, ClassPlan, Severity};
 
 const FUTURE: &[u8] = b"Ljava/util/concurrent/CompletableFuture;";
@@ -170,7 +170,7 @@ impl HookLayer<'_> {
         if joint.is_async {
             make_async(plan, joint.method)?;
         }
-        make_resumable(plan, joint.method, joint.suspend, key)?;
+        make_resumable(plan, joint, key)?;
         Ok(places.token)
     }
 

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::bind::Found;
+use super::composable::refuse_composable;
 use super::hook::{Argument, Hook};
 use super::joint::Joint;
 use super::matches::each_joint;
@@ -20,6 +21,7 @@ use crate::weave::editing::convert::{self};
 use crate::weave::editing::synthetic::{add_method, free_name, load_all, signature};
 use crate::weave::editing::use_site::describe_member;
 use crate::weave::keys::{Keys, Mistake};
+use crate::weave::probes::coverage::move_coverage;
 use crate::weave::{Action, Callee, CalleeRole, ClassPlan};
 use crate::{Error, Result};
 
@@ -72,6 +74,7 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hook: &Found<'_>, proceeds
              `::*` selects methods only",
         ));
     }
+    refuse_composable(joint, "around", "hide from the composer whether it runs, and with which arguments")?;
     check_frames_may_be_added(plan.class, joint.method)?;
     let hook = hook.bind(plan, joint, Completion::of(known("Ldev/classweave/runtime/Call;")).alone())?;
     check_result(plan, &hook, joint.result)?;
@@ -136,5 +139,6 @@ fn add_home(plan: &mut ClassPlan<'_>, method: usize) -> Result<(usize, Moved)> {
     let kept = plan.edit.methods[method].access.only(Flags::STATIC | Flags::SYNCHRONIZED | Flags::STRICT);
     let (name, (_, descriptor)) = (free_name(plan, method, made::BODY)?, signature(plan, method)?);
     let home = add_method(plan, kept | Flags::PRIVATE, &name, &descriptor)?;
+    move_coverage(plan, method, home)?;
     Ok((home, Moved { name, descriptor, is_static: kept.has(Flags::STATIC) }))
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::composable::fill_in_defaults;
 use super::hook::Hook;
 use super::joint::{Joint, Slot};
 use super::operand::{Extras, Operand, Places};
@@ -106,6 +107,7 @@ impl<'h> Found<'h> {
     pub fn bind<'b>(&'b self, plan: &mut ClassPlan<'_>, joint: &'b Joint<'b>, extras: Extras<'b>) -> Result<Bound<'b>> {
         let operands = self.hook.arguments.iter().map(|argument| Operand::of(plan, joint, argument, extras));
         let operands = operands.collect::<Result<Vec<_>>>()?;
+        operands.iter().try_for_each(|operand| fill_in_defaults(plan, joint, operand.slots()))?;
         let method = self.choose(plan.program, &operands)?;
         self.check_access(plan, method)?;
         let (owner, is_interface) = (&*self.header.name, self.header.is_interface());

@@ -8,6 +8,7 @@ use crate::code::Local;
 use crate::select::Site;
 use crate::weave::ClassPlan;
 use crate::weave::editing::synthetic::signature;
+use crate::weave::probes::composed::Composed;
 use crate::weave::probes::outline::outline_of;
 
 pub fn hook_call<'a>(plan: &mut ClassPlan<'a>, site: &Site, joints: &mut Joints<'_, 'a>) -> Result<()> {
@@ -17,6 +18,7 @@ pub fn hook_call<'a>(plan: &mut ClassPlan<'a>, site: &Site, joints: &mut Joints<
     let (_, descriptor) = signature(plan, method)?;
     let count = MethodType::parse(callee.descriptor)?.parameters().count();
     let member = MemberRef { owner: site.declaring.as_deref().unwrap_or(callee.owner), ..callee };
+    let composed = Composed::of_call(plan.subject, site, &descriptor, is_static)?;
     let mut joint =
         Joint::passing_on((method, is_static, &descriptor), count, member, plan.subject.host(site.method)?)?;
 
@@ -27,5 +29,7 @@ pub fn hook_call<'a>(plan: &mut ClassPlan<'a>, site: &Site, joints: &mut Joints<
         _ => MethodType::parse(&descriptor)?.parameters().next(),
     };
     joint.receiver = receiver.map(|declared| Slot { local: Local::THIS, declared });
+    joint.set_composed(&composed);
+    joint.is_composable |= plan.subject.may_call_composable_lambda(site.method, callee);
     joints.visit(plan, joint)
 }

@@ -4,11 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::bind::Found;
+use super::composable::refuse_composable;
 use super::hook::{Argument, Hook};
 use super::joint::Joint;
 use super::matches::each_joint;
 use super::operand::{Completion, Places};
 use super::returns::early_return;
+use super::suspending::make_resumable;
 use super::visible::check_visible;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{FieldType, Kind, mutf8, op};
@@ -17,7 +19,6 @@ use crate::select::{Match, Targets};
 use crate::weave::keys::class_name::ClassName;
 use crate::weave::keys::literal::Literal;
 use crate::weave::keys::{Keys, Mistake, OneOrMany, Toggle};
-use crate::weave::probes::resumable::make_resumable;
 use crate::weave::{Action, Callee, CalleeRole, ClassPlan};
 use crate::{Error, ErrorKind, Result};
 
@@ -116,6 +117,7 @@ impl Guard {
         caught: &[Vec<u8>],
         report: Option<&Found<'_>>,
     ) -> Result<()> {
+        refuse_composable(joint, "guard", "leave the composer's groups open, as `try` around it would")?;
         let mut handlers = Vec::new();
         for descriptor in caught {
             let class = FieldType::parse(descriptor)?;
@@ -141,6 +143,6 @@ impl Guard {
             report.iter().try_for_each(|report| report.run(&mut code, &places.with_outcome(thrown)))?;
             code.snippet(&leave);
         }
-        make_resumable(plan, joint.method, joint.suspend, joint.key)
+        make_resumable(plan, joint, joint.key)
     }
 }

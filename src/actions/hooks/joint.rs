@@ -6,6 +6,7 @@ use crate::classfile::{ClassView, FieldType, MemberRef, MethodType};
 use crate::code::Local;
 use crate::jvm::{Declaration, Resolved, resolve};
 use crate::source::{describe_method, kotlin};
+use crate::weave::probes::composed::{Composed, Omission};
 use crate::weave::probes::declared::SourceSignature;
 use crate::weave::probes::suspend::Suspend;
 use crate::weave::{ClassPlan, Mark};
@@ -21,10 +22,12 @@ pub struct Joint<'j> {
     /// The position of the method that holds the call or the lambda.
     pub caller: Option<usize>,
     pub receiver: Option<Slot<'j>>,
-    /// As the source has them: with no captured value and no continuation.
+    /// As the source has them: with no captured value, no continuation and nothing of Compose's.
     pub arguments: Vec<Slot<'j>>,
     pub result: FieldType<'j>,
     pub suspend: Option<Suspend>,
+    pub is_composable: bool,
+    pub omissions: &'j [Omission],
     /// Whether it ends when the future that the method returns completes, and `result` is the type of that value.
     pub is_async: bool,
     /// Tells this action from the method's others.
@@ -60,6 +63,10 @@ impl<'w, 'a> Joints<'w, 'a> {
         let (class, declared) = (plan.class, SourceSignature::of(plan.subject, method)?);
         let (member, this) = (&class.methods[declaration], descriptor_of(class.name));
         let (name, descriptor) = (member.name, member.descriptor);
+        let receiver = match member.is_static() {
+            true => declared.method_type.parameters().next().filter(|_| declared.takes_receiver),
+            false => Some(FieldType::parse(&this)?),
+        };
         let joint = Joint {
             method,
             member: MemberRef { owner: class.name, name, descriptor, is_interface: class.is_interface() },
@@ -69,10 +76,12 @@ impl<'w, 'a> Joints<'w, 'a> {
                 SourceSignature::of(plan.subject, declaration)?.name
             },
             caller: None,
-            receiver: (!member.is_static()).then_some(Slot { local: Local::THIS, declared: FieldType::parse(&this)? }),
+            receiver: receiver.map(|declared| Slot { local: Local::THIS, declared }),
             arguments: declared.locals().map(|(local, declared)| Slot { local, declared }).collect(),
             result: declared.method_type.result(),
             suspend: declared.suspend,
+            is_composable: declared.composed.added > 0,
+            omissions: &declared.composed.omissions,
             is_async: false,
             key: "",
         };
@@ -118,9 +127,18 @@ impl<'j> Joint<'j> {
             arguments,
             result,
             suspend,
+            is_composable: false,
+            omissions: &[],
             is_async: false,
             key: "",
         })
+    }
+
+    /// Leaves out of the arguments what Compose has added, if anything.
+    pub fn set_composed(&mut self, composed: &'j Composed) {
+        self.arguments.truncate(self.arguments.len().saturating_sub(composed.added));
+        self.is_composable = composed.added > 0;
+        self.omissions = &composed.omissions;
     }
 
     pub fn of_future_value(&self) -> Self {

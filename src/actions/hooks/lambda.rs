@@ -7,6 +7,7 @@ use crate::source::Lambda;
 use crate::weave::ClassPlan;
 use crate::weave::editing::adapter::{LambdaSite, adapter_of, is_removed};
 use crate::weave::editing::synthetic::signature;
+use crate::weave::probes::composed::Composed;
 use crate::weave::probes::outline::can_move_out_of;
 
 pub fn hook_lambda<'a>(plan: &mut ClassPlan<'a>, lambda: &Lambda, joints: &mut Joints<'_, 'a>) -> Result<()> {
@@ -22,7 +23,10 @@ pub fn hook_lambda<'a>(plan: &mut ClassPlan<'a>, lambda: &Lambda, joints: &mut J
     let (_, descriptor) = signature(plan, method)?;
     let count = MethodType::parse(shape.instantiated)?.parameters().count();
     let caller = plan.subject.host(lambda.method)?;
-    joints.visit(plan, Joint::passing_on((method, is_static, &descriptor), count, shape.target, caller)?)
+    let composed = lambda.body.map(|body| Composed::of_method(plan.subject, body)).transpose()?.unwrap_or_default();
+    let mut joint = Joint::passing_on((method, is_static, &descriptor), count, shape.target, caller)?;
+    joint.set_composed(&composed);
+    joints.visit(plan, joint)
 }
 
 /// The lambda's body, if it has the interface's types and no lambda of another interface shares it.

@@ -9,12 +9,12 @@ use super::joint::Joint;
 use super::matches::each_joint;
 use super::operand::{Completion, Places};
 use super::returns::check_result;
-use super::suspending::{UNIT, declared_result};
+use super::suspending::{declared_result, make_resumable};
 use crate::classfile::{FieldType, Kind};
 use crate::select::{Match, Targets};
+use crate::source::kotlin::UNIT;
 use crate::weave::editing::convert;
 use crate::weave::keys::{Keys, Mistake};
-use crate::weave::probes::resumable::make_resumable;
 use crate::weave::{Action, Callee, CalleeRole, ClassPlan};
 use crate::{Error, Result};
 
@@ -74,5 +74,5 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hook: &Found<'_>) -> Resul
     let mut code = advice.on_return();
     hook.call(code.store(result), &places.with_outcome(result))?;
     convert::cast(&mut code, hook.result(), declared);
-    make_resumable(plan, joint.method, joint.suspend, joint.key)
+    make_resumable(plan, joint, joint.key)
 }

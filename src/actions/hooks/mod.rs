@@ -8,6 +8,7 @@ mod annotation;
 mod around;
 mod bind;
 mod call;
+mod composable;
 mod guard;
 mod hook;
 mod joint;

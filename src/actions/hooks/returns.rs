@@ -2,35 +2,29 @@
 
 use super::bind::Bound;
 use super::joint::Joint;
-use super::suspending::{UNIT, declared_result};
+use super::suspending::source_result;
 use super::visible::check_visible;
-use crate::classfile::{FieldType, Kind, MemberRef, op};
+use crate::classfile::{FieldType, Kind};
 use crate::code::Snippet;
 use crate::jvm::{Primitive, widens};
 use crate::weave::ClassPlan;
-use crate::weave::editing::convert::wrap;
 use crate::weave::keys::literal::Literal;
+use crate::weave::probes::stand_in::{needs_no_value, push_result};
 use crate::{Error, Result};
 
 /// The code that returns `returns` from the joint's method.
 pub fn early_return(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, returns: Option<&Literal>) -> Result<Snippet> {
-    let declared = declared_result(plan, joint)?;
+    let declared = source_result(plan, joint)?;
+    let returns = returns.or(needs_no_value(&declared).then_some(&Literal::Zero));
+    let Some(returns) = returns else {
+        let declared = FieldType::parse(&declared.descriptor)?;
+        return Err(Error::refused(format!(
+            "its result is of type {declared}, so the rule needs `returns` to stand in for it"
+        )));
+    };
     let mut snippet = Snippet::default();
     let mut code = snippet.coder(&mut plan.edit.pool);
-    if declared == UNIT {
-        let unit = MemberRef { owner: b"kotlin/Unit", name: b"INSTANCE", descriptor: UNIT, is_interface: false };
-        code.with_member(op::GETSTATIC, unit);
-    } else if joint.result.kind() != Kind::Void {
-        let declared = FieldType::parse(&declared)?;
-        let returns = returns.ok_or_else(|| {
-            Error::refused(format!("its result is of type {declared}, so the rule needs `returns` to stand in for it"))
-        })?;
-        // A suspend function boxes a primitive result, which its callers take to be never null.
-        match Primitive::in_box(declared).filter(|_| *returns == Literal::Zero && joint.suspend.is_some()) {
-            Some(primitive) => wrap(code.zero(primitive.value().kind()), primitive),
-            None => returns.push(&mut code, declared).map_err(|error| Error::refused(format!("`returns`: {error}")))?,
-        }
-    }
+    push_result(&mut code, returns, &declared).map_err(|error| Error::refused(format!("`returns`: {error}")))?;
     code.return_value(joint.result.kind());
     Ok(snippet)
 }

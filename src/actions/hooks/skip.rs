@@ -4,16 +4,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::bind::Found;
+use super::composable::refuse_composable;
 use super::hook::Hook;
 use super::joint::Joint;
 use super::matches::each_joint;
 use super::operand::{Extras, Places};
 use super::returns::early_return;
+use super::suspending::make_resumable;
 use crate::classfile::op;
 use crate::select::{Match, Targets};
 use crate::weave::keys::literal::Literal;
 use crate::weave::keys::{Keys, Mistake};
-use crate::weave::probes::resumable::make_resumable;
 use crate::weave::{Action, Callee, CalleeRole, ClassPlan};
 use crate::{Error, Result};
 
@@ -59,6 +60,7 @@ impl Action for SkipKeys {
 
 impl SkipKeys {
     fn weave(&self, plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hook: &Found<'_>) -> Result<()> {
+        refuse_composable(joint, "skip-if", "give its remembered state to the composable that follows it")?;
         let hook = hook.bind(plan, joint, Extras::default())?;
         if hook.result().bytes() != b"Z" {
             return Err(Error::refused(format!("{} must return boolean, not {}", hook.describe(), hook.result())));
@@ -71,6 +73,6 @@ impl SkipKeys {
         let go_on = code.new_label();
         hook.call(&mut code, &places)?;
         code.jump(op::IFEQ, go_on).snippet(&leave).place(go_on);
-        make_resumable(plan, joint.method, joint.suspend, joint.key)
+        make_resumable(plan, joint, joint.key)
     }
 }

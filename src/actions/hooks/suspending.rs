@@ -4,43 +4,35 @@ use super::bind::Bound;
 use super::joint::Joint;
 use super::operand::Operand;
 use crate::Result;
-use crate::classfile::descriptor::descriptor_of;
-use crate::classfile::{ClassView, Constants, Cursor, FieldType, Flags, Index, Instruction, op};
+use crate::classfile::{ClassView, Constants, FieldType, Flags, Instruction, MethodType, op};
 use crate::code::Local;
 use crate::jvm::Lookup;
+use crate::source::kotlin::DeclaredResult;
 use crate::weave::ClassPlan;
+use crate::weave::probes::suspend::Suspend;
+use crate::weave::probes::{resumable, stand_in};
 
-pub const UNIT: &[u8] = b"Lkotlin/Unit;";
-
-/// The descriptor of the result as the source declares it. A suspend function's is `Object` where that is not known.
-pub fn declared_result(plan: &ClassPlan<'_>, joint: &Joint<'_>) -> Result<Vec<u8>> {
-    let erased = || joint.result.bytes().to_vec();
-    if joint.suspend.is_none() {
-        return Ok(erased());
+/// What the joint's method gives its callers, as the source declares it.
+pub fn source_result(plan: &ClassPlan<'_>, joint: &Joint<'_>) -> Result<DeclaredResult> {
+    let has_its_result = MethodType::parse(joint.member.descriptor)?.result() == joint.result && !joint.is_async;
+    if has_its_result {
+        stand_in::declared_result(plan.subject, joint.member)
+    } else {
+        Ok(DeclaredResult::plain(joint.result.bytes()))
     }
-    let class = joint.declaration(plan, |class, method| {
-        let Some(data) = class.methods[method].attributes.named(&class.pool, "Signature") else { return Ok(None) };
-        Ok(resumed_with(class.pool.utf8(Index::read(&mut Cursor::new(data))?)?).map(Vec::from))
-    })?;
-    let Some(class) = class.flatten() else { return Ok(erased()) };
-    let descriptor = descriptor_of(&class);
-    // A value class may be returned without its box.
-    let is_plain = class.starts_with(b"java/")
-        || descriptor == UNIT
-        || plan.lookup.members(&class)?.is_some_and(|it| it.methods.iter().all(|it| *it.name != *b"box-impl"));
-    Ok(if is_plain { descriptor } else { erased() })
 }
 
-/// The class `T` in a signature whose last parameter is a `Continuation<? super T>`.
-fn resumed_with(signature: &[u8]) -> Option<&[u8]> {
-    let parameters = signature.strip_suffix(b">;)Ljava/lang/Object;")?;
-    let mut depth = 1;
-    let opening = parameters.iter().rposition(|&byte| {
-        depth += i32::from(byte == b'>') - i32::from(byte == b'<');
-        depth == 0
-    })?;
-    let class = parameters[opening + 1..].strip_prefix(b"-L").filter(|class| !class.contains(&b'.'))?;
-    class.split(|byte| b"<;".contains(byte)).next()
+/// The descriptor of the result as hooks get it. A suspend function's is `Object` where that is not known.
+pub fn declared_result(plan: &ClassPlan<'_>, joint: &Joint<'_>) -> Result<Vec<u8>> {
+    let known = joint.suspend.map(|_| source_result(plan, joint)).transpose()?.filter(|result| result.is_certain);
+    Ok(known.map_or_else(|| joint.result.bytes().to_vec(), |result| result.descriptor))
+}
+
+/// Makes the joint's innermost layer of advice run once for each call, if it is a suspend function.
+pub fn make_resumable(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, key: &str) -> Result<()> {
+    let is_tail_call = matches!(joint.suspend, Some(Suspend::TailCall { .. }));
+    let value_class = is_tail_call.then(|| source_result(plan, joint)).transpose()?.and_then(|it| it.value_class);
+    resumable::make_resumable(plan, joint.method, joint.suspend, value_class.filter(|it| !it.is_boxed).as_ref(), key)
 }
 
 /// Whether the hook only ever returns what `call.proceed` does, at once. Only such a hook is right for a function that
@@ -81,18 +73,4 @@ pub fn proceeds_last(lookup: &Lookup<'_>, hook: &Bound<'_>) -> Result<bool> {
 fn is_null_check(class: &ClassView<'_>, instruction: Option<&Instruction>) -> bool {
     matches!(instruction, Some(&Instruction::Invoke(op::INVOKESTATIC, member))
         if class.pool.member(member).is_ok_and(|member| member.name == b"checkNotNullParameter"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_result_is_the_last_continuation_s_type_argument() {
-        for (argument, class) in [("-La/B;", Some("a/B")), ("-La/L<+La/B;>;", Some("a/L")), ("-TT;", None), ("*", None)]
-        {
-            let signature = format!("(La/F<-La/C;>;Lkotlin/coroutines/Continuation<{argument}>;)Ljava/lang/Object;");
-            assert_eq!(resumed_with(signature.as_bytes()), class.map(str::as_bytes));
-        }
-    }
 }

@@ -1,9 +1,11 @@
 //! The code that prints one method's lines. Values go by their own types, so a probe that is off boxes nothing.
 
 use super::LogOptions;
-use crate::classfile::{ClassView, FieldType, Kind, VerificationType, mutf8, op};
+use crate::Result;
+use crate::classfile::{FieldType, Kind, VerificationType, mutf8, op};
 use crate::code::{Coder, KnownMethod, Local};
 use crate::edit::Advice;
+use crate::source::Subject;
 use crate::weave::probes::declared::{Parameter, SourceSignature};
 use crate::weave::probes::suspend;
 
@@ -13,6 +15,7 @@ const SHOW_SECRETS: i32 = 16;
 const HIDE_RESULT: i32 = 32;
 const NO_RESULT: i32 = 64;
 const HIDE_RESULT_TEXT: i32 = 256;
+const UNSIGNED_RESULT: i32 = 512;
 
 const LOG: &str = "dev/classweave/runtime/Log";
 
@@ -46,6 +49,10 @@ static THREW: KnownMethod = line!("threw", "Ljava/lang/Throwable;" -> "V");
 static UNNAMED: KnownMethod = step!("unnamed", "Ljava/lang/Object;");
 static HIDDEN: KnownMethod = step!("hidden", "");
 static PRINT: KnownMethod = KnownMethod::new(LOG, "print", "(Ldev/classweave/runtime/Log;)V");
+static UNSIGNED: KnownMethod =
+    KnownMethod::new(LOG, "unsigned", "(Ldev/classweave/runtime/Log;)Ldev/classweave/runtime/Log;");
+static OMITTED_IF: KnownMethod =
+    KnownMethod::new(LOG, "omittedIf", "(Ldev/classweave/runtime/Log;I)Ldev/classweave/runtime/Log;");
 static VIA: KnownMethod = KnownMethod::new(LOG, "via", "(ILjava/lang/String;)I");
 static ANSWERING: KnownMethod = KnownMethod::new(LOG, "answering", "(ILjava/lang/Object;)I");
 static OVERLOADS: [Overload; 6] = overloads!("Z", "C", "J", "F", "D", "Ljava/lang/Object;");
@@ -61,9 +68,18 @@ struct Overload {
 }
 
 /// The methods for a value of this type, which is on top of the stack. A small integer is widened for them.
-fn overload(code: &mut Coder<'_, '_>, declared: FieldType<'_>) -> &'static Overload {
-    if matches!(declared.bytes(), b"B" | b"S" | b"I") {
+fn overload(code: &mut Coder<'_, '_>, declared: FieldType<'_>, is_unsigned: bool) -> &'static Overload {
+    let all_bits = match declared.bytes() {
+        b"B" => Some(u8::MAX.into()),
+        b"S" => Some(u16::MAX.into()),
+        b"I" => Some(u32::MAX.into()),
+        _ => None,
+    };
+    if let Some(all_bits) = all_bits {
         code.op(op::I2L);
+        if is_unsigned {
+            code.long(all_bits).op(op::LAND);
+        }
     }
     &OVERLOADS[match declared.bytes() {
         b"Z" => 0,
@@ -87,6 +103,7 @@ pub struct Lines<'l> {
     options: &'l LogOptions,
     method: &'l SourceSignature<'l>,
     parameters: Vec<(Parameter<'l>, Shown)>,
+    unsigned: Vec<Local>,
     flags: i32,
     /// What stands for the method's name, as `Log.java` takes it.
     pub place: Option<Vec<u8>>,
@@ -95,14 +112,16 @@ pub struct Lines<'l> {
 impl<'l> Lines<'l> {
     pub fn new(
         options: &'l LogOptions,
-        class: &ClassView<'_>,
+        subject: &Subject<'_>,
         method: &'l SourceSignature<'l>,
         hides_result: bool,
-    ) -> Self {
+    ) -> Result<Self> {
+        let (unsigned, is_result_unsigned) =
+            if options.args || options.result { method.unsigned_values(subject)? } else { Default::default() };
         let redact = &options.redact;
         let is_secret = (options.args || options.result)
             && if method.member.is_constructor() {
-                redact.hides_class(class.name)
+                redact.hides_class(subject.class.name)
             } else {
                 redact.hides_method(method.name)
             };
@@ -126,15 +145,17 @@ impl<'l> Lines<'l> {
             (has_result && (is_secret || hides_result || redact.hides_result()), HIDE_RESULT),
             (options.result && is_given_secret, HIDE_RESULT_TEXT),
             (!has_result && method.suspend.is_some(), NO_RESULT),
+            (options.result && is_result_unsigned, UNSIGNED_RESULT),
         ];
         let flags = flags.iter().filter(|(is_set, _)| *is_set).fold(options.sink as i32, |all, (_, flag)| all | flag);
-        Self {
+        Ok(Self {
             options,
             method,
             parameters: parameters.into_iter().enumerate().map(shown).collect(),
+            unsigned,
             flags,
             place: None,
-        }
+        })
     }
 
     /// Whether text is hidden because the class was compiled without names. A compiler's own parameters never have any.
@@ -178,7 +199,7 @@ impl<'l> Lines<'l> {
         if self.options.args {
             self.finish(code, &CALL);
             for (position, (parameter, shown)) in self.parameters.iter().enumerate() {
-                argument(code, position, parameter, *shown);
+                self.argument(code, position, parameter, *shown);
             }
             code.call(&PRINT);
         } else if self.options.message.is_none() {
@@ -218,7 +239,7 @@ impl<'l> Lines<'l> {
         if result.kind() == Kind::Void || self.flags & (HIDE_RESULT | NO_RESULT) != 0 {
             self.finish(code, &RETURNED);
         } else {
-            let overload = overload(code.duplicate(result.kind()), result);
+            let overload = overload(code.duplicate(result.kind()), result, self.flags & UNSIGNED_RESULT != 0);
             self.push_names(code);
             self.push_flags(code);
             if let Some(local) = answer_flags {
@@ -250,20 +271,28 @@ impl<'l> Lines<'l> {
             code.string(&starts).call(&VIA);
         }
     }
-}
 
-fn argument(code: &mut Coder<'_, '_>, position: usize, parameter: &Parameter<'_>, shown: Shown) {
-    match (parameter.name_index, &parameter.name) {
-        (Some(index), _) => code.string_at(index),
-        (None, Some(name)) => code.string(name),
-        (None, None) => code.string(format!("arg{position}").as_bytes()),
-    };
-    match shown {
-        Shown::Nothing => code.call(&HIDDEN),
-        Shown::WithoutText => code.load(parameter.local).call(&UNNAMED),
-        Shown::Value => {
-            let overload = overload(code.load(parameter.local), parameter.declared);
-            code.call(&overload.arg)
+    fn argument(&self, code: &mut Coder<'_, '_>, position: usize, parameter: &Parameter<'_>, shown: Shown) {
+        let is_unsigned = shown != Shown::Nothing && self.unsigned.contains(&parameter.local);
+        if is_unsigned {
+            code.call(&UNSIGNED);
         }
-    };
+        let omission = self.method.composed.omissions.iter().find(|omission| omission.parameter == parameter.local);
+        if let Some(omission) = omission.filter(|_| shown != Shown::Nothing) {
+            code.load(omission.mask).int(omission.bit).op(op::IAND).call(&OMITTED_IF);
+        }
+        match (parameter.name_index, &parameter.name) {
+            (Some(index), _) => code.string_at(index),
+            (None, Some(name)) => code.string(name),
+            (None, None) => code.string(format!("arg{position}").as_bytes()),
+        };
+        match shown {
+            Shown::Nothing => code.call(&HIDDEN),
+            Shown::WithoutText => code.load(parameter.local).call(&UNNAMED),
+            Shown::Value => {
+                let overload = overload(code.load(parameter.local), parameter.declared, is_unsigned);
+                code.call(&overload.arg)
+            }
+        };
+    }
 }

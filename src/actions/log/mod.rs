@@ -112,7 +112,7 @@ impl Action for Log {
         each_probed(plan, matches, |plan, method, declared| {
             self.options.redact.record_sightings(plan, declared);
             let hides_result = secrets.as_ref().is_some_and(|fields| fields.reach_result_of(declared));
-            let mut lines = Lines::new(&self.options, plan.class, declared, hides_result);
+            let mut lines = Lines::new(&self.options, plan.subject, declared, hides_result)?;
             if self.options.source {
                 lines.place = declared.source_place(plan.subject, method)?;
             }

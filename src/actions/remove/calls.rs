@@ -9,11 +9,13 @@ use super::values::Values;
 use crate::classfile::{FieldType, Instruction, Kind, Label, MethodType, op};
 use crate::code::{Body, Coder, KnownMethod, Local, PoolBuilder, Snippet};
 use crate::select::{Site, SiteForm};
+use crate::source::kotlin::DeclaredResult;
 use crate::weave::editing::handles::{HandleUse, add_stand_in};
 use crate::weave::editing::use_site::{
     Replacements, describe_member, describe_site, refuse, replace, site_type, sites,
 };
 use crate::weave::keys::literal::Literal;
+use crate::weave::probes::stand_in;
 use crate::weave::{ClassPlan, Selection, Severity};
 use crate::{Error, Result};
 
@@ -156,22 +158,25 @@ fn give_result(
     erasure: &Erasure<'_>,
 ) -> Result<()> {
     let descriptor = site_type(plan.class, call.site, None)?;
+    let declared = stand_in::declared_result(plan.subject, call.site.member(&plan.class.pool)?)?;
     let (method_type, mut code) = (MethodType::parse(&descriptor)?, snippet.coder(&mut plan.edit.pool));
     if values.operands[position].is_none() {
         // It never runs, but its stack must still add up.
         Vec::from_iter(method_type.parameters()).iter().rev().for_each(|operand| _ = code.discard(operand.kind()));
         code.zero(method_type.result().kind());
     } else if !erasure.erased.contains(&values.given_by(position)) {
-        push_result(&mut code, call.returns, method_type.result())?;
+        push_result(&mut code, call.returns, &declared)?;
     }
     Ok(())
 }
 
-fn push_result(code: &mut Coder<'_, '_>, returns: Option<&Literal>, result: FieldType<'_>) -> Result<()> {
-    match returns {
-        Some(literal) => literal.push(code, result),
-        None if result.kind() == Kind::Void => Ok(()),
-        None => Err(Error::refused(format!("its result is used; add `returns` with a value of type {result}"))),
+fn push_result(code: &mut Coder<'_, '_>, returns: Option<&Literal>, result: &DeclaredResult) -> Result<()> {
+    match returns.or(stand_in::needs_no_value(result).then_some(&Literal::Zero)) {
+        Some(literal) => stand_in::push_result(code, literal, result),
+        None => {
+            let result = FieldType::parse(&result.descriptor)?;
+            Err(Error::refused(format!("its result is used; add `returns` with a value of type {result}")))
+        }
     }
 }
 
@@ -182,9 +187,9 @@ fn silence_handles(plan: &mut ClassPlan<'_>, calls: &[RemovedCall<'_>]) -> Resul
         let used = HandleUse::at(plan.class, call.site)?;
         let descriptor = used.descriptor(plan.class, call.site)?;
         let returns = if used.discards_result(plan.class) { Some(&Literal::Zero) } else { call.returns };
-        let result = MethodType::parse(&descriptor)?.result();
+        let result = stand_in::declared_result(plan.subject, call.site.member(&plan.class.pool)?)?;
         methods
-            .push((call.site, add_stand_in(plan, call.site, &descriptor, |code| push_result(code, returns, result))?));
+            .push((call.site, add_stand_in(plan, call.site, &descriptor, |code| push_result(code, returns, &result))?));
     }
     HandleUse::at(plan.class, calls[0].site)?.repointed(plan, &methods)
 }

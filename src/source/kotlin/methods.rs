@@ -1,9 +1,9 @@
-//! The Kotlin functions behind a class's methods: their names, where their code is, and whether they are inline.
+//! The Kotlin functions behind a class's methods: where their code is, and whether they are inline.
 
-use super::{FOR_INLINE, SUSPEND_IMPL, companion_owner, is_suspend, is_suspend_impl, stem, without_hash};
+use super::{DEFAULT_STUB, FOR_INLINE, Metadata, SUSPEND_IMPL, is_suspend, stem};
 use crate::classfile::code::variables;
 use crate::classfile::{Flags, Member};
-use crate::source::{MethodRole, Subject};
+use crate::source::Subject;
 
 impl<'a> Subject<'a> {
     /// Whether kotlinc wrote the class.
@@ -11,22 +11,27 @@ impl<'a> Subject<'a> {
         self.metadata().is_some()
     }
 
+    /// Whether Kotlin's metadata says that the class is sealed.
+    pub fn is_sealed_in_kotlin(&self) -> bool {
+        self.metadata().is_some_and(|metadata| metadata.is_sealed(self.class))
+    }
+
+    /// Whether the class is declared inside an inline function.
+    pub fn is_in_inline_function(&self) -> bool {
+        self.metadata().is_some_and(Metadata::is_in_inline_scope)
+    }
+
+    /// The stubs through which Kotlin calls a method when it leaves out default arguments.
+    pub fn default_stubs(&self, method: usize) -> impl Iterator<Item = usize> {
+        let stubs = (0..self.class.methods.len()).filter(|&stub| self.class.methods[stub].name.ends_with(DEFAULT_STUB));
+        stubs.filter(move |&stub| self.language().served_method(self, stub) == Some(method))
+    }
+
     /// Whether the class holds the state of a named suspend function. Its code only calls that function again.
     pub fn is_continuation(&self) -> bool {
         let parent = self.class.super_name.and_then(|parent| parent.strip_prefix(b"kotlin/coroutines/jvm/internal/"));
         matches!(parent, Some(b"ContinuationImpl" | b"RestrictedContinuationImpl"))
             && self.class.attribute("EnclosingMethod").is_some()
-    }
-
-    /// A method's name in the source: without a value class's hash, an internal function's module, or `$suspendImpl`.
-    pub fn source_name(&self, method: usize) -> &'a [u8] {
-        let Member { name, access, .. } = self.class.methods[method];
-        if !name.iter().any(|byte| matches!(byte, b'-' | b'$')) || !self.is_kotlin() {
-            return name;
-        }
-        let is_declared =
-            access.has(Flags::PUBLIC) && !access.has(Flags::SYNTHETIC) && self.role(method) != MethodRole::Lambda;
-        if is_declared || is_suspend_impl(name) { stem(name) } else { without_hash(name) }
     }
 
     /// The method that holds this one's code: itself, or `f$suspendImpl` for an open suspend function `f`, which is
@@ -80,12 +85,6 @@ impl<'a> Subject<'a> {
                     .utf8(local.name)
                     .is_ok_and(|name| name.strip_prefix(b"$i$f$").is_some_and(|name| stem(name) == stem(method.name)))
         })
-    }
-
-    /// For a `@JvmStatic` function of a companion object, the class that declares the companion.
-    pub fn jvm_static_owner(&self, method: usize) -> Option<&'a [u8]> {
-        let outer = companion_owner(self.class.name)?;
-        self.has_annotation(&self.class.methods[method], b"kotlin/jvm/JvmStatic").then_some(outer)
     }
 
     pub(in crate::source) fn has_annotation(&self, method: &Member<'_>, name: &[u8]) -> bool {

@@ -1,13 +1,22 @@
-//! What kotlinc's output says about the source in its names, descriptors and metadata.
+//! What kotlinc does.
+//!
+//! This file knows its names and descriptors. `language` tells forwarders from written methods, `methods` finds
+//! suspend and inline functions, `types` the types that descriptors hide, and `compose` what the Compose compiler adds.
+//! `metadata` and `module_file` read and rewrite what kotlinc keeps for itself, in the format of `protobuf`.
 
+pub mod compose;
+mod language;
 mod metadata;
 mod methods;
 mod module_file;
 mod protobuf;
+mod types;
 
+pub(super) use language::Kotlin;
 pub(super) use metadata::Metadata;
-pub use metadata::{ANNOTATIONS, rename_metadata};
+pub use metadata::{ANNOTATIONS, Changes, Fate, rename_metadata, reshape_metadata};
 pub use module_file::rewrite_module_file;
+pub use types::{DeclaredResult, UNIT, Unsigned, ValueClass};
 
 use crate::classfile::view::package_of;
 
@@ -49,9 +58,9 @@ pub fn stem(name: &[u8]) -> &[u8] {
     without_hash(&name[..name.iter().position(|&byte| byte == b'$').filter(|&at| at > 0).unwrap_or(name.len())])
 }
 
-/// The class whose companion object a class of this name is.
-pub fn companion_owner(class: &[u8]) -> Option<&[u8]> {
-    class.strip_suffix(COMPANION)
+/// Whether this names one of the two methods that put a value class's value into its box and take it out.
+pub(super) fn is_boxing(name: &[u8]) -> bool {
+    matches!(name, b"box-impl" | b"unbox-impl")
 }
 
 /// Where the Kotlin package of a file's class goes when that class moves. It is the class's own package, unless
@@ -78,3 +87,5 @@ fn dotted(name: &[u8]) -> Vec<u8> {
 fn slashed(name: &[u8]) -> Vec<u8> {
     name.iter().map(|&byte| if byte == b'.' { b'/' } else { byte }).collect()
 }
+
+pub use crate::source::possible_source_owner as companion_owner;

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::composed::Composed;
 use super::suspend::{Suspend, variable_names};
 use crate::Result;
 use crate::classfile::{ClassView, Constant, Constants, Cursor, FieldType, Index, Member, MemberRef, MethodType};
 use crate::code::{Coder, Local};
-use crate::jvm::OBJECT;
+use crate::jvm::{OBJECT, Resolved, resolve};
 use crate::select::Site;
+use crate::source::kotlin::Unsigned;
 use crate::source::{Lambda, Subject, kotlin};
 
 pub struct SourceSignature<'a> {
@@ -17,6 +19,11 @@ pub struct SourceSignature<'a> {
     pub name: &'a [u8],
     pub method_type: MethodType<'a>,
     pub suspend: Option<Suspend>,
+    pub composed: Composed,
+    /// Whether its first parameter is the receiver in the source.
+    pub takes_receiver: bool,
+    /// Its position, if the class came with it.
+    position: Option<usize>,
     /// For what stands in for a method reference or a call: the method that makes that, and the offset there.
     pub made_at: Option<(usize, u32)>,
     /// For what stands in for a call.
@@ -45,12 +52,16 @@ impl<'a> SourceSignature<'a> {
                 && subject.source_name(other) == name
         };
         let is_ambiguous = name.len() != member.name.len() && (0..class.methods.len()).any(is_namesake);
+        let suspend = Suspend::of(subject, method)?;
         Ok(Self {
             class,
             member,
             name: if is_ambiguous { member.name } else { name },
             method_type: MethodType::parse(member.descriptor)?,
-            suspend: Suspend::of(subject, method)?,
+            suspend,
+            composed: Composed::of_method(subject, method)?,
+            takes_receiver: suspend.is_some() && kotlin::is_suspend_impl(member.name) || subject.takes_receiver(method),
+            position: Some(method),
             made_at: None,
             callee: None,
             callee_names: Vec::new(),
@@ -67,6 +78,9 @@ impl<'a> SourceSignature<'a> {
             name: member.name,
             method_type,
             suspend: None,
+            composed: Composed::default(),
+            takes_receiver: false,
+            position: None,
             made_at,
             callee: None,
             callee_names: Vec::new(),
@@ -93,6 +107,9 @@ impl<'a> SourceSignature<'a> {
             method_type,
             // The callee hands the outcome straight to the continuation, as a tail callee does.
             suspend: last.map(|(continuation, _)| Suspend::TailCall { continuation }),
+            composed: Composed::of_call(subject, site, member.descriptor, member.is_static())?,
+            takes_receiver: callee.descriptor != member.descriptor,
+            position: None,
             made_at: Some((site.method, site.offset)),
             callee: Some(MemberRef {
                 owner: if callee.owner.starts_with(b"[") { OBJECT } else { callee.owner },
@@ -149,9 +166,10 @@ impl<'a> SourceSignature<'a> {
     /// Pushes the names, then a descriptor of the declared parameters.
     pub fn push_signature(&self, code: &mut Coder<'_, '_>) {
         self.push_names(code);
-        if let (Some(callee), None) = (self.callee, self.suspend) {
+        let has_added = self.composed.added > 0 || !matches!(self.suspend, None | Some(Suspend::Lambda { .. }));
+        if let Some(callee) = self.callee.filter(|_| !has_added) {
             code.string(callee.descriptor);
-        } else if matches!(self.suspend, None | Some(Suspend::Lambda { .. })) {
+        } else if !has_added && !self.takes_receiver {
             code.string_at(self.member.descriptor_index);
         } else {
             let types: Vec<_> = self.locals().flat_map(|(_, declared)| declared.bytes()).copied().collect();
@@ -159,13 +177,27 @@ impl<'a> SourceSignature<'a> {
         }
     }
 
-    /// Without a suspend function's continuation, or the receiver that `$suspendImpl` or a call's stand-in takes first.
+    /// Without a receiver that comes first, and without a continuation or what Compose adds.
     pub fn locals(&self) -> impl Iterator<Item = (Local, FieldType<'a>)> + use<'a> {
         let all = Local::parameters(self.method_type, self.member.is_static());
-        let count = all.clone().count() - usize::from(self.suspend.is_some());
-        let takes_receiver = self.suspend.is_some() && kotlin::is_suspend_impl(self.member.name)
-            || self.callee.is_some_and(|callee| callee.descriptor != self.member.descriptor);
-        all.take(count).skip(takes_receiver.into())
+        let count = all.clone().count() - usize::from(self.suspend.is_some()) - self.composed.added;
+        all.take(count).skip(self.takes_receiver.into())
+    }
+
+    /// The parameters that are unsigned numbers in Kotlin, or arrays of them, and whether the result is.
+    pub fn unsigned_values(&self, subject: &Subject<'_>) -> Result<(Vec<Local>, bool)> {
+        let unsigned = match (self.position, self.callee) {
+            (Some(method), _) => subject.unsigned_values(method),
+            (_, Some(callee)) => {
+                in_kotlin_declaration(subject, callee, |declaring, it| Ok(declaring.unsigned_values(it)))?
+                    .unwrap_or_default()
+            }
+            _ => Unsigned::default(),
+        };
+        let skipped = usize::from(self.callee.is_some() && self.takes_receiver);
+        let locals = Local::parameters(self.method_type, self.member.is_static()).skip(skipped).enumerate();
+        let locals = locals.filter(|(position, _)| unsigned.parameters.contains(position));
+        Ok((locals.map(|(_, (local, _))| local).collect(), unsigned.result))
     }
 
     /// The JVM does not check debug information, so a table that is malformed only gives no names.
@@ -207,4 +239,23 @@ impl<'a> SourceSignature<'a> {
     pub fn key(&self, action: &str) -> Vec<u8> {
         [action.as_bytes(), b" ", self.class.name, b".", self.member.name, self.member.descriptor].concat()
     }
+}
+
+/// Lets `ask` see the class that declares `method` and its position there, if that class is there and is Kotlin's.
+pub fn in_kotlin_declaration<T>(
+    subject: &Subject<'_>,
+    method: MemberRef<'_>,
+    ask: impl FnOnce(&Subject<'_>, usize) -> Result<T>,
+) -> Result<Option<T>> {
+    // Java sees no more than the descriptor says, but for what it must do to call a suspend function.
+    if !subject.is_kotlin() && !kotlin::is_suspend(method.descriptor) || method.owner.starts_with(b"java/") {
+        return Ok(None);
+    }
+    let position = |class: &ClassView<'_>| class.find_method(method.name, method.descriptor);
+    let in_class = |it: &Subject<'_>| position(it.class).filter(|_| it.is_kotlin()).map(|at| ask(it, at)).transpose();
+    if method.owner == subject.class.name && position(subject.class).is_some() {
+        return in_class(subject);
+    }
+    let Resolved::Found(found) = resolve(subject.lookup, method.owner, method.into())? else { return Ok(None) };
+    Ok(subject.visit(&found.owner.name, in_class)?.flatten())
 }

@@ -185,10 +185,9 @@ pub fn can_move_out_of(plan: &mut ClassPlan<'_>, method: usize) -> Result<bool> 
     if !plan.subject.is_inline(method) {
         return Ok(true);
     }
-    let reason = "it lies in a Kotlin inline function, whose copies in other classes could not reach the hooked code";
-    if !plan.rules.rules[plan.rule].query.is_sweeping() {
-        return Err(Error::refused(format!("{reason}; add the function to `except`, and its copies are still hooked")));
-    }
-    plan.note(Severity::LeftOut, plan.describe_method(method), format!("a call is not hooked: {reason}"));
+    // A class that is declared in an inline function is not always copied, so its own code may well run.
+    let is_missed = plan.subject.is_in_inline_function() && !plan.rules.rules[plan.rule].query.is_sweeping();
+    let reason = "a call is not hooked here, but only in its copies: it lies in a Kotlin inline function";
+    plan.note(if is_missed { Severity::Skipped } else { Severity::LeftOut }, plan.describe_method(method), reason);
     Ok(false)
 }

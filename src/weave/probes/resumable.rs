@@ -5,11 +5,13 @@
 //! so a copy of its exit code goes into a private method, which `HookedSuspension.java` calls. A method that returns
 //! a future is treated in the same way, if the rule asks for that.
 
+use super::stand_in::{box_object, unbox_object};
 use super::suspend::Suspend;
 use crate::classfile::{Constant, Flags, Index, Instruction, Kind, MemberRef, VerificationType, Version, handle, op};
 use crate::code::{Coder, KnownMethod, Local};
 use crate::edit::{Advice, Layer};
 use crate::jvm::OBJECT;
+use crate::source::kotlin::ValueClass;
 use crate::weave::ClassPlan;
 use crate::weave::editing::synthetic::{add_method, free_name, set_body, signature};
 use crate::{Error, Result};
@@ -54,14 +56,22 @@ static METAFACTORY: KnownMethod = KnownMethod::new(
 pub const ENDING: &[u8] = b"(Ldev/classweave/runtime/Suspension;)Ljava/lang/Object;";
 
 /// Rewrites the method's innermost layer, if it is a suspend function. `key` tells the layer from the method's others.
-pub fn make_resumable(plan: &mut ClassPlan<'_>, method: usize, suspend: Option<Suspend>, key: &str) -> Result<()> {
+///
+/// `unboxed` is the value class whose value the function returns bare. A tail callee resumes with it in its box.
+pub fn make_resumable(
+    plan: &mut ClassPlan<'_>,
+    method: usize,
+    suspend: Option<Suspend>,
+    unboxed: Option<&ValueClass>,
+    key: &str,
+) -> Result<()> {
     let Some(suspend) = suspend.filter(|suspend| suspend.can_suspend()) else { return Ok(()) };
     let (name, descriptor) = signature(plan, method)?;
     let key = [key.as_bytes(), b" ", plan.class.name, b".", &name, &descriptor].concat();
     let Some(layer) = plan.code(method)?.0.take_layer() else { return Ok(()) };
     let has_exits = !layer.on_return.is_empty() || !layer.on_throw.is_empty() || !layer.catches.is_empty();
     let is_tail_call = matches!(suspend, Suspend::TailCall { .. });
-    let ending = (has_exits && is_tail_call).then(|| add_ending(plan, method, &layer)).transpose()?;
+    let ending = (has_exits && is_tail_call).then(|| add_ending(plan, method, &layer, unboxed)).transpose()?;
 
     let (code, pool) = plan.code(method)?;
     if !has_exits {
@@ -85,7 +95,7 @@ pub fn make_resumable(plan: &mut ClassPlan<'_>, method: usize, suspend: Option<S
 pub fn make_async(plan: &mut ClassPlan<'_>, method: usize) -> Result<()> {
     let Some(layer) = plan.code(method)?.0.take_layer() else { return Ok(()) };
     let has_exits = !layer.on_return.is_empty() || !layer.on_throw.is_empty();
-    let ending = has_exits.then(|| add_ending(plan, method, &layer)).transpose()?;
+    let ending = has_exits.then(|| add_ending(plan, method, &layer, None)).transpose()?;
     let (code, pool) = plan.code(method)?;
     let mut advice = code.advise_with_locals(&layer, pool);
     advice.entry().snippet(&layer.entry);
@@ -147,7 +157,7 @@ fn exits(advice: &mut Advice<'_, '_>, layer: &Layer, call: Local) {
 }
 
 /// Adds the method that runs the layer's exits after a tail callee, and returns the call site that makes an `Ending`.
-fn add_ending(plan: &mut ClassPlan<'_>, method: usize, layer: &Layer) -> Result<Index> {
+fn add_ending(plan: &mut ClassPlan<'_>, method: usize, layer: &Layer, unboxed: Option<&ValueClass>) -> Result<Index> {
     if plan.class.version < Version::JAVA_8 {
         return Err(Error::refused(
             "exit hooks on a future, or on a suspend function with a tail call, need a JVM target of 1.8 or later",
@@ -161,8 +171,14 @@ fn add_ending(plan: &mut ClassPlan<'_>, method: usize, layer: &Layer) -> Result<
 
     let (code, pool) = plan.code(position)?;
     *code.max_locals() = max_locals;
+    if let Some(class) = unboxed {
+        box_object(&mut code.advise(pool).on_return(), class);
+    }
     let mut advice = code.advise_with_locals(layer, pool);
     restore(&mut advice.entry(), layer, call);
+    if let Some(class) = unboxed {
+        unbox_object(&mut advice.on_return(), class);
+    }
     advice.on_return().snippet(&layer.on_return);
     layer.catches.iter().for_each(|(class, handler)| _ = advice.catch_at(*class).snippet(handler));
     advice.on_throw().snippet(&layer.on_throw);

@@ -52,10 +52,14 @@ pub mod parameter {
 }
 
 pub mod of_type {
+    pub const ARGUMENTS: u64 = 2;
     pub const IS_NULLABLE: u64 = 3;
     /// Only a type that comes from Java has it.
     pub const FLEXIBILITY: u64 = 4;
     pub const CLASS: u64 = 6;
+    /// These two are fields of an argument.
+    pub const ARGUMENT_TYPE: u64 = 2;
+    pub const ARGUMENT_NUMBER: u64 = 3;
 }
 
 pub mod type_table {

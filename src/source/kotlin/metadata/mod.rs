@@ -6,8 +6,18 @@
 mod declarations;
 mod fields;
 mod rename;
+mod reshape;
+mod signatures;
 
+use std::cell::OnceCell;
+
+use foldhash::HashMap;
+
+use declarations::Declarations;
 pub use rename::rename_metadata;
+pub use reshape::{Changes, Fate, reshape_metadata};
+use signatures::JvmMember;
+pub use signatures::{DeclaredType, Signature};
 
 use crate::classfile::annotation::{Annotation, ElementValue};
 use crate::classfile::{ClassView, Constant, Constants, Cursor, Index, Put};
@@ -30,6 +40,7 @@ pub struct Metadata {
     position: usize,
     kind: i32,
     flags: i32,
+    signatures: OnceCell<HashMap<JvmMember, Signature>>,
 }
 
 /// The elements that hold names.
@@ -61,7 +72,7 @@ impl Metadata {
             _ => None,
         };
         let (kind, flags) = (number(b"k").unwrap_or(CLASS), number(b"xi").unwrap_or(0));
-        Some(Self { annotation, position, kind, flags })
+        Some(Self { annotation, position, kind, flags, signatures: OnceCell::new() })
     }
 
     /// Whether the class is the face of several files, whose functions it forwards to.
@@ -69,13 +80,28 @@ impl Metadata {
         self.kind == FACADE
     }
 
+    /// Whether it is a sealed class or interface, which before Java 17 only the metadata tells.
+    pub fn is_sealed(&self, class: &ClassView<'_>) -> bool {
+        let declarations = self.declarations(&Texts::of(&self.annotation, &class.pool)).filter(|_| self.kind == CLASS);
+        declarations.is_some_and(|it| reshape::is_sealed(&it.body))
+    }
+
     /// Whether the class is declared inside an inline function, so that callers get copies of it.
     pub fn is_in_inline_scope(&self) -> bool {
         self.flags & Self::IN_INLINE_SCOPE != 0
     }
 
-    fn has_declarations(&self) -> bool {
-        matches!(self.kind, CLASS | FILE | FACADE_PART)
+    fn declarations(&self, texts: &Texts) -> Option<Declarations> {
+        matches!(self.kind, CLASS | FILE | FACADE_PART).then(|| Declarations::decode(texts))?
+    }
+
+    /// The types that the source gives the method with this name and descriptor.
+    pub fn signature(&self, class: &ClassView<'_>, name: &[u8], descriptor: &[u8]) -> Option<&Signature> {
+        let read = || {
+            let declarations = self.declarations(&Texts::of(&self.annotation, &class.pool));
+            declarations.map(|it| signatures::read_all(&it, self.kind == CLASS)).unwrap_or_default()
+        };
+        self.signatures.get_or_init(read).get(&(name.to_vec(), descriptor.to_vec()))
     }
 
     /// The data of the attribute `annotations` with other texts in this annotation; `None` if it has those already.

@@ -19,6 +19,8 @@ public final class Log {
     private static final int SILENT = 128;
     /** The method was given a secret, so any text in its result may be made of it. */
     static final int HIDE_RESULT_TEXT = 256;
+    /** The result is one of Kotlin's unsigned numbers, or an array of them. */
+    private static final int UNSIGNED_RESULT = 512;
 
     private final Recorder recorder;
     private final String owner;
@@ -30,6 +32,10 @@ public final class Log {
     private String ending = "";
     /** Whether the last argument was a name such as "password", so that the next is its value. */
     private boolean followsKey;
+    /** Whether the next argument is one of Kotlin's unsigned numbers, or an array of them. */
+    private boolean isUnsigned;
+    /** Whether the next argument only holds the place of one that the caller left out. */
+    private boolean isOmitted;
 
     private Log(Recorder recorder, String owner, int flags) {
         this.recorder = recorder;
@@ -71,6 +77,18 @@ public final class Log {
     public static Log call(String owner, String name, int flags) {
         Log line = add(begin(owner, name, "--> ", flags), "(");
         if (line != null) line.ending = ")";
+        return line;
+    }
+
+    /** Says that the next argument is unsigned. */
+    public static Log unsigned(Log line) {
+        if (line != null) line.isUnsigned = true;
+        return line;
+    }
+
+    /** Says that the next argument was left out, if a bit is set. */
+    public static Log omittedIf(Log line, int bits) {
+        if (line != null) line.isOmitted = bits != 0;
         return line;
     }
 
@@ -243,10 +261,13 @@ public final class Log {
         line.recorder.busy = true;
         try {
             boolean isResult = name == null;
-            if (isResult ? (line.flags & HIDE_RESULT) != 0 : line.followsKey) line.text.append(Values.HIDDEN);
-            else
-                Values.append(
-                        line.text, value, line.flags, hidesText || isResult && (line.flags & HIDE_RESULT_TEXT) != 0);
+            boolean isUnsigned = isResult ? (line.flags & UNSIGNED_RESULT) != 0 : line.isUnsigned;
+            boolean showsNoText = hidesText || isResult && (line.flags & HIDE_RESULT_TEXT) != 0;
+            if (line.isOmitted) line.text.append("<default>");
+            else if (isResult ? (line.flags & HIDE_RESULT) != 0 : line.followsKey) line.text.append(Values.HIDDEN);
+            else Values.append(line.text, value, line.flags, showsNoText, isUnsigned);
+            line.isUnsigned = false;
+            line.isOmitted = false;
             line.followsKey = (line.flags & SHOW_SECRETS) == 0 && Secrets.get().isSecretKey(value);
             return line;
         } catch (Throwable failure) {

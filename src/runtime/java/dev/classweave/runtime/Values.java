@@ -8,8 +8,8 @@ import java.util.Iterator;
 import java.util.Map;
 
 /**
- * Renders one logged value within fixed bounds. Unless told to call {@code toString}, it looks only into JDK types
- * that are known to call no application code.
+ * Renders one logged value within fixed bounds. Unless told to call {@code toString}, it looks only into those types
+ * of the JDK and of Kotlin that are known to call no application code.
  */
 final class Values {
     static final String HIDDEN = "<hidden>";
@@ -43,17 +43,19 @@ final class Values {
     private final boolean callsToString;
     private final boolean hidesSecrets;
     private final boolean hidesText;
+    private final boolean isUnsigned;
 
-    private Values(StringBuilder out, int flags, boolean hidesText) {
+    private Values(StringBuilder out, int flags, boolean hidesText, boolean isUnsigned) {
         this.out = out;
         this.limit = out.length() + MAX_LENGTH;
         this.callsToString = (flags & Log.TO_STRING) != 0;
         this.hidesSecrets = (flags & Log.SHOW_SECRETS) == 0;
         this.hidesText = hidesText;
+        this.isUnsigned = isUnsigned;
     }
 
-    static void append(StringBuilder out, Object value, int flags, boolean hidesText) {
-        new Values(out, flags, hidesText).value(value, 0);
+    static void append(StringBuilder out, Object value, int flags, boolean hidesText, boolean isUnsigned) {
+        new Values(out, flags, hidesText, isUnsigned).value(value, 0);
     }
 
     private void value(Object value, int depth) {
@@ -77,11 +79,15 @@ final class Values {
         Object inside = Wrappers.unwrap(given);
         Object value = isListed(inside.getClass(), "java.util.", PLAIN_CONTAINERS) ? inside : given;
         Class<?> type = value.getClass();
-        boolean opensUp = callsToString || isListed(type, "java.util.", PLAIN_CONTAINERS);
+        boolean opensUp = callsToString
+                || isListed(type, "java.util.", PLAIN_CONTAINERS)
+                || isListed(type, "kotlin.", " UByteArray UShortArray UIntArray ULongArray ");
         if (hidesText && (value instanceof CharSequence || value instanceof char[] || value instanceof byte[])) {
             out.append(HIDDEN);
         } else if (value instanceof String || value instanceof StringBuilder) {
             text((CharSequence) value, "\"");
+        } else if (isUnsigned && value instanceof Number) {
+            unsigned((Number) value);
         } else if (value instanceof Character) {
             text(value.toString(), "'");
         } else if (value instanceof Class) {
@@ -105,6 +111,13 @@ final class Values {
         }
     }
 
+    private void unsigned(Number number) {
+        int bits = number instanceof Byte ? 8 : number instanceof Short ? 16 : number instanceof Integer ? 32 : 64;
+        long value = number.longValue();
+        if (value >= 0) out.append(value);
+        else out.append(BigInteger.ONE.shiftLeft(bits).add(BigInteger.valueOf(value)));
+    }
+
     private void optional(Object content, int depth) {
         if (content == null) {
             out.append("Optional.empty");
@@ -116,7 +129,9 @@ final class Values {
     }
 
     private static boolean isPlainValue(Class<?> type) {
-        return isListed(type, "java.", PLAIN_VALUES) || isListed(type, "sun.nio.fs.", " UnixPath WindowsPath ");
+        return isListed(type, "java.", PLAIN_VALUES)
+                || isListed(type, "sun.nio.fs.", " UnixPath WindowsPath ")
+                || isListed(type, "kotlin.", " UByte UShort UInt ULong ");
     }
 
     private static boolean isListed(Class<?> type, String prefix, String list) {
