@@ -24,6 +24,7 @@ pub(super) fn read(table: &TomlTable<'_>) -> Checked<Rule> {
     if actions.iter().any(|action| matches!(action.name(), "forbid" | "remove")) {
         query.default_stubs = DefaultStubs::Same;
     }
+    query.forbids = actions.iter().any(|action| action.name() == "forbid");
     let (optional, expect) = (table.get("optional")?.unwrap_or(false), table.get("expect")?);
     if optional && expect.is_some() {
         let problem = Problem::new(table.key_span("optional"), "`optional` and `expect` contradict each other");

@@ -8,7 +8,7 @@ use super::subtype::{certain, named_classes};
 use crate::Result;
 use crate::classfile::Flags;
 use crate::jvm::{Declaration, Header, OBJECT, Resolved, Truth, resolve};
-use crate::source::{Ancestry, Definition, Lambda, MethodRole, Subject, kotlin};
+use crate::source::{Ancestry, Definition, Lambda, MethodRole, Subject, possible_source_owner};
 
 /// Why a selector passes over an item of a class that it matches.
 #[derive(Clone, Copy, Debug)]
@@ -47,10 +47,10 @@ impl Selector {
         subject.ancestry()?.includes(&self.owner, subject.lookup)
     }
 
-    /// Whether the method is a companion's `@JvmStatic` function, and the type part names the class it is static in.
-    /// Kotlin callers never pass through the stub there.
+    /// Whether the type part names the other class that the source counts the method to, as for a companion's
+    /// `@JvmStatic` function. Callers in the same language never pass through the stub there.
     pub(super) fn matches_jvm_static(&self, subject: &Subject<'_>, method: usize) -> bool {
-        !self.is_raw && subject.jvm_static_owner(method).is_some_and(|outer| self.owner.matches(outer))
+        !self.is_raw && subject.source_owner(method).is_some_and(|outer| self.owner.matches(outer))
     }
 
     /// Why the name or signature does not match, if it does not.
@@ -69,7 +69,11 @@ impl Selector {
         if !name_matches {
             return Some(if pattern.name.matches(member.name) { Miss::Initializer } else { Miss::Name });
         }
-        (!pattern.matches_type(member.descriptor)).then_some(Miss::Signature)
+        let fits_in_source = || {
+            matches!(item, Definition::Method(index)
+                if subject.descriptor_without_receiver(index).is_some_and(|it| pattern.matches_type(&it)))
+        };
+        (!pattern.matches_type(member.descriptor) && !fits_in_source()).then_some(Miss::Signature)
     }
 
     /// The first annotation or modifier that does not hold. `inherits` says whether the class's annotations count.
@@ -113,8 +117,12 @@ impl Selector {
                 && subject.role(other) != MethodRole::Forwarder
                 && self.member_miss(subject, Definition::Method(other)).is_none()
         };
-        let leads_to_companion = method.is_static()
-            && subject.only_call(method).is_some_and(|call| kotlin::companion_owner(call.owner) == Some(class.name));
+        let leads_to_companion = subject.is_static_stub(forwarder);
+        // The `main` that the JVM starts is there for a selector that the written one does not fit.
+        if method.name == b"main" && method.is_static() {
+            let wants_static = self.modifiers().any(|(modifier, wanted)| wanted && modifier.word() == "static");
+            return (wants_static || !leads_to_companion) && !(0..class.methods.len()).any(is_namesake);
+        }
         let is_named = method.name.contains(&b'$') || !self.subtypes && self.owner.spells(class.name);
         is_named && !leads_to_companion && !(0..class.methods.len()).any(is_namesake)
     }
@@ -124,6 +132,14 @@ impl Selector {
     pub(super) fn behind_bridge(&self, subject: &Subject<'_>, bridge: usize) -> Result<Option<usize>> {
         let class = subject.class;
         let method = &class.methods[bridge];
+        if self.subtypes
+            && let Some(holder) = subject.mixed_in_from(bridge)
+        {
+            let is_reached = possible_source_owner(&holder).is_some_and(|it| self.owner.matches(it))
+                || !self.is_outsider(subject, &holder)?;
+            let fits = !is_reached && self.condition_miss(subject, Definition::Method(bridge), true)?.is_none();
+            return Ok(fits.then_some(bridge));
+        }
         let is_bridge = self.subtypes && method.access.has(Flags::BRIDGE);
         let Some(call) = is_bridge.then(|| subject.only_call(method)).flatten() else { return Ok(None) };
         let own = class.find_method(call.name, call.descriptor).filter(|_| call.owner == class.name);

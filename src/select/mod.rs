@@ -8,6 +8,7 @@
 //! The rest runs only when there is something to tell: `why` gives the reason for a miss, and `suggest` a near name.
 
 mod body;
+mod by_name;
 mod definition;
 mod filter;
 mod glob;

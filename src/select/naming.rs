@@ -9,7 +9,7 @@ use super::{Query, Selector, Target, Targets};
 use crate::Result;
 use crate::classfile::view::package_of;
 use crate::jvm::{Header, Lookup, Members};
-use crate::source::{Subject, kotlin};
+use crate::source::{Subject, kotlin, scala};
 
 /// One choice in a selector's braces, with the rest of the selector around it.
 pub struct Choice {
@@ -83,7 +83,10 @@ impl Selector {
         if self.owner.has_wildcard() {
             return Ok(None);
         }
-        let found = self.owner.fixed_ends().filter_map(|(name, _)| find_nested(name, lookup).transpose());
+        // A nested Scala `object` has no class of its plain name.
+        let object = |name: &[u8]| self.has_member().then(|| [name, scala::OBJECT_SUFFIX].concat());
+        let names = self.owner.fixed_ends().flat_map(|(name, _)| object(&name).into_iter().chain([name]).rev());
+        let found = names.filter_map(|name| find_nested(name, lookup).transpose());
         found.collect::<Result<_>>().map(Some)
     }
 

@@ -3,7 +3,7 @@
 use super::glob::Glob;
 use super::selector::Test;
 use super::{Query, Selector, Target};
-use crate::source::kotlin;
+use crate::source::{HOLDER_SUFFIXES, groovy, possible_source_owner};
 
 /// Text that a class must show for a selector to match in it. Empty text rules nothing out: every class shows it.
 pub(super) enum IndexKey {
@@ -21,7 +21,9 @@ impl Query {
         let may_match = |(target, selector): &(Target, Selector)| match target {
             _ if target.is_use_site() => self.may_hold_uses(name),
             _ if selector.subtypes || selector.owner.matches(name) => true,
-            Target::Method => kotlin::companion_owner(name).is_some_and(|outer| selector.owner.matches(outer)),
+            Target::Method | Target::Field => {
+                possible_source_owner(name).is_some_and(|outer| selector.owner.matches(outer))
+            }
             _ => false,
         };
         self.targets.iter().any(may_match) && !self.except.iter().any(|region| region.covers_all_of(name))
@@ -46,7 +48,9 @@ impl Query {
         let by_region = || Some(by_region?.into_iter().flatten().map(IndexKey::NameStart).collect());
         let text =
             if target == Target::New { named_owner(selector) } else { selector.member.as_ref().map(|it| &it.name) };
-        text.and_then(pool_texts).or_else(by_region)
+        // Groovy calls a getter by the name of its property.
+        let dynamic = (target == Target::Call).then(|| IndexKey::PoolText(groovy::RUNTIME_PACKAGE.to_vec()));
+        text.and_then(pool_texts).map(|keys| keys.into_iter().chain(dynamic).collect()).or_else(by_region)
     }
 }
 
@@ -61,7 +65,8 @@ fn definition_keys(selector: &Selector) -> Option<Vec<IndexKey>> {
             if start.len() >= end.len() {
                 keys.push(IndexKey::NameStart(start));
             } else {
-                keys.extend([[&end, kotlin::COMPANION].concat(), end].map(IndexKey::NameEnd));
+                keys.extend(HOLDER_SUFFIXES.map(|suffix| IndexKey::NameEnd([&end, suffix].concat())));
+                keys.push(IndexKey::NameEnd(end));
             }
         }
         Some(keys)

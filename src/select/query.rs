@@ -28,6 +28,8 @@ pub struct Query {
     pub skips_trivial: bool,
     /// Whether a call of Kotlin's `f$default` is a call of `f`.
     pub default_stubs: DefaultStubs,
+    /// Whether its uses are to be reported, and not changed.
+    pub forbids: bool,
 }
 
 /// One thing that a query found in a class. Members are given by their position in it.

@@ -5,7 +5,9 @@ use super::{Selector, Site, SiteForm, Target, site};
 use crate::Result;
 use crate::classfile::{Constant, Constants, Flags, Index, MemberRef};
 use crate::jvm::{self, Declaration, Lookup, OBJECT, Resolved, Truth};
-use crate::source::{Ancestry, Definition, MethodRole, Subject, kotlin, own_lambda_body};
+use crate::source::{
+    Ancestry, Definition, MethodRole, Subject, is_helper_name, kotlin, own_lambda_body, possible_source_owner, scala,
+};
 
 /// A use that a selector matches, or might match but for a missing class.
 pub(super) struct MatchedUse {
@@ -65,15 +67,25 @@ impl Selector {
         if site.form == SiteForm::SuperConstructor {
             return Ok(self.matches_owner(subject)? == Truth::Yes);
         }
+        if subject.continues_call(site.method)
+            && (holder.name != member.name || self.matches_member(holder.name, holder.descriptor))
+        {
+            return Ok(true);
+        }
         let is_default_stub =
             holder.name.strip_suffix(kotlin::DEFAULT_STUB) == Some(member.name) && member.owner == subject.class.name;
         let is_static_stub = holder.name == member.name
-            && kotlin::companion_owner(member.owner) == Some(subject.class.name)
+            && possible_source_owner(member.owner) == Some(subject.class.name)
             && subject.role(site.method) == MethodRole::Forwarder;
         Ok(is_default_stub && stubs == DefaultStubs::Same || is_static_stub && self.owner.matches(subject.class.name))
     }
 
-    fn matches_reference(&self, subject: &Subject<'_>, member: MemberRef<'_>, stubs: DefaultStubs) -> Result<Truth> {
+    pub(super) fn matches_reference(
+        &self,
+        subject: &Subject<'_>,
+        member: MemberRef<'_>,
+        stubs: DefaultStubs,
+    ) -> Result<Truth> {
         let is_plain_match = self.matches_member(member.name, member.descriptor)
             || self.matches_as_polymorphic(subject.lookup, member)?;
         let may_be_mangled = !is_plain_match
@@ -109,12 +121,14 @@ impl Selector {
                 || kotlin::is_suspend_impl(member.name)
                 || own_lambda_body(subject.class, member).is_some()
         };
-        member.name.contains(&b'$') && !self.spells_member(member.name) && !self.takes_forwarders() && is_made()
+        (is_helper_name(member.name) || member.name.contains(&b'$') && is_made())
+            && !self.spells_member(member.name)
+            && !self.takes_forwarders()
     }
 
     /// Kotlin calls a `@JvmStatic` function on the companion object, and not in the class that it is static in.
     fn matches_companion(&self, subject: &Subject<'_>, member: MemberRef<'_>) -> Result<Truth> {
-        if !kotlin::companion_owner(member.owner).is_some_and(|outer| self.owner.matches(outer)) {
+        if !possible_source_owner(member.owner).is_some_and(|outer| self.owner.matches(outer)) {
             return Ok(Truth::No);
         }
         let is_static = subject.visit(member.owner, |companion| {
@@ -149,7 +163,15 @@ impl Selector {
         if inherits == Truth::No {
             return Ok(Truth::No);
         }
-        match resolve(lookup, member)? {
+        let resolved = resolve(lookup, member)?;
+        for named in ancestry.names().filter(|name| self.owner.matches(name)) {
+            if let Some(found) = resolved.found()
+                && scala::is_mixed_in(lookup, &found.owner.name, member, named)?
+            {
+                return Ok(Truth::Yes);
+            }
+        }
+        match resolved {
             Resolved::Found(Declaration { owner: declaring, .. }) if *declaring.name == *owner => Ok(Truth::No),
             Resolved::Found(Declaration { owner: declaring, .. }) => {
                 let mut named = ancestry.names().filter(|name| self.owner.matches(name));

@@ -2,11 +2,11 @@
 
 use super::definition::Miss;
 use super::filter::Filters;
-use super::{Match, Query, Selector, Target};
+use super::{DefaultStubs, Match, Query, Selector, Target};
 use crate::Result;
 use crate::classfile::Flags;
 use crate::jvm::Truth;
-use crate::source::{Definition, Subject, describe_class, describe_method, kotlin, made};
+use crate::source::{Definition, Subject, describe_class, describe_method, made, possible_source_owner};
 
 impl Query {
     /// Adds what matches in the class to `out`, each thing once.
@@ -58,7 +58,7 @@ impl ClassSearch<'_> {
     fn definitions(&mut self, selector: &Selector, items: impl Iterator<Item = Definition>) -> Result<()> {
         let subject = self.subject;
         let is_named = selector.owner.matches(subject.class.name);
-        if !is_named && !selector.subtypes && kotlin::companion_owner(subject.class.name).is_none() {
+        if !is_named && !selector.subtypes && possible_source_owner(subject.class.name).is_none() {
             return Ok(());
         }
         for item in items {
@@ -68,6 +68,14 @@ impl ClassSearch<'_> {
                     if let Some(method) = selector.behind_bridge(subject, bridge)? =>
                 {
                     Definition::Method(method)
+                }
+                // What is removed from a companion or an `object` takes its static stub along.
+                (Some(Miss::Forwarder), Definition::Method(stub))
+                    if self.query.default_stubs == DefaultStubs::Same
+                        && subject.is_static_stub(stub)
+                        && selector.condition_miss(subject, item, true)?.is_none() =>
+                {
+                    item
                 }
                 _ => continue,
             };
@@ -119,6 +127,12 @@ impl ClassSearch<'_> {
         for found in selector.uses(target, self.subject, self.query.default_stubs)? {
             let holder = Definition::Method(found.site.method);
             self.offer(Match::Site(found.site), found.truth, holder, Some(holder))?;
+        }
+        for (method, reason) in self.query.dynamic_uses(target, selector, self.subject)? {
+            let holder = Definition::Method(method);
+            if self.filters.judge(holder, Some(holder), true)?.is_ok() {
+                self.out.push(Match::Skipped { target: self.subject.describe(holder), reason });
+            }
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::glob::Glob;
 use super::modifier::Modifier;
 use super::signature::{ParameterPattern, TypePattern, parameters_match};
 use crate::classfile::{FieldType, MethodType};
-use crate::source::kotlin;
+use crate::source::{added_parameters, kotlin};
 
 /// A pattern for classes or members, such as `public app.**::find*(String, ..)`.
 #[derive(Clone, Debug)]
@@ -129,7 +129,7 @@ impl Selector {
     }
 
     /// Whether the member's name is written out, with no wildcard.
-    pub(super) fn spells_member(&self, name: &[u8]) -> bool {
+    pub(crate) fn spells_member(&self, name: &[u8]) -> bool {
         self.member.as_ref().is_some_and(|member| member.name.spells(name))
     }
 }
@@ -150,7 +150,7 @@ impl MemberPattern {
         if name.starts_with(b"<") { self.name.spells(name) } else { self.name.matches(name) }
     }
 
-    /// A suspend function matches with or without the continuation that its source does not show.
+    /// A suspend or composable function matches by its declared parameters, or by all if the next one is named.
     pub fn matches_type(&self, descriptor: &[u8]) -> bool {
         if self.parameters.is_none() && self.result.is_none() {
             return true;
@@ -163,10 +163,18 @@ impl MemberPattern {
         let all = method_type.parameters();
         result_matches(method_type.result())
             && self.parameters.as_ref().is_none_or(|patterns| {
-                let names_continuation = matches!(patterns.last(), Some(ParameterPattern::One(last)) if !last.is_any());
-                let is_suspend = !self.is_descriptor && kotlin::is_suspend(descriptor);
-                is_suspend && parameters_match(patterns, all.clone().take(all.clone().count() - 1))
-                    || (!is_suspend || names_continuation) && parameters_match(patterns, all)
+                let added = if self.is_descriptor { 0 } else { added_parameters(descriptor) };
+                if added == 0 {
+                    return parameters_match(patterns, all);
+                }
+                let declared = all.clone().count() - added;
+                let names = |next| {
+                    patterns
+                        .iter()
+                        .any(|it| matches!(it, ParameterPattern::One(it) if !it.is_any() && it.matches(next)))
+                };
+                parameters_match(patterns, all.clone().take(declared))
+                    || all.clone().nth(declared).is_some_and(names) && parameters_match(patterns, all)
             })
     }
 }

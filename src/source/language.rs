@@ -131,9 +131,3 @@ impl<'a> Subject<'a> {
         self.language().continues_call(self, method)
     }
 }
-
-impl<'a> Subject<'a> {
-    pub fn jvm_static_owner(&self, method: usize) -> Option<&'a [u8]> {
-        self.source_owner(method)
-    }
-}

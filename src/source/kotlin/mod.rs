@@ -87,5 +87,3 @@ fn dotted(name: &[u8]) -> Vec<u8> {
 fn slashed(name: &[u8]) -> Vec<u8> {
     name.iter().map(|&byte| if byte == b'.' { b'/' } else { byte }).collect()
 }
-
-pub use crate::source::possible_source_owner as companion_owner;
