@@ -9,7 +9,7 @@ use crate::classfile::view::package_of;
 use crate::classfile::{ClassView, mutf8};
 use crate::jvm::{Among, Hierarchy, Lookup, OBJECT, has_polymorphic_methods, supertypes};
 use crate::select::{Selector, Targets};
-use crate::source::{Subject, written_annotations};
+use crate::source::{Subject, possible_source_owner, written_annotations};
 use crate::store::{ClassFile, visit_classes};
 
 /// With more classes than this to look into, the inputs are read in parallel and nothing is kept.
@@ -194,7 +194,9 @@ impl<'c> VisibleClasses<'c> {
 pub(super) fn may_be_named(selector: &Selector, file: &ClassFile) -> bool {
     let entry = file.entry();
     let path = mutf8::encode(entry.trim_end_matches(".class"));
-    (0..path.len()).any(|at| (at == 0 || path[at - 1] == b'/') && selector.matches_class_name(&path[at..]))
+    let is_named =
+        |name| [name].into_iter().chain(possible_source_owner(name)).any(|it| selector.matches_class_name(it));
+    (0..path.len()).any(|at| (at == 0 || path[at - 1] == b'/') && is_named(&path[at..]))
 }
 
 /// A call of such a method has the types of its arguments, and not those that are declared (JVMS 2.9.3).
