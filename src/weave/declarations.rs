@@ -20,6 +20,7 @@ pub(super) fn apply(plan: &mut ClassPlan<'_>, exposure: Exposure) -> Result<()> 
     if exposure.names || !shape.is_unchanged() {
         mend_inner_classes(plan)?;
         mend_nest_members(plan)?;
+        super::kotlin_metadata::follow_shape(plan)?;
     }
     Ok(())
 }

@@ -16,6 +16,7 @@ pub mod editing;
 mod facts;
 mod judge;
 pub mod keys;
+mod kotlin_metadata;
 mod link;
 mod mark;
 mod outcome;

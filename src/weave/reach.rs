@@ -16,6 +16,7 @@ use crate::classfile::view::package_of;
 use crate::classfile::{ClassView, Flags};
 use crate::jvm::{self, Classes, OBJECT};
 use crate::select::{Query, Selector, Target};
+use crate::source::{groovy, kotlin};
 
 /// How a class can be affected by what the rules do to others.
 #[derive(Clone, Copy, Default)]
@@ -70,6 +71,8 @@ impl Relevance {
                     // A method takes its local classes with it, and a field its accessors.
                     self.names.add_classes(selector);
                     self.add_users(*target, selector);
+                    // Groovy may use a getter by the name of its property.
+                    self.uses.add(Some(vec![groovy::RUNTIME_PACKAGE.to_vec()]));
                 }
             }
             Reshaping::Interfaces(interfaces) => self.add_supertypes(interfaces),
@@ -119,8 +122,11 @@ impl Relevance {
     }
 
     pub fn exposure(&self, program: &Program<'_>, class: &ClassView<'_>) -> Result<Exposure> {
+        // The metadata of a Kotlin companion describes fields of its outer class.
+        let outer = class.name.strip_suffix(kotlin::COMPANION);
+        let follows_outer = outer.map(|outer| program.shape(outer)).transpose()?.flatten().is_some();
         if !self.is_anywhere() {
-            return Ok(Exposure::default());
+            return Ok(Exposure { names: follows_outer, ..Exposure::default() });
         }
         let pool = folded(class.pool.bytes());
         let is_near_move = self.is_near_move(class.name);
@@ -129,7 +135,9 @@ impl Relevance {
             || !class.interfaces.is_empty()
             || self.changes_inheritance && memchr::memmem::find(&pool, b"altMetafactory").is_some();
         Ok(Exposure {
-            names: self.names.occur_in(&pool) || self.names.is_any() && class.access.has(Flags::MODULE),
+            names: follows_outer
+                || self.names.occur_in(&pool)
+                || self.names.is_any() && class.access.has(Flags::MODULE),
             uses: is_near_move
                 || self.uses.occur_in(&pool)
                 || self.added_members(program)?.is_some_and(|added| added.0.occur_in(&pool)),
