@@ -5,9 +5,10 @@
 //! difference is an error. `cause` then finds the rule behind it.
 //!
 //! `removed` looks for the names of removed classes, `uses` at the code, `extension` at the supertypes, and `overriding`
-//! and `dispatch` at inherited methods. The users that no instruction shows are in `lambdas`, `jdk_calls` and
-//! `entry_points`.
+//! and `dispatch` at inherited methods. The users that no instruction shows are in `lambdas`, `jdk_calls`,
+//! `by_name` and `entry_points`.
 
+mod by_name;
 mod cause;
 mod dispatch;
 mod entry_points;
@@ -64,6 +65,9 @@ pub(super) fn check(
     if exposure.uses || is_reshaped {
         check.uses()?;
         check.annotation_elements()?;
+        if program.rules.reshaping.removes_any() {
+            check.dynamic_uses()?;
+        }
     }
     if exposure.inheritance || is_reshaped {
         check.inherited_methods()?;
