@@ -46,7 +46,8 @@ impl Enclosure<'_> {
         put_counted(&mut out, "exception handlers", |out| handlers::write(out, &self.code, layout, map, first_rows))?;
         let mut dropped_attributes = Vec::new();
         put_counted(&mut out, "attributes", |out| {
-            let (count, stored) = self.move_tables(out, layout, first_rows, pool, &mut dropped_attributes)?;
+            let (count, stored) =
+                self.move_tables(out, layout, first_rows, !map.catches.is_empty(), pool, &mut dropped_attributes)?;
             if !self.head.has_frames || stored.is_none() && map.catches.is_empty() && map.rescues.is_empty() {
                 return Ok(count);
             }
@@ -64,6 +65,7 @@ impl Enclosure<'_> {
         out: &mut Vec<u8>,
         layout: &Layout,
         first_rows: &[Option<u16>],
+        has_handlers: bool,
         pool: &PoolBuilder<'_>,
         dropped: &mut Vec<Index>,
     ) -> Result<(usize, Option<StoredFrames<'_>>)> {
@@ -74,7 +76,11 @@ impl Enclosure<'_> {
             let (name, data) = (attribute.name, attribute.data);
             match pool.utf8(name)? {
                 b"LineNumberTable" => put_attribute(out, name, |out| {
-                    layout.put_lines(out, code::lines(data)?.map(|line| Line { start: kept(line.start), ..line }))
+                    // Handlers do too. Under the last line, they would make coverage tools count that as run.
+                    let first = code::lines(data)?.min_by_key(|line| line.start).filter(|_| has_handlers);
+                    let of_handlers = first.map(|line| Line { start: Label(self.code.bytes.len() as u32), ..line });
+                    let own = code::lines(data)?.map(|line| Line { start: kept(line.start), ..line });
+                    layout.put_lines(out, own.chain(of_handlers))
                 })?,
                 b"LocalVariableTable" | b"LocalVariableTypeTable" => put_attribute(out, name, |out| {
                     layout.put_variables(out, code::variables(data)?.map(|it| Variable { start: kept(it.start), ..it }))
