@@ -24,8 +24,8 @@ impl Version {
     pub const JAVA_11: Self = Self::major(55);
     /// Java 17: sealed classes.
     pub const JAVA_17: Self = Self::major(61);
-    /// The newest major version whose format classweave knows: Java 25.
-    pub const NEWEST_MAJOR: u16 = 69;
+    /// The newest major version whose format classweave knows: Java 26.
+    pub const NEWEST_MAJOR: u16 = 70;
 
     /// The version with this major number and a minor of 0.
     pub const fn major(major: u16) -> Self {
