@@ -13,6 +13,7 @@ mod frames;
 mod hooks;
 mod incremental;
 mod jdk_images;
+mod languages;
 mod library;
 mod linking;
 mod manual;

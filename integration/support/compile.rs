@@ -1,6 +1,6 @@
-//! Compiling Java and Kotlin once: results are kept on disk under a hash of all that went in.
+//! Compiling Java, Kotlin, Scala and Groovy once: results are kept on disk under a hash of all that went in.
 
-use super::{Entries, Jdk, Process, class_path, entries, project_path, tool, write_jar};
+use super::{Entries, Jdk, Process, class_path, corpus_jar, entries, project_path, scala_jars, tool, write_jar};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -31,6 +31,8 @@ pub fn java(sources: &[(&str, &str)]) -> PathBuf {
 enum Language {
     Java(Jdk),
     Kotlin,
+    /// A compiler that is started from its jars, by its main class.
+    Other(&'static str),
 }
 
 #[must_use]
@@ -52,6 +54,17 @@ impl Compiler {
         Self::new(Language::Kotlin)
     }
 
+    /// `scalac` 2.13, or with `is_scala_3` that of Scala 3.
+    pub fn scala(is_scala_3: bool) -> Self {
+        let main_class = if is_scala_3 { "dotty.tools.dotc.Main" } else { "scala.tools.nsc.Main" };
+        Self::new(Language::Other(main_class)).libraries(scala_jars(is_scala_3))
+    }
+
+    /// `groovyc` 4. The option `-Dgroovy.target.indy=false` gives the call sites of earlier versions.
+    pub fn groovy() -> Self {
+        Self::new(Language::Other("org.codehaus.groovy.tools.FileSystemCompiler")).libraries([corpus_jar("groovy")])
+    }
+
     fn new(language: Language) -> Self {
         Self { language, sources: Entries::new(), libraries: Vec::new(), options: Vec::new() }
     }
@@ -65,14 +78,14 @@ impl Compiler {
     pub fn project_sources(mut self, relative: &str) -> Self {
         let path = project_path(relative);
         if path.is_dir() {
-            let is_source = |name: &str| name.ends_with(".java") || name.ends_with(".kt");
+            let is_source = |name: &str| [".java", ".kt", ".scala", ".groovy"].iter().any(|end| name.ends_with(end));
             self.sources.extend(entries(path).into_iter().filter(|(name, _)| is_source(name)));
         } else {
             self.sources.insert(path.file_name().unwrap().display().to_string(), fs::read(path).unwrap());
         }
         match self.language {
             Language::Java(_) => self.options("-Xlint:all,-path -Werror"),
-            Language::Kotlin => self,
+            Language::Kotlin | Language::Other(_) => self,
         }
     }
 
@@ -95,7 +108,8 @@ impl Compiler {
             for (name, text) in &self.sources {
                 write_file(&sources.path().join(name), text);
             }
-            let mut compiler = self.program().current_dir(&sources).args(&self.options).arg("-d").arg(classes);
+            let options = self.options.iter().filter(|option| !option.starts_with("-D"));
+            let mut compiler = self.program().current_dir(&sources).args(options).arg("-d").arg(classes);
             if !self.libraries.is_empty() {
                 compiler = compiler.arg("-cp").arg(class_path(&self.libraries));
             }
@@ -112,6 +126,11 @@ impl Compiler {
             Language::Kotlin => Process::new(tool("kotlin-2.3.20").join("bin/kotlinc"))
                 .env("JAVA_HOME", Jdk::V17.home())
                 .env("JAVA_OPTS", "-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"),
+            Language::Other(main_class) => Process::new(Jdk::V17.home().join("bin/java"))
+                .words("-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp")
+                .arg(class_path(&self.libraries))
+                .args(self.options.iter().filter(|option| option.starts_with("-D")))
+                .arg(main_class),
         }
     }
 

@@ -20,5 +20,6 @@ pub use link_check::{link_check, linked_classes};
 pub use process::{Output, Process};
 pub use sandbox::{NO_RULES, Sandbox};
 pub use tools::{
-    Jdk, asm, class_path, corpus, corpus_jar, corpus_jars, kotlin_library, maven_jar, maven_jars, project_path, tool,
+    Jdk, asm, class_path, corpus, corpus_jar, corpus_jars, kotlin_library, maven_jar, maven_jars, project_path,
+    scala_jars, tool,
 };

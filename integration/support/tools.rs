@@ -73,6 +73,15 @@ pub fn kotlin_library(name: &str) -> PathBuf {
     tool("kotlin-2.3.20").join("lib").join(format!("{name}.jar"))
 }
 
+/// The compiler of Scala 2.13 or of Scala 3, with its library.
+pub fn scala_jars(is_scala_3: bool) -> Vec<PathBuf> {
+    maven_jars(&[if is_scala_3 {
+        "org.scala-lang:scala3-compiler_3:3.3.9"
+    } else {
+        "org.scala-lang:scala-compiler:2.13.14"
+    }])
+}
+
 /// Joins paths as `java -cp` wants them.
 pub fn class_path(paths: impl IntoIterator<Item: AsRef<OsStr>>) -> OsString {
     std::env::join_paths(paths).unwrap()

@@ -1,0 +1,76 @@
+use super::{PROGRAMS, Program, after};
+use crate::support::{Compiler, corpus_jar};
+
+const MAIN: &str = "shop.Main";
+
+/// The same source with `invokedynamic`, and with the call sites of Groovy 3.
+fn shops() -> [Program; 2] {
+    ["", "-Dgroovy.target.indy=false"].map(|option| {
+        let classes = Compiler::groovy().options(option).project_sources(&format!("{PROGRAMS}/groovy")).compile();
+        Program::new(classes, vec![corpus_jar("groovy")])
+    })
+}
+
+#[test]
+fn one_call_counts_once_and_a_trait_s_method_is_reached() {
+    for shop in shops() {
+        let rules = [
+            "method = 'shop.**::*', log = { sink = 'stdout' }",
+            "method = 'shop.Greets::greet()', before = 'hook.H::type(this)', after = 'hook.H::see(\"greet\", args)'",
+        ];
+        let printed = shop.run_woven(&rules, MAIN);
+        let expected = "Main::main Greets$Trait$Helper::greet Till::pay Till::audit Till::getSpare Till::viaClosure \
+                        Till$_viaClosure_closure1::doCall Till::secret Clock::now Main::helper";
+        assert_eq!(after("--> shop.", &printed).join(" "), expected);
+        assert_eq!(after("hook ", &printed), ["shop.Till", "greet []"]);
+    }
+}
+
+#[test]
+fn forbid_sees_uses_by_name() {
+    for shop in shops() {
+        for (target, holders) in [
+            ("call = 'java.lang.System::currentTimeMillis'", &["now", "typed"][..]),
+            ("call = 'java.lang.System'", &["now", "pointer", "typed"]),
+            ("call = 'java.lang.Runtime::halt'", &["untyped"]),
+            ("call = 'shop.Till::audit'", &["safe", "main"]),
+            ("call = 'shop.Till::getSpare'", &["main"]),
+            ("call = 'shop.Till::secret'", &["doCall"]),
+            ("new = 'java.util.Random'", &["fresh"]),
+            ("read = 'java.io.File::separator'", &["separator"]),
+        ] {
+            let said = shop.refuses(&format!("{target}, forbid = true"), "forbidden").stderr;
+            assert_eq!(said.matches("is forbidden").count(), holders.len(), "{said}");
+            assert!(holders.iter().all(|holder| said.contains(&format!("::{holder}("))), "{said}");
+        }
+        for allowed in [
+            "call = 'java.lang.System::gc'",
+            "call = 'java.lang.System::currentTimeMillis', except = 'shop.Clock'",
+            "new = 'java.util.Random(long)'",
+        ] {
+            shop.weave(&[&format!("{allowed}, forbid = true")]).succeeds();
+        }
+    }
+}
+
+#[test]
+fn a_member_that_is_used_by_name_cannot_be_removed() {
+    for shop in shops() {
+        for selector in ["shop.Main::helper", "shop.Till::audit", "shop.Till::getSpare", "shop.Till::secret", "**::pay"]
+        {
+            shop.refuses(&format!("method = '{selector}', remove = true"), "it cannot be removed");
+        }
+        let unused = "method = ['shop.Till::unused', 'shop.Clock::{gc,other}'], remove = true";
+        assert_eq!(shop.run_woven(&[unused], MAIN), shop.run_plain(MAIN));
+    }
+}
+
+#[test]
+fn a_dynamic_call_that_a_rule_would_change_is_refused() {
+    for shop in shops() {
+        for action in ["remove = true, returns = 0", "before = 'hook.H::nothing'"] {
+            let rule = format!("call = 'java.lang.System::currentTimeMillis', {action}");
+            shop.refuses(&rule, "Groovy finds java.lang.System::currentTimeMillis() by name at line 26");
+        }
+    }
+}

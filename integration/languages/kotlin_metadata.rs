@@ -1,0 +1,37 @@
+use super::{PROGRAMS, Program};
+use crate::support::Compiler;
+
+/// Compiles a program against the woven classes, and runs it.
+fn run_user(library: &Program, file: &str) -> String {
+    let woven = library.sandbox.path("out");
+    let compiler = Compiler::kotlin().libraries([&woven]).libraries(&library.libraries);
+    let user = compiler.project_sources(&format!("{PROGRAMS}/user/{file}.kt")).compile();
+    library.java(&[user, woven]).arg(format!("user.{file}Kt")).succeeds().stdout
+}
+
+#[test]
+fn kotlinc_and_reflection_see_what_is_opened_and_removed() {
+    let library = Program::kotlin();
+    let rules = [
+        "class = 'lib.Client', method = 'lib.Client::greet', access = '!final'",
+        "class = 'lib.Client.Hidden', method = ['lib.Client(String)', 'lib.Client::{secret,getLabel}'], access = 'public'",
+        "method = 'lib.ClientKt::topSecret', field = 'lib.Client::LIMIT', access = 'public'",
+        "field = 'lib.Client::{retries,timeout}', access = 'public !final'",
+        "class = 'lib.Event', access = '!sealed'",
+        "method = 'lib.Client::old', access = 'private'",
+        "method = 'lib.Client::{debug,dump,getDebugInfo,setPort,trial}', remove = true",
+        "class = 'lib.{Client.Spare,Unused}', remove = true",
+    ];
+    library.weave(&rules).succeeds();
+    let expected = "\
+mine mine 7 client 4 5
+11 9 PUBLIC true
+[greet PUBLIC, inside$main INTERNAL, old PRIVATE, secret PUBLIC, settings PUBLIC]
+[val lib.Client.host, val lib.Client.label, val lib.Client.port, var lib.Client.retries, var lib.Client.shown, \
+var lib.Client.state, var lib.Client.timeout]
+[Companion, Hidden, Old]
+[make]
+[Round, Square]
+";
+    assert_eq!(run_user(&library, "Opened"), expected);
+}

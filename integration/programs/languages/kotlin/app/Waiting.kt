@@ -1,0 +1,3 @@
+package app
+
+suspend fun main() = println(mask())

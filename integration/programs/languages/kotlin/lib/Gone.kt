@@ -1,0 +1,3 @@
+package lib
+
+fun gone() = 0

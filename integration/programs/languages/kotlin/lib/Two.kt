@@ -1,0 +1,6 @@
+@file:JvmName("Numbers")
+@file:JvmMultifileClass
+
+package lib
+
+fun partTwo() = "Two"
