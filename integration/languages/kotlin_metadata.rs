@@ -35,3 +35,22 @@ var lib.Client.state, var lib.Client.timeout]
 ";
     assert_eq!(run_user(&library, "Opened"), expected);
 }
+
+#[test]
+fn kotlinc_and_reflection_see_what_is_renamed() {
+    let library = Program::kotlin();
+    library.refuses("class = 'lib.Client.Companion', rename = 'lib.Client.Maker'", "companion object");
+    library.weave(&["class = 'lib.Client.Old', rename = 'lib.Client.New'"]).succeeds();
+    let renamed = library.sandbox.copy("out", "renamed");
+    let library = Program { classes: renamed, ..library };
+    library.weave(&["class = 'lib.**', rename = 'moved.lib'", "class = 'lib.GoneKt', remove = true"]).succeeds();
+    let expected = "\
+hello moved.lib.Client.New One Two
+late Newhello 1
+[Companion, Hidden, New, Spare]
+fun moved.lib.Client.old(): moved.lib.Client.New
+[moved.lib.Shape.Round, moved.lib.Square, moved.lib.Unused]
+1 1 open 2
+";
+    assert_eq!(run_user(&library, "Moved"), expected);
+}

@@ -63,6 +63,13 @@ class Start : Event
 
 enum class Level { LOW, HIGH }
 
+@JvmInline
+value class Port(val number: Int) {
+    fun next() = Port(number + 1)
+}
+
+fun open(port: Port) = "open ${port.number}"
+
 typealias Clients = List<Client>
 
 fun connect(): Clients = listOf(Client())
