@@ -15,6 +15,7 @@ mod frameworks;
 mod hooks;
 mod incremental;
 mod jdk_images;
+mod languages;
 mod library;
 mod linking;
 mod manual;
