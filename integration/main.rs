@@ -17,6 +17,7 @@ mod library;
 mod linking;
 mod manual;
 mod nesting;
+mod patching;
 mod paths;
 mod person;
 mod probes;

@@ -1,10 +1,13 @@
 //! The actions that a rule can have. A new one is a file here and a line in [`KINDS`], which the loader and the schema read.
 
 pub mod access;
+mod annotate;
+mod constant;
 mod forbid;
 mod hooks;
 pub mod implements;
 mod log;
+mod mixin;
 mod redirect;
 mod remove;
 mod rename;
@@ -32,4 +35,7 @@ pub const KINDS: &[KeySet] = &[
     KeySet::of::<rename::RenameKeys>(),
     KeySet::of::<subclass::SubclassKeys>(),
     KeySet::of::<implements::ImplementsKeys>(),
+    KeySet::of::<mixin::MixinKeys>(),
+    KeySet::of::<constant::ConstantKeys>(),
+    KeySet::of::<annotate::AnnotateKeys>(),
 ];

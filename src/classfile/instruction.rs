@@ -54,6 +54,18 @@ pub struct Switch {
 }
 
 impl Instruction {
+    /// The field instruction or the call with this opcode, for the member that `pool` holds at `member`.
+    pub(crate) fn using(opcode: u8, member: Index, pool: &impl Constants) -> Self {
+        match opcode {
+            op::GETSTATIC..=op::PUTFIELD => Self::Field(opcode, member),
+            op::INVOKEINTERFACE => {
+                let method = pool.signature(member).and_then(|(_, descriptor)| MethodType::parse(descriptor));
+                Self::InvokeInterface(member, method.map_or(0, |method| (method.parameter_slots() + 1) as u8))
+            }
+            _ => Self::Invoke(opcode, member),
+        }
+    }
+
     /// The opcode of the plainest form: `iload` for `iload_1`, `goto` for `goto_w`, `ldc` for `ldc_w`.
     pub fn opcode(&self) -> u8 {
         match *self {

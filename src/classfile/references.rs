@@ -40,7 +40,7 @@ pub struct Reference<'a> {
     pub holder: Holder,
     /// The name of the innermost attribute that it is in; empty if it is in none.
     pub attribute: &'a [u8],
-    /// Where the file holds it; for an operand, where the instruction starts.
+    /// Where the file holds it; for an operand or a class that is caught, where the instruction or the handler starts.
     pub at: usize,
 }
 
@@ -101,6 +101,11 @@ impl<'a> ClassView<'a> {
         10 + self.pool.bytes().len()
     }
 
+    /// Where in the file this part of it starts.
+    pub(crate) fn offset_of(&self, part: &[u8]) -> usize {
+        part.as_ptr().addr() - self.bytes.as_ptr().addr()
+    }
+
     /// Every reference, in file order. An attribute that is unknown or damaged gives `Usage::Possible` ones.
     pub(crate) fn references(&self) -> Result<Vec<Reference<'a>>> {
         let mut walk = ReferenceWalk { class: self, holder: Holder::Class, attribute: b"", found: Vec::new() };
@@ -129,7 +134,7 @@ impl<'a> ReferenceWalk<'_, 'a> {
     /// `place` is the part of the file that starts with the reference.
     fn add(&mut self, index: Index, usage: Usage, place: &[u8]) {
         if index != Index::NONE {
-            let at = place.as_ptr().addr() - self.class.bytes.as_ptr().addr();
+            let at = self.class.offset_of(place);
             self.found.push(Reference { index, usage, holder: self.holder, attribute: self.attribute, at });
         }
     }
@@ -162,7 +167,8 @@ impl<'a> ReferenceWalk<'_, 'a> {
 
     fn attribute(&mut self, Attribute { name, data }: Attribute<'a>) -> Result<()> {
         let outer = std::mem::replace(&mut self.attribute, self.class.pool.utf8(name)?);
-        self.add(name, Usage::Plain, data);
+        // The name and the length stand before the data.
+        self.add(name, Usage::Plain, &self.class.bytes[self.class.offset_of(data) - 6..]);
         let before = self.found.len();
         if self.attribute == b"Code" && outer.is_empty() && matches!(self.holder, Holder::Method(_)) {
             self.code(&Code::parse(data)?)?;
@@ -199,7 +205,8 @@ impl<'a> ReferenceWalk<'_, 'a> {
             }
         }
         for handler in code.handlers() {
-            self.add(handler.class.unwrap_or_default(), Usage::Plain, code.bytes);
+            let place = code.bytes.get(handler.target.0 as usize..).unwrap_or(code.bytes);
+            self.add(handler.class.unwrap_or_default(), Usage::Plain, place);
         }
         { code.attributes }.try_for_each(|attribute| self.attribute(attribute))
     }

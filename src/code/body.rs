@@ -71,6 +71,53 @@ impl Body {
         Ok(())
     }
 
+    /// Puts the code of `other`, which ends with no return, before the item at `position`. The two share their first
+    /// `shared_slots` locals. The frames of `other` are not taken over, so if it has any, all must be computed again.
+    pub(crate) fn inline(&mut self, position: usize, other: &Self, shared_slots: u16) {
+        let (first_label, shift) = (self.label_count, self.max_locals as u16);
+        self.label_count += other.label_count;
+        self.max_locals += other.max_locals;
+        self.max_stack += other.max_stack;
+        let moved = |label: Label| Label(first_label + label.0);
+        let (start, end) = (self.new_label(), self.new_label());
+        let mut items = vec![Item::Label(start)];
+        for mut item in other.items.iter().cloned() {
+            match &mut item {
+                Item::Label(label) => *label = moved(*label),
+                Item::Instruction(Instruction::Local(_, slot) | Instruction::Increment(slot, _))
+                    if *slot >= shared_slots =>
+                {
+                    *slot = slot.wrapping_add(shift);
+                }
+                Item::Instruction(instruction) => instruction.retarget(moved),
+            }
+            items.push(item);
+        }
+        items.push(Item::Label(end));
+        let handlers = other.handlers.iter().map(|it| Handler {
+            start: moved(it.start),
+            end: moved(it.end),
+            target: moved(it.target),
+            class: it.class,
+        });
+        self.handlers.splice(0..0, handlers);
+
+        let line_at = |item: &Item| self.lines.iter().position(|line| *item == Item::Label(line.start));
+        let resumes_line = self.items.get(position).and_then(line_at).is_none();
+        let before = self.items[..position].iter().rev().find_map(line_at);
+        let resumed = before.filter(|_| resumes_line).map(|row| Line { start: end, ..self.lines[row] });
+        let lines = other.lines.iter().map(|line| Line { start: moved(line.start), ..*line }).chain(resumed);
+        let row = before.map_or(0, |row| row + 1);
+        self.lines.splice(row..row, lines);
+        if position == 0 {
+            // Parameters are known by starting at the first instruction.
+            let first = self.items.first();
+            let variables = self.variables.iter_mut().chain(&mut self.generic_variables);
+            variables.filter(|it| first == Some(&Item::Label(it.start))).for_each(|it| it.start = start);
+        }
+        self.items.splice(position..position, items);
+    }
+
     /// Adds a copy of `snippet` to the end of the items. The caller accounts for its stack.
     pub fn append(&mut self, snippet: &Snippet) {
         let first = self.label_count;

@@ -1,7 +1,7 @@
 //! Writing new code: the shortest instruction for each job, with the stack's depth counted on the way.
 
 use super::{Item, KnownMethod, PoolBuilder, Snippet};
-use crate::classfile::{Constant, Constants, FieldType, Index, Instruction, Kind, Label, MemberRef, MethodType, op};
+use crate::classfile::{Constant, FieldType, Index, Instruction, Kind, Label, MemberRef, MethodType, op};
 
 /// A local slot and the kind of value in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -206,14 +206,7 @@ impl Coder<'_, '_> {
 
     /// Adds a field instruction or a call for the member that the pool holds at `member`.
     pub fn with_member_at(&mut self, opcode: u8, member: Index) -> &mut Self {
-        let instruction = match opcode {
-            op::GETSTATIC..=op::PUTFIELD => Instruction::Field(opcode, member),
-            op::INVOKEINTERFACE => {
-                let method = self.pool.signature(member).and_then(|(_, descriptor)| MethodType::parse(descriptor));
-                Instruction::InvokeInterface(member, method.map_or(0, |method| (method.parameter_slots() + 1) as u8))
-            }
-            _ => Instruction::Invoke(opcode, member),
-        };
+        let instruction = Instruction::using(opcode, member, self.pool);
         self.instruction(instruction)
     }
 

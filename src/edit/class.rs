@@ -6,6 +6,7 @@ use crate::classfile::tables::{BootstrapMethod, rows};
 use crate::classfile::view::MAGIC;
 use crate::classfile::{ClassView, Code, Constants, Flags, Index, Member, Put, Version};
 use crate::code::{Body, Encoded, MethodHead, PoolBuilder};
+use crate::jvm::Classes;
 use crate::{Result, analysis};
 
 /// An editable class. Written with no edits, it gives the bytes that it was read from.
@@ -148,6 +149,22 @@ impl<'a> ClassEdit<'a> {
     /// edit, use [`set_computed_code`](Self::set_computed_code).
     pub fn set_code(&mut self, method: usize, code: MethodEdit<'_>) -> Result<()> {
         self.write_code(method, &code, None).map(drop)
+    }
+
+    /// Gives the method at this position code that comes from another class. Frames are computed with `classes` if this
+    /// class needs them and `body` has none, or if `is_stale` says that its own no longer hold.
+    pub(crate) fn set_body(
+        &mut self,
+        method: usize,
+        mut body: Body,
+        is_stale: bool,
+        classes: &dyn Classes,
+    ) -> Result<()> {
+        let must_compute = self.has_frames && (is_stale || body.frames.is_none());
+        body.frames = self.has_frames.then(|| body.frames.take().unwrap_or_default());
+        let code = MethodEdit::decoded(self.method_head(method)?, body);
+        let mut computer = must_compute.then(|| self.frame_computer(classes)).transpose()?;
+        self.write_code(method, &code, computer.as_mut()).map(drop)
     }
 
     /// With a `computer` the frames are computed, and without one they are patched.

@@ -1,10 +1,12 @@
 //! Editing a class. What is not touched is copied as bytes.
 
 mod advice;
+mod annotations;
 mod attributes;
 mod class;
 mod constants;
 mod enclose;
+mod import;
 mod method;
 mod recompute;
 mod serial;
@@ -15,4 +17,5 @@ pub use attributes::AttributeList;
 pub(crate) use class::Written;
 pub use class::{ClassEdit, MemberEdit};
 pub use constants::{blank_unused, replace_texts};
+pub(crate) use import::{Importer, MemberUse, Translation};
 pub use method::MethodEdit;

@@ -88,8 +88,10 @@ impl Trial<'_> {
     }
 
     fn explain(&self, file: &ClassFile) -> Result<Explained> {
-        let (bytes, lookup) = (&file.read()?[..], self.hierarchy.lookup());
+        let (bytes, lookup) = (&file.read()?[..], self.weaver.lookup(self.hierarchy));
         let outcome = self.weave(file, bytes);
+        let patched = self.weaver.patched(bytes, file.input_name(), &lookup);
+        let bytes = patched.as_deref().unwrap_or(bytes);
         let mut mentions = Vec::new();
         let classes = std::iter::once(bytes).chain(outcome.generated.iter().map(|(_, bytes)| &bytes[..]));
         for class in classes.filter(|_| !outcome.tally.matches.is_empty()).flat_map(ClassView::parse) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::select::{Match, SiteForm, SiteKind};
-use crate::source::{Definition, Subject, describe_field, describe_method};
+use crate::source::{Definition, Subject, describe_class, describe_field, describe_method};
 
 /// A match in words. `target` and `within` are selectors.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,6 +35,10 @@ impl Mention {
                     (_, SiteKind::Read | SiteKind::Write) => "handle",
                 };
                 (kind, site.member(&class.pool)?, site.offset)
+            }
+            Match::Mention(mention) => {
+                let (target, line) = (describe_class(&mention.class), mention.line(class));
+                return Ok(Some(Self { kind: "mention".into(), target, within: Some(place), line }));
             }
             Match::Lambda(lambda) => ("lambda", lambda.interface_method(&class.pool)?, lambda.offset),
             _ => return Ok(Some(Self { kind: target.key().into(), target: place, within: None, line: None })),

@@ -46,7 +46,7 @@ impl Trial<'_> {
         let aimed_at: Targets = self.weaver.rules().iter().map(|rule| rule.query.kinds()).collect();
         let targets = if aimed_at.is_empty() { Targets::CLASS } else { aimed_at };
         let definitions = if selector.has_member() { Targets::METHOD | Targets::FIELD } else { Targets::CLASS };
-        let kinds = definitions | targets & Targets::USE_SITES;
+        let kinds = definitions | targets & Targets::ANY_USE;
         let query =
             Query { targets: kinds.each().map(|target| (target, selector.clone())).collect(), ..Query::default() };
         let index = QueryIndex::new([&query]);
@@ -75,7 +75,9 @@ impl Trial<'_> {
         file: &ClassFile,
         bytes: &[u8],
     ) -> Result<Vec<Judged>> {
-        let (Ok(class), lookup) = (ClassView::parse(bytes), self.hierarchy.lookup()) else { return Ok(Vec::new()) };
+        let lookup = self.weaver.lookup(self.hierarchy);
+        let patched = self.weaver.patched(bytes, file.input_name(), &lookup);
+        let Ok(class) = ClassView::parse(patched.as_deref().unwrap_or(bytes)) else { return Ok(Vec::new()) };
         let subject = Subject::new(&class, file.input_name(), &lookup);
         let named = selector.everything_named(targets, &subject)?;
         if named.is_empty() {

@@ -28,7 +28,7 @@ pub use conversions::{Primitive, holds_text, known, missing_class, widens};
 pub use extension::{ExtensionError, check_extension};
 pub use hierarchy::{Among, Answer, ClassSource, Depth, Hierarchy};
 pub use linking::{Link, LinkError, User, link};
-pub use lookup::Lookup;
+pub use lookup::{Lookup, PatchedClass, Patches};
 pub use outline::{Declared, Header, Members, NameAndType};
 pub use overloads::most_specific;
 pub use overriding::{Selected, can_override, is_virtual, overridden_final, overrides, select_method};

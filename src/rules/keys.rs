@@ -22,7 +22,7 @@ type Strings = OneOrMany<String>;
 const ANY: Targets = Targets::all();
 const CODE: Targets = Targets::METHOD.union(Targets::USE_SITES);
 
-pub(super) const KEYS: [Key; 18] = [
+pub(super) const KEYS: [Key; 19] = [
     key::<String>("name", ANY, "What reports and messages call the rule."),
     key::<Strings>("class", ANY, "Target: classes, such as `app.model.*`."),
     key::<Strings>("method", ANY, "Target: methods and constructors, such as `app.Repo::save*` or `app.**`."),
@@ -31,8 +31,9 @@ pub(super) const KEYS: [Key; 18] = [
     key::<Strings>("new", ANY, "Target: the places that make objects of these classes."),
     key::<Strings>("read", ANY, "Target: reads of these fields."),
     key::<Strings>("write", ANY, "Target: writes to these fields."),
+    key::<Strings>("uses", ANY, "Target: every mention of these classes, in code or in a declaration."),
     key::<Strings>("except", ANY, "Source to leave out. A class covers its nested classes, and a method its lambdas."),
-    key::<Strings>("in", Targets::USE_SITES, "Only use sites in this source."),
+    key::<Strings>("in", Targets::ANY_USE, "Only use sites in this source."),
     key::<Strings>("from", ANY, "Only inputs whose file name matches this glob, such as `okhttp-*.jar`."),
     key::<Strings>("variants", ANY, "Only when `--variant` gives one of these."),
     key::<Strings>("calls", CODE, "Only methods whose code calls one of these."),

@@ -7,5 +7,15 @@ macro_rules! packs {
 }
 
 /// Each pack's name and text.
-pub(super) const PACKS: &[(&str, &str)] =
-    packs!["click-log", "jdbc", "privacy-audit", "spring-web", "startup-trace", "strip-android-log", "thread-names",];
+pub(super) const PACKS: &[(&str, &str)] = packs![
+    "click-log",
+    "forbid-jdk-internals",
+    "forbid-platform-defaults",
+    "forbid-system-out",
+    "jdbc",
+    "privacy-audit",
+    "spring-web",
+    "startup-trace",
+    "strip-android-log",
+    "thread-names",
+];

@@ -3,7 +3,7 @@
 //! `parse` turns text into a [`Selector`], and a [`Query`] holds the selectors and filters of one rule. The
 //! [`QueryIndex`] gives the few queries that may match a class, from the keys that `prefilter` works out. `search` then
 //! finds each query's matches: `definition` matches declarations, `reference` matches the uses that `site` finds in
-//! code, and `filter` applies `except` and `in` (see `region`), `calls`, `has` and `trivial` (see `body`).
+//! code, `mention` finds where a class is named at all, and `filter` applies `except` and `in` (see `region`), `calls`, `has` and `trivial` (see `body`).
 //!
 //! The rest runs only when there is something to tell: `why` gives the reason for a miss, and `suggest` a near name.
 
@@ -12,6 +12,7 @@ mod definition;
 mod filter;
 mod glob;
 mod index;
+mod mention;
 mod modifier;
 mod naming;
 mod parse;
@@ -32,6 +33,7 @@ mod why;
 
 pub use body::Feature;
 pub use index::QueryIndex;
+pub use mention::ClassMention;
 pub use naming::Word;
 pub use query::{Match, Query};
 pub use reference::DefaultStubs;

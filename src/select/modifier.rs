@@ -35,7 +35,7 @@ const MODIFIERS: [(&str, Meaning, Targets); 20] = [
     ("private", Meaning::Flag(Flags::PRIVATE), ANY),
     ("static", Meaning::Flag(Flags::STATIC), ANY),
     ("final", Meaning::Flag(Flags::FINAL), ANY),
-    ("abstract", Meaning::Flag(Flags::ABSTRACT), METHODS.union(Targets::CLASS)),
+    ("abstract", Meaning::Flag(Flags::ABSTRACT), METHODS.union(Targets::CLASS).union(Targets::USES)),
     ("native", Meaning::Flag(Flags::NATIVE), METHODS),
     ("synchronized", Meaning::Flag(Flags::SYNCHRONIZED), METHODS),
     ("varargs", Meaning::Flag(Flags::VARARGS), METHODS.union(Targets::NEW)),

@@ -44,6 +44,7 @@ impl Query {
         let regions: Option<Vec<_>> = self.within.iter().map(|region| starts(named_owner(region)?)).collect();
         let by_region = regions.filter(|regions| !regions.is_empty());
         let by_region = || Some(by_region?.into_iter().flatten().map(IndexKey::NameStart).collect());
+        // A class that is only mentioned may be in the middle of a descriptor, and its selector has no member.
         let text =
             if target == Target::New { named_owner(selector) } else { selector.member.as_ref().map(|it| &it.name) };
         text.and_then(pool_texts).or_else(by_region)

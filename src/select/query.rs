@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use globset::GlobMatcher;
 
 use super::selector::{Condition, Test};
-use super::{DefaultStubs, Feature, Selector, Site, Target, Targets};
+use super::{ClassMention, DefaultStubs, Feature, Selector, Site, Target, Targets};
 use crate::Result;
 use crate::source::{Definition, Lambda, Subject};
 
@@ -41,6 +41,8 @@ pub enum Match {
     Method(usize),
     /// A use of a member.
     Site(Site),
+    /// A mention of a class.
+    Mention(ClassMention),
     /// A lambda or method reference that implements a selected method.
     Lambda(Lambda),
     /// Something that the query names, but that cannot be singled out.
@@ -156,7 +158,12 @@ impl Query {
 
     /// Whether a target writes out the names of both the method and its class.
     pub(crate) fn spells(&self, subject: &Subject<'_>, method: usize) -> bool {
-        let (class, name) = (subject.class.name, subject.class.methods[method].name);
+        self.spells_definition(subject, Definition::Method(method))
+    }
+
+    /// The same for a field or a method.
+    pub(crate) fn spells_definition(&self, subject: &Subject<'_>, member: Definition) -> bool {
+        let (class, name) = (subject.class.name, subject.member(member).map_or(&[][..], |member| member.name));
         self.targets.iter().any(|(_, selector)| selector.owner.spells(class) && selector.spells_member(name))
     }
 

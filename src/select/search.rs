@@ -24,6 +24,7 @@ impl Query {
                     search.definitions(selector, (0..subject.class.fields.len()).map(Definition::Field))?
                 }
                 Target::Method => search.methods(selector)?,
+                Target::Uses => search.mentions(selector)?,
                 _ => search.uses(*target, selector)?,
             }
         }
@@ -123,13 +124,24 @@ impl ClassSearch<'_> {
         Ok(())
     }
 
+    fn mentions(&mut self, selector: &Selector) -> Result<()> {
+        if !self.query.may_hold_uses(self.subject.class.name) {
+            return Ok(());
+        }
+        for (mention, truth) in selector.mentions(self.subject)? {
+            let holder = mention.holder;
+            self.offer(Match::Mention(mention), truth, holder, Some(holder))?;
+        }
+        Ok(())
+    }
+
     /// Keeps a match that the filters let through. It lies at `place` in the source, and runs the code of `body`.
     #[inline]
     fn offer(&mut self, found: Match, truth: Truth, place: Definition, body: Option<Definition>) -> Result<()> {
         if truth == Truth::No {
             return Ok(());
         }
-        match (truth, self.filters.judge(place, body, matches!(found, Match::Site(_)))?) {
+        match (truth, self.filters.judge(place, body, found.is_use())?) {
             (_, Err(_)) => {}
             (Truth::Unknown(missing), _) | (_, Ok(Some(missing))) => {
                 self.out

@@ -104,6 +104,7 @@ fn names_in<'a>(subject: &Subject<'a>, target: Target) -> Vec<MemberRef<'a>> {
     };
     match target {
         Target::Class => vec![itself],
+        Target::Uses => class.pool.classes().map(|(_, owner)| MemberRef { owner, ..itself }).collect(),
         Target::Field => class.fields.iter().map(own).collect(),
         Target::Method => class.methods.iter().map(own).collect(),
         _ => class.pool.iter().filter_map(|(index, _)| class.pool.member(index).ok()).filter(is_used_so).collect(),
@@ -118,7 +119,7 @@ impl Selector {
             return Ok(Vec::new());
         }
         let mut named = Self { conditions: Vec::new(), ..self.clone() }.everything_named(target.into(), subject)?;
-        named.retain(|found| matches!(found, Match::Site(_)) == target.is_use_site());
+        named.retain(|found| found.is_use() == target.is_use_site());
         Ok(named)
     }
 

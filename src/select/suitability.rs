@@ -25,6 +25,7 @@ impl Target {
         let names_constructor = |name: &Glob| name.spells(b"<init>");
         Some(match self {
             Self::Class => ("a `class` selector names no member", "use the target `method` or `field`"),
+            Self::Uses => ("a `uses` selector names no member", "use the target `call`, `new`, `read` or `write`"),
             Self::Field | Self::Read | Self::Write if member.parameters.is_some() => {
                 ("a field has no parameters", "use the target `method` or `call`")
             }

@@ -17,6 +17,8 @@ pub enum Target {
     Read,
     /// A write to a field.
     Write,
+    /// Any mention of a class.
+    Uses,
 }
 
 bitflags::bitflags! {
@@ -37,6 +39,8 @@ bitflags::bitflags! {
         const READ = 1 << Target::Read as u8;
         /// [`Target::Write`]
         const WRITE = 1 << Target::Write as u8;
+        /// [`Target::Uses`]
+        const USES = 1 << Target::Uses as u8;
     }
 }
 
@@ -44,7 +48,9 @@ impl Targets {
     /// `class`, `method` and `field`.
     pub const DEFINITIONS: Self = Self::CLASS.union(Self::METHOD).union(Self::FIELD);
     /// `call`, `new`, `read` and `write`.
-    pub const USE_SITES: Self = Self::DEFINITIONS.complement();
+    pub const USE_SITES: Self = Self::ANY_USE.difference(Self::USES);
+    /// Those four and `uses`.
+    pub const ANY_USE: Self = Self::DEFINITIONS.complement();
 
     /// The targets in the set.
     pub fn each(self) -> impl Iterator<Item = Target> {
@@ -60,7 +66,8 @@ impl From<Target> for Targets {
 
 impl Target {
     /// Every target.
-    pub const ALL: [Self; 7] = [Self::Class, Self::Method, Self::Field, Self::Call, Self::New, Self::Read, Self::Write];
+    pub const ALL: [Self; 8] =
+        [Self::Class, Self::Method, Self::Field, Self::Call, Self::New, Self::Read, Self::Write, Self::Uses];
 
     /// Its key in a rule.
     pub fn key(self) -> &'static str {
@@ -72,11 +79,12 @@ impl Target {
             Self::New => "new",
             Self::Read => "read",
             Self::Write => "write",
+            Self::Uses => "uses",
         }
     }
 
-    /// Whether it picks uses in code rather than definitions.
+    /// Whether it picks uses rather than definitions.
     pub fn is_use_site(self) -> bool {
-        Targets::USE_SITES.contains(self.into())
+        Targets::ANY_USE.contains(self.into())
     }
 }

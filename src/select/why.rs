@@ -2,7 +2,7 @@
 
 use super::definition::Miss;
 use super::filter::{Exclusion, Filters};
-use super::{Match, Query, Selector, Site, Target, Targets};
+use super::{ClassMention, Match, Query, Selector, Site, Target, Targets};
 use crate::Result;
 use crate::classfile::Flags;
 use crate::jvm::Truth;
@@ -12,6 +12,11 @@ use crate::source::{Definition, Subject, describe_class};
 type Stop = (u8, String);
 
 impl Match {
+    /// Whether it is a use of something, and not its definition.
+    pub fn is_use(&self) -> bool {
+        matches!(self, Self::Site(_) | Self::Mention(_))
+    }
+
     /// The target that finds such a match, and the definition that it is or lies in.
     pub fn place(&self) -> Option<(Target, Definition)> {
         Some(match *self {
@@ -19,6 +24,7 @@ impl Match {
             Self::Field(field) => (Target::Field, Definition::Field(field)),
             Self::Method(method) => (Target::Method, Definition::Method(method)),
             Self::Site(ref site) => (site.kind.target(), Definition::Method(site.method)),
+            Self::Mention(ref mention) => (Target::Uses, mention.holder),
             Self::Lambda(lambda) => (Target::Method, Definition::Method(lambda.method)),
             Self::Skipped { .. } | Self::Unknown { .. } => return None,
         })
@@ -29,10 +35,10 @@ impl Selector {
     /// Every definition and use of these kinds in the class that the selector names, forwarders included.
     pub fn everything_named(&self, targets: Targets, subject: &Subject<'_>) -> Result<Vec<Match>> {
         let class = subject.class;
-        let uses = targets.intersection(Targets::USE_SITES).each().map(|target| (target, self.clone()));
+        let uses = targets.intersection(Targets::ANY_USE).each().map(|target| (target, self.clone()));
         let mut found = Vec::new();
         Query { targets: uses.collect(), ..Query::default() }.select(subject, &mut found)?;
-        found.retain(|it| matches!(it, Match::Site(_)));
+        found.retain(Match::is_use);
         if self.matches_owner(subject)? == Truth::Yes {
             let members =
                 (0..class.fields.len()).map(Definition::Field).chain((0..class.methods.len()).map(Definition::Method));
@@ -98,6 +104,9 @@ impl Query {
         for (_, selector) in self.targets.iter().filter(|(kind, _)| *kind == target) {
             stops.push(match candidate {
                 Match::Site(site) => selector.stop_at_use(subject, site, self)?,
+                Match::Mention(ClassMention { class, .. }) => {
+                    selector.stop_at_owner(selector.matches_mentioned(subject, class)?, class)
+                }
                 _ => selector.stop_at_definition(subject, place)?,
             });
         }

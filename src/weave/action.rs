@@ -4,14 +4,14 @@ use std::any::Any;
 use std::borrow::Cow;
 
 use super::keys::class_name::ClassName;
-use super::{ClassPlan, Program, Renaming, Shaping};
+use super::{ClassPlan, PatchStage, Patching, Program, Renaming, Shaping};
 use crate::Result;
 use crate::classfile::ClassView;
 use crate::select::Match;
 
 /// One thing that a rule does to what it matches.
 ///
-/// The methods from `shape` on are the phases, in their order. Those without `self` are called once for a class, with
+/// The methods from `patch` on are the phases, in their order. Those without `self` are called once for a class, with
 /// the matches of all the rules that have this kind of action. An error is reported against the class, while
 /// `ClassPlan::fail` reports against one member and lets the action carry on.
 pub trait Action: Phases + Send + Sync {
@@ -40,6 +40,11 @@ pub trait Action: Phases + Send + Sync {
         true
     }
 
+    /// What a match must hold to count, for the message when none does.
+    fn sought_content(&self) -> Option<String> {
+        None
+    }
+
     /// The words that it looks for in the names of what it matches, each with its key. It records a
     /// [`Sighting`](super::Sighting) for each name that has one or nearly does, so that a slip in a word is found.
     fn sought_words(&self) -> Vec<(&'static str, &str)> {
@@ -54,6 +59,16 @@ pub trait Action: Phases + Send + Sync {
     /// What it may change that other classes depend on.
     fn reshaping(&self) -> Option<Reshaping<'_>> {
         None
+    }
+
+    /// When it patches the class, if it does.
+    fn patch_stage(&self) -> Option<PatchStage> {
+        None
+    }
+
+    /// Changes the class before the other rules match it. It may also be called for a class that is not being woven.
+    fn patch(&self, _patching: &mut Patching<'_, '_>, _matches: &[Match]) -> Result<()> {
+        Ok(())
     }
 
     /// Decides what the class will look like to others. It may also be called for a class that is not being woven.
@@ -127,6 +142,8 @@ pub enum Reshaping<'r> {
     Interfaces(&'r [ClassName]),
     /// The subclasses of a class whose `new` is matched come to extend this one.
     Superclass(&'r ClassName),
+    /// The members and interfaces of this patch class are added.
+    Mixin(&'r ClassName),
     Name(&'r Renaming),
     /// A class of this name is generated.
     NewClass(&'r ClassName),

@@ -9,6 +9,8 @@ use crate::{Error, Result};
 
 /// Stands for an offset in the claim on all of a method's code.
 const WHOLE_METHOD: u32 = u32::MAX;
+/// The same for the value of the field at that position.
+const FIELD_VALUE: u32 = u32::MAX - 1;
 
 /// Who replaces an instruction. Only one action can, but for those that put an adapter there, which they share.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,6 +67,11 @@ impl ClassPlan<'_> {
         let (code, pool) = self.code(method)?;
         *code = code.split(stub, pool)?;
         Ok(())
+    }
+
+    /// Reserves the constant value of the field at this position for the current action.
+    pub fn claim_field(&mut self, field: usize) -> Result<()> {
+        self.claim(field, FIELD_VALUE, false).map(drop)
     }
 
     /// Whether an action has removed or claimed the instruction at this offset of a method.

@@ -1,6 +1,7 @@
 //! The path of one class through the phases.
 
 use super::action::by_type;
+use super::patching::Patched;
 use super::plan::{Setting, Unobserved};
 use super::reach::Exposure;
 use super::selection::{Scope, select, with_actions};
@@ -20,6 +21,24 @@ use crate::source::{Subject, describe_class};
 pub(super) struct Woven {
     pub outcome: Outcome,
     pub generated: Vec<Vec<u8>>,
+}
+
+impl Woven {
+    /// Adds what was done to the class before the other rules saw it.
+    pub fn include(&mut self, patched: &Patched) {
+        let Outcome { change, tally, .. } = &mut self.outcome;
+        tally.merge(&patched.tally);
+        // A patch may take away what its rule matched the class by.
+        for &rule in &patched.rules {
+            tally.add_matches(rule, u64::from(tally.matches_of(rule) == 0));
+        }
+        if let (Change::Unchanged, Some(bytes)) = (&change, &patched.bytes) {
+            *change = Change::Rewritten(bytes.clone());
+        }
+        if *change != Change::Removed {
+            self.generated.extend_from_slice(&patched.nested);
+        }
+    }
 }
 
 /// One class on its way through the rules.

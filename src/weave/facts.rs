@@ -5,6 +5,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use foldhash::HashMap;
 
+use super::patching::PatchFact;
 use super::program::Reshaped;
 use super::reach::AddedMembers;
 use super::recursion::Reentries;
@@ -18,10 +19,11 @@ pub(super) enum Question {
     Shape,
     AddedMembers,
     Recursion,
+    Patch,
 }
 
 impl Question {
-    pub const ALL: [Self; 3] = [Self::Shape, Self::AddedMembers, Self::Recursion];
+    pub const ALL: [Self; 4] = [Self::Shape, Self::AddedMembers, Self::Recursion, Self::Patch];
 
     pub fn depth(self) -> Depth {
         Depth::Derived(self as u8)
@@ -33,6 +35,7 @@ pub(super) struct Facts {
     pub shapes: Remembered<Reshaped>,
     pub added_members: Remembered<AddedMembers>,
     pub reentries: Remembered<Reentries>,
+    pub patches: Remembered<PatchFact>,
 }
 
 /// The facts about the hierarchy that was last asked about. A watcher has a new one for each run.

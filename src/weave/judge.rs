@@ -46,7 +46,12 @@ impl Weaver {
                     (Severity::Error, "it names nothing among the inputs".to_owned())
                 }
                 (0, None) if !rule.optional => {
-                    (Severity::Error, "it matches nothing; if that is expected, add `optional = true`".to_owned())
+                    let sought = rule.actions.iter().find_map(|action| action.sought_content());
+                    let holding = sought.map(|sought| format!(" that holds {sought}")).unwrap_or_default();
+                    (
+                        Severity::Error,
+                        format!("it matches nothing{holding}; if that is expected, add `optional = true`"),
+                    )
                 }
                 _ => return None,
             };

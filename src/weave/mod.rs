@@ -1,6 +1,7 @@
 //! Applies rules to one class, in fixed phases.
 //!
-//! [`Weaver`] is the way in, and `class` is the path that a class takes. `selection` finds the matches, and `shaping`
+//! [`Weaver`] is the way in. `patching` comes first, and all that follows takes its result for the class as it came.
+//! `class` is the path that a class takes. `selection` finds the matches, and `shaping`
 //! decides the class's [`Shape`], which is what other classes can see of the changes. [`Program`] gives the shape and
 //! the name of any class, so no action has a view of its own. `declarations` applies the shape, and the actions record
 //! their edits in a [`ClassPlan`], which is written once. Then `link` checks that the class still links in that
@@ -19,6 +20,7 @@ pub mod keys;
 mod link;
 mod mark;
 mod outcome;
+mod patching;
 mod plan;
 pub mod probes;
 mod program;
@@ -40,8 +42,9 @@ mod weaver;
 
 pub use action::{Action, Callee, CalleeRole, Reshaping, Selection};
 pub use link::EntryPoint;
-pub use mark::Mark;
+pub use mark::{Mark, MixinMark};
 pub use outcome::{Change, Note, Outcome, Severity, Sighting, Tally, Undecided};
+pub use patching::{PatchStage, Patching};
 pub use plan::ClassPlan;
 pub use program::Program;
 pub use reframe::FrameChoice;

@@ -27,7 +27,7 @@ const HUGE_METHOD_LIMIT: usize = 8000;
 ///
 /// Members keep their positions throughout: new ones are added at the end of `edit`, and removed ones are only marked.
 pub struct ClassPlan<'a> {
-    /// The class as it came. Rules match this.
+    /// The class as it came, with its patches. Rules match this.
     pub class: &'a ClassView<'a>,
     pub subject: &'a Subject<'a>,
     /// The other classes as they came, which is how source and selectors know them.

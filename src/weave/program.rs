@@ -22,7 +22,7 @@ use crate::{Error, Result};
 /// One class's view of the program after the rules. Classes go by the names that they came with.
 pub struct Program<'p> {
     pub rules: &'p RuleBook,
-    /// The classes as they came.
+    /// The classes as they came, with their patches.
     pub before: &'p Lookup<'p>,
     pub(super) facts: Arc<Facts>,
     /// How many shapes wait for this view's answers.
@@ -80,7 +80,7 @@ impl<'p> Program<'p> {
         if self.depth > 2 * MAX_NESTING {
             return Err(Error::refused(format!("what the rules make of {} depends on itself", describe_class(name))));
         }
-        let lookup = self.before.hierarchy().lookup();
+        let lookup = self.before.hierarchy().patched_lookup(self.rules.patches());
         work(&Program { depth: self.depth + 1, ..Program::new(self.rules, &lookup) })
     }
 

@@ -75,6 +75,7 @@ impl Relevance {
             Reshaping::Interfaces(interfaces) => self.add_supertypes(interfaces),
             Reshaping::Superclass(superclass) => self.add_supertypes(std::slice::from_ref(superclass)),
             Reshaping::Name(renaming) => self.add_renaming(query, renaming),
+            Reshaping::Mixin(_) => self.changes_inheritance = true,
             Reshaping::NewClass(_) => {}
         }
     }

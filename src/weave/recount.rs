@@ -119,7 +119,8 @@ impl Tally {
         }
     }
 
-    fn discount(&mut self, rule: usize) {
+    /// Takes one from a rule's count.
+    pub fn discount(&mut self, rule: usize) {
         if let Ok(at) = self.matches.binary_search_by_key(&rule, |&(rule, _)| rule) {
             self.matches[at].1 -= 1;
             if self.matches[at].1 == 0 {

@@ -18,7 +18,11 @@ pub(super) struct RuleSubset {
 
 impl RuleSubset {
     pub fn new(rules: &[Rule], is_wanted: impl Fn(Reshaping<'_>) -> bool) -> Self {
-        let numbers = Vec::from_iter((0..rules.len()).filter(|&number| rules[number].reshapings().any(&is_wanted)));
+        Self::of(rules, |rule| rule.reshapings().any(&is_wanted))
+    }
+
+    pub fn of(rules: &[Rule], is_wanted: impl Fn(&Rule) -> bool) -> Self {
+        let numbers = Vec::from_iter((0..rules.len()).filter(|&number| is_wanted(&rules[number])));
         Self { index: QueryIndex::new(numbers.iter().map(|&number| &rules[number].query)), numbers }
     }
 
@@ -35,7 +39,7 @@ impl RuleSubset {
         self.numbered(|found| self.index.candidates_in(class, found))
     }
 
-    fn may_match(&self, class: &[u8]) -> bool {
+    pub fn may_match(&self, class: &[u8]) -> bool {
         !self.candidates(class).is_empty()
     }
 

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::Rule;
 use super::facts::LatestFacts;
+use super::patching::PatchRules;
 use super::reach::Relevance;
 use super::recount::Recount;
 use super::rename::Renamings;
@@ -17,6 +18,7 @@ pub struct RuleBook {
     /// For a rule that changes behaviour and asks for an annotation, its query with `+` after that.
     pub(super) composed: Vec<Option<Query>>,
     pub(super) index: QueryIndex,
+    pub(super) patching: PatchRules,
     pub(super) reshaping: ReshapingRules,
     pub(super) renamings: Renamings,
     pub(super) reach: Relevance,
@@ -40,6 +42,7 @@ impl RuleBook {
             hook_classes: hooks.flat_map(|hook| hook.class.spellings()).collect(),
             index: QueryIndex::new(rules.iter().zip(&composed).map(|(rule, it)| it.as_ref().unwrap_or(&rule.query))),
             composed,
+            patching: PatchRules::new(&rules),
             reshaping: ReshapingRules::new(&rules),
             renamings: Renamings::new(&rules),
             reach: Relevance::new(&rules),

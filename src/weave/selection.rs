@@ -1,6 +1,6 @@
 //! What the rules match in one class, and which of those matches they can act on.
 
-use super::{Action, Rule, RuleBook, Selection, Severity, Tally, Undecided};
+use super::{Action, PatchStage, Rule, RuleBook, Selection, Severity, Tally, Undecided};
 use crate::classfile::{ClassView, Flags};
 use crate::select::Match;
 use crate::source::{Definition, Subject, describe_class, describe_method};
@@ -11,6 +11,7 @@ pub(super) enum Scope {
     All,
     /// Those that have a part in the class's shape.
     Shape,
+    Patch(PatchStage),
 }
 
 /// The matches of each rule that has any, by the rule's number. They are counted in `tally`.
@@ -25,6 +26,10 @@ pub(super) fn select(
     match scope {
         Scope::All => rules.index.candidates_in(class, &mut candidates),
         Scope::Shape => candidates = rules.reshaping.shaping.candidates_in(class),
+        Scope::Patch(stage) => {
+            candidates = rules.patching.all.candidates_in(class);
+            candidates.retain(|&rule| rules.rules[rule].patches_in(stage));
+        }
     }
     if !candidates.is_empty() && rules.recount.earlier(class).is_done {
         // The class may have been in another input then.

@@ -69,7 +69,7 @@ impl Weaver {
 
     /// The new internal name of a class that the rules rename.
     pub fn renamed(&self, name: &[u8], lookup: &Lookup<'_>) -> Result<Option<Vec<u8>>> {
-        Program::new(&self.rules, lookup).new_name(name)
+        self.in_program(lookup, |program| program.new_name(name))
     }
 
     /// The internal names of the classes that rules generate.
@@ -93,7 +93,22 @@ impl Weaver {
         if !self.rules.reach.is_anywhere() {
             return Ok(None);
         }
-        Program::new(&self.rules, lookup).check_entry_point(file, class, entry)
+        self.in_program(lookup, |program| program.check_entry_point(file, class, entry))
+    }
+
+    fn in_program<T>(&self, lookup: &Lookup<'_>, work: impl FnOnce(&Program<'_>) -> T) -> T {
+        lookup.with_patches(self.rules.patches(), |lookup| work(&Program::new(&self.rules, lookup)))
+    }
+
+    /// A lookup that gives classes as the rules match them: with their patches.
+    pub fn lookup<'l>(&'l self, hierarchy: &'l Hierarchy<'_>) -> Lookup<'l> {
+        hierarchy.patched_lookup(self.rules.patches())
+    }
+
+    /// The class as the rules match it, if patches change it.
+    pub fn patched(&self, bytes: &[u8], input_name: &str, lookup: &Lookup<'_>) -> Option<Vec<u8>> {
+        self.rules.patches()?;
+        self.rules.patch(&ClassView::parse(bytes).ok()?, input_name, lookup).bytes
     }
 
     /// Whether asking again would give the same answer.
@@ -101,11 +116,12 @@ impl Weaver {
         let Some(question) = Question::ALL.into_iter().find(|question| question.depth() == answer.depth) else {
             return hierarchy.still_holds(answer);
         };
-        let lookup = hierarchy.lookup();
+        let lookup = self.lookup(hierarchy);
         let program = Program::new(&self.rules, &lookup);
         let is_answered = match question {
             Question::Shape => program.reshaped(&answer.class).is_ok(),
             Question::AddedMembers => self.rules.reach.added_members(&program).is_ok(),
+            Question::Patch => self.rules.patch_fact(&answer.class, &lookup).is_ok(),
             Question::Recursion => program.reentries(&answer.class).is_ok(),
         };
         drop(program);
@@ -127,7 +143,8 @@ impl Weaver {
 
     /// Applies the rules to one class file. What goes wrong is in the outcome's notes.
     pub fn weave(&self, bytes: &[u8], source: ClassOrigin<'_>, lookup: &Lookup<'_>) -> Outcome {
-        self.weave_generation(bytes, source, lookup, 0).unwrap_or_else(|cause| self.unreadable(bytes, source, &cause))
+        let woven = lookup.with_patches(self.rules.patches(), |lookup| self.weave_generation(bytes, source, lookup, 0));
+        woven.unwrap_or_else(|cause| self.unreadable(bytes, source, &cause))
     }
 
     fn weave_generation(
@@ -144,14 +161,17 @@ impl Weaver {
         if generation == 0 && is_left_over(class.name, lookup)? {
             return Ok(Outcome { name: class.name.to_vec(), change: Change::Removed, ..Outcome::default() });
         }
+        let patched = self.rules.patch(&class, source.input_name, lookup);
+        let class = patched.bytes.as_deref().map_or(Ok(class), ClassView::parse)?;
         let subject = Subject::new(&class, source.input_name, lookup);
         let verification = match generation {
             _ if !self.verify => Verification::Never,
-            0 => Verification::IfChanged,
+            0 if patched.bytes.is_none() => Verification::IfChanged,
             _ => Verification::Always,
         };
         let program = Program::new(&self.rules, lookup);
-        let woven = ClassJob { subject: &subject, program: &program, frames: self.frames, verification }.run();
+        let mut woven = ClassJob { subject: &subject, program: &program, frames: self.frames, verification }.run();
+        woven.include(&patched);
         let mut outcome = woven.outcome;
         if let (Change::Rewritten(bytes), true) = (&outcome.change, self.renames()) {
             outcome.renamed = Some(ClassView::parse(bytes)?.name).filter(|&name| name != class.name).map(Vec::from);

@@ -58,7 +58,7 @@ impl<'c> NameCheck<'c> {
         hierarchy: &'c Hierarchy<'c>,
         beyond: Beyond<'c>,
     ) -> Self {
-        Self { classes: VisibleClasses::new(inputs, hierarchy), weaver, total, beyond, notes: Vec::new() }
+        Self { classes: VisibleClasses::new(inputs, hierarchy, weaver), weaver, total, beyond, notes: Vec::new() }
     }
 
     pub fn run(mut self) -> Vec<Note> {

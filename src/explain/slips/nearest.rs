@@ -28,7 +28,7 @@ fn slip(written: &str, real: &str) -> Option<usize> {
 impl VisibleClasses<'_> {
     /// A selector that is one slip from this one, and that names something which the rule could reach.
     pub fn slip_from(&self, selector: &Selector, targets: Targets) -> Result<Option<Selector>> {
-        let is_anywhere = selector.includes_subtypes() || targets.intersects(Targets::USE_SITES);
+        let is_anywhere = selector.includes_subtypes() || targets.intersects(Targets::ANY_USE);
         let is_there = |presence| presence == Presence::Input || presence == Presence::Elsewhere && is_anywhere;
         self.first_guess(selector, targets, slip, is_there)
     }
@@ -47,7 +47,7 @@ impl VisibleClasses<'_> {
         is_there: impl Fn(Presence) -> bool,
     ) -> Result<Option<Selector>> {
         let (words, mut guesses) = (selector.words(), Guesses::new());
-        let is_anywhere = selector.includes_subtypes() || targets.intersects(Targets::USE_SITES);
+        let is_anywhere = selector.includes_subtypes() || targets.intersects(Targets::ANY_USE);
         for among in [Among::Inputs].into_iter().chain(is_anywhere.then_some(Among::Others)) {
             let parts = foldhash::HashSet::from_iter(self.names(among)?.iter().flat_map(|name| parts_of(name)));
             guesses.extend(guesses_among(&words, parts, measure));

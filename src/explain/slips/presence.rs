@@ -11,6 +11,7 @@ use crate::jvm::{Among, Hierarchy, Lookup, OBJECT, has_polymorphic_methods, supe
 use crate::select::{Selector, Targets};
 use crate::source::{Subject, written_annotations};
 use crate::store::{ClassFile, visit_classes};
+use crate::weave::Weaver;
 
 /// With more classes than this to look into, the inputs are read in parallel and nothing is kept.
 pub(super) const FEW_CLASSES: usize = 256;
@@ -30,13 +31,21 @@ pub(super) struct VisibleClasses<'c> {
     pub inputs: &'c [PathBuf],
     pub hierarchy: &'c Hierarchy<'c>,
     pub lookup: Lookup<'c>,
+    weaver: &'c Weaver,
     of_inputs: OnceCell<Result<Vec<Box<[u8]>>>>,
     of_others: OnceCell<Result<Vec<Box<[u8]>>>>,
 }
 
 impl<'c> VisibleClasses<'c> {
-    pub fn new(inputs: &'c [PathBuf], hierarchy: &'c Hierarchy<'c>) -> Self {
-        Self { inputs, hierarchy, lookup: hierarchy.lookup(), of_inputs: OnceCell::new(), of_others: OnceCell::new() }
+    pub fn new(inputs: &'c [PathBuf], hierarchy: &'c Hierarchy<'c>, weaver: &'c Weaver) -> Self {
+        Self {
+            inputs,
+            hierarchy,
+            lookup: weaver.lookup(hierarchy),
+            weaver,
+            of_inputs: OnceCell::new(),
+            of_others: OnceCell::new(),
+        }
     }
 
     pub fn names(&self, among: Among) -> Result<&[Box<[u8]>]> {
@@ -69,7 +78,7 @@ impl<'c> VisibleClasses<'c> {
         if self.any_has_member(inputs.iter().take(FEW_CLASSES), selector, targets, &mut has_gap)? {
             return Ok(Presence::Input);
         }
-        let is_anywhere = selector.includes_subtypes() || targets.intersects(Targets::USE_SITES);
+        let is_anywhere = selector.includes_subtypes() || targets.intersects(Targets::ANY_USE);
         let names_it = |subject: &Subject<'_>| selector.names_something_in(targets, subject);
         let is_in_named_files = || self.any_input(|file| may_be_named(selector, file), names_it);
         if inputs.len() > FEW_CLASSES && is_in_named_files()? {
@@ -181,9 +190,11 @@ impl<'c> VisibleClasses<'c> {
         is_wanted: impl Fn(&ClassFile) -> bool + Sync,
         read: impl Fn(&Subject<'_>) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let hierarchy = self.hierarchy;
+        let (hierarchy, weaver) = (self.hierarchy, self.weaver);
         visit_classes(self.inputs, is_wanted, |file, bytes| {
-            let lookup = hierarchy.lookup();
+            let lookup = weaver.lookup(hierarchy);
+            let patched = weaver.patched(bytes, file.input_name(), &lookup);
+            let bytes = patched.as_deref().unwrap_or(bytes);
             let result = ClassView::parse(bytes).and_then(|it| read(&Subject::new(&it, file.input_name(), &lookup)));
             Ok(result.unwrap_or_default())
         })

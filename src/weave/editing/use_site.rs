@@ -27,6 +27,11 @@ pub fn describe_member(member: MemberRef<'_>) -> String {
 
 /// Such as "the call of app.Repo::save(int) at line 12".
 pub fn describe_site(class: &ClassView<'_>, site: &Site) -> String {
+    format!("{} at {}", describe_use(class, site), describe_place(class, site.method, site.offset))
+}
+
+/// Such as "the call of app.Repo::save(int)".
+pub fn describe_use(class: &ClassView<'_>, site: &Site) -> String {
     let what = match (site.form, site.kind) {
         (SiteForm::LoadedHandle | SiteForm::BootstrapArgument { .. }, _) => "reference to",
         (_, SiteKind::Call | SiteKind::New) => "call of",
@@ -34,7 +39,7 @@ pub fn describe_site(class: &ClassView<'_>, site: &Site) -> String {
         (_, SiteKind::Write) => "write to",
     };
     let member = site.member(&class.pool).map(describe_member).unwrap_or_default();
-    format!("the {what} {member} at {}", describe_place(class, site.method, site.offset))
+    format!("the {what} {member}")
 }
 
 /// Such as "the lambda for java.lang.Runnable::run() at line 12".

@@ -7,6 +7,8 @@
 //! `removed` looks for the names of removed classes, `uses` at the code, `extension` at the supertypes, and `overriding`
 //! and `dispatch` at inherited methods. The users that no instruction shows are in `lambdas`, `jdk_calls` and
 //! `entry_points`.
+//!
+//! To all these a patched class is the class as it came. `patch_code` and `patch_members` compare it with the unpatched one.
 
 mod cause;
 mod dispatch;
@@ -15,6 +17,8 @@ mod extension;
 mod jdk_calls;
 mod lambdas;
 mod overriding;
+mod patch_code;
+mod patch_members;
 mod removed;
 mod uses;
 
@@ -74,6 +78,12 @@ pub(super) fn check(
     if is_reshaped {
         check.members_that_the_jdk_calls()?;
         check.users_can_be_found();
+    }
+    if program.rules.patching.has_mixins() && check.errors.is_empty() {
+        program.before.with_patches(None, |unpatched| {
+            check.patch_code(unpatched)?;
+            if exposure.inheritance { check.patch_members(unpatched) } else { Ok(()) }
+        })?;
     }
     Ok(check.errors)
 }

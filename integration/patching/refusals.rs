@@ -1,0 +1,159 @@
+//! What `mixin` refuses or warns of. All the patches are compiled at once, each as `fix.P` and its number.
+
+use super::rules;
+use crate::support::{Compiler, Jdk, Sandbox};
+
+const LIBRARY: &str = r#"package lib;
+    public class Client extends Base {
+        static final int LIMIT = 5;
+        private final int timeout = Integer.getInteger("timeout", 0);
+        private java.util.List<String> names;
+        private Client(int secret) {}
+        public Client() {}
+        public String send(String text) { return text; }
+        int size() { return 0; }
+        public native void poke();
+    }
+    class Base { protected void close() {} public final void fixed() {} }
+    interface Named { default String name() { return ""; } }
+    class Sub extends Client implements Named { public void flush() {} }
+"#;
+
+/// What follows the patch's name, the rule's further lines, and a part of the message.
+const REFUSED: &[(&str, &str, &str)] = &[
+    (
+        "{ native int sise(); }",
+        "",
+        "sise(): it stands for nothing: lib.Client has no such method; did you mean `size`?",
+    ),
+    ("{ native String original$send(String text); }", "", "the patch does not replace lib.Client::send(String)"),
+    ("{ native void original$close(); void close() {} }", "", "it stands for nothing: there is no lib.Client::close()"),
+    ("{ native void original$poke(); void poke() {} }", "", "lib.Client::poke() has no code"),
+    ("{ int timeuot; }", "", "lib.Client has no such field, and the patch never assigns it; did you mean `timeout`?"),
+    ("{ final Object gone = null; }", "", "lib.Client has no such field, and the patch never assigns it"),
+    ("{ long timeout = 7; }", "", "in lib.Client this field is of type int"),
+    ("{ final int timeout = 0; }", "", "is a constant, whose value the compiler has copied"),
+    ("{ static int timeout; }", "", "it is static, and in lib.Client it is not"),
+    ("{ static int size() { return 1; } }", "", "it is static, and in lib.Client it is not"),
+    (
+        "{ String send(Object text) { return null; } }",
+        "",
+        "no such method to replace or override; it has `send(String):java.lang.String`",
+    ),
+    ("{ void reset() {} }", "", r#"write `adds = ["reset"]`"#),
+    ("{ }", "adds = 'reset'", "`reset` in `adds` names nothing in the patch"),
+    ("{ int size() { return 1; } }", "adds = 'size()'", "`size()` is in `adds`, but lib.Client has it already"),
+    (
+        "{ int size() { return 1; } }",
+        "[[rule]]; class = 'lib.Client'; mixin = 'fix.Other'",
+        "patches this method of lib.Client too",
+    ),
+    (
+        "{ String send(String text) { return text + text.length(); } }",
+        "",
+        "string concatenation by `invokedynamic`, which needs Java 9, and lib.Client is compiled for Java 8",
+    ),
+    ("{ record Pair(int a) {} }", "", "it has a record, which needs Java 16"),
+    ("extends Thread { }", "", "a patch may extend only its target's superclass, lib.Base"),
+    ("extends lib.Client { }", "", "a patch may extend only its target's superclass, lib.Base"),
+    ("{ private void close() {} }", "", "lib.Client inherits lib.Base::close(), so it must be protected too"),
+    ("{ int extra; PATCH(int value) { extra = value; } }", "", "it cannot use its parameters"),
+    ("{ int extra; PATCH() { extra = 2; } PATCH(int other) { } }", "", "so all must do the same"),
+    ("{ int extra; PATCH() { } PATCH(int other) { this(); extra = 2; } }", "", "so all must do the same"),
+    ("{ int extra = 2; PATCH() { throw new AssertionError(); } }", "", "it never returns"),
+    // The rest are found by the link check.
+    ("{ public void fixed() {} }", "", "lib.Client::fixed(): with the patch it fails verification"),
+    (
+        "{ int size() { return Hidden.helper(); } }",
+        "",
+        "the patch uses fix.Hidden, which needs a class that is neither public",
+    ),
+    (
+        "{ int size() { return Open.helper(); } }",
+        "",
+        "the patch uses fix.Open::helper(), which is package-private, and out of the target's reach",
+    ),
+    ("{ int timeout; int size() { return timeout++; } }", "", "the patch uses lib.Client::timeout, which is final"),
+    (
+        "{ int size() { return new PATCH(\"\").hashCode(); } PATCH(String text) {} }",
+        "",
+        "lib.Client::<init>(String), which does not exist",
+    ),
+    (
+        "{ int size() { return Open.gone(); } }",
+        "[[rule]]; method = 'fix.Open::gone'; remove = true",
+        "it cannot be removed: lib.Client::size() uses it",
+    ),
+    ("implements Runnable { }", "", "lib.Client: it cannot implement java.lang.Runnable::run(): it has no such method"),
+    ("implements Open.Sized { public native int size(); }", "", "its own is not public"),
+    (
+        "implements Open.Titled { }",
+        "",
+        "lib.Sub: it cannot implement fix.Open$Titled::name(): it would inherit two default methods",
+    ),
+    (
+        "{ public void flush() {} }",
+        "adds = 'flush'",
+        "the patch adds it, and lib.Sub::flush() would override it by chance",
+    ),
+    ("{ public String name() { return null; } }", "adds = 'name'", "in lib.Sub it would displace lib.Named::name()"),
+];
+
+const WARNED: &[(&str, &str, &str)] = &[
+    ("{ private int sise() { return 1; } }", "", "it replaces nothing in lib.Client, and the patch never calls it"),
+    (
+        "{ Object extra = new Object(); java.util.List<String> names = new java.util.ArrayList<>(); }",
+        "",
+        "its initialiser is ignored",
+    ),
+    ("{ int timeout; int twice = timeout * 2; }", "", "runs before the target has given it a value"),
+];
+
+/// With the library, which is compiled for Java 8, and the patches in `in`.
+fn sandbox() -> Sandbox {
+    let library = Compiler::java(Jdk::V17).options("--release 8").source("lib/Client.java", LIBRARY).compile();
+    let helpers = r#"package fix; public class Open { static int helper() { return 1; } public static int gone() { return 1; }
+        public interface Sized { int size(); } public interface Titled { default String name() { return ""; } } }
+        class Other { int size() { return 2; } }
+        class Hidden { static int helper() { return 1; } }"#;
+    let mut patches = "package fix;\n".to_owned();
+    for (number, (body, ..)) in REFUSED.iter().chain(WARNED).enumerate() {
+        let modifier = if body.ends_with("Runnable { }") { "abstract" } else { "" };
+        patches += &format!("{modifier} class PATCH {body}\n").replace("PATCH", &format!("P{number}"));
+    }
+    let compiler = Compiler::java(Jdk::V17).libraries([&library]).source("fix/Open.java", helpers);
+    let sandbox = Sandbox::new();
+    sandbox.copy(compiler.source("fix/Patches.java", &patches).compile(), "in");
+    sandbox.copy(library, "in");
+    sandbox
+}
+
+#[test]
+fn each_has_its_message() {
+    let sandbox = sandbox();
+    for (number, (_, more, message)) in REFUSED.iter().chain(WARNED).enumerate() {
+        let rule = format!("class = 'lib.Client'; mixin = 'fix.P{number}'; {more}");
+        sandbox.weave("in", &rules(&[&rule])).exits_with(i32::from(number < REFUSED.len())).stderr_has(message);
+    }
+    let missing = sandbox.weave("in", &rules(&["class = 'lib.Client'; mixin = 'fix.Gone'"])).exits_with(1);
+    missing.stderr_has("the patch, fix.Gone, is not among the inputs or on the class path");
+}
+
+#[test]
+fn a_lambda_is_too_new_for_java_7_and_the_rest_is_not() {
+    let main = "package lib; public class A { static int f() { return 0; } public static void main(String[] a) { System.out.print(f()); } }";
+    let sandbox = Sandbox::with_java(&[
+        "package fix; public class New { static int f() { java.util.function.IntSupplier s = () -> 1; return s.getAsInt(); } }",
+        "package fix; public class Plain { static int[] all = {4, 5}; static int f() { int n = 0; for (int one : all) n += one; return n; } }",
+    ]);
+    for release in ["1.4", "7"] {
+        let library =
+            Compiler::java(Jdk::V8).options(&format!("-source {release} -target {release}")).source("lib/A.java", main);
+        sandbox.copy(library.compile(), "in");
+        let refused = sandbox.weave("in", &rules(&["class = 'lib.A'; mixin = 'fix.New'"])).exits_with(1);
+        refused.stderr_has(&format!(
+            "fix.New::f(): it has a lambda, which needs Java 8, and lib.A is compiled for Java {release}"
+        ));
+        assert_eq!(sandbox.weave_and_run("in", &rules(&["class = 'lib.A'; mixin = 'fix.Plain'"]), "lib.A").stdout, "9");
+    }
+}

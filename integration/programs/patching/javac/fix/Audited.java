@@ -1,0 +1,9 @@
+package fix;
+
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+
+@Retention(RetentionPolicy.RUNTIME)
+public @interface Audited {
+    int level();
+}

@@ -1,0 +1,355 @@
+//! Finds a value in one method's instructions, and writes the new ones.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::ops::Range;
+
+use super::bookkeeping::{Surroundings, is_default_stub};
+use super::value::{Change, Typed, Value};
+use crate::classfile::tables::BootstrapMethod;
+use crate::classfile::{Constant, Constants, Index, Instruction, Kind, Label, MemberRef, Switch, mutf8, op};
+use crate::code::{Item, Local, Snippet};
+use crate::source::Subject;
+use crate::weave::editing::handles::add_call_site;
+use crate::weave::editing::use_site::{Replacements, replace};
+use crate::weave::{ClassPlan, Severity};
+use crate::{Error, Result};
+
+/// In the recipe of a concatenation, where an argument goes and where a constant does.
+const RECIPE_TAGS: [u8; 2] = [1, 2];
+
+/// One value in an instruction.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Operand {
+    /// What it pushes or adds.
+    Only,
+    /// A switch's key.
+    Key(i32),
+    /// The text from this byte on, in the string that it pushes or in this argument of its bootstrap method.
+    Text { argument: usize, start: usize },
+}
+
+struct Edit {
+    rule: usize,
+    new: Typed,
+    /// How many bytes of a text it replaces.
+    length: usize,
+}
+
+/// A method's instructions, and what the rules have found to change in them.
+pub struct MethodScan<'a> {
+    subject: &'a Subject<'a>,
+    method: usize,
+    offsets: Vec<u32>,
+    pub instructions: Vec<Instruction>,
+    /// By the position of the instruction.
+    edits: BTreeMap<usize, BTreeMap<Operand, Edit>>,
+}
+
+impl<'a> MethodScan<'a> {
+    pub fn of<'s>(scans: &'s mut BTreeMap<usize, Self>, plan: &ClassPlan<'a>, method: usize) -> Result<&'s mut Self> {
+        let unread = match scans.entry(method) {
+            Entry::Occupied(known) => return Ok(known.into_mut()),
+            Entry::Vacant(unread) => unread,
+        };
+        let (mut offsets, mut instructions) = (Vec::new(), Vec::new());
+        for decoded in plan.class.code(&plan.class.methods[method])?.iter().flat_map(|code| code.instructions()) {
+            let (offset, instruction) = decoded?;
+            offsets.push(offset.0);
+            instructions.push(instruction);
+        }
+        Ok(unread.insert(Self { subject: plan.subject, method, offsets, instructions, edits: BTreeMap::new() }))
+    }
+
+    fn around(&self, position: usize) -> Surroundings<'_> {
+        let method = &self.subject.class.methods[self.method];
+        Surroundings {
+            subject: self.subject,
+            is_default_stub: is_default_stub(method.name, method.descriptor),
+            before: &self.instructions[..position],
+            after: &self.instructions[position + 1..],
+        }
+    }
+
+    /// Says whether the method holds the value.
+    pub fn find(&mut self, plan: &mut ClassPlan<'_>, change: &Change) -> Result<bool> {
+        let mut holds = false;
+        for position in 0..self.instructions.len() {
+            holds |= match self.instructions[position].clone() {
+                Instruction::Increment(_, amount) => self.find_in_increment(plan, position, amount, change)?,
+                Instruction::Switch(switch) => self.find_in_switch(plan, position, &switch, change)?,
+                Instruction::InvokeDynamic(call_site) => {
+                    self.find_in_concatenation(plan, position, call_site, change)?
+                }
+                _ => self.find_in_push(plan, position, change)?,
+            };
+        }
+        Ok(holds)
+    }
+
+    pub fn find_in_push(&mut self, plan: &mut ClassPlan<'_>, position: usize, change: &Change) -> Result<bool> {
+        let Some(old) = Typed::pushed_by(&self.instructions[position], &plan.class.pool)? else { return Ok(false) };
+        let around = self.around(position);
+        match old {
+            Typed::Int(unit) if around.appends_char() => return self.find_in_char(plan, position, unit, change),
+            Typed::Int(_) if around.is_bookkeeping() => return Ok(false),
+            Typed::Text(_) if around.names_null_check() => return Ok(false),
+            _ => {}
+        }
+        match (change.applied_to(&old)?, &old) {
+            (Some(new), Typed::Text(old)) => {
+                self.add(plan, position, Operand::Text { argument: 0, start: 0 }, new, old.len())?;
+            }
+            (Some(new), _) => {
+                around.receiving_type().map_or(Ok(()), |descriptor| new.check_fits(descriptor))?;
+                self.add(plan, position, Operand::Only, new, 0)?;
+            }
+            (None, Typed::Text(text)) if around.is_concatenated() => {
+                return self.find_in_text(plan, position, 0, text, change);
+            }
+            (None, Typed::Text(text)) if !change.places_in(text).is_empty() => {
+                let reason = format!(
+                    "{} is also a part of the string {:?}, which stays as it is",
+                    change.from,
+                    mutf8::text(text)
+                );
+                plan.note(Severity::Warning, plan.describe_method(self.method), reason);
+                return Ok(false);
+            }
+            (None, _) => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// The new text may be longer, so the call that appends it changes too.
+    fn find_in_char(&mut self, plan: &ClassPlan<'_>, position: usize, unit: i32, change: &Change) -> Result<bool> {
+        let is_it = matches!(&change.from, Value::Text(from) if from.encode_utf16().map(i32::from).eq([unit]));
+        for position in [position, position + 1].into_iter().filter(|_| is_it) {
+            self.add(plan, position, Operand::Only, Typed::Text(change.to.as_text()), 0)?;
+        }
+        Ok(is_it)
+    }
+
+    /// `x -= 5` adds -5.
+    fn find_in_increment(
+        &mut self,
+        plan: &ClassPlan<'_>,
+        position: usize,
+        amount: i16,
+        change: &Change,
+    ) -> Result<bool> {
+        let sign = if matches!(change.from, Value::Integer(2..)) { i32::from(amount.signum()) } else { 1 };
+        let Some(Typed::Int(new)) = change.applied_to(&Typed::Int(sign * i32::from(amount)))? else { return Ok(false) };
+        self.add(plan, position, Operand::Only, Typed::Int(new.wrapping_mul(sign)), 0)?;
+        Ok(true)
+    }
+
+    fn find_in_switch(
+        &mut self,
+        plan: &ClassPlan<'_>,
+        position: usize,
+        switch: &Switch,
+        change: &Change,
+    ) -> Result<bool> {
+        let has_case = |key| switch.cases.iter().any(|&case| case.0 == key && case.1 != switch.default);
+        let (old, new) = match (&change.from, &change.to) {
+            (Value::Text(from), Value::Text(to))
+                if self.around(position).switches_on_hash() && has_case(hash(from)) =>
+            {
+                let texts = self.instructions.iter().map(|it| Typed::pushed_by(it, &plan.class.pool));
+                let has_same_hash =
+                    |text: &Typed| matches!(text, Typed::Text(text) if hash(&mutf8::text(text)) == hash(from));
+                let mut sharing = Vec::from_iter(texts.flatten().flatten().filter(has_same_hash));
+                sharing.dedup();
+                if !sharing.contains(&Typed::Text(change.from.as_text())) {
+                    return Ok(false);
+                } else if sharing.len() > 1 {
+                    return Err(Error::refused(format!(
+                        "{} is a case of a switch, and shares its hash with another",
+                        change.from
+                    )));
+                }
+                (hash(from), hash(to))
+            }
+            (&Value::Integer(from), _)
+                if let Ok(key) = i32::try_from(from)
+                    && has_case(key) =>
+            {
+                let is_written = !self.around(position).switches_on_positions();
+                let Some(Typed::Int(new)) = change.applied_to(&Typed::Int(key))?.filter(|_| is_written) else {
+                    return Ok(false);
+                };
+                (key, new)
+            }
+            _ => return Ok(false),
+        };
+        self.add(plan, position, Operand::Key(old), Typed::Int(new), 0)?;
+        Ok(true)
+    }
+
+    /// From Java 9 on, the fixed parts of a concatenation are arguments of its bootstrap method.
+    fn find_in_concatenation(
+        &mut self,
+        plan: &ClassPlan<'_>,
+        position: usize,
+        call_site: Index,
+        change: &Change,
+    ) -> Result<bool> {
+        let (pool, mut holds) = (&plan.class.pool, false);
+        let Some(row) = concatenation(plan, call_site)? else { return Ok(false) };
+        for (argument, &index) in row.arguments.iter().enumerate() {
+            if let Some(Typed::Text(text)) = Typed::of(pool.get(index)?, pool)? {
+                holds |= self.find_in_text(plan, position, argument, &text, change)?;
+            }
+        }
+        if holds
+            && [&change.from, &change.to].iter().any(|it| it.as_text().iter().any(|byte| RECIPE_TAGS.contains(byte)))
+        {
+            return Err(Error::refused("a text with U+0001 or U+0002 cannot be replaced in a concatenation"));
+        }
+        Ok(holds)
+    }
+
+    fn find_in_text(
+        &mut self,
+        plan: &ClassPlan<'_>,
+        position: usize,
+        argument: usize,
+        text: &[u8],
+        change: &Change,
+    ) -> Result<bool> {
+        let places = change.places_in(text);
+        for Range { start, end } in places.iter().cloned() {
+            self.add(plan, position, Operand::Text { argument, start }, Typed::Text(change.to.as_text()), end - start)?;
+        }
+        Ok(!places.is_empty())
+    }
+
+    fn add(
+        &mut self,
+        plan: &ClassPlan<'_>,
+        position: usize,
+        operand: Operand,
+        new: Typed,
+        length: usize,
+    ) -> Result<()> {
+        let edits = self.edits.entry(position).or_default();
+        for (&other, edit) in edits.iter() {
+            let overlaps = match (operand, other) {
+                (Operand::Text { argument, start }, Operand::Text { argument: other_argument, start: other_start }) => {
+                    argument == other_argument && start < other_start + edit.length && other_start < start + length
+                }
+                _ => false,
+            };
+            if (overlaps || operand == other) && (operand, &new, length) != (other, &edit.new, edit.length) {
+                return Err(plan.conflict(edit.rule, "constant"));
+            }
+        }
+        edits.insert(operand, Edit { rule: plan.rule, new, length });
+        Ok(())
+    }
+
+    /// Writes the new instructions, but for those that another rule removes.
+    pub fn apply(self, plan: &mut ClassPlan<'_>) -> Result<()> {
+        let mut replacements = Replacements::new();
+        for (&position, edits) in &self.edits {
+            let offset = self.offsets[position];
+            let Some(first) = edits.values().next() else { continue };
+            plan.rule = first.rule;
+            if plan.removals.methods.contains(&self.method) || plan.is_taken(self.method, offset) {
+                continue;
+            }
+            plan.has_dropped_text = true;
+            let mut snippet = Snippet::default();
+            match (&self.instructions[position], &first.new) {
+                (Instruction::Switch(switch), _) => {
+                    set_switch(plan, self.method, offset, with_new_keys(switch, edits)?)?;
+                    continue;
+                }
+                (&Instruction::InvokeDynamic(call_site), _) => {
+                    let call_site = with_new_texts(plan, call_site, edits)?;
+                    snippet.coder(&mut plan.edit.pool).instruction(Instruction::InvokeDynamic(call_site));
+                }
+                (&Instruction::Increment(slot, _), &Typed::Int(amount)) => {
+                    let (mut code, local) = (snippet.coder(&mut plan.edit.pool), Local { slot, kind: Kind::Int });
+                    match i16::try_from(amount) {
+                        Ok(amount) => code.instruction(Instruction::Increment(slot, amount)),
+                        Err(_) => code.load(local).int(amount).op(op::IADD).store(local),
+                    };
+                }
+                (&Instruction::Invoke(opcode, append), _) => {
+                    let append = plan.class.pool.member(append)?;
+                    let descriptor = &[b"(Ljava/lang/String;", &append.descriptor[2..]].concat();
+                    snippet.coder(&mut plan.edit.pool).with_member(opcode, MemberRef { descriptor, ..append });
+                }
+                (_, &Typed::Int(value)) => _ = snippet.coder(&mut plan.edit.pool).int(value),
+                (instruction, new) => {
+                    let new = match Typed::pushed_by(instruction, &plan.class.pool)? {
+                        Some(Typed::Text(old)) => Typed::Text(edited_text(&old, 0, edits)),
+                        _ => new.clone(),
+                    };
+                    let constant = new.constant(&mut plan.edit.pool);
+                    snippet.coder(&mut plan.edit.pool).constant(constant);
+                }
+            }
+            replacements.insert(offset, snippet);
+        }
+        replace(plan, self.method, replacements)
+    }
+}
+
+/// Java's `String.hashCode`.
+fn hash(text: &str) -> i32 {
+    text.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
+}
+
+fn concatenation(plan: &ClassPlan<'_>, call_site: Index) -> Result<Option<BootstrapMethod>> {
+    let Constant::InvokeDynamic { bootstrap, .. } = plan.class.pool.get(call_site)? else { return Ok(None) };
+    let row = plan.class.bootstrap_methods()?.into_iter().nth(bootstrap.into());
+    Ok(row.filter(|row| {
+        row.method(&plan.class.pool).is_some_and(|it| it.owner == b"java/lang/invoke/StringConcatFactory")
+    }))
+}
+
+fn with_new_texts(plan: &mut ClassPlan<'_>, call_site: Index, edits: &BTreeMap<Operand, Edit>) -> Result<Index> {
+    let pool = &plan.class.pool;
+    let Some(mut row) = concatenation(plan, call_site)? else { return Ok(call_site) };
+    for (argument, index) in row.arguments.iter_mut().enumerate() {
+        if let Some(Typed::Text(old)) = Typed::of(pool.get(*index)?, pool)? {
+            *index = plan.edit.pool.add_string(&edited_text(&old, argument, edits));
+        }
+    }
+    add_call_site(plan, call_site, row)
+}
+
+fn edited_text(old: &[u8], argument: usize, edits: &BTreeMap<Operand, Edit>) -> Vec<u8> {
+    let mut text = old.to_vec();
+    for (operand, edit) in edits.iter().rev() {
+        if let (&Operand::Text { argument: edited, start }, Typed::Text(new)) = (operand, &edit.new)
+            && edited == argument
+        {
+            text.splice(start..start + edit.length, new.iter().copied());
+        }
+    }
+    text
+}
+
+fn with_new_keys(switch: &Switch, edits: &BTreeMap<Operand, Edit>) -> Result<Switch> {
+    let mut cases = BTreeMap::new();
+    for &(old, target) in switch.cases.iter().filter(|(_, target)| *target != switch.default) {
+        let key = if let Some(&Edit { new: Typed::Int(new), .. }) = edits.get(&Operand::Key(old)) { new } else { old };
+        if cases.insert(key, target).is_some() {
+            return Err(Error::refused("the value is a case of a switch, which has a case for the new value already"));
+        }
+    }
+    Ok(Switch { is_table: false, cases: cases.into_iter().collect(), default: switch.default })
+}
+
+/// A snippet has labels of its own, so it cannot hold a switch that jumps into the method's code.
+fn set_switch(plan: &mut ClassPlan<'_>, method: usize, offset: u32, switch: Switch) -> Result<()> {
+    let mut items = plan.body(method)?.0.items.iter_mut().skip_while(|item| **item != Item::Label(Label(offset)));
+    if let Some(item) = items.find(|item| matches!(item, Item::Instruction(_))) {
+        *item = Item::Instruction(Instruction::Switch(Box::new(switch)));
+    }
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! `constant`: replaces a number or a string in a method's code, or as a field's value.
+//!
+//! `value` is what a rule looks for and puts there. `code` finds it among the instructions, however it is encoded, and
+//! leaves out the numbers that `bookkeeping` knows to be a compiler's own. `field` does the same for a field.
+
+mod bookkeeping;
+mod code;
+mod field;
+mod value;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use code::MethodScan;
+use value::{Change, Value};
+
+use crate::Result;
+use crate::select::{Match, Targets};
+use crate::weave::keys::{Keys, Mistake};
+use crate::weave::{Action, ClassPlan, Mark, Selection, Severity};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ConstantKeys {
+    /// A number or a string to replace, as in { from = 30000, to = 5000 }.
+    constant: Change,
+}
+
+impl Keys for ConstantKeys {
+    const KEYS: &[&str] = &["constant"];
+    const TARGETS: Targets = Targets::METHOD.union(Targets::FIELD);
+
+    fn into_action(self, targets: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
+        let change = self.constant.checked().map_err(|message| Mistake::new("constant", message))?;
+        if matches!(change.from, Value::Integer(0 | 1)) && targets.contains(Targets::METHOD) {
+            let message = "0 and 1 cannot be told from `false` and `true` in code; replace the method with `mixin`";
+            return Err(Mistake::new("constant", message));
+        }
+        Ok(Some(Box::new(Constant(change))))
+    }
+}
+
+struct Constant(Change);
+
+impl Action for Constant {
+    fn name(&self) -> &'static str {
+        "constant"
+    }
+
+    fn sought_content(&self) -> Option<String> {
+        Some(self.0.from.to_string())
+    }
+
+    /// One instruction may hold several texts, so the changes of all rules to a method are made together.
+    fn edit(plan: &mut ClassPlan<'_>, selections: &[Selection<'_, Self>]) -> Result<()> {
+        let mut scans = BTreeMap::new();
+        plan.each_rule(selections, |plan, constant, matches| constant.find(plan, matches, &mut scans));
+        for (method, scan) in scans {
+            if let Err(error) = scan.apply(plan) {
+                plan.fail(plan.describe_method(method), &error);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Constant {
+    /// Only what holds the value counts as a match. A member that the rule names must hold it in one of its overloads.
+    fn find<'a>(
+        &self,
+        plan: &mut ClassPlan<'a>,
+        matches: &[Match],
+        scans: &mut BTreeMap<usize, MethodScan<'a>>,
+    ) -> Result<()> {
+        let (subject, rule) = (plan.subject, &plan.rules.rules[plan.rule]);
+        let hosts = (0..plan.class.methods.len()).map(|method| subject.host(method)).collect::<Result<Vec<_>>>()?;
+        let (mut holding, mut lacking) = (BTreeSet::new(), BTreeMap::new());
+        for matched in matches {
+            let Some((_, place)) = matched.place() else { continue };
+            let holds = match *matched {
+                Match::Field(field) => field::replace(plan, field, &self.0, scans),
+                Match::Method(method) => {
+                    // Its code includes its lambdas, and whatever else has been moved out of it.
+                    let mut parts = (0..hosts.len()).filter(|&part| part == method || hosts[part] == method);
+                    parts.try_fold(false, |holds, part| Ok(self.find_in(plan, part, scans)? || holds))
+                }
+                Match::Lambda(lambda) if let Some(body) = lambda.body => self.find_in(plan, body, scans),
+                _ => Ok(false),
+            };
+            let name = subject.member(place).map(|member| member.name);
+            match holds {
+                Ok(true) => _ = holding.insert(name),
+                Ok(false) => {
+                    plan.tally.discount(plan.rule);
+                    if !rule.optional && rule.query.spells_definition(subject, place) {
+                        lacking.entry(name).or_insert(place);
+                    }
+                }
+                Err(error) => plan.fail(subject.describe(place), &error),
+            }
+        }
+        for (_, place) in lacking.into_iter().filter(|(name, _)| !holding.contains(name)) {
+            plan.note(Severity::Error, subject.describe(place), format!("it does not hold {}", self.0.from));
+        }
+        Ok(())
+    }
+
+    /// Says whether the method holds the value, or did before an earlier run replaced it.
+    fn find_in<'a>(
+        &self,
+        plan: &mut ClassPlan<'a>,
+        method: usize,
+        scans: &mut BTreeMap<usize, MethodScan<'a>>,
+    ) -> Result<bool> {
+        let mark = Mark::new(&format!("constant {}", self.0.digest()));
+        if plan.has_mark(method, &mark) {
+            return Ok(true);
+        }
+        let holds = MethodScan::of(scans, plan, method)?.find(plan, &self.0)?;
+        if holds {
+            plan.add_mark(method, &mark);
+        }
+        Ok(holds)
+    }
+}

@@ -1,0 +1,115 @@
+//! `forbid`: fails the run, listing every use.
+
+mod position;
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+
+use position::position;
+
+use crate::Result;
+use crate::error::one_line;
+use crate::select::{ClassMention, Match, Targets};
+use crate::source::{Definition, describe_class};
+use crate::weave::editing::use_site::describe_use;
+use crate::weave::keys::{Keys, Mistake};
+use crate::weave::{Action, ClassPlan, Selection, Severity};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ForbidKeys {
+    /// Fail the run if there is any such use, and list them all. Give `true`, or the reason to print with each.
+    forbid: Ban,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected `true`, `false` or the reason as a string")]
+enum Ban {
+    Switch(bool),
+    Reason(String),
+}
+
+impl JsonSchema for Ban {
+    fn schema_name() -> Cow<'static, str> {
+        "Ban".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": ["boolean", "string"] })
+    }
+}
+
+impl Keys for ForbidKeys {
+    const KEYS: &[&str] = &["forbid"];
+    const TARGETS: Targets = Targets::ANY_USE;
+
+    fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
+        let reason = match self.forbid {
+            Ban::Switch(false) => return Ok(None),
+            Ban::Switch(true) => None,
+            // A finding is one line, however the reason is wrapped in the rule file.
+            Ban::Reason(text) => Some(one_line(&Vec::from_iter(text.split_whitespace()).join(" ")).to_string()),
+        };
+        match reason.as_deref() {
+            Some("") => Err(Mistake::new("forbid", "the reason is empty; write `true` to give none")),
+            Some(word @ ("true" | "false")) => Err(Mistake::new("forbid", format!("write `{word}` without quotes"))),
+            _ => Ok(Some(Box::new(Forbid { reason }))),
+        }
+    }
+}
+
+struct Forbid {
+    reason: Option<String>,
+}
+
+impl Action for Forbid {
+    fn name(&self) -> &'static str {
+        "forbid"
+    }
+
+    fn edit(plan: &mut ClassPlan<'_>, selections: &[Selection<'_, Self>]) -> Result<()> {
+        plan.each_rule(selections, |plan, forbid, matches| {
+            for matched in matches {
+                let (holder, offset, what) = match matched {
+                    Match::Site(site) => {
+                        (Definition::Method(site.method), Some(site.offset), describe_use(plan.class, site))
+                    }
+                    Match::Mention(mention) => (mention.holder, mention.offset, describe_mention(mention)),
+                    _ => continue,
+                };
+                if !is_removed(plan, holder, offset) {
+                    let position = position(plan.class, holder, offset);
+                    let reason = forbid.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+                    plan.note(
+                        Severity::Error,
+                        plan.subject.describe(holder),
+                        format!("{position}: {what} is forbidden{reason}"),
+                    );
+                }
+            }
+            Ok(())
+        });
+        Ok(())
+    }
+
+    fn needs_matches(&self) -> bool {
+        false
+    }
+}
+
+fn describe_mention(mention: &ClassMention) -> String {
+    let place = if mention.offset.is_some() { "" } else { " in its declaration" };
+    format!("the use of {}{place}", describe_class(&mention.class))
+}
+
+fn is_removed(plan: &ClassPlan<'_>, holder: Definition, offset: Option<u32>) -> bool {
+    let removals = &plan.removals;
+    match holder {
+        Definition::Class => false,
+        Definition::Field(field) => removals.fields.contains(&field),
+        Definition::Method(method) => {
+            removals.methods.contains(&method) || offset.is_some_and(|offset| removals.code.contains(&(method, offset)))
+        }
+    }
+}
