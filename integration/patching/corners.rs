@@ -1,7 +1,7 @@
 //! Initialisers, nested classes and helpers of a patch, from several compilers and among other rules.
 
 use super::{rules, sources, text};
-use crate::support::{Compiler, Jdk, Output, Sandbox, entries};
+use crate::support::{Compiler, Jdk, Output, Sandbox, entries, write_jar};
 
 /// The library and the program in `in`, and the patches in `patches`.
 fn sandbox(compiler: Compiler) -> Sandbox {
@@ -103,4 +103,26 @@ fn a_serialisable_target_keeps_its_id() {
     let before = sandbox.java("-cp in lib.A").succeeds().stdout;
     assert_eq!(sandbox.weave_and_run("in", &rules(&["class = 'lib.A'; mixin = 'fix.P'"]), "lib.A").stdout, before);
     assert_eq!(sandbox.report()["classes"]["changed"], 1);
+}
+
+#[test]
+fn each_version_of_a_class_in_a_multi_release_jar_is_patched() {
+    let main = |version: &str| {
+        format!(
+            r#"package lib; public class A {{ private static String version() {{ return "{version}"; }}
+                public static void main(String[] args) {{ System.out.print(version()); }} }}"#
+        )
+    };
+    let patch = r#"package fix; public class P { static native String original$version();
+        static String version() { return new Object() { public String toString() { return original$version().concat("!"); } }.toString(); } }"#;
+    let (sandbox, newer) = (Sandbox::with_java(&[&main("base"), patch]), Sandbox::with_java(&[&main("newer")]));
+    let mut jar = entries(sandbox.path("in"));
+    jar.insert("META-INF/MANIFEST.MF".into(), b"Manifest-Version: 1.0\r\nMulti-Release: true\r\n\r\n".into());
+    jar.insert("META-INF/versions/17/lib/A.class".into(), newer.read("in/lib/A.class"));
+    write_jar(sandbox.path("lib.jar"), &jar);
+    sandbox.rules(&rules(&["class = 'lib.A'; mixin = 'fix.P'", "class = 'fix.P'; remove = true"]));
+    sandbox.classweave("run lib.jar -o out.jar --verify --strict").succeeds();
+    assert!(entries(sandbox.path("out.jar")).keys().all(|name| !name.starts_with("fix/P")));
+    assert_eq!(sandbox.java("-cp out.jar lib.A").succeeds().stdout, "newer!");
+    assert_eq!(sandbox.java("-Djdk.util.jar.enableMultiRelease=false -cp out.jar lib.A").succeeds().stdout, "base!");
 }

@@ -1,7 +1,8 @@
 //! What `mixin` refuses or warns of. All the patches are compiled at once, each as `fix.P` and its number.
 
+use super::libraries::kotlin_classes;
 use super::rules;
-use crate::support::{Compiler, Jdk, Sandbox};
+use crate::support::{Compiler, Jdk, Sandbox, class_path, kotlin_library};
 
 const LIBRARY: &str = r#"package lib;
     public class Client extends Base {
@@ -156,4 +157,20 @@ fn a_lambda_is_too_new_for_java_7_and_the_rest_is_not() {
         ));
         assert_eq!(sandbox.weave_and_run("in", &rules(&["class = 'lib.A'; mixin = 'fix.Plain'"]), "lib.A").stdout, "9");
     }
+}
+
+#[test]
+fn the_old_code_of_a_kotlin_function_may_live_on() {
+    let patches = "package fix; class Inline { static void shout(String text) {} }
+        class Resumed { static native Object original$awaitCancellation(kotlin.coroutines.Continuation<?> next);
+            static Object awaitCancellation(kotlin.coroutines.Continuation<?> next) { return original$awaitCancellation(next); } }";
+    let (sandbox, stdlib) = (Sandbox::new(), kotlin_library("kotlin-stdlib"));
+    let patches = Compiler::java(Jdk::V8).libraries([&stdlib]).source("fix/Patches.java", patches).compile();
+    let weave =
+        |input, rule| sandbox.weave(input, &rules(&[rule])).arg("--classpath").arg(class_path([&patches, &stdlib]));
+    let inline = weave(kotlin_classes(), "class = 'app.Main'; mixin = 'fix.Inline'").succeeds();
+    inline.stderr_has("it replaces a Kotlin inline function");
+    let coroutines = kotlin_library("kotlinx-coroutines-core-jvm");
+    let resumed = weave(coroutines, "class = 'kotlinx.coroutines.DelayKt'; mixin = 'fix.Resumed'").exits_with(1);
+    resumed.stderr_has("its old code would resume in the patch");
 }

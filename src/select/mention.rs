@@ -61,10 +61,8 @@ impl Selector {
     /// Most classes have no word of the name in their constant pool, and need not be walked.
     fn may_be_named_in(&self, class: &ClassView<'_>) -> bool {
         // A signature has a class that is nested in a generic one in two parts.
-        let longest_part =
-            |word: &[u8]| word.split(|byte| b"/$".contains(byte)).max_by_key(|part| part.len()).map(Vec::from);
-        let occurs =
-            |word: &Vec<u8>| longest_part(word).is_none_or(|part| memmem::find(class.pool.bytes(), &part).is_some());
+        let is_there = |part: &[u8]| memmem::find(class.pool.bytes(), part).is_some();
+        let occurs = |word: &Vec<u8>| word.split(|byte| b"/$".contains(byte)).all(is_there);
         self.class_words().is_none_or(|words| words.iter().any(occurs))
     }
 

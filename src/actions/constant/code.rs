@@ -1,4 +1,4 @@
-//! Finds a value in one method's instructions, and writes the new ones.
+//! Finds a value in one method's instructions.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -7,11 +7,8 @@ use std::ops::Range;
 use super::bookkeeping::{Surroundings, is_default_stub};
 use super::value::{Change, Typed, Value};
 use crate::classfile::tables::BootstrapMethod;
-use crate::classfile::{Constant, Constants, Index, Instruction, Kind, Label, MemberRef, Switch, mutf8, op};
-use crate::code::{Item, Local, Snippet};
+use crate::classfile::{Constant, Constants, Index, Instruction, Switch, mutf8};
 use crate::source::Subject;
-use crate::weave::editing::handles::add_call_site;
-use crate::weave::editing::use_site::{Replacements, replace};
 use crate::weave::{ClassPlan, Severity};
 use crate::{Error, Result};
 
@@ -20,7 +17,7 @@ const RECIPE_TAGS: [u8; 2] = [1, 2];
 
 /// One value in an instruction.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Operand {
+pub enum Operand {
     /// What it pushes or adds.
     Only,
     /// A switch's key.
@@ -29,21 +26,21 @@ enum Operand {
     Text { argument: usize, start: usize },
 }
 
-struct Edit {
-    rule: usize,
-    new: Typed,
+pub struct Edit {
+    pub rule: usize,
+    pub new: Typed,
     /// How many bytes of a text it replaces.
-    length: usize,
+    pub length: usize,
 }
 
 /// A method's instructions, and what the rules have found to change in them.
 pub struct MethodScan<'a> {
     subject: &'a Subject<'a>,
-    method: usize,
-    offsets: Vec<u32>,
+    pub method: usize,
+    pub offsets: Vec<u32>,
     pub instructions: Vec<Instruction>,
     /// By the position of the instruction.
-    edits: BTreeMap<usize, BTreeMap<Operand, Edit>>,
+    pub edits: BTreeMap<usize, BTreeMap<Operand, Edit>>,
 }
 
 impl<'a> MethodScan<'a> {
@@ -248,54 +245,6 @@ impl<'a> MethodScan<'a> {
         edits.insert(operand, Edit { rule: plan.rule, new, length });
         Ok(())
     }
-
-    /// Writes the new instructions, but for those that another rule removes.
-    pub fn apply(self, plan: &mut ClassPlan<'_>) -> Result<()> {
-        let mut replacements = Replacements::new();
-        for (&position, edits) in &self.edits {
-            let offset = self.offsets[position];
-            let Some(first) = edits.values().next() else { continue };
-            plan.rule = first.rule;
-            if plan.removals.methods.contains(&self.method) || plan.is_taken(self.method, offset) {
-                continue;
-            }
-            plan.has_dropped_text = true;
-            let mut snippet = Snippet::default();
-            match (&self.instructions[position], &first.new) {
-                (Instruction::Switch(switch), _) => {
-                    set_switch(plan, self.method, offset, with_new_keys(switch, edits)?)?;
-                    continue;
-                }
-                (&Instruction::InvokeDynamic(call_site), _) => {
-                    let call_site = with_new_texts(plan, call_site, edits)?;
-                    snippet.coder(&mut plan.edit.pool).instruction(Instruction::InvokeDynamic(call_site));
-                }
-                (&Instruction::Increment(slot, _), &Typed::Int(amount)) => {
-                    let (mut code, local) = (snippet.coder(&mut plan.edit.pool), Local { slot, kind: Kind::Int });
-                    match i16::try_from(amount) {
-                        Ok(amount) => code.instruction(Instruction::Increment(slot, amount)),
-                        Err(_) => code.load(local).int(amount).op(op::IADD).store(local),
-                    };
-                }
-                (&Instruction::Invoke(opcode, append), _) => {
-                    let append = plan.class.pool.member(append)?;
-                    let descriptor = &[b"(Ljava/lang/String;", &append.descriptor[2..]].concat();
-                    snippet.coder(&mut plan.edit.pool).with_member(opcode, MemberRef { descriptor, ..append });
-                }
-                (_, &Typed::Int(value)) => _ = snippet.coder(&mut plan.edit.pool).int(value),
-                (instruction, new) => {
-                    let new = match Typed::pushed_by(instruction, &plan.class.pool)? {
-                        Some(Typed::Text(old)) => Typed::Text(edited_text(&old, 0, edits)),
-                        _ => new.clone(),
-                    };
-                    let constant = new.constant(&mut plan.edit.pool);
-                    snippet.coder(&mut plan.edit.pool).constant(constant);
-                }
-            }
-            replacements.insert(offset, snippet);
-        }
-        replace(plan, self.method, replacements)
-    }
 }
 
 /// Java's `String.hashCode`.
@@ -303,53 +252,11 @@ fn hash(text: &str) -> i32 {
     text.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
 }
 
-fn concatenation(plan: &ClassPlan<'_>, call_site: Index) -> Result<Option<BootstrapMethod>> {
+/// The call site's row of `BootstrapMethods`, if it concatenates strings.
+pub fn concatenation(plan: &ClassPlan<'_>, call_site: Index) -> Result<Option<BootstrapMethod>> {
     let Constant::InvokeDynamic { bootstrap, .. } = plan.class.pool.get(call_site)? else { return Ok(None) };
     let row = plan.class.bootstrap_methods()?.into_iter().nth(bootstrap.into());
     Ok(row.filter(|row| {
         row.method(&plan.class.pool).is_some_and(|it| it.owner == b"java/lang/invoke/StringConcatFactory")
     }))
-}
-
-fn with_new_texts(plan: &mut ClassPlan<'_>, call_site: Index, edits: &BTreeMap<Operand, Edit>) -> Result<Index> {
-    let pool = &plan.class.pool;
-    let Some(mut row) = concatenation(plan, call_site)? else { return Ok(call_site) };
-    for (argument, index) in row.arguments.iter_mut().enumerate() {
-        if let Some(Typed::Text(old)) = Typed::of(pool.get(*index)?, pool)? {
-            *index = plan.edit.pool.add_string(&edited_text(&old, argument, edits));
-        }
-    }
-    add_call_site(plan, call_site, row)
-}
-
-fn edited_text(old: &[u8], argument: usize, edits: &BTreeMap<Operand, Edit>) -> Vec<u8> {
-    let mut text = old.to_vec();
-    for (operand, edit) in edits.iter().rev() {
-        if let (&Operand::Text { argument: edited, start }, Typed::Text(new)) = (operand, &edit.new)
-            && edited == argument
-        {
-            text.splice(start..start + edit.length, new.iter().copied());
-        }
-    }
-    text
-}
-
-fn with_new_keys(switch: &Switch, edits: &BTreeMap<Operand, Edit>) -> Result<Switch> {
-    let mut cases = BTreeMap::new();
-    for &(old, target) in switch.cases.iter().filter(|(_, target)| *target != switch.default) {
-        let key = if let Some(&Edit { new: Typed::Int(new), .. }) = edits.get(&Operand::Key(old)) { new } else { old };
-        if cases.insert(key, target).is_some() {
-            return Err(Error::refused("the value is a case of a switch, which has a case for the new value already"));
-        }
-    }
-    Ok(Switch { is_table: false, cases: cases.into_iter().collect(), default: switch.default })
-}
-
-/// A snippet has labels of its own, so it cannot hold a switch that jumps into the method's code.
-fn set_switch(plan: &mut ClassPlan<'_>, method: usize, offset: u32, switch: Switch) -> Result<()> {
-    let mut items = plan.body(method)?.0.items.iter_mut().skip_while(|item| **item != Item::Label(Label(offset)));
-    if let Some(item) = items.find(|item| matches!(item, Item::Instruction(_))) {
-        *item = Item::Instruction(Instruction::Switch(Box::new(switch)));
-    }
-    Ok(())
 }

@@ -1,11 +1,13 @@
 //! `constant`: replaces a number or a string in a method's code, or as a field's value.
 //!
 //! `value` is what a rule looks for and puts there. `code` finds it among the instructions, however it is encoded, and
-//! leaves out the numbers that `bookkeeping` knows to be a compiler's own. `field` does the same for a field.
+//! leaves out the numbers that `bookkeeping` knows to be a compiler's own. `rewrite` then replaces it. `field` does
+//! the same for a field.
 
 mod bookkeeping;
 mod code;
 mod field;
+mod rewrite;
 mod value;
 
 use std::collections::{BTreeMap, BTreeSet};

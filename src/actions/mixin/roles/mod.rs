@@ -1,0 +1,126 @@
+//! What each member of a patch is to the target. Whatever a new version of the target could undo in silence is refused.
+//!
+//! `fields` and `methods` decide on one member at a time, with the questions that they share in `judge`.
+
+mod fields;
+mod judge;
+mod methods;
+
+pub use fields::is_zero;
+use judge::Judge;
+
+use super::Addition;
+use super::patch::Patch;
+use crate::Result;
+use crate::classfile::references::Usage;
+use crate::classfile::{Flags, Member};
+use crate::jvm::{NameAndType, Use, each_use};
+use crate::source::{Subject, describe_class};
+use crate::weave::Patching;
+
+/// The private methods that the JDK looks up by name.
+const CALLED_BY_THE_JDK: [&[u8]; 6] =
+    [b"readObject", b"writeObject", b"readObjectNoData", b"readResolve", b"writeReplace", b"$deserializeLambda$"];
+
+/// Positions are those in the target.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// It is not copied: an initialiser, or something that only made the patch a class of its own.
+    Dropped,
+    /// It stands for a member that the target declares, or else inherits.
+    StandIn(Option<usize>),
+    Replaces(usize),
+    /// It stands for the code that this method had.
+    Original(usize),
+    Added,
+}
+
+/// A member of the patch, with the name and descriptor that it has in the target.
+pub struct Placed {
+    pub role: Role,
+    pub name: Vec<u8>,
+    pub descriptor: Vec<u8>,
+}
+
+/// In the order of the patch's members.
+pub struct Roles {
+    pub fields: Vec<Placed>,
+    pub methods: Vec<Placed>,
+}
+
+impl Roles {
+    pub fn decide(patching: &mut Patching<'_, '_>, patch: &Patch<'_>, adds: &[Addition]) -> Result<Self> {
+        let target = patching.subject;
+        let subject = Subject::new(&patch.class, target.input, target.lookup);
+        let judge =
+            Judge { target, edit: &patching.edit, patch, subject: &subject, adds, shown: describe_class(patch.target) };
+        let (mut roles, mut errors) = (Self { fields: Vec::new(), methods: Vec::new() }, Vec::new());
+        let methods = patch.class.methods.iter().enumerate().map(|(position, method)| (Some(position), method));
+        for (position, member) in patch.class.fields.iter().map(|field| (None, field)).chain(methods) {
+            let descriptor = patch.translated(member.descriptor, Usage::Descriptor)?;
+            let mut placed = Placed { role: Role::Dropped, name: member.name.to_vec(), descriptor };
+            match position.map_or_else(|| judge.field(member, &placed), |position| judge.method(position, &placed)) {
+                Ok(role) => placed.role = role,
+                Err(error) => errors.push((patch.describe(member), error.to_string())),
+            }
+            judge.choose_name(&mut placed);
+            (if position.is_some() { &mut roles.methods } else { &mut roles.fields }).push(placed);
+        }
+        if errors.is_empty() {
+            errors.extend(
+                adds.iter().filter_map(|it| Some((describe_class(patch.class.name), roles.why_spare(patch, it)?))),
+            );
+        }
+        errors.into_iter().for_each(|(member, reason)| patching.refuse(member, reason));
+        roles.warn(patching, patch)?;
+        Ok(roles)
+    }
+
+    fn why_spare(&self, patch: &Patch<'_>, addition: &Addition) -> Option<String> {
+        let members = patch.class.fields.iter().zip(&self.fields).chain(patch.class.methods.iter().zip(&self.methods));
+        let named =
+            Vec::from_iter(members.filter(|(member, placed)| addition.names(member, placed)).map(|it| it.1.role));
+        let text = &addition.text;
+        if named.is_empty() {
+            Some(format!("`{text}` in `adds` names nothing in the patch"))
+        } else if !named.contains(&Role::Added) {
+            Some(format!("`{text}` is in `adds`, but {} has it already", describe_class(patch.target)))
+        } else {
+            None
+        }
+    }
+
+    fn warn(&self, patching: &mut Patching<'_, '_>, patch: &Patch<'_>) -> Result<()> {
+        let mut used = Vec::new();
+        for class in patch.classes() {
+            each_use(class, |_, it| {
+                used.extend(if let Use::Member { member, .. } = it { Some(NameAndType::from(member)) } else { None });
+                Ok(())
+            })?;
+        }
+        for (method, placed) in patch.class.methods.iter().zip(&self.methods) {
+            let is_unused = method.access.only(Flags::PRIVATE | Flags::SYNTHETIC) == Flags::PRIVATE
+                && !used.contains(&method.into())
+                && !CALLED_BY_THE_JDK.contains(&method.name)
+                && method.attributes.named(&patch.class.pool, "RuntimeVisibleAnnotations").is_none();
+            match placed.role {
+                Role::Added if is_unused => {
+                    let target = describe_class(patch.target);
+                    patching.warn(patch.describe(method), format!("it replaces nothing in {target}, and the patch never calls it"));
+                }
+                Role::Replaces(position) if patching.subject.is_inline(position) => patching.warn(
+                    patch.describe(method),
+                    "it replaces a Kotlin inline function: code that is already compiled keeps its copies of the old one",
+                ),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Addition {
+    fn names(&self, member: &Member<'_>, placed: &Placed) -> bool {
+        [member.descriptor, &placed.descriptor].iter().any(|it| self.selector.matches_member(member.name, it))
+    }
+}
