@@ -21,6 +21,7 @@ mod linking;
 mod manual;
 mod nesting;
 mod overlay;
+mod patching;
 mod paths;
 mod person;
 mod probes;

@@ -54,7 +54,7 @@ impl Run<'_> {
 
     /// The paths that a file gets: its own, unless it is a resource of a package that `rename` moves.
     fn targets(&self, job: &Job<'_>, lookup: &Lookup<'_>) -> Result<Vec<String>> {
-        let relocation = self.weaver.program(lookup).relocation()?;
+        let relocation = self.weaver.in_program(lookup, |program| program.relocation())?;
         let holder = job.inputs[0].file.directory.as_deref();
         Ok(match holder.and_then(|holder| relocation.placement(holder, &job.target)) {
             Some(Placement { new, stays }) => stays.then(|| job.target.clone()).into_iter().chain(new).collect(),
@@ -83,7 +83,7 @@ impl Run<'_> {
         if let Some(format) = format {
             let errors = format.broken_links(self.weaver, &lookup, &job.target, &content)?;
             summary.findings.notes.extend(errors.into_iter().map(|note| (job.source(), note)));
-            let rewritten = format.rewritten(&self.weaver.program(&lookup), &job.target, &content);
+            let rewritten = self.weaver.in_program(&lookup, |program| format.rewritten(program, &job.target, &content));
             new = rewritten.map_err(|error| error.in_file(job.source()))?;
         }
         let (target, content) = new.unwrap_or((job.target.clone(), content));

@@ -106,7 +106,7 @@ impl<'a> ArchiveRewrite<'a> {
             return Ok(BTreeMap::new());
         }
         let lookup = self.run.hierarchy.lookup();
-        let relocation = self.run.weaver.program(&lookup).relocation()?;
+        let relocation = self.run.weaver.in_program(&lookup, |program| program.relocation())?;
         if let Some(memo) = self.memo {
             memo.depend_on(lookup.into_answers());
         }
@@ -202,7 +202,7 @@ impl<'a> ArchiveRewrite<'a> {
         let (path, content) = (entry.path(), entry.read()?);
         let errors = format.broken_links(self.run.weaver, &lookup, &path, &content)?;
         piece.findings.notes.extend(errors.into_iter().map(|note| (self.place_of(index).to_string(), note)));
-        let renamed = format.rewritten(&self.run.weaver.program(&lookup), &path, &content);
+        let renamed = self.run.weaver.in_program(&lookup, |program| format.rewritten(program, &path, &content));
         let renamed = renamed.map_err(|error| error.in_file(self.place_of(index)))?;
         if let Some(memo) = self.memo {
             memo.depend_on(lookup.into_answers());

@@ -5,6 +5,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use foldhash::HashMap;
 
+use super::patching::PatchFact;
 use super::program::Reshaped;
 use super::reach::AddedMembers;
 use super::recursion::Reentries;
@@ -20,10 +21,11 @@ pub(super) enum Question {
     AddedMembers,
     Recursion,
     Relocation,
+    Patch,
 }
 
 impl Question {
-    pub const ALL: [Self; 4] = [Self::Shape, Self::AddedMembers, Self::Recursion, Self::Relocation];
+    pub const ALL: [Self; 5] = [Self::Shape, Self::AddedMembers, Self::Recursion, Self::Relocation, Self::Patch];
 
     pub fn depth(self) -> Depth {
         Depth::Derived(self as u8)
@@ -36,6 +38,7 @@ pub(super) struct Facts {
     pub added_members: Remembered<AddedMembers>,
     pub reentries: Remembered<Reentries>,
     pub relocation: Remembered<Relocation>,
+    pub patches: Remembered<PatchFact>,
 }
 
 /// The facts about the hierarchy that was last asked about. A watcher has a new one for each run.
