@@ -1,7 +1,5 @@
 //! Archives within archives: Spring Boot, war, aar and distributions.
 
-use std::path::PathBuf;
-
 use super::{holds_runtime, jar_bytes};
 use crate::support::greeter::*;
 use crate::support::*;

@@ -100,7 +100,9 @@ fn a_warm_run_follows_a_resource_that_comes_or_goes() {
 fn folders_that_are_no_packages_stay() {
     let sandbox = Sandbox::with_java(&["package lib; public class Main {}"]);
     sandbox.copy("in", "site/WEB-INF/classes");
-    ["site/lib/page.js", "site/WEB-INF/classes/lib/own.txt", "dist/lib/README"].map(|path| sandbox.write(path, ""));
+    for path in ["site/lib/page.js", "site/WEB-INF/classes/lib/own.txt", "dist/lib/README"] {
+        sandbox.write(path, "");
+    }
     sandbox.jar("dist/lib/site.war", "site", None);
     sandbox.jar("dist/lib/main.jar", "in", None);
     sandbox.weave("dist", &shade("")).succeeds();

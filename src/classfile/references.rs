@@ -21,7 +21,6 @@ pub enum Usage {
     Possible,
     /// The text of a string constant, or a string in an annotation.
     Literal,
-    // These two occur only within the pool.
     ClassName,
     PackageName,
 }
@@ -59,6 +58,7 @@ enum LayoutItem {
     Value,
     Frame,
     Attributes,
+    ScalaInlineInfo,
 }
 
 use LayoutItem::{List, One, ShortList, Skip};
@@ -70,7 +70,8 @@ const PLAINS: LayoutItem = List(&[PLAIN]);
 fn layout(name: &[u8], is_nested: bool) -> Option<&'static [LayoutItem]> {
     Some(match name {
         b"Synthetic" | b"Deprecated" | b"SourceDebugExtension" | b"LineNumberTable" | b"BootstrapMethods" => &[],
-        b"CharacterRangeTable" | b"ModuleResolution" => &[],
+        b"CharacterRangeTable" | b"ModuleResolution" | b"Scala" | b"ScalaSig" | b"TASTY" => &[],
+        b"ScalaInlineInfo" => &[LayoutItem::ScalaInlineInfo],
         _ if name.starts_with(b"classweave:") => &[],
         b"ConstantValue" | b"SourceFile" | b"NestHost" | b"ModuleMainClass" | b"ModuleTarget" => &[PLAIN],
         b"Exceptions" | b"NestMembers" | b"PermittedSubclasses" | b"ModulePackages" => &[PLAINS],
@@ -163,7 +164,25 @@ impl<'a> ReferenceWalk<'_, 'a> {
             LayoutItem::Value => self.value(cursor, Usage::Plain, 0),
             LayoutItem::Frame => self.frame(cursor),
             LayoutItem::Attributes => Attributes::read(cursor)?.try_for_each(|attribute| self.attribute(attribute)),
+            LayoutItem::ScalaInlineInfo => self.scala_inline_info(cursor),
         })
+    }
+
+    /// As `InlineInfoAttribute` of the Scala 2 compiler writes it.
+    fn scala_inline_info(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
+        const HAS_SELF_TYPE: u8 = 1 << 1;
+        const HAS_ABSTRACT_METHOD: u8 = 1 << 2;
+        let (version, flags) = (cursor.u8()?, cursor.u8()?);
+        if version != 1 {
+            return Err(Error::malformed(format!("ScalaInlineInfo has the version {version}")));
+        }
+        if flags & HAS_SELF_TYPE != 0 {
+            self.one(cursor, Usage::ClassName)?;
+        }
+        if flags & HAS_ABSTRACT_METHOD != 0 {
+            self.parts(cursor, &[PLAIN, One(Usage::Descriptor)])?;
+        }
+        self.parts(cursor, &[List(&[PLAIN, One(Usage::Descriptor), Skip(1)])])
     }
 
     fn attribute(&mut self, Attribute { name, data }: Attribute<'a>) -> Result<()> {

@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
     let started = Instant::now();
-    let mut set = args.run.rules.load()?;
+    let mut set = args.run.load_rules()?;
     if args.no_output {
         set.run.output = None;
     }

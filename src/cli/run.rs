@@ -17,7 +17,7 @@ use super::precious::Precious;
 use super::verify::describe_unchecked;
 use crate::error::one_line;
 use crate::pipeline::{self, Options, Progress, Report};
-use crate::rules::{RuleSet, RuntimeChoice};
+use crate::rules::{self, RuleSet, RuntimeChoice};
 use crate::store::{DEFAULT_CACHE, write_atomically};
 use crate::weave::{FrameChoice, Weaver};
 use crate::{Error, ErrorKind, Result};
@@ -86,7 +86,7 @@ pub struct Args {
 
 pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Result<Status> {
     let started = Instant::now();
-    let rules = args.rules.load()?;
+    let rules = args.load_rules()?;
     let settings = Settings::new(args, rules, Purpose::Write, jobs, console)?;
     let report = settings.run()?;
     settings.tell(&report, started)
@@ -96,6 +96,19 @@ impl Args {
     /// With every other option left to the rule file.
     pub(super) fn new(inputs: Vec<PathBuf>, rules: RuleArgs, class_path: ClassPathArgs) -> Self {
         Self { inputs, rules, class_path, ..Self::default() }
+    }
+
+    /// An overlay is work enough for a run, so the default rule file may then be absent.
+    pub(super) fn rule_files(&self) -> Vec<PathBuf> {
+        let mut files = self.rules.files();
+        if self.rules.is_default() && !self.overlays.is_empty() {
+            files.retain(|file| file.exists());
+        }
+        files
+    }
+
+    pub(super) fn load_rules(&self) -> Result<RuleSet> {
+        self.rules.add_probes(rules::load(&self.rule_files())?)
     }
 }
 
@@ -139,7 +152,8 @@ impl Settings {
         if inputs.is_empty() {
             return Err(usage("no input is given: name one, or set `inputs` in the rule file's [run] table"));
         }
-        if let Some(file) = empty_files.first().filter(|_| weave_options.frames != FrameChoice::All) {
+        let has_other_work = weave_options.frames == FrameChoice::All || !args.overlays.is_empty();
+        if !has_other_work && let Some(file) = empty_files.first() {
             let cause = "it is empty, as a failed save leaves a file; if no rules are meant, write `rule = []` in it";
             return Err(Error::refused(cause).in_file(file));
         }

@@ -24,7 +24,7 @@ impl Watched {
         let paths = class_paths.flat_map(std::env::split_paths).filter(|path| !path.as_os_str().is_empty());
         let paths: Vec<PathBuf> =
             paths.map(|path| if path.ends_with("*") { path.with_file_name(".") } else { path }).collect();
-        Self { read: BTreeSet::new(), written: written_paths(options)? }.with(options.inputs.iter().chain(&paths))
+        Self { read: BTreeSet::new(), written: written_paths(options)? }.with(options.sources().iter().chain(&paths))
     }
 
     pub fn with<'p>(mut self, paths: impl Iterator<Item = &'p PathBuf>) -> Result<Self> {

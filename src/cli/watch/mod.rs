@@ -152,7 +152,7 @@ impl Session<'_> {
         let named = self.args.run.rules.files();
         loop {
             self.watcher.watch(&self.watched).map_err(Trouble::Watching)?;
-            let (read, loaded) = match rules::load(&named) {
+            let (read, loaded) = match rules::load(&self.args.run.rule_files()) {
                 Ok(set) => (set.files.clone(), self.settings(set).map_err(Trouble::Options)),
                 Err(mistakes) => (mistakes.files.clone(), Err(Trouble::Files(mistakes.into()))),
             };

@@ -37,6 +37,7 @@ classes![
     "Output$1",
     "Output$2",
     "Output",
+    "Preloader",
     "Privacy",
     "Probes$1",
     "Probes",

@@ -63,6 +63,7 @@ public final class Libraries {
 
     private static void script() {
         try (Context context = Context.enter()) {
+            context.setLanguageVersion(Context.VERSION_ES6);
             context.setOptimizationLevel(9);
             Scriptable scope = context.initStandardObjects();
             String source = "function twice(n) { return 2 * n }"

@@ -1,15 +1,12 @@
 package dev.classweave.runtime;
 
 import java.io.File;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Writes what was recorded when the JVM exits, and never holds that up for long. */
 final class Exit implements Runnable {
-    /** The classes that may be needed after a container has closed the class loader. */
-    private static final String NEEDED_LATE =
-            "Android Background Background$1 Destination Destination$Content Exit$1 Exit$2 Exit$2$1 Histogram Log"
-                    + " Output$1 Output$2 Profile Profile$Method Profile$Stack ProfileText Refresher Sinks Text Timeline";
     /** How long the program's own hooks get to make their first timed call, and then to end. */
     private static final long HOOK_START_MILLIS = 5;
 
@@ -99,9 +96,9 @@ final class Exit implements Runnable {
     /** Null if the JDK will not make one. */
     private static Thread hookForPassingLoader() {
         try {
-            for (String name : NEEDED_LATE.split(" ")) Class.forName("dev.classweave.runtime." + name);
+            Preloader.loadAllUsedBy(Exit.class);
             return WeakHook.of(get(), "classweave-exit", Destination.claims());
-        } catch (ReflectiveOperationException | LinkageError | RuntimeException unsupported) {
+        } catch (IOException | ReflectiveOperationException | LinkageError | RuntimeException unsupported) {
             return null;
         }
     }
