@@ -10,6 +10,7 @@ mod incremental;
 mod jobs;
 mod lab;
 mod peers;
+mod shading;
 mod shapes;
 mod table;
 
@@ -18,7 +19,7 @@ use lab::Lab;
 /// A group of measurements, which adds its rows to the table.
 type Part = fn(&mut Lab);
 
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 10] = [
     ("corpus", jobs::corpus),
     ("frames", jobs::all_frames),
     ("selective", jobs::selective),
@@ -27,6 +28,7 @@ const PARTS: [(&str, Part); 9] = [
     ("threads", jobs::threads),
     ("copies", jobs::ten_copies),
     ("shapes", shapes::all),
+    ("shading", shading::beside_maven_shade),
     ("incremental", incremental::all),
 ];
 

@@ -82,6 +82,35 @@ fn the_rest_of_a_working_directory_is_neither_copied_nor_judged() {
 }
 
 #[test]
+fn a_folder_of_resources_in_the_working_directory_can_be_walked() {
+    let sandbox = Sandbox::with_java(&[r#"package a; import java.nio.file.*; public class Walker {
+        public static void main(String[] args) throws Exception {
+            System.out.print(Files.walk(Path.of(Walker.class.getResource("/db").toURI())).filter(Files::isRegularFile).count()); } }"#]);
+    sandbox.write("in/db/steps/one.sql", "");
+    assert_eq!(exec(&sandbox, "--log a.**", "a.Walker").current_dir(sandbox.path("in")).succeeds().stdout, "1");
+}
+
+#[test]
+fn the_libraries_of_an_unpacked_boot_jar_are_woven_from_its_own_directory() {
+    let sandbox = Sandbox::with_java(&[READER]);
+    write_jar(sandbox.path("in/BOOT-INF/lib/greeter.jar"), part("lib/"));
+    exec(&sandbox, "--strict --log lib.**", "a.Reader").current_dir(sandbox.path("in")).succeeds();
+}
+
+#[test]
+fn a_file_that_the_program_has_replaced_does_not_hide_the_original() {
+    let sandbox = Sandbox::with_java(&[r#"package a; import java.nio.file.*; public class Saver {
+        public static void main(String[] args) throws Exception {
+            Path jar = Path.of(Saver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+            Path draft = Files.writeString(jar.resolveSibling("draft"), "new");
+            Files.move(draft, jar.resolveSibling("state.txt"), StandardCopyOption.ATOMIC_MOVE); } }"#]);
+    sandbox.jar("home/app.jar", "in", Some("a.Saver"));
+    sandbox.write("home/state.txt", "old");
+    exec(&sandbox, "--log a.**", "-jar home/app.jar").succeeds();
+    exec(&sandbox, "--log a.**", "-jar home/app.jar").exits_with(1).stderr_has("home/state.txt: the program saved");
+}
+
+#[test]
 fn old_copies_go_but_not_those_in_use_nor_what_a_program_made() {
     let sandbox = installed();
     let start = |rules: &str| exec(&sandbox, rules, "-cp in a.Home").arg(sandbox.path("home/conf/app.conf"));

@@ -32,6 +32,17 @@ fn input_and_the_exit_status_pass_through() {
 }
 
 #[test]
+fn the_jvm_does_not_outlive_an_exec_that_is_killed() {
+    let (sandbox, mut rest) = (Sandbox::with_java(&[SERVER]), String::new());
+    let mut command = exec(&sandbox, "-q --time a.** --html page.html", "-cp in a.Server").into_command();
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let (_open, mut output) = (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()));
+    output.read_line(&mut rest).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(output.read_line(&mut rest).unwrap(), 0, "the pipe closes when the JVM has gone");
+}
+
+#[test]
 fn the_page_is_drawn_after_a_signal() {
     let sandbox = Sandbox::with_java(&[SERVER]);
     // Ctrl-C reaches the whole group.

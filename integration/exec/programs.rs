@@ -62,6 +62,10 @@ fn a_modular_program_is_woven_however_its_modules_are_named() {
     sandbox.copy(app, "mods/app");
     sandbox.write("mods/notes.txt", "no module");
     write_jar(sandbox.path("automatic/lib-1.0.jar"), part("lib/"));
+    // The program needs neither of these, which share a package.
+    for unused in ["mods/one.jar", "mods/two.jar"] {
+        sandbox.jar(unused, java(&[("Unused.java", "package unused; class Unused {}")]), None);
+    }
 
     assert_probed(&exec(&sandbox, LOG, "-p mods -m app/app.Main").succeeds(), "hello");
     let listed = format!("--module-path={}", class_path(["mods/app", "automatic/lib-1.0.jar"]).display());
@@ -70,6 +74,10 @@ fn a_modular_program_is_woven_however_its_modules_are_named() {
     assert_probed(&exec(&sandbox, LOG, "-p mods/lib.jar --add-modules lib -jar main.jar").succeeds(), "hello");
     exec(&sandbox, "--time lib.** --html profile.html", "-p mods --module app/app.Main").succeeds();
     assert!(sandbox.text("profile.html").contains("lib.Greeter::greet"));
+
+    sandbox.classweave("run --log lib.** mods/lib.jar -o woven/lib.jar").succeeds();
+    let woven = format!("-p {} -m app/app.Main", class_path(["mods/app", "woven"]).display());
+    exec(&sandbox, LOG, &woven).exits_with(1).stderr_has("lib.jar: this module is woven already");
 }
 
 /// It finds its standard library by the path of its own jar.

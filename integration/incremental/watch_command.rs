@@ -61,6 +61,27 @@ fn any_signal_that_ends_the_watch_ends_the_whole_command() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn an_orphan_with_no_environment_is_ended_too() {
+    let sandbox = project();
+    let orphan = "env -i /bin/sh -c 'echo $$ >>ids; exec sleep 100' &";
+    let mut watch = Watch::start(sandbox.classweave("watch in -o out --restart --exec").arg(orphan));
+    eventually(|| living(&sandbox) == [true]);
+    assert!(watch.signal("INT").success());
+    assert_eq!(living(&sandbox), [false]);
+}
+
+#[test]
+fn a_log_on_the_class_path_does_not_restart_the_command() {
+    let sandbox = project();
+    sandbox.write("home/server.log", "");
+    let server = "for i in 1 2 3 4 5; do echo $$ >>home/server.log; sleep 0.1; done; echo served >&2";
+    let watch = Watch::start(sandbox.classweave("watch in -o out --classpath home --restart --exec").arg(server));
+    watch.says("served");
+    assert_eq!(sandbox.text("home/server.log").lines().count(), 5);
+}
+
 #[test]
 fn a_command_is_asked_to_end_before_it_is_killed() {
     let sandbox = project();

@@ -42,3 +42,12 @@ fn a_call_counts_once_where_its_method_is_timed_too() {
         assert_eq!(Profile::read(sandbox.path("profile.json")).method("a.Main::down").calls, 3, "{targets}");
     }
 }
+
+#[test]
+fn a_serialisable_method_reference_gets_no_probe() {
+    let sandbox = Sandbox::with_java(&["package a; public class Main { static void work() {}
+        public static void main(String[] x) { ((Runnable & java.io.Serializable) Main::work).run(); work(); } }"]);
+    let output = sandbox.weave("in", "rule = [{ call = 'a.Main::work', log = true }]").succeeds();
+    output.stderr_has("it is serialisable, and its stored form would change");
+    assert_eq!(sandbox.java("-cp out a.Main").succeeds().stderr, "[main] --> a.Main::work\n");
+}

@@ -78,3 +78,21 @@ fn a_getter_of_a_pending_future_takes_neither_memory_nor_time_for_each_call() {
     let getter = profile.method("a.Main::closeFuture");
     assert!(getter.calls == 1000 && getter.total_ns <= 2 * profile.method("a.Main::main").total_ns, "{profile:?}");
 }
+
+#[test]
+fn a_future_is_followed_under_its_other_declared_types() {
+    let sandbox = Sandbox::with_java(&["package a; import java.util.concurrent.*; public class Main {
+        static class KeyFuture extends CompletableFuture<String> {}
+        static KeyFuture own(KeyFuture answer) { return answer; }
+        static CompletionStage<String> stage(KeyFuture answer) { return answer.minimalCompletionStage(); }
+        public static void after(Object result) { System.out.print(result); }
+        public static void main(String[] x) throws Exception {
+            KeyFuture answer = new KeyFuture();
+            own(answer); stage(answer); Thread.sleep(100); System.out.print('-'); answer.complete(\"done\"); } }"]);
+    let rules =
+        "rule = [{ method = 'a.Main::{own,stage}', time = true, async = true, after = 'a.Main::after(result)' }]";
+    sandbox.weave("in", rules).succeeds();
+    assert_eq!(sandbox.java("-Dclassweave.profile=profile.json -cp out a.Main").succeeds().stdout, "-donedone");
+    let profile = Profile::read(sandbox.path("profile.json"));
+    assert!(["a.Main::own", "a.Main::stage"].iter().all(|it| profile.method(it).total_ns >= 100 * MS), "{profile:?}");
+}

@@ -39,6 +39,35 @@ fn by_the_key_that_it_follows_or_answers() {
 }
 
 #[test]
+fn by_a_key_of_another_type_or_one_that_is_hidden_itself() {
+    let members = r#"enum Key { DB_PASSWORD }
+        static String find(Key key) { return "S3CR"; }
+        static String first(String... keys) { return "S3CR"; }
+        static void set(String cookieName, String text, String path) {}
+        static void put(String secretKey, String value) {}"#;
+    log_of(
+        members,
+        r#"find(Key.DB_PASSWORD); first("host", "password"); set("id", "S3CR", "kept"); put("id", "S3CR");"#,
+    );
+}
+
+#[test]
+fn by_the_field_that_a_result_is_made_from_at_the_method_and_at_its_calls() {
+    let source = r#"package a; import java.util.*; public class Main {
+        static class Account { String password = "S3CR";
+            String plain() { return password; }
+            Optional<String> wrapped() { return Optional.of(password); }
+            List<String> listed() { return List.of(password); } }
+        public static void main(String[] x) { Account it = new Account(); it.plain(); it.wrapped(); it.listed(); } }"#;
+    for target in ["method", "call"] {
+        let rules =
+            format!("rule = [{{ {target} = 'a.Main.Account::{{plain,wrapped,listed}}', log = {{ result = true }} }}]");
+        let log = Sandbox::with_java(&[source]).weave_and_run("in", &rules, "a.Main").stderr;
+        assert!(log.matches("<hidden>").count() == 3 && !log.contains("S3CR"), "{log}");
+    }
+}
+
+#[test]
 fn by_its_shape_within_a_text() {
     let texts = [
         "jdbc:postgresql://kept/app?user=kept&password=S3CR&ssl=kept",

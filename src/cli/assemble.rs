@@ -10,7 +10,7 @@ use super::{Console, Status};
 use crate::jvm::ClassPath;
 use crate::store::{FileKind, Output};
 use crate::text::{Assembler, Completion, SourceFile};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,7 +37,7 @@ pub struct Args {
 pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let directory = args.output.display();
     if matches!(FileKind::of(args.output.as_os_str().as_encoded_bytes()), FileKind::Archive | FileKind::Class) {
-        return Err(Error::new(ErrorKind::Usage, "`assemble` writes a directory of class files").in_file(directory));
+        return Err(Error::usage("`assemble` writes a directory of class files").in_file(directory));
     }
     let texts: Vec<_> = args.files.iter().map(|path| read(path)).collect::<Result<_>>()?;
     let files = Vec::from_iter(texts.iter().map(|(name, text)| SourceFile { name, text }));

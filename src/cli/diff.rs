@@ -10,7 +10,7 @@ use crate::jvm::ClassPath;
 use crate::select::Selector;
 use crate::store::{ClassFile, Digest, FileKind, class_files, digest, in_batches};
 use crate::text::{Style, compare};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,7 +53,7 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     if let Some(selector) = selector
         && !before.iter().chain(&after).any(|seen| seen.is_picked)
     {
-        return Err(Error::new(ErrorKind::Usage, format!("nothing on either side matches `{selector}`")));
+        return Err(Error::usage(format!("nothing on either side matches `{selector}`")));
     }
     let is_lone =
         inputs.each_ref().map(|it| it.is_file() && FileKind::of(it.as_os_str().as_encoded_bytes()) == FileKind::Class);

@@ -11,11 +11,13 @@ mod dump;
 mod escape;
 mod exec;
 mod explain;
+mod guard;
 mod init;
 mod options;
 mod parts;
 mod picked;
 mod precious;
+mod process_tree;
 mod report;
 mod run;
 mod runtime;
@@ -87,7 +89,7 @@ enum Command {
     /// List the rule files that are read and the actions in force, for build tools
     Describe(options::RuleArgs),
     #[command(hide = true)]
-    Guard(watch::GuardArgs),
+    Guard(guard::Args),
 }
 
 impl Command {
@@ -95,7 +97,7 @@ impl Command {
         match self {
             Self::Run(args) => run::execute(args, jobs, console),
             Self::Exec(args) => exec::execute(args, jobs, console),
-            Self::Guard(args) => Ok(watch::guard(&args)),
+            Self::Guard(args) => Ok(guard::execute(&args)),
             Self::Check(args) => check::execute(args, jobs, console),
             Self::Watch(args) => watch::execute(args, jobs, console),
             Self::Verify(args) => verify::execute(args, console),

@@ -11,7 +11,7 @@ use crate::jvm::ClassPath;
 use crate::rules::{self, RuleSet, RunTable};
 use crate::select::Target;
 use crate::weave::{Rule, WeaveOptions};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// Which rules apply.
 #[derive(Args, Clone, Debug, Default)]
@@ -93,7 +93,7 @@ pub fn check_variants(rules: &[Rule], chosen: &[String], declared: &[String]) ->
         let unknown = chosen.iter().filter(|name| !rules.iter().any(|rule| rule.variants.contains(name)));
         if let Some((written, meant)) = misspelt_variant(unknown, &known) {
             let message = format!("no rule has the variant {written:?}; did you mean {meant:?}?");
-            return Err(Error::new(ErrorKind::Usage, message));
+            return Err(Error::usage(message));
         }
     }
     for rule in rules {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::pipeline::Report;
 use crate::store::{Places, is_enclosed, write_atomically};
 use crate::weave::Rule;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// What a partial run found. Unlike a report it holds no path, so it suits a cache key.
 #[derive(Deserialize, Serialize)]
@@ -84,8 +84,7 @@ impl PartArgs {
             let is_of_these_rules =
                 |counts: &Counts| counts.rules.iter().map(|(name, _)| name).eq(rules.iter().map(|rule| &rule.name));
             let counts = serde_json::from_slice(&text).ok().filter(is_of_these_rules).ok_or_else(|| {
-                Error::new(ErrorKind::Usage, "--partial did not write this under the same rules")
-                    .in_file(path.display())
+                Error::usage("--partial did not write this under the same rules").in_file(path.display())
             })?;
             sums.iter_mut().zip(counts.rules).for_each(|(sum, (_, count))| *sum = sum.saturating_add(count));
             inputs.extend(counts.inputs);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::pipeline::resolve;
 use crate::store::FileKind;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// Canonical paths.
 pub struct Precious {
@@ -57,5 +57,5 @@ fn is_replaceable(path: &Path) -> bool {
 }
 
 fn wrong(path: &Path, cause: &str) -> Error {
-    Error::new(ErrorKind::Usage, cause).in_file(path.display())
+    Error::usage(cause).in_file(path.display())
 }

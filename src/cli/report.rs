@@ -98,7 +98,7 @@ fn profiles_at(path: &Path) -> Result<Vec<PathBuf>> {
 fn refuse_overwriting<'a>(profile: &Path, mut outputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
     let Ok(real) = profile.canonicalize() else { return Ok(()) };
     if outputs.any(|output| output.canonicalize().is_ok_and(|output| output == real)) {
-        return Err(Error::new(ErrorKind::Usage, "an output would overwrite this profile").in_file(profile.display()));
+        return Err(Error::usage("an output would overwrite this profile").in_file(profile.display()));
     }
     Ok(())
 }

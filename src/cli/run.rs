@@ -20,7 +20,7 @@ use crate::pipeline::{self, Options, Progress, Report};
 use crate::rules::{self, RuleSet, RuntimeChoice};
 use crate::store::{DEFAULT_CACHE, write_atomically};
 use crate::weave::{FrameChoice, Weaver};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// More are only counted, unless `--verbose`.
 const WARNINGS_SHOWN: usize = 20;
@@ -150,7 +150,7 @@ impl Settings {
         let places = args.parts.add_placed(&mut inputs);
         let class_path = table.class_path_or(args.class_path.into());
         if inputs.is_empty() {
-            return Err(usage("no input is given: name one, or set `inputs` in the rule file's [run] table"));
+            return Err(Error::usage("no input is given: name one, or set `inputs` in the rule file's [run] table"));
         }
         let has_other_work = weave_options.frames == FrameChoice::All || !args.overlays.is_empty();
         if !has_other_work && let Some(file) = empty_files.first() {
@@ -160,7 +160,7 @@ impl Settings {
         let output = args.output.or(table.output);
         let writes = purpose != Purpose::Check;
         if writes && output.is_none() {
-            return Err(usage("no output is given: add -o, or set `output` in the rule file's [run] table"));
+            return Err(Error::usage("no output is given: add -o, or set `output` in the rule file's [run] table"));
         }
         let report = if writes && !args.parts.is_partial() { args.report.or(table.report) } else { args.report };
         let side_files: Vec<_> = report.iter().chain(&args.parts.partial).cloned().collect();
@@ -284,8 +284,4 @@ fn progress_bar(total: u64) -> ProgressBar {
     let style =
         ProgressStyle::with_template("Weaving {wide_bar} {bytes} of {total_bytes}").expect("the template is valid");
     ProgressBar::new(total).with_style(style)
-}
-
-fn usage(message: &str) -> Error {
-    Error::new(ErrorKind::Usage, message)
 }

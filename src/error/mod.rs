@@ -78,6 +78,11 @@ impl Error {
         Self::new(ErrorKind::Refused, message)
     }
 
+    #[cold]
+    pub(crate) fn usage(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Usage, message)
+    }
+
     /// A failure to read or write `path`.
     #[cold]
     pub fn io(path: impl AsRef<Path>, cause: std::io::Error) -> Self {

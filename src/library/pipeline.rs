@@ -10,7 +10,7 @@ use crate::pipeline::{self, Options, Report};
 use crate::select::{Query, Target};
 use crate::store::DEFAULT_CACHE;
 use crate::weave::{Origin, Rule, WeaveOptions, Weaver};
-use crate::{Error, ErrorKind, Result, rules};
+use crate::{Error, Result, rules};
 
 /// A run over archives, class files and directories: parallel, incremental, and written whole or not at all.
 ///
@@ -82,7 +82,7 @@ impl Pipeline {
     #[track_caller]
     fn transform<T: Transform>(mut self, target: Target, selector: &str, transform: T) -> Result<Self> {
         let (caller, name) = (Location::caller(), std::any::type_name::<T>());
-        let wrong = |error| Error::new(ErrorKind::Usage, format!("in the selector {selector:?}: {error}"));
+        let wrong = |error| Error::usage(format!("in the selector {selector:?}: {error}"));
         let identity = format!("{:?}", (name, target.key(), selector, transform.settings()));
         self.rules.push(Rule {
             name: name.into(),

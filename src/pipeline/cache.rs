@@ -1,24 +1,22 @@
 //! The cache on disk: for each output, an index of its jobs and a table of classes for each archive.
 //!
-//! Every file begins with the hash of the rest, so one that is damaged or half written counts as absent.
-//!
 //! Outputs are not flushed, so a power failure can take a file's content and leave the stamp that the index has for
 //! it. That cannot happen without a restart, so the first run after one does all jobs again.
 
-use super::record::{JobRecord, Summaries, hash_of};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
+use super::checked::{encode, read_checked, this_boot};
 use super::memo::ClassCache;
+use super::record::{JobRecord, Summaries, hash_of};
 use super::surroundings::Surroundings;
-use crate::store::{Digest, STAGING, Staging, digest};
+use crate::store::{Digest, STAGING, Staging};
 
 const INDEX: &str = "index";
 /// Names the boot in which the index was saved.
@@ -134,35 +132,6 @@ impl Cache {
     }
 }
 
-/// Differs each time that the machine starts.
-fn this_boot() -> &'static str {
-    static BOOT_ID: LazyLock<String> = LazyLock::new(|| {
-        if cfg!(target_os = "linux") {
-            // Linux moves its time of boot along with the clock.
-            fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default()
-        } else if cfg!(unix) {
-            format!("{:?}", sysinfo::System::boot_time().ok())
-        } else {
-            // No stamp is trusted here: every file is hashed.
-            String::new()
-        }
-    });
-    &BOOT_ID
-}
-
-/// What [`write_note`] wrote, if this program did so since the machine last started.
-pub fn read_note<T: DeserializeOwned>(path: &Path) -> Option<T> {
-    let (boot, note): (String, T) = postcard::from_bytes(&read_checked(path)?.1).ok()?;
-    (boot == this_boot()).then_some(note)
-}
-
-/// Keeps something that can be worked out again.
-pub fn write_note(path: &Path, note: &impl Serialize) -> crate::Result<()> {
-    encode(&(this_boot(), note))
-        .and_then(|(_, bytes)| fs::write(path, bytes))
-        .map_err(|cause| crate::Error::io(path, cause))
-}
-
 /// Removes the tables that no record names.
 fn sweep<'r>(slot: &Path, records: impl Iterator<Item = &'r JobRecord>) {
     let wanted: HashSet<PathBuf> =
@@ -178,31 +147,6 @@ fn hashed_names(directory: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 fn file_name(hash: &Digest) -> String {
     format!("{:032x}", u128::from_be_bytes(*hash))
-}
-
-/// The hash is keyed with the program itself, so that no other version's files are taken for good.
-fn checksum(bytes: &[u8]) -> Digest {
-    static PROGRAM: LazyLock<[u8; 32]> = LazyLock::new(|| {
-        let program = std::env::current_exe().and_then(fs::metadata).map(|found| (found.len(), found.modified().ok()));
-        blake3::hash(format!("{} {:?}", env!("CARGO_PKG_VERSION"), program.ok()).as_bytes()).into()
-    });
-    digest(blake3::keyed_hash(&PROGRAM, bytes))
-}
-
-fn encode(value: &impl Serialize) -> io::Result<(Digest, Vec<u8>)> {
-    let mut bytes = postcard::to_extend(value, Digest::default().to_vec()).map_err(io::Error::other)?;
-    let (head, body) = bytes.split_at_mut(size_of::<Digest>());
-    let hash = checksum(body);
-    head.copy_from_slice(&hash);
-    Ok((hash, bytes))
-}
-
-/// The checksum of a file, and what follows it.
-fn read_checked(path: &Path) -> Option<(Digest, Vec<u8>)> {
-    let mut bytes = fs::read(path).ok()?;
-    let (&hash, _) = bytes.split_first_chunk().filter(|(hash, body)| **hash == checksum(body))?;
-    bytes.drain(..hash.len());
-    Some((hash, bytes))
 }
 
 /// Record by record, so that equal summaries are never in memory together.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::store::{FileKind, LEDGER, Output, STAGING};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 pub struct Destination {
     /// The output directory, or the directory that holds the output archive.
@@ -72,7 +72,7 @@ impl Destination {
 }
 
 fn wrong(output: &Path, cause: &str) -> Error {
-    Error::new(ErrorKind::Usage, cause).in_file(output.display())
+    Error::usage(cause).in_file(output.display())
 }
 
 /// Like [`resolve`], but a link in the last part is not followed.

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod cache;
+mod checked;
 mod class;
 mod commit;
 mod descriptor;
@@ -47,7 +48,7 @@ use crate::store::{
 use crate::weave::{Note, Tally, Weaver};
 use crate::{Error, ErrorKind, Result};
 use cache::{Cache, CacheSlot};
-pub use cache::{read_note, write_note};
+pub use checked::{read_note, write_note};
 use commit::{Makers, empty_directories};
 use destination::Destination;
 pub use destination::resolve;
@@ -87,7 +88,7 @@ struct Run<'a> {
 /// An `Err` is trouble with a file. What the rules could not do is in the report's `errors`. Either way the output
 /// is left as it was.
 pub fn run(options: &Options, weaver: &Weaver, on_progress: &(dyn Fn(Progress) + Sync)) -> Result<Report> {
-    let output = options.output.as_ref().ok_or_else(|| Error::new(ErrorKind::Usage, "a run needs an output"))?;
+    let output = options.output.as_ref().ok_or_else(|| Error::usage("a run needs an output"))?;
     let destination = Destination::of(output, &options.sources())?;
     let output = destination.open(&|| on_progress(Progress::Waiting))?;
     let name = destination.canonical.as_os_str().as_encoded_bytes();

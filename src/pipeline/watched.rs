@@ -8,13 +8,15 @@ use walkdir::WalkDir;
 use super::destination::{resolve, resolve_parent};
 use super::{Options, written_paths};
 use crate::Result;
-use crate::store::is_own_file;
+use crate::store::{FileKind, is_own_file};
 
 /// The files and directories whose changes matter, which need not exist.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Watched {
     /// A link is here by its own path, and by that of what it leads to.
     read: BTreeSet<PathBuf>,
+    /// Those of `read` that are only on the class path, where no resource matters. A program may write its log there.
+    consulted: BTreeSet<PathBuf>,
     written: Vec<PathBuf>,
 }
 
@@ -24,7 +26,9 @@ impl Watched {
         let paths = class_paths.flat_map(std::env::split_paths).filter(|path| !path.as_os_str().is_empty());
         let paths: Vec<PathBuf> =
             paths.map(|path| if path.ends_with("*") { path.with_file_name(".") } else { path }).collect();
-        Self { read: BTreeSet::new(), written: written_paths(options)? }.with(options.sources().iter().chain(&paths))
+        let inputs = Self::default().with(options.sources().iter())?.read;
+        let class_path = Self::default().with(paths.iter())?.read;
+        Ok(Self { read: &inputs | &class_path, consulted: &class_path - &inputs, written: written_paths(options)? })
     }
 
     pub fn with<'p>(mut self, paths: impl Iterator<Item = &'p PathBuf>) -> Result<Self> {
@@ -82,9 +86,14 @@ impl Watched {
 
     fn is_within(&self, path: &Path) -> bool {
         let is_ours = |rest: &Path| rest.iter().any(is_own_file);
+        let is_resource = FileKind::of(path.as_os_str().as_encoded_bytes()) == FileKind::Resource
+            && (path.extension().is_some() || path.is_file());
         path.ancestors().filter(|root| self.read.contains(*root)).any(|root| {
             let is_written = |written: &PathBuf| written.starts_with(root) && path.starts_with(written);
-            path.strip_prefix(root).is_ok_and(|rest| !is_ours(rest)) && !self.written.iter().any(is_written)
+            let is_needless = path != root && is_resource && self.consulted.contains(root);
+            !is_needless
+                && path.strip_prefix(root).is_ok_and(|rest| !is_ours(rest))
+                && !self.written.iter().any(is_written)
         })
     }
 }

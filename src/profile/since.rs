@@ -1,14 +1,13 @@
 //! What happened between two profiles of one run.
 
 use super::{Dropped, Profile, ProfiledMethod, Stack};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 impl Profile {
     /// The part of this profile that `earlier` does not have.
     pub fn since(&self, earlier: &Self) -> Result<Self> {
-        let refuse = |cause: &str| {
-            Err(Error::new(ErrorKind::Usage, format!("--since needs an earlier profile of the same run: {cause}")))
-        };
+        let refuse =
+            |cause: &str| Err(Error::usage(format!("--since needs an earlier profile of the same run: {cause}")));
         if !earlier.runs.is_subset(&self.runs) {
             return refuse("the program was restarted, or its counts were reset, between the two");
         }

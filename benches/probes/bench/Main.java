@@ -1,6 +1,5 @@
 package bench;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,11 +25,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) throws Exception {
-        if (!args[1].equals("program")) {
-            calls(1);
-            calls(2);
-        }
-        if (!args[1].equals("calls")) program(args[0]);
+        calls(1);
+        calls(2);
     }
 
     private static void calls(int threads) throws Exception {
@@ -48,35 +44,10 @@ public final class Main {
         print("no probe", call("bare", threads), clocked);
     }
 
-    private static void program(String source) throws Exception {
-        System.out.printf(HEADING, "JavaParser, one file", "ms", "ratio", "bytes/file");
-        RunResult plain = reformat("plain", source, true);
-        print("no probes", plain, plain);
-        print("every method timed", reformat("every", source, true), plain);
-        expectProfileOf("com.github.javaparser.JavaParser::parse");
-        print("with trivial = false", reformat("nontrivial", source, true), plain);
-        expectProfileOf("com.github.javaparser.JavaParser::parse");
-        print("every method timed, switched off", reformat("every", source, false), plain);
-    }
-
     private static RunResult call(String name, int threads, String... jvmOptions) throws RunnerException {
         ChainedOptionsBuilder options = options("Call." + name, TimeValue.milliseconds(400), jvmOptions);
         return new Runner(options.timeUnit(TimeUnit.NANOSECONDS).threads(threads).forks(2).warmupIterations(3).build())
                 .runSingle();
-    }
-
-    private static RunResult reformat(String folder, String source, boolean enabled) throws RunnerException {
-        ChainedOptionsBuilder options = options(
-                "Program.reformat", TimeValue.seconds(1), "-Dsource=" + source, "-Dclassweave.enabled=" + enabled);
-        options.timeUnit(TimeUnit.MILLISECONDS).forks(1).warmupIterations(15);
-        // JMH starts its JVMs with this class path.
-        String classPath = System.getProperty("java.class.path");
-        System.setProperty("java.class.path", folder + "/javaparser.jar" + File.pathSeparator + classPath);
-        try {
-            return new Runner(options.build()).runSingle();
-        } finally {
-            System.setProperty("java.class.path", classPath);
-        }
     }
 
     private static ChainedOptionsBuilder options(String benchmark, TimeValue iteration, String... jvmOptions) {

@@ -16,10 +16,9 @@ use crate::edit::Advice;
 use crate::jvm::known;
 use crate::select::{Match, Targets};
 use crate::weave::keys::{Keys, Mistake};
+use crate::weave::probes::future::is_future;
 use crate::weave::probes::resumable::make_async;
 use crate::weave::{Action, Callee, CalleeRole, ClassPlan, Severity};
-
-const FUTURE: &[u8] = b"Ljava/util/concurrent/CompletableFuture;";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AdviceKeys {
@@ -81,7 +80,7 @@ impl Action for AdviceKeys {
         if found.iter().flatten().count() == self.by_key().iter().flatten().count() {
             let settings = format!("{:?} {}", self.by_key().map(|hook| hook.map(Hook::to_string)), self.is_async);
             each_joint(plan, matches, ("hooks", &settings), |plan, joint| {
-                if self.is_async && joint.result.bytes() == FUTURE {
+                if self.is_async && is_future(joint.result, plan.subject.lookup)? {
                     weave(plan, &joint.of_future_value(), &found)
                 } else {
                     weave(plan, joint, &found)

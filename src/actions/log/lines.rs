@@ -1,6 +1,7 @@
 //! The code that prints one method's lines. Values go by their own types, so a probe that is off boxes nothing.
 
 use super::LogOptions;
+use super::fields::Exposure;
 use crate::Result;
 use crate::classfile::{FieldType, Kind, VerificationType, mutf8, op};
 use crate::code::{Coder, KnownMethod, Local};
@@ -114,7 +115,7 @@ impl<'l> Lines<'l> {
         options: &'l LogOptions,
         subject: &Subject<'_>,
         method: &'l SourceSignature<'l>,
-        hides_result: bool,
+        exposure: Exposure,
     ) -> Result<Self> {
         let (unsigned, is_result_unsigned) =
             if options.args || options.result { method.unsigned_values(subject)? } else { Default::default() };
@@ -125,10 +126,15 @@ impl<'l> Lines<'l> {
             } else {
                 redact.hides_method(method.name)
             };
+        let mut follows_secret = None;
         let shown = |(position, parameter): (usize, Parameter<'l>)| {
             let name = parameter.name.as_deref();
+            let is_named_secret = redact.hides_parameter(position, name);
+            let is_its_value = follows_secret.is_some_and(|is_key| is_key || name == Some(b"value"));
+            // As in `set(cookieName, text)`.
+            follows_secret = is_named_secret.then(|| name.is_some_and(|name| name.ends_with(b"Name")));
             let shown = match name {
-                _ if is_secret || redact.hides_parameter(position, name) => Shown::Nothing,
+                _ if is_secret || is_named_secret || is_its_value => Shown::Nothing,
                 None if redact.is_on() && parameter.local.kind == Kind::Reference => Shown::WithoutText,
                 _ => Shown::Value,
             };
@@ -142,8 +148,8 @@ impl<'l> Lines<'l> {
         let flags = [
             (options.to_string, TO_STRING),
             (!redact.is_on(), SHOW_SECRETS),
-            (has_result && (is_secret || hides_result || redact.hides_result()), HIDE_RESULT),
-            (options.result && is_given_secret, HIDE_RESULT_TEXT),
+            (has_result && (is_secret || exposure == Exposure::Whole || redact.hides_result()), HIDE_RESULT),
+            (options.result && (is_given_secret || exposure == Exposure::Text), HIDE_RESULT_TEXT),
             (!has_result && method.suspend.is_some(), NO_RESULT),
             (options.result && is_result_unsigned, UNSIGNED_RESULT),
         ];
@@ -212,10 +218,7 @@ impl<'l> Lines<'l> {
         let is_shown = self.options.redact.is_on()
             && self.flags & (HIDE_RESULT | NO_RESULT) == 0
             && self.method.method_type.result().kind() != Kind::Void;
-        let may_be_text = |declared: FieldType<'_>| {
-            matches!(declared.bytes(), b"Ljava/lang/String;" | b"Ljava/lang/CharSequence;" | b"Ljava/lang/Object;")
-        };
-        self.parameters.iter().filter(move |(it, _)| is_shown && may_be_text(it.declared)).map(|(it, _)| it.local)
+        self.parameters.iter().map(|(it, _)| it.local).filter(move |it| is_shown && it.kind == Kind::Reference)
     }
 
     /// Changes the flags on the stack by what the arguments ask for.

@@ -13,7 +13,7 @@ use crate::select::{Match, Targets};
 use crate::weave::keys::{Keys, Mistake, Toggle};
 use crate::weave::probes::probed::each_probed;
 use crate::weave::{Action, ClassPlan, Mark, Severity};
-use fields::SecretFields;
+use fields::{Exposure, SecretFields};
 use lines::Lines;
 use redact::Redact;
 use via::Via;
@@ -111,8 +111,11 @@ impl Action for Log {
         let secrets = self.options.result.then(|| SecretFields::of(plan.class, &self.options.redact));
         each_probed(plan, matches, |plan, method, declared| {
             self.options.redact.record_sightings(plan, declared);
-            let hides_result = secrets.as_ref().is_some_and(|fields| fields.reach_result_of(declared));
-            let mut lines = Lines::new(&self.options, plan.subject, declared, hides_result)?;
+            let exposure = match &secrets {
+                Some(fields) => fields.in_result_of(plan.subject, declared, &self.options.redact)?,
+                None => Exposure::Nothing,
+            };
+            let mut lines = Lines::new(&self.options, plan.subject, declared, exposure)?;
             if self.options.source {
                 lines.place = declared.source_place(plan.subject, method)?;
             }

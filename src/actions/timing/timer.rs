@@ -84,6 +84,7 @@ pub struct Timer {
     pub slot: Option<i16>,
     /// Whether the method's code can never take long.
     pub is_instant: bool,
+    pub returns_future: bool,
 }
 
 impl Timer {
@@ -91,7 +92,7 @@ impl Timer {
         if let Some(suspend) = method.suspend.filter(|suspend| suspend.can_suspend()) {
             return self.weave_suspend(advice, method, suspend);
         }
-        if let Some(slot) = self.slot.filter(|_| self.is_instant && !method.returns_future()) {
+        if let Some(slot) = self.slot.filter(|_| self.is_instant && !self.returns_future) {
             let mut entry = advice.entry();
             method.push_signature(&mut entry);
             entry.int(slot.into()).call(&PASS);
@@ -113,7 +114,7 @@ impl Timer {
         if self.trace {
             advice.begin().load(token).call(&TRACE);
         }
-        if method.returns_future() {
+        if self.returns_future {
             self.exit_with_future(advice.on_return().op(op::DUP), token);
             self.exit_with_future(advice.on_throw().op(op::ACONST_NULL), token);
             return;

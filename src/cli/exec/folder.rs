@@ -3,11 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::store::FileKind;
+use crate::store::{APPLICATION_FOLDERS, FileKind};
 use crate::{Error, Result};
 
 /// A home directory, which `-cp .` easily names, may hold millions.
 const MOST_ENTRIES: usize = 500_000;
+/// A walk does not enter a link to a directory. So one without classes is listed file by file, up to this size.
+const MOST_LISTED: usize = 200;
 
 #[derive(Default)]
 pub struct Survey {
@@ -29,6 +31,7 @@ impl Survey {
     fn visit(&mut self, folder: &Path, is_root: bool, cache: &Path) -> Result<bool> {
         let (mut unrelated, mut resources) = (Vec::new(), Vec::new());
         let (mut is_package, mut has_packages) = (false, false);
+        let (entries_before, unrelated_before) = (self.entries, self.unrelated.len());
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             self.entries += 1;
             if self.entries > MOST_ENTRIES {
@@ -41,9 +44,12 @@ impl Survey {
             let is_folder = if is_link { path.is_dir() } else { entry.file_type().is_ok_and(|it| it.is_dir()) };
             // No package has a dot in its name, as `.git` has.
             let may_be_package = is_folder && !name.as_encoded_bytes().contains(&b'.') && path != cache;
+            let is_application = is_root && APPLICATION_FOLDERS.iter().any(|it| name == it.trim_end_matches('/'));
             match FileKind::of(name.as_encoded_bytes()) {
-                _ if may_be_package && !(is_link && leads_back(&path)) && self.visit(&path, false, cache)? => {
-                    has_packages = true;
+                // An unpacked Boot jar or war has its libraries there.
+                _ if is_application && is_folder => has_packages = true,
+                _ if may_be_package && !(is_link && leads_back(&path)) => {
+                    has_packages |= self.visit(&path, false, cache)?;
                 }
                 FileKind::Class if !is_folder => is_package = true,
                 FileKind::Resource if !is_folder => resources.push(path),
@@ -53,8 +59,11 @@ impl Survey {
         if is_root || !is_package {
             unrelated.append(&mut resources);
         }
-        if is_package || has_packages {
+        if is_package || has_packages || (1..=MOST_LISTED).contains(&(self.entries - entries_before)) {
             self.unrelated.append(&mut unrelated);
+        } else {
+            self.unrelated.truncate(unrelated_before);
+            self.unrelated.push(folder.to_owned());
         }
         Ok(is_package || has_packages)
     }

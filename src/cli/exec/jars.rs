@@ -1,13 +1,13 @@
 //! The `Class-Path` of each jar. It is kept between starts, so that no jar is opened while its stamp stays the same.
 
 use std::collections::BTreeMap;
-
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::mirror::{Mirror, short_hash};
 use crate::pipeline::{read_note, write_note};
+use crate::runtime::is_runtime_class;
 use crate::store::manifest::{MANIFEST, Manifest, is_signature};
 use crate::store::{Archive, ArchiveWriter, Packing, Stamp, write_atomically};
 use crate::{Error, Result};
@@ -19,6 +19,7 @@ const RELINKED: &str = "relinked";
 struct Jar {
     stamp: Stamp,
     class_path: Vec<String>,
+    holds_runtime: bool,
     /// The `Class-Path` of its copy, if it has one.
     relinked: Option<Vec<String>>,
 }
@@ -40,13 +41,20 @@ impl<'m> Jars<'m> {
         Ok(self.jar(path)?.class_path.clone())
     }
 
+    pub fn holds_runtime(&mut self, path: &Path) -> Result<bool> {
+        Ok(self.jar(path)?.holds_runtime)
+    }
+
     fn jar(&mut self, path: &Path) -> Result<&mut Jar> {
         let (key, stamp) = (path.as_os_str().as_encoded_bytes().to_vec(), Stamp::of(path)?);
         let jar = match self.current.remove(&key).or_else(|| self.earlier.get(&key).cloned()) {
             Some(known) if known.stamp == stamp => known,
             _ => {
-                let urls = manifest(&Archive::open(path)?)?.get("Class-Path").unwrap_or_default();
-                Jar { stamp, class_path: urls.split_ascii_whitespace().map(str::to_owned).collect(), relinked: None }
+                let archive = Archive::open(path)?;
+                let urls = manifest(&archive)?.get("Class-Path").unwrap_or_default();
+                let class_path = urls.split_ascii_whitespace().map(str::to_owned).collect();
+                let holds_runtime = archive.entries().any(|entry| is_runtime_class(entry.name()));
+                Jar { stamp, class_path, holds_runtime, relinked: None }
             }
         };
         Ok(self.current.entry(key).or_insert(jar))

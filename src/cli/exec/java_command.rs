@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::argfile;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// The launcher's other options whose value is the next argument.
 const WITH_VALUE: [&str; 7] = [
@@ -69,7 +69,7 @@ impl JavaCommand {
         let mut command = command.into_iter();
         let program = PathBuf::from(command.next().unwrap_or_default());
         if !program.file_stem().is_some_and(|name| ["java", "javaw"].iter().any(|it| name.eq_ignore_ascii_case(it))) {
-            return Err(usage(format!(
+            return Err(Error::usage(format!(
                 "exec starts `java`, and cannot tell what `{}` would load; give it the java command that this runs",
                 program.display()
             )));
@@ -82,7 +82,7 @@ impl JavaCommand {
                 break main;
             }
             let given = command.next().ok_or_else(|| reader.unfinished())?;
-            let given = given.into_string().map_err(|it| usage(format!("`{}` is not UTF-8", it.display())))?;
+            let given = given.into_string().map_err(|it| Error::usage(format!("`{}` is not UTF-8", it.display())))?;
             arguments.push(reader.read_argument(given, Some(arguments.len()))?);
         };
         let Reader { class_path, module_path, profile, .. } = reader;
@@ -159,11 +159,11 @@ impl Reader {
         }
         let mut read = || {
             let words = argfile::words_of_variable(&variable(LAUNCHER_VARIABLE));
-            for word in words.ok_or_else(|| usage("a quotation is not closed"))? {
+            for word in words.ok_or_else(|| Error::usage("a quotation is not closed"))? {
                 self.read_argument(word, None)?;
             }
             if self.main.is_some() || self.is_jar || self.pending.is_some() {
-                return Err(usage("it may hold only whole options, and cannot name what is run"));
+                return Err(Error::usage("it may hold only whole options, and cannot name what is run"));
             }
             Ok(())
         };
@@ -175,7 +175,7 @@ impl Reader {
         for word in argfile::words_of_variable(text).unwrap_or_default() {
             match word.split_once('=').unwrap_or_default() {
                 (name @ ("--module-path" | "--patch-module" | "-Djava.class.path"), _) => {
-                    return Err(usage(format!("exec cannot follow `{name}` here; move it to the command line")));
+                    return Err(Error::usage(format!("exec cannot follow `{name}` here; move it to the command line")));
                 }
                 ("-Dclassweave.profile", file) => self.profile = Some(file.to_owned()),
                 _ => {}
@@ -206,7 +206,7 @@ impl Reader {
             Setting { value: value.to_owned(), place, prefix }
         };
         let (name, value) = match self.pending.take() {
-            Some(option) if word.starts_with('-') => return Err(usage(format!("`{option}` has no value"))),
+            Some(option) if word.starts_with('-') => return Err(Error::usage(format!("`{option}` has no value"))),
             Some(option) => (option, Some(word)),
             None if !word.starts_with('-') => return self.read_main(setting(word)),
             None => {
@@ -230,11 +230,13 @@ impl Reader {
                 self.read_vm_options(&String::from_utf8_lossy(&text)).map_err(|error| error.in_file(file))?;
             }
             ("--patch-module", _) => {
-                return Err(usage("exec cannot weave `--patch-module`; put those classes into their module's jar"));
+                return Err(Error::usage(
+                    "exec cannot weave `--patch-module`; put those classes into their module's jar",
+                ));
             }
             (option, _) if option.starts_with("--source") => return Err(is_source()),
             (option, _) if WITHOUT_PROGRAM.split(' ').any(|it| it == option) => {
-                return Err(usage(format!("with `{option}`, java runs no program")));
+                return Err(Error::usage(format!("with `{option}`, java runs no program")));
             }
             (option, None) if WITH_VALUE.contains(&option) => self.pending = Some(name),
             _ => {}
@@ -247,7 +249,7 @@ impl Reader {
             return Err(is_source());
         }
         if !self.is_jar && main.value.ends_with(".jar") && Path::new(&main.value).is_file() {
-            return Err(usage(format!("java would take `{}` for a class; put `-jar` before it", main.value)));
+            return Err(Error::usage(format!("java would take `{}` for a class; put `-jar` before it", main.value)));
         }
         self.main = Some(if self.is_jar { Main::Jar(main) } else { Main::Class });
         Ok(())
@@ -255,8 +257,8 @@ impl Reader {
 
     fn unfinished(&self) -> Error {
         match &self.pending {
-            Some(option) => usage(format!("`{option}` has no value")),
-            None => usage("the java command names no main class, jar or module"),
+            Some(option) => Error::usage(format!("`{option}` has no value")),
+            None => Error::usage("the java command names no main class, jar or module"),
         }
     }
 }
@@ -264,23 +266,24 @@ impl Reader {
 fn read_argfile(path: &Path) -> Result<Vec<String>> {
     let mut bytes = Vec::new();
     let read = fs::File::open(path).and_then(|file| file.take((MOST_ARGFILE_MIB << 20) + 1).read_to_end(&mut bytes));
-    if read.map_err(|cause| usage(format!("cannot read this argument file: {cause}")))? as u64 > MOST_ARGFILE_MIB << 20
+    if read.map_err(|cause| Error::usage(format!("cannot read this argument file: {cause}")))? as u64
+        > MOST_ARGFILE_MIB << 20
     {
-        return Err(usage(format!("an argument file may be {MOST_ARGFILE_MIB} MiB long")));
+        return Err(Error::usage(format!("an argument file may be {MOST_ARGFILE_MIB} MiB long")));
     }
-    let text = String::from_utf8(bytes).map_err(|_| usage("this argument file is not UTF-8 text"))?;
+    let text = String::from_utf8(bytes).map_err(|_| Error::usage("this argument file is not UTF-8 text"))?;
     if text.starts_with('\u{feff}') {
-        return Err(usage("it begins with a byte-order mark, which java would take for a part of the first argument"));
+        return Err(Error::usage(
+            "it begins with a byte-order mark, which java would take for a part of the first argument",
+        ));
     }
     argfile::words(&text).map_err(|line| {
-        usage(format!("line {line}: java drops an argument that touches a `#`; quote it, or put a space between them"))
+        Error::usage(format!(
+            "line {line}: java drops an argument that touches a `#`; quote it, or put a space between them"
+        ))
     })
 }
 
 fn is_source() -> Error {
-    usage("a source file has no classes to weave until it is compiled; run javac first")
-}
-
-fn usage(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Usage, message)
+    Error::usage("a source file has no classes to weave until it is compiled; run javac first")
 }

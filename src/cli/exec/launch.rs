@@ -4,6 +4,7 @@ use std::io;
 use std::process::Command;
 
 use crate::cli::Status;
+use crate::cli::guard::Guard;
 
 /// How the JVM ended.
 pub struct Ended {
@@ -34,7 +35,9 @@ pub fn outlive(java: &mut Command) -> io::Result<Ended> {
     use signal_hook::iterator::exfiltrator::WithOrigin;
 
     let mut signals = SignalsInfo::<WithOrigin>::new([SIGCHLD, SIGINT, SIGTERM, SIGQUIT, SIGUSR1, SIGUSR2])?;
+    let mut guard = Guard::start()?;
     let mut child = java.spawn()?;
+    guard.set_command(Some(child.id()));
     // Only now, so that under `nohup` the JVM has inherited that it is ignored.
     signals.add_signal(SIGHUP)?;
     loop {
@@ -59,6 +62,8 @@ pub fn outlive(java: &mut Command) -> io::Result<Ended> {
         signal_hook::consts::SIGINT,
         std::sync::Arc::<std::sync::atomic::AtomicBool>::default(),
     )?;
+    let mut guard = Guard::start()?;
     let mut child = java.spawn()?;
+    guard.set_command(Some(child.id()));
     Ok(Ended { process: child.id(), status: Status::Exited(child.wait()?.code().unwrap_or(1)) })
 }

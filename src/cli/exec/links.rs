@@ -60,6 +60,17 @@ impl Links {
         Ok(Self { output: mirror.output(), note, wanted, digest: (!is_done).then_some(digest) })
     }
 
+    /// A program that saves a file by renaming another over it has replaced the link, and not the original.
+    pub fn check_intact(&self) -> Result<()> {
+        let is_replaced = |link: &Path| link.symlink_metadata().is_ok_and(|found| found.is_file());
+        let Some((link, original)) = self.wanted.iter().find(|(link, _)| is_replaced(link)) else { return Ok(()) };
+        let cause = format!(
+            "the program saved this file beside its woven copy, as {}; move that here to keep it, or delete it",
+            link.display()
+        );
+        Err(Error::refused(cause).in_file(original.display()))
+    }
+
     /// Before the copies are written, since an old link may be in their way.
     pub fn remove_stale(&self) -> Result<()> {
         if self.digest.is_none() {

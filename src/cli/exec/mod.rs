@@ -13,22 +13,21 @@ mod links;
 mod mirror;
 mod page;
 mod program;
+mod runtime_module;
 
+use std::env;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
-use std::{env, fs};
 
 use super::describe::may_need_runtime;
 use super::options::{ClassPathArgs, RuleArgs};
 use super::run::{self, Purpose, Settings};
 use super::{Console, Status};
-use crate::pipeline::{read_note, runtime_jar, write_note};
 use crate::rules::{RuleSet, RuntimeChoice};
-use crate::store::write_atomically;
-use crate::{Error, ErrorKind, Result, runtime};
+use crate::{Error, Result, runtime};
 use java_command::{JavaCommand, Main};
 use links::Links;
 use mirror::Mirror;
@@ -80,18 +79,19 @@ pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Res
     let started = Instant::now();
     let mut java = JavaCommand::parse(args.command.clone())?;
     if args.rules.is_default() && !args.rules.files()[0].exists() {
-        return Err(usage("nothing says what to weave: add --time or --log, or write a classweave.toml"));
+        return Err(Error::usage("nothing says what to weave: add --time or --log, or write a classweave.toml"));
     }
     let rules = args.rules.load()?;
     let times = rules.rules.iter().flat_map(|rule| &rule.actions).any(|action| action.name() == "time");
     if args.html.is_some() && !times {
-        return Err(usage("`--html` draws what is timed, and nothing is: add --time SELECTOR"));
+        return Err(Error::usage("`--html` draws what is timed, and nothing is: add --time SELECTOR"));
     }
     let page = args.html.clone().map(|path| Page::prepare(path, &mut java)).transpose()?;
     let scratch = args.no_cache.then(|| tempfile::TempDir::with_prefix("classweave-")).transpose();
     let scratch = scratch.map_err(|cause| Error::io(env::temp_dir(), cause))?;
     let cache_dir = scratch.as_ref().map(|it| it.path().to_owned()).or(args.cache_dir.clone()).or_else(user_cache);
-    let cache_dir = cache_dir.ok_or_else(|| usage("this user has no cache directory: name one with --cache-dir"))?;
+    let cache_dir =
+        cache_dir.ok_or_else(|| Error::usage("this user has no cache directory: name one with --cache-dir"))?;
 
     let on_wait = || console.status("Waiting for another run that weaves the same program");
     let mirror = Mirror::open(&cache_dir, &key(&args.rules, &rules, &java), &on_wait)?;
@@ -143,13 +143,14 @@ impl Weaving<'_> {
         let modules = old_modules.as_ref().map(|it| program.add_module_path(&it.value)).transpose()?;
         redirect_class_path(java, &mut program)?;
         if program.sources.is_empty() {
-            return Err(usage("the command's class path and module path hold no classes to weave"));
+            return Err(Error::usage("the command's class path and module path hold no classes to weave"));
         }
         let left_in_place = program.left_in_place();
         let links = Links::plan(self.mirror, &program, &left_in_place)?;
         let settings = self.settings(rules, java, &program, left_in_place)?;
         links.remove_stale()?;
         let report = settings.run()?;
+        links.check_intact()?;
         program.remember()?;
         program.warnings.iter().for_each(|warning| settings.console.warning(warning));
         if settings.tell(&report, self.started)? != Status::Done {
@@ -164,8 +165,11 @@ impl Weaving<'_> {
         }
         if let Some(mut modules) = modules {
             if may_need_runtime(&settings.weaver) {
-                modules.insert(0, self.runtime_module()?);
+                program.check_modules_lack_runtime()?;
+                modules.insert(0, runtime_module::jar(self.mirror)?);
                 java.add_option(format!("--add-modules={}", runtime::MODULE));
+                // Kotlin's library may be on the class path.
+                java.add_option(format!("--add-reads={}=ALL-UNNAMED", runtime::MODULE));
             }
             java.set("--module-path", old_modules.as_ref(), joined(&modules)?);
         }
@@ -203,16 +207,6 @@ impl Weaving<'_> {
         options.runtime = java.module_path.is_some().then_some(RuntimeChoice::None);
         Ok(settings)
     }
-
-    fn runtime_module(&self) -> Result<PathBuf> {
-        let (jar, note) = (self.mirror.home.join("classweave-runtime.jar"), self.mirror.home.join("runtime"));
-        if read_note::<u64>(&note).is_none_or(|size| !fs::metadata(&jar).is_ok_and(|found| found.len() == size)) {
-            let bytes = runtime_jar()?;
-            write_atomically(&jar, &bytes)?;
-            write_note(&note, &(bytes.len() as u64))?;
-        }
-        Ok(jar)
-    }
 }
 
 fn redirect_class_path(java: &mut JavaCommand, program: &mut Program<'_>) -> Result<()> {
@@ -232,9 +226,7 @@ fn redirect_class_path(java: &mut JavaCommand, program: &mut Program<'_>) -> Res
 
 fn joined(paths: &[PathBuf]) -> Result<String> {
     let joined = env::join_paths(paths).ok().and_then(|joined| joined.into_string().ok());
-    joined.ok_or_else(|| usage("a path to the cache or to the program holds a class path's separator, or is not UTF-8"))
-}
-
-fn usage(message: &str) -> Error {
-    Error::new(ErrorKind::Usage, message)
+    joined.ok_or_else(|| {
+        Error::usage("a path to the cache or to the program holds a class path's separator, or is not UTF-8")
+    })
 }

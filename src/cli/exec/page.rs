@@ -10,7 +10,7 @@ use crate::cli::Console;
 use crate::cli::escape::escaped;
 use crate::profile::Profile;
 use crate::store::{FileKind, Stamp, has_extension, write_atomically};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 pub struct Page {
     path: PathBuf,
@@ -29,7 +29,7 @@ impl Page {
         let is_profile = java.profile.as_ref().is_some_and(|profile| path == Path::new(profile));
         if FileKind::of(name) != FileKind::Resource || has_extension(name, "toml") || path.is_dir() || is_profile {
             let cause = "`--html` needs a file of its own, such as profile.html";
-            return Err(Error::new(ErrorKind::Usage, cause).in_file(path.display()));
+            return Err(Error::usage(cause).in_file(path.display()));
         }
         if path.is_file() || !path.exists() {
             let folder = folder_of(&path);
@@ -37,7 +37,7 @@ impl Page {
             trial.map_err(|cause| Error::io(&path, cause))?;
         }
         let (profile, scratch) = match java.profile.as_deref().map(str::trim) {
-            Some("") => return Err(Error::new(ErrorKind::Usage, "`-Dclassweave.profile` names no file to draw")),
+            Some("") => return Err(Error::usage("`-Dclassweave.profile` names no file to draw")),
             Some(named) => (named.to_owned(), None),
             None => {
                 let scratch = TempDir::with_prefix("classweave-").map_err(|cause| Error::io(env::temp_dir(), cause))?;

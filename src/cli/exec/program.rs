@@ -8,7 +8,7 @@ use super::folder::Survey;
 use super::jars::Jars;
 use super::mirror::Mirror;
 use crate::store::FileKind;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, runtime};
 
 /// A jar or a directory to weave.
 pub struct Source {
@@ -32,19 +32,30 @@ pub struct Program<'m> {
     /// What a manifest names and that holds no class.
     pub resources: BTreeSet<PathBuf>,
     pub warnings: Vec<Error>,
+    /// A module that was woven before, with the runtime among its own classes.
+    module_with_runtime: Option<PathBuf>,
 }
 
 impl<'m> Program<'m> {
     pub fn new(mirror: &'m Mirror) -> Self {
         let (sources, seen, aliases, resources, warnings) = Default::default();
-        Self { mirror, jars: Jars::open(mirror), sources, seen, aliases, resources, warnings }
+        Self {
+            mirror,
+            jars: Jars::open(mirror),
+            sources,
+            seen,
+            aliases,
+            resources,
+            warnings,
+            module_with_runtime: None,
+        }
     }
 
     /// Adds the jar of `-jar`, and gives the path of its woven copy.
     pub fn add_main_jar(&mut self, jar: &Path) -> Result<PathBuf> {
         let path = jar.canonicalize().map_err(|cause| Error::io(jar, cause))?;
         if !path.is_file() {
-            return Err(Error::new(ErrorKind::Usage, "`-jar` needs a file").in_file(jar.display()));
+            return Err(Error::usage("`-jar` needs a file").in_file(jar.display()));
         }
         self.jars.class_path_of(&path)?;
         self.add_to_class_path(&path, &path)?;
@@ -130,10 +141,26 @@ impl<'m> Program<'m> {
                 if !self.is_known(module, &real) {
                     self.add(module, &real, None);
                 }
+                let holds_runtime = if module.is_dir() {
+                    module.join(runtime::PACKAGE).is_dir()
+                } else {
+                    self.jars.holds_runtime(module)?
+                };
+                if holds_runtime && !is_runtime_jar(module) {
+                    self.module_with_runtime = Some(module.clone());
+                }
             }
             woven.push(if modules.is_empty() { entry } else { self.mirror.path_of(&path)? });
         }
         Ok(woven)
+    }
+
+    /// The JVM allows a package in one module only.
+    pub fn check_modules_lack_runtime(&self) -> Result<()> {
+        let Some(module) = &self.module_with_runtime else { return Ok(()) };
+        let cause = "this module is woven already and holds the runtime, which must be a module of its own here; \
+                     start the module as it was before weaving, or weave it with `--runtime jar`";
+        Err(Error::refused(cause).in_file(module.display()))
     }
 
     fn is_known(&mut self, path: &Path, real: &Path) -> bool {
@@ -176,6 +203,10 @@ fn expand_wildcard(entry: PathBuf) -> Vec<PathBuf> {
     let names = names.filter(|name| [b".jar", b".JAR"].iter().any(|end| name.as_encoded_bytes().ends_with(*end)));
     let jars = Vec::from_iter(names.map(|name| entry.with_file_name(name)));
     if jars.is_empty() { vec![entry] } else { jars }
+}
+
+fn is_runtime_jar(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"classweave-runtime"))
 }
 
 fn is_module(path: &Path) -> bool {

@@ -1,36 +1,29 @@
 //! The command that follows each build, which never outlives the watch.
-//!
-//! No handler runs when a process is killed outright. So a second process, the guard, reads from a pipe that only the
-//! watch holds open, and ends the command's processes when that closes.
 
-use std::io::{self, Write};
-use std::process::{Child, Command, Stdio};
-use std::time::SystemTime;
+use std::process::{Child, Command};
 
-use super::process_tree;
-use crate::cli::{Console, Status};
+use crate::cli::guard::Guard;
+use crate::cli::{Console, process_tree};
 use crate::{Error, ErrorKind, Result};
 
 pub struct ShellCommand {
     line: String,
-    /// The environment variable by which its processes are known.
-    mark: String,
     /// With the console that is told how it ends.
     running: Option<(Child, Console)>,
-    guard: Child,
+    guard: Guard,
 }
 
 impl ShellCommand {
     pub fn new(line: String) -> Result<Self> {
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-        let mark = format!("CLASSWEAVE_WATCH_{}_{now}", std::process::id());
-        let guard = start_guard(&mark)
+        process_tree::adopt_orphans();
+        let guard = Guard::start()
             .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start a guard for `{line}`: {cause}")))?;
-        Ok(Self { line, mark, running: None, guard })
+        Ok(Self { line, running: None, guard })
     }
 
     pub fn start(&mut self, console: Console) {
-        match shell(&self.line).env(&self.mark, "1").spawn() {
+        process_tree::reap(&self.orphans());
+        match shell(&self.line).env(&self.guard.mark, "1").spawn() {
             Ok(child) => self.set_running(Some((child, console))),
             Err(cause) => console.error(format_args!("cannot run `{}`: {cause}", self.line)),
         }
@@ -54,60 +47,34 @@ impl ShellCommand {
 
     /// Ends the command, and whatever it has left running.
     pub fn stop(&mut self) {
-        process_tree::end(&self.mark, self.running.as_ref().map(|(child, _)| child.id()));
+        process_tree::end(&self.guard.mark, self.first_process().into_iter().chain(self.orphans()));
         if let Some((child, _)) = &mut self.running {
             let _ = child.kill().and_then(|()| child.wait());
         }
         self.set_running(None);
     }
 
+    fn first_process(&self) -> Option<u32> {
+        self.running.as_ref().map(|(child, _)| child.id())
+    }
+
+    /// The command's processes that have lost their parents.
+    fn orphans(&self) -> Vec<u32> {
+        let mut children = process_tree::own_children();
+        children.retain(|&id| id != self.guard.id() && Some(id) != self.first_process());
+        children
+    }
+
     fn set_running(&mut self, running: Option<(Child, Console)>) {
-        let id = running.as_ref().map(|(child, _)| child.id().to_string()).unwrap_or_default();
-        if let Some(pipe) = &mut self.guard.stdin {
-            // If the guard has gone, the command is still stopped whenever the watch gets the chance.
-            let _ = pipe.write_all(format!("{id}\n").as_bytes());
-        }
         self.running = running;
+        self.guard.set_command(self.first_process());
     }
 }
 
 impl Drop for ShellCommand {
     fn drop(&mut self) {
         self.stop();
-        let _ = self.guard.kill().and_then(|()| self.guard.wait());
     }
-}
-
-fn start_guard(mark: &str) -> io::Result<Child> {
-    let mut guard = Command::new(std::env::current_exe()?);
-    guard.args(["guard", mark]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-    // In a group of its own, it is spared the signals that the terminal sends to the watch.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut guard, 0);
-    #[cfg(windows)]
-    {
-        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        std::os::windows::process::CommandExt::creation_flags(&mut guard, CREATE_NEW_PROCESS_GROUP);
-    }
-    guard.spawn()
-}
-
-#[derive(clap::Args)]
-pub struct GuardArgs {
-    #[arg(value_parser = parse_mark)]
-    mark: String,
-}
-
-/// Any other variable could be one that unrelated processes have.
-fn parse_mark(text: &str) -> Result<String, &'static str> {
-    if text.starts_with("CLASSWEAVE_WATCH_") { Ok(text.to_owned()) } else { Err("only `watch` starts a guard") }
-}
-
-/// Each line of standard input is the id of the command's first process, or is empty once that has ended.
-pub fn guard(args: &GuardArgs) -> Status {
-    let last = io::stdin().lines().map_while(io::Result::ok).last();
-    process_tree::end(&args.mark, last.and_then(|line| line.parse().ok()));
-    Status::Done
 }
 
 #[cfg(not(windows))]

@@ -1,9 +1,8 @@
 //! `classweave watch`: `run`, and again after every change.
 //!
-//! This file has the loop. `command` starts and stops what `--exec` names, and `process_tree` finds all that it began.
+//! This file has the loop. `command` starts and stops what `--exec` names.
 
 mod command;
-mod process_tree;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -19,7 +18,6 @@ use super::run::{self, Purpose, Settings};
 use crate::pipeline::{Watched, Watcher};
 use crate::{Error, ErrorKind, Result, rules};
 use command::ShellCommand;
-pub use command::{GuardArgs, guard};
 
 /// How long trouble with a file goes unreported, in case the file is still being written.
 const GRACE: Duration = Duration::from_millis(300);

@@ -28,6 +28,8 @@ pub struct SourceSignature<'a> {
     pub made_at: Option<(usize, u32)>,
     /// For what stands in for a call.
     pub callee: Option<MemberRef<'a>>,
+    /// The class that declares the callee.
+    pub callee_class: Option<Vec<u8>>,
     /// The names of the callee's parameters, as far as its class has them.
     callee_names: Vec<Option<Vec<u8>>>,
 }
@@ -64,6 +66,7 @@ impl<'a> SourceSignature<'a> {
             position: Some(method),
             made_at: None,
             callee: None,
+            callee_class: None,
             callee_names: Vec::new(),
         })
     }
@@ -83,6 +86,7 @@ impl<'a> SourceSignature<'a> {
             position: None,
             made_at,
             callee: None,
+            callee_class: None,
             callee_names: Vec::new(),
         })
     }
@@ -93,7 +97,8 @@ impl<'a> SourceSignature<'a> {
         let callee = site.member(&class.pool)?;
         let last =
             Local::parameters(method_type, member.is_static()).last().filter(|_| kotlin::is_suspend(member.descriptor));
-        let callee_names = subject.visit(site.declaring.as_deref().unwrap_or(callee.owner), |declaring| {
+        let callee_class = site.declaring.as_deref().unwrap_or(callee.owner);
+        let callee_names = subject.visit(callee_class, |declaring| {
             let Some(method) = declaring.class.find_method(callee.name, callee.descriptor) else {
                 return Ok(Vec::new());
             };
@@ -115,16 +120,9 @@ impl<'a> SourceSignature<'a> {
                 owner: if callee.owner.starts_with(b"[") { OBJECT } else { callee.owner },
                 ..callee
             }),
+            callee_class: Some(callee_class.to_vec()),
             callee_names: callee_names?.unwrap_or_default(),
         })
-    }
-
-    /// Whether it returns a future that the JDK completes.
-    pub fn returns_future(&self) -> bool {
-        matches!(
-            self.method_type.result().bytes(),
-            b"Ljava/util/concurrent/CompletableFuture;" | b"Ljava/util/concurrent/CompletionStage;"
-        )
     }
 
     /// The name of the method in whose source the code at position `method` is written, a slash, and its file and line.

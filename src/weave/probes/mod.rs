@@ -4,6 +4,7 @@
 pub mod composed;
 pub mod coverage;
 pub mod declared;
+pub mod future;
 pub mod outline;
 pub mod probed;
 pub mod resumable;

@@ -3,7 +3,7 @@
 use super::declared::SourceSignature;
 use super::outline::outline_of;
 use crate::classfile::{Attributes, Member};
-use crate::select::{Match, Site};
+use crate::select::{Match, Site, SiteForm};
 use crate::source::{Lambda, MethodRole, describe_method, made};
 use crate::weave::ClassPlan;
 use crate::weave::editing::adapter::{LambdaSite, adapter_of, is_removed, is_serializable};
@@ -41,6 +41,14 @@ fn probe_call<'a>(
     weave: &mut impl FnMut(&mut ClassPlan<'a>, usize, &SourceSignature<'_>) -> Result<()>,
 ) -> Result<()> {
     let callee = site.member(&plan.class.pool)?;
+    if !matches!(site.form, SiteForm::Instruction) {
+        let is_at_site = |lambda: &&Lambda| (lambda.method, lambda.offset) == (site.method, site.offset);
+        if let Some(reference) = plan.subject.lambdas()?.iter().find(is_at_site)
+            && is_serializable(plan.class, reference)?
+        {
+            check_reference(plan, reference)?;
+        }
+    }
     let Some(outline) = outline_of(plan, site, callee)? else { return Ok(()) };
     let (_, descriptor) = signature(plan, outline)?;
     let (access, name_index, descriptor_index) =

@@ -40,7 +40,7 @@ static OUTCOME: KnownMethod = hooked!("outcome", "(Ldev/classweave/runtime/Suspe
 static ATTACH: KnownMethod = KnownMethod::new(
     "dev/classweave/runtime/HookedFuture",
     "attach",
-    "(Ljava/util/concurrent/CompletableFuture;Ldev/classweave/runtime/Suspension;)V",
+    "(Ljava/lang/Object;Ldev/classweave/runtime/Suspension;)V",
 );
 static SUSPENDED: KnownMethod =
     KnownMethod::new("dev/classweave/runtime/Suspension", "suspended", "(Ljava/lang/Object;)Z");

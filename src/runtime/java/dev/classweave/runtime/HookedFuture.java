@@ -20,13 +20,17 @@ public final class HookedFuture implements BiConsumer<Object, Throwable> {
         this.call = call;
     }
 
-    /** The caller keeps the very future that the method returned, so that it can still cancel it. */
-    public static void attach(CompletableFuture<?> future, Suspension call) {
-        HookedFuture hooks = new HookedFuture(future, call);
-        if (future == null) {
-            hooks.accept(null, null);
+    /**
+     * The caller keeps the very future that the method returned, so that it can still cancel it. Only application code
+     * could tell when another kind of stage completes, so for that the hooks run at once.
+     */
+    public static void attach(Object result, Suspension call) {
+        if (!(result instanceof CompletableFuture)) {
+            new HookedFuture(null, call).accept(result, null);
             return;
         }
+        CompletableFuture<?> future = (CompletableFuture<?>) result;
+        HookedFuture hooks = new HookedFuture(future, call);
         // A future runs its actions in no set order, and inner hooks must come first.
         WeakReference<HookedFuture> reference = latest().get();
         HookedFuture inner = reference == null ? null : reference.get();

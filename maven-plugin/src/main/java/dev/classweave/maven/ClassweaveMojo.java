@@ -61,7 +61,7 @@ public abstract class ClassweaveMojo extends AbstractMojo {
 
     abstract void execute(OutputFolder classes) throws IOException, MojoFailureException;
 
-    void skip(OutputFolder classes) throws IOException {}
+    void skip(OutputFolder classes) throws IOException, MojoFailureException {}
 
     @Override
     public final void execute() throws MojoExecutionException, MojoFailureException {
@@ -81,6 +81,11 @@ public abstract class ClassweaveMojo extends AbstractMojo {
         }
     }
 
+    /** Equal for two executions only if they give the same classes. */
+    final String settings() {
+        return skip ? "skip" : ruleOptions(folders()).toString();
+    }
+
     final MavenProject project() {
         return project;
     }
@@ -97,7 +102,9 @@ public abstract class ClassweaveMojo extends AbstractMojo {
         Path binary = locator.find(executable, folders.get(folders.size() - 1));
         Engine engine = new Engine(binary, folders.get(0), work(), getLog());
         List<String> arguments = new ArrayList<>(ruleOptions(folders));
-        if (areShared(engine.run("describe", arguments), folders.get(0))) arguments.add("--shared-rules");
+        List<String> description = engine.run("describe", arguments);
+        if (areShared(description, folders.get(0))) arguments.add("--shared-rules");
+        if (description.contains("action rename")) classes.includeResources();
         for (Artifact artifact : project.getArtifacts()) {
             if (artifact.getArtifactHandler().isAddedToClasspath()) arguments.add("--classpath=" + artifact.getFile());
         }

@@ -21,7 +21,11 @@ final class EmbeddedRuntime {
     private EmbeddedRuntime() {}
 
     static boolean isDependencyOf(MavenProject project) {
-        return project.getArtifactMap().containsKey(MODULE);
+        // The resolved artifacts lack those of the scope "runtime".
+        return project.getArtifactMap().containsKey(MODULE)
+                || project.getDependencies().stream()
+                        .filter(it -> "runtime".equals(it.getScope()))
+                        .anyMatch(it -> MODULE.equals(it.getGroupId() + ":" + it.getArtifactId()));
     }
 
     /** The JVM allows a package in one module only. */

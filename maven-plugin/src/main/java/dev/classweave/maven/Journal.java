@@ -17,7 +17,8 @@ import java.util.stream.Stream;
  * The files that the plugin has put into the output folder, or taken out of it.
  *
  * <p>A file is known by its time as well as its content, because a compiler may come to write just what a rule once
- * did. Where the build folder was copied, and so has lost its times, the content alone must do.
+ * did. The content alone will do for a class with a {@link WovenMark}, and it must do where the build folder was copied
+ * and so has lost its times.
  */
 final class Journal {
     private static final String REMOVED = "removed";
@@ -49,8 +50,14 @@ final class Journal {
 
     boolean wasInstalled(String name, Path found) throws IOException {
         if (!earlier.containsKey(name)) return false;
-        String stamp = hasLostTimes ? ":" + digest(found) : stamp(found);
-        return entries(name).anyMatch(entry -> entry.endsWith(stamp));
+        String content = ":" + digest(found);
+        if (entries(name).noneMatch(entry -> entry.endsWith(content))) return false;
+        return hasLostTimes || entries(name).anyMatch((time(found) + content)::equals) || WovenMark.isOn(found);
+    }
+
+    /** Whether the last build put any file there. */
+    boolean hasInstalled(String name) {
+        return entries(name).anyMatch(entry -> entry.contains(":"));
     }
 
     boolean wasRemoved(String name) {

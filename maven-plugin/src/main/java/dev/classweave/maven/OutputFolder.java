@@ -18,8 +18,10 @@ import java.util.stream.Stream;
  * what a clean one does.
  */
 final class OutputFolder {
-    /** Classes, and the files that may name them. An archive among the resources is not the project's code. */
-    private static final Pattern WEAVABLE = Pattern.compile("(?s).*\\.class|META-INF/(?!.*\\.(?i:[jwea]ar|zip)$).*");
+    /** An archive among the resources is not the project's code, and the binary keeps its own files in its output. */
+    private static final Pattern LEFT_ALONE = Pattern.compile("(?s).*\\.(?i:[jwea]ar|zip)|\\.classweave.*");
+    /** Classes, and the files that may name them. */
+    private static final Pattern CODE = Pattern.compile("(?s).*\\.class|META-INF/.*");
 
     private final Path folder;
     private final Path work;
@@ -34,14 +36,36 @@ final class OutputFolder {
         return work.resolve("compiled").resolve(folder.getFileName());
     }
 
+    /** Resources move with a package that is renamed. Copying them takes time, so it starts when it is first needed. */
+    void includeResources() throws IOException {
+        if (Files.exists(resourcesMarker())) return;
+        Files.createFile(resourcesMarker());
+        collect();
+    }
+
+    private Path resourcesMarker() {
+        return work.resolve("with-resources");
+    }
+
+    private Map<String, Path> present() throws IOException {
+        Map<String, Path> present = files(folder);
+        if (!Files.exists(resourcesMarker())) present.keySet().removeIf(name -> !CODE.matcher(name).matches());
+        return present;
+    }
+
     /** Brings that copy up to date, and returns whether it holds a class. */
     boolean collect() throws IOException {
         Journal journal = Journal.read(work);
-        Map<String, Path> present = files(folder);
+        Map<String, Path> present = present();
         Map<String, Path> fresh = new TreeMap<>();
         for (Map.Entry<String, Path> file : present.entrySet()) {
             Path copy = compiled().resolve(file.getKey());
             if (journal.wasInstalled(file.getKey(), file.getValue()) || isCopy(copy, file.getValue())) continue;
+            boolean isRewritten = journal.hasInstalled(file.getKey()) && !hasSameContent(copy, file.getValue());
+            if (isRewritten && WovenMark.isOn(file.getValue())) {
+                throw new IOException(file.getValue() + " was woven by an earlier build, and another plugin has changed"
+                        + " it since. Run `mvn clean`, and let that plugin run before this one.");
+            }
             fresh.put(file.getKey(), file.getValue());
         }
         for (Map.Entry<String, Path> copy : files(compiled()).entrySet()) {
@@ -70,13 +94,13 @@ final class OutputFolder {
     /** Makes the folder hold these files. One that is right already keeps its time, by which other plugins go. */
     void install(Map<String, Path> wanted) throws IOException {
         Journal journal = Journal.read(work);
-        Map<String, Path> present = files(folder);
+        Map<String, Path> present = present();
         Map<String, Path> staged = new TreeMap<>();
         Path staging = Files.createDirectories(work.resolve("staging"));
         for (Map.Entry<String, Path> file : wanted.entrySet()) {
             Path old = present.get(file.getKey());
             if (old != null) journal.keep(file.getKey(), old);
-            if (old != null && Journal.digest(old).equals(Journal.digest(file.getValue()))) continue;
+            if (old != null && hasSameContent(old, file.getValue())) continue;
             Path draft = staging.resolve(Integer.toString(staged.size()));
             staged.put(file.getKey(), Files.copy(file.getValue(), draft, StandardCopyOption.REPLACE_EXISTING));
             journal.install(file.getKey(), draft);
@@ -111,7 +135,7 @@ final class OutputFolder {
         try (Stream<Path> walk = Files.walk(root.resolve("."))) {
             walk.filter(Files::isRegularFile).map(root.resolve(".")::relativize).forEach(relative -> {
                 String name = relative.toString().replace(File.separatorChar, '/');
-                if (WEAVABLE.matcher(name).matches()) files.put(name, root.resolve(relative));
+                if (!LEFT_ALONE.matcher(name).matches()) files.put(name, root.resolve(relative));
             });
         }
         return files;
@@ -119,6 +143,10 @@ final class OutputFolder {
 
     private static boolean isClass(String name) {
         return name.endsWith(".class");
+    }
+
+    private static boolean hasSameContent(Path copy, Path file) throws IOException {
+        return Files.exists(copy) && Journal.digest(copy).equals(Journal.digest(file));
     }
 
     private static boolean isCopy(Path copy, Path file) throws IOException {

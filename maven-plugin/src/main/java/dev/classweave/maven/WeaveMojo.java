@@ -17,6 +17,7 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
 public final class WeaveMojo extends ClassweaveMojo {
     @Override
     void execute(OutputFolder classes) throws IOException, MojoFailureException {
+        refuseOtherSettings();
         Path woven = work().resolve("woven");
         String runtime = EmbeddedRuntime.isDependencyOf(project()) ? "none" : "embed";
         run("run", classes, "--runtime=" + runtime, "--output=" + woven);
@@ -27,7 +28,18 @@ public final class WeaveMojo extends ClassweaveMojo {
     }
 
     @Override
-    void skip(OutputFolder classes) throws IOException {
+    void skip(OutputFolder classes) throws IOException, MojoFailureException {
+        refuseOtherSettings();
         classes.restore();
+    }
+
+    /** Each execution starts from what the compilers made, and so would undo the one before. */
+    @SuppressWarnings("unchecked")
+    private void refuseOtherSettings() throws MojoFailureException {
+        Object earlier = getPluginContext().put("woven with", settings());
+        if (earlier != null && !earlier.equals("skip") && !earlier.equals(settings())) {
+            throw new MojoFailureException("Another execution has woven this project with other settings, and this one"
+                    + " would undo that. List all rule files in the <rules> of one execution.");
+        }
     }
 }

@@ -65,7 +65,7 @@ final class Build {
         write(name, text.replace(old, replacement));
     }
 
-    /** The digest of each class and service file in a folder. */
+    /** The digest of each file in a folder. */
     Map<String, String> classes(String folder) throws IOException {
         Map<String, String> digests = new TreeMap<>();
         for (var file : OutputFolder.files(root.resolve(folder)).entrySet()) {

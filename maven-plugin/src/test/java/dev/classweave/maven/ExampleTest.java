@@ -62,6 +62,34 @@ class ExampleTest {
     }
 
     @Test
+    void resourcesMoveWithTheirPackageAndBackAndAPatchIsFollowed(@TempDir Path folder) throws Exception {
+        Build build = example(folder);
+        build.write("src/main/resources/shop/prices.txt", "10");
+        build.write("classweave.toml", "[[rule]]\nclass = 'shop.**'\nrename = 'moved.**'\n");
+        build.succeeds("process-classes", WITH_BINARY);
+        assertEquals("[moved/Shop.class, moved/prices.txt]", build.classes(CLASSES).keySet().toString());
+
+        String patch = "package fix; class Patch { public static void main(String[] x) { System.out.print(7); } }";
+        build.write("src/main/java/fix/Patch.java", patch);
+        build.write("classweave.toml", "[[rule]]\nclass = 'shop.Shop'\nmixin = 'fix.Patch'\n");
+        build.succeeds("package", WITH_BINARY);
+        assertEquals("[fix/Patch.class, shop/Shop.class, shop/prices.txt]", build.classes(CLASSES).keySet().toString());
+        assertEquals("7", build.java(RUN_JAR).text());
+    }
+
+    @Test
+    void aSecondExecutionMayNotUndoTheFirst(@TempDir Path folder) throws Exception {
+        Build build = example(folder);
+        build.edit(
+                "pom.xml",
+                "</executions>",
+                """
+                <execution><id>more</id><goals><goal>weave</goal></goals>
+                <configuration><production>true</production></configuration></execution></executions>""");
+        build.fails("process-classes", WITH_BINARY).has("would undo that");
+    }
+
+    @Test
     void theBinaryIsNamedOrFetchedOrOnThePath(@TempDir Path folder) throws Exception {
         Build build = example(folder);
         build.fails("process-classes", "-Dclassweave.executable=bin/absent").has("absent, which is not a file");

@@ -1,6 +1,8 @@
 package dev.classweave.maven;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,6 +59,16 @@ class OutputFolderTest {
     }
 
     @Test
+    void aWovenClassIsKnownWhenAnotherPluginHasTouchedOrChangedIt() throws IOException {
+        String marked = "\1\0\17classweave:time";
+        folder.install(Map.of("A.class", Files.writeString(target.resolve("woven"), marked)));
+        compile("A.class", marked);
+        assertEquals("{A$1.class=plain, A.class=plain, gone/B.class=plain}", collected());
+        compile("A.class", marked + " and enhanced");
+        assertTrue(assertThrows(IOException.class, folder::collect).getMessage().contains("mvn clean"));
+    }
+
+    @Test
     void aBuildFolderMayLoseItsTimes() throws IOException {
         try (Stream<Path> walk = Files.walk(target)) {
             for (Path file : walk.toList()) Files.setLastModifiedTime(file, FileTime.fromMillis(++clock));
@@ -78,7 +90,7 @@ class OutputFolderTest {
     private static String contents(Path root) throws IOException {
         Map<String, String> contents = new TreeMap<>();
         for (var file : OutputFolder.files(root).entrySet()) {
-            contents.put(file.getKey(), Files.readString(file.getValue()));
+            if (file.getKey().endsWith(".class")) contents.put(file.getKey(), Files.readString(file.getValue()));
         }
         return contents.toString();
     }

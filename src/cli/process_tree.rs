@@ -1,7 +1,8 @@
 //! Ending all the processes that a command began.
 //!
 //! A process group would cut the command off from the terminal's input, and any process can leave it. So the members
-//! are known by their descent, and by an environment variable that they keep when their parent has gone.
+//! are known by their descent, and by an environment variable that they keep when their parent has gone. On Linux
+//! a process can also adopt its orphaned descendants, which finds those that have cleared their environment.
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
@@ -14,11 +15,38 @@ const PATIENCE: Duration = Duration::from_secs(3);
 const LONGEST_WAIT: Duration = Duration::from_secs(6);
 const POLL: Duration = Duration::from_millis(20);
 
-/// Asks `first`, the processes that have the variable `mark` and all their descendants to end, kills those that do
+/// From now on, a descendant whose parent ends becomes a child of this process, where the system allows that.
+pub fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    let _ = nix::sys::prctl::set_child_subreaper(true);
+}
+
+/// The children of this process, if any can have been adopted.
+pub fn own_children() -> Vec<u32> {
+    if !cfg!(target_os = "linux") {
+        return Vec::new();
+    }
+    let Ok(mut system) = System::new() else { return Vec::new() };
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing().without_tasks());
+    let children = system.processes().values().filter(|it| it.parent() == Some(Pid::from_u32(std::process::id())));
+    children.map(|child| child.pid().as_u32()).collect()
+}
+
+/// Lets the system forget those of the adopted processes that have ended.
+#[cfg_attr(not(unix), allow(unused_variables))]
+pub fn reap(adopted: &[u32]) {
+    #[cfg(unix)]
+    for id in adopted {
+        use nix::sys::wait::{WaitPidFlag, waitpid};
+        let _ = waitpid(nix::unistd::Pid::from_raw(id.cast_signed()), Some(WaitPidFlag::WNOHANG));
+    }
+}
+
+/// Asks `roots`, the processes that have the variable `mark` and all their descendants to end, kills those that do
 /// not, and waits until they have gone.
-pub fn end(mark: &str, first: Option<u32>) {
+pub fn end(mark: &str, roots: impl IntoIterator<Item = u32>) {
     let Ok(mut system) = System::new() else { return };
-    let mut tree = Tree { variable: format!("{mark}=1"), known: first.map(Pid::from_u32).into_iter().collect() };
+    let mut tree = Tree { variable: format!("{mark}=1"), known: roots.into_iter().map(Pid::from_u32).collect() };
     for process in tree.members(&mut system) {
         // Windows has no way to ask.
         process.kill_with(Signal::Term).unwrap_or_else(|| process.kill());

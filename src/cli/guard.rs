@@ -1,0 +1,77 @@
+//! A second process that ends a command when classweave is killed outright, and so can run no handler.
+//!
+//! The guard reads from a pipe that only classweave holds open, and ends the command's processes when that closes.
+
+use std::io::{self, Write};
+use std::process::{Child, Command, Stdio};
+use std::time::SystemTime;
+
+use super::{Status, process_tree};
+
+const MARK: &str = "CLASSWEAVE_GUARDED_";
+
+/// Dropping it ends the guard and leaves the command alone.
+pub struct Guard {
+    /// An environment variable. A process that has it with the value 1 counts as the command's.
+    pub mark: String,
+    process: Child,
+}
+
+impl Guard {
+    pub fn start() -> io::Result<Self> {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let mark = format!("{MARK}{}_{now}", std::process::id());
+        Ok(Self { process: start_guard(&mark)?, mark })
+    }
+
+    pub fn id(&self) -> u32 {
+        self.process.id()
+    }
+
+    /// Names the command's first process, or says that it has ended.
+    pub fn set_command(&mut self, first: Option<u32>) {
+        let id = first.map(|id| id.to_string()).unwrap_or_default();
+        if let Some(pipe) = &mut self.process.stdin {
+            // If the guard has gone, the command is still stopped whenever classweave gets the chance.
+            let _ = pipe.write_all(format!("{id}\n").as_bytes());
+        }
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        let _ = self.process.kill().and_then(|()| self.process.wait());
+    }
+}
+
+fn start_guard(mark: &str) -> io::Result<Child> {
+    let mut guard = Command::new(std::env::current_exe()?);
+    guard.args(["guard", mark]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    // In a group of its own, it is spared the signals that the terminal sends to classweave.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut guard, 0);
+    #[cfg(windows)]
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(&mut guard, CREATE_NEW_PROCESS_GROUP);
+    }
+    guard.spawn()
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_parser = parse_mark)]
+    mark: String,
+}
+
+/// Any other variable could be one that unrelated processes have.
+fn parse_mark(text: &str) -> Result<String, &'static str> {
+    if text.starts_with(MARK) { Ok(text.to_owned()) } else { Err("only classweave itself starts a guard") }
+}
+
+/// Each line of standard input is the id of the command's first process, or is empty once that has ended.
+pub fn execute(args: &Args) -> Status {
+    let last = io::stdin().lines().map_while(io::Result::ok).last();
+    process_tree::end(&args.mark, last.and_then(|line| line.parse::<u32>().ok()));
+    Status::Done
+}
