@@ -88,3 +88,38 @@ fn a_later_version_of_a_class_must_be_replaced_too() {
     run().succeeds();
     assert_eq!(sandbox.java("-cp out.jar app.Main").succeeds().stdout, "5 new");
 }
+
+#[test]
+fn an_overlay_that_would_break_a_link_is_refused() {
+    let sandbox = program();
+    sandbox.copy(java(&[("lib/Client.java", "package lib; public class Client {}")]), "lacking");
+    let refusal = sandbox.classweave("run app.jar --overlay lacking -o out.jar").exits_with(1);
+    refusal.stderr_has("app.Main::main(String[]): with the overlay it would fail").stderr_has("lib.Client::timeout");
+    sandbox.write("damaged/lib/Client.class", &sandbox.read("in/lib/Client.class")[..40]);
+    sandbox.classweave("run app.jar --overlay damaged -o out.jar").exits_with(1).stderr_has("Client.class");
+    std::fs::create_dir(sandbox.path("empty")).unwrap();
+    sandbox.classweave("run app.jar --overlay empty -o out.jar").exits_with(1).stderr_has("holds no file");
+}
+
+#[test]
+fn a_lone_resource_is_known_by_the_end_of_its_path() {
+    let sandbox = program();
+    sandbox
+        .classweave("run app.jar --overlay patch/lib/url.txt -o out.jar")
+        .succeeds()
+        .stderr_has("replaced 1 and added 0");
+    assert_eq!(sandbox.java("-jar out.jar").succeeds().stdout, "30 new");
+}
+
+#[test]
+fn a_module_gains_the_package_of_a_new_class() {
+    let sandbox = program();
+    let module = [("module-info.java", "module app {}"), ("app/Main.java", MAIN), ("lib/Client.java", CLIENT)];
+    sandbox.copy(java(&module), "in");
+    sandbox.jar("app.jar", "in", Some("app.Main"));
+    let client = "package lib; public class Client { public static int timeout() { return fix.Limits.seconds(); } }";
+    let limits = "package fix; public class Limits { public static int seconds() { return 5; } }";
+    sandbox.copy(java(&[("lib/Client.java", client), ("fix/Limits.java", limits)]), "more");
+    sandbox.classweave("run app.jar --overlay more -o out.jar").succeeds();
+    assert_eq!(sandbox.java("-p out.jar -m app").succeeds().stdout, "5 old");
+}

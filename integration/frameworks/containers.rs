@@ -56,6 +56,8 @@ fn a_boot_jar_takes_them_in_and_keeps_its_launch_script() {
         assert!(sandbox.read("out.jar").starts_with(b"#!/bin/bash"));
         sandbox.java("-jar out.jar").succeeds().stdout_has("the shop is open").stdout_has("timed true");
     }
+    let index = String::from_utf8(entries(sandbox.path("out.jar")).remove("BOOT-INF/classpath.idx").unwrap()).unwrap();
+    assert!(index.ends_with(".jar\"\n- \"BOOT-INF/lib/hooks.jar\"\n"), "{index}");
     sandbox.copy(java(&[("shop/Shop.java", "package shop; public class Shop {}")]), "in");
     sandbox.classweave("run shop.jar in -o out.jar").exits_with(1).stderr_has("to replace it, use --overlay");
 }

@@ -95,8 +95,25 @@ fn woven_bundles_start_and_share_one_runtime() {
 #[test]
 fn a_hook_is_found_in_the_bundle_that_exports_it() {
     let sandbox = bundles();
-    sandbox.weave("in", "rule = [{ method = 'api.Prices::of', before = 'hooks.Audit::seen' }]").succeeds();
-    assert_eq!(start(&sandbox, "out/hooks.jar out/api.jar out/shop.jar"), "seen 7");
+    // A directory of that name does not make it the bundle's own package.
+    let mut api = entries(sandbox.path("in/api.jar"));
+    api.insert("hooks/notes.txt".to_owned(), Vec::new());
+    write_jar(sandbox.path("in/api.jar"), api);
+    let patch = "package fix; class Patch { static int rate() { hooks.Audit.seen(); return 1; } }";
+    let patch = Compiler::java(Jdk::V17).source("fix/Patch.java", patch).libraries([sandbox.path("classes")]).compile();
+    for rule in ["method = 'api.Prices::of', before = 'hooks.Audit::seen'", "class = 'api.Taxes', mixin = 'fix.Patch'"]
+    {
+        sandbox.weave("in", &format!("rule = [{{ {rule} }}]")).arg("--classpath").arg(&patch).succeeds();
+        assert_eq!(start(&sandbox, "out/hooks.jar out/api.jar out/shop.jar"), "seen 7");
+    }
+}
+
+#[test]
+fn a_bundle_does_not_import_what_is_shaded_into_it() {
+    let sandbox = bundles();
+    sandbox.rules("rule = [{ class = 'api.**', rename = 'shaded.api.**' }]");
+    sandbox.classweave("run in/shop.jar in/api.jar -o all.jar").succeeds();
+    assert_eq!(start(&sandbox, "all.jar"), "7");
 }
 
 #[test]

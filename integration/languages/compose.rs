@@ -97,3 +97,20 @@ fn a_composable_that_is_stubbed_or_removed_leaves_the_state_of_the_others() {
         assert_eq!(screen.run_woven(&[rule], MAIN), expected);
     }
 }
+
+#[test]
+fn constant_leaves_compose_s_flags_alone_and_a_reference_is_composable() {
+    let source = "package ui
+        import androidx.compose.runtime.*
+        @Composable fun Card(title: String, rows: Int) { print(title + rows) }
+        @Composable fun Pass(content: @Composable (String, Int) -> Unit) = content(\"\", 1)
+        @Composable fun Screen() = Pass(::Card)";
+    let screen = screen();
+    let plugin = format!("-Xplugin={}", kotlin_library("compose-compiler-plugin").display());
+    let classes = Compiler::kotlin().options(&plugin).libraries(&screen.libraries).source("Card.kt", source).compile();
+    let card = Program { classes, ..screen };
+    let rule = |from| format!("method = 'ui.CardKt::Card', constant = {{ from = {from}, to = 24 }}");
+    card.refuses(&rule(16), "it does not hold 16");
+    card.refuses(&rule(18), "may be one of Compose's own flags");
+    card.refuses("method = 'ui.CardKt$*::invoke', guard = true", "compos");
+}

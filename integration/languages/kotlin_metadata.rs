@@ -1,5 +1,5 @@
 use super::{PROGRAMS, Program};
-use crate::support::Compiler;
+use crate::support::{Compiler, kotlin_library};
 
 /// Compiles a program against the woven classes, and runs it.
 fn run_user(library: &Program, file: &str) -> String {
@@ -43,14 +43,28 @@ fn kotlinc_and_reflection_see_what_is_renamed() {
     library.weave(&["class = 'lib.Client.Old', rename = 'lib.Client.New'"]).succeeds();
     let renamed = library.sandbox.copy("out", "renamed");
     let library = Program { classes: renamed, ..library };
-    library.weave(&["class = 'lib.**', rename = 'moved.lib'", "class = 'lib.GoneKt', remove = true"]).succeeds();
+    let moved =
+        library.weave(&["class = 'lib.**', rename = 'moved.lib'", "class = 'lib.GoneKt', remove = true"]).succeeds();
+    moved.stderr_has("lib.Port: functions that take this value class keep a hash of its old name");
     let expected = "\
 hello moved.lib.Client.New One Two
 late Newhello 1
 [Companion, Hidden, New, Spare]
 fun moved.lib.Client.old(): moved.lib.Client.New
 [moved.lib.Shape.Round, moved.lib.Square, moved.lib.Unused]
-1 1 open 2
+1 1
 ";
     assert_eq!(run_user(&library, "Moved"), expected);
+}
+
+#[test]
+fn an_opened_constructor_can_be_called_with_its_defaults_and_a_result_that_is_never_null_stays_so() {
+    let source = "package lib; class Key private constructor(val size: Int = 1) { fun name() = \"key\" }";
+    let library =
+        Program::new(Compiler::kotlin().source("Key.kt", source).compile(), vec![kotlin_library("kotlin-stdlib")]);
+    library.refuses("method = 'lib.Key::name', returns = 'null'", "this java.lang.String is never null");
+    library.weave(&["method = 'lib.Key::<init>(int)', access = 'public'"]).succeeds();
+    let user = Compiler::kotlin().source("User.kt", "fun main() = print(lib.Key().size)");
+    let user = user.libraries([library.sandbox.path("out")]).compile();
+    assert_eq!(library.java(&["out".into(), user]).arg("UserKt").succeeds().stdout, "1");
 }

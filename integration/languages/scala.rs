@@ -52,3 +52,24 @@ fn forbid_and_remove_see_the_calls_that_were_written_and_no_others() {
         assert_eq!(bank.run_woven(&rules, MAIN), bank.run_plain(MAIN).replace("audit\n", ""));
     }
 }
+
+#[test]
+fn specialised_and_private_methods_go_by_their_names_in_the_source() {
+    let source = "package bank
+        object Safe { private def secret(): Int = 4; class Door { def open = secret() } }
+        class Same[@specialized(Int) T] { def id(x: T): T = x }
+        class Next extends (Int => Int) { def apply(x: Int) = x + 1 }
+        object Main { def main(x: Array[String]): Unit =
+            println(List(new Safe.Door().open, new Same[Int].id(1), new Next().apply(2), List(1).map(new Next).head)) }";
+    let [bank, _] = banks();
+    let bank = Program { classes: Compiler::scala(false).source("Bank.scala", source).compile(), ..bank };
+    let rule = "method = 'bank.{Safe,Same,Next}::{secret,id,apply}', log = { sink = 'stdout' }";
+    assert_eq!(
+        after("--> bank.", &bank.run_woven(&[rule], MAIN)),
+        ["Safe$::secret", "Same$mcI$sp::id", "Next::apply", "Next::apply"]
+    );
+    for method in ["Safe::secret", "Same::id", "Next::apply"] {
+        let refusal = bank.refuses(&format!("call = 'bank.{method}', forbid = true"), "forbidden");
+        assert_eq!(refusal.stderr.matches("is forbidden").count(), 1, "{}", refusal.stderr);
+    }
+}

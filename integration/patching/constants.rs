@@ -16,6 +16,26 @@ fn every_encoding_is_replaced_and_only_once() {
 }
 
 #[test]
+fn minus_one_is_not_in_a_decrement_or_a_complement_and_a_pattern_s_case_follows() {
+    let source = r#"package app; public class Main {
+        static long last(int[] all, int wanted, long mask) {
+            for (int i = all.length - 1; i >= 0; i--) if (all[i] == wanted) return ~i + ~mask;
+            return -1; }
+        static String kind(String text, Integer number) {
+            return switch (text) { case "old" -> "known "; case String other when other.isEmpty() -> ""; default -> "other "; }
+                + switch (number) { case 300 -> "known"; case Integer other -> "other"; }; }
+        public static void main(String[] x) {
+            int[] all = {4, 5, 6};
+            System.out.print(last(all, 5, 0) + " " + last(all, 9, 0) + " " + kind("new", 50)); } }"#;
+    let (sandbox, classes) = (Sandbox::new(), Compiler::java(Jdk::V25).source("app/Main.java", source).compile());
+    let changes = [("last", "-1, to = -7"), ("kind", "'old', to = 'new'"), ("kind", "300, to = 50")];
+    let changes =
+        changes.map(|(name, change)| format!("method = 'app.Main::{name}'; constant = {{ from = {change} }}"));
+    sandbox.weave(classes, &rules(&changes.each_ref().map(String::as_str))).succeeds();
+    assert_eq!(sandbox.java_on(Jdk::V25, "-cp out app.Main").succeeds().stdout, "-3 -7 known known");
+}
+
+#[test]
 fn mistakes() {
     let classes = sources(Compiler::java(Jdk::V17), "constants").compile();
     for (status, rule, message) in [

@@ -26,14 +26,24 @@ impl Library {
         }
         sandbox.rules(&text(&format!("{}/classweave.toml", self.program)));
         let libraries = class_path(self.others.iter().chain([&sandbox.path("patches")]));
-        let weave =
-            |options: &str| sandbox.classweave("run in --verify --classpath").arg(&libraries).words(options).succeeds();
+        let weave = |options: &str| {
+            sandbox
+                .classweave("run in --overlay overlay --verify --classpath")
+                .arg(&libraries)
+                .words(options)
+                .succeeds()
+        };
         let (out, jar) = (sandbox.path("out"), sandbox.path("out").join(name));
         let run = || {
             sandbox.java("-ea -cp").arg(class_path(self.others.iter().chain([&out, &jar]))).arg("app.Main").succeeds()
         };
 
-        weave("-o out");
+        // The overlay puts one class back as it is, and adds a file beside it.
+        let (path, class) = entries(&self.jar).into_iter().rfind(|(path, _)| path.ends_with(".class")).unwrap();
+        sandbox.write(format!("overlay/{path}"), class);
+        sandbox.write(format!("overlay/{path}.txt"), "note");
+        weave("-o out").stderr_has("the overlay replaced 1 and added 1");
+        assert_eq!(entries(&jar)[&format!("{path}.txt")], b"note");
         assert_eq!(run().stdout, text(&format!("{}/expected.txt", self.program)));
         self.dex(&sandbox, &jar);
 

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod banning;
+mod compilers;
 mod constants;
 mod corners;
 mod guide;

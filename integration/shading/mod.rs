@@ -1,5 +1,6 @@
 //! `rename` as a replacement for Maven Shade: all that names a class or lies beside one follows it.
 
+mod embedded;
 mod libraries;
 mod listings;
 mod resources;

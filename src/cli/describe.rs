@@ -6,10 +6,11 @@ use std::io::{self, IsTerminal};
 use super::options::RuleArgs;
 use super::{Console, Status};
 use crate::Result;
+use crate::classfile::mutf8;
 use crate::error::one_line;
 use crate::rules::RuleSet;
 use crate::runtime::is_runtime_class;
-use crate::weave::{Action, Weaver};
+use crate::weave::{Action, Reshaping, Weaver};
 
 pub fn execute(args: RuleArgs, console: &Console) -> Result<Status> {
     let RuleSet { rules, run: table, files, .. } = args.load()?;
@@ -18,6 +19,11 @@ pub fn execute(args: RuleArgs, console: &Console) -> Result<Status> {
     let mut lines: BTreeSet<_> = files.iter().map(|file| format!("file {}\n", file.display())).collect();
     let actions = weaver.rules().iter().flat_map(|rule| &rule.actions);
     lines.extend(actions.map(|action| format!("action {}\n", action.name())));
+    for action in weaver.rules().iter().flat_map(|rule| &rule.actions) {
+        if let Some(Reshaping::Mixin(patch)) = action.reshaping() {
+            lines.extend(patch.spellings().map(|name| format!("patch {}\n", one_line(&mutf8::text(&name)))));
+        }
+    }
     for rule in weaver.rules().iter().filter(|rule| rule.may_drop_classes()) {
         lines.insert(format!("drops-classes {}\n", one_line(&rule.to_string())));
     }

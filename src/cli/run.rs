@@ -276,6 +276,9 @@ impl Settings {
         if !report.skipped.is_empty() {
             line += &format!(", skipped {}", report.skipped.len());
         }
+        if !self.options.overlays.is_empty() {
+            line += &format!("; the overlay replaced {} and added {}", report.files_replaced, report.files_added);
+        }
         line + &format!(" ({} transformed, {} ms)", classes.transformed, elapsed.as_millis())
     }
 }

@@ -1,4 +1,4 @@
-//! Changing a module descriptor so that the module's classes can reach the runtime (JVMS 4.7.25, 4.7.26).
+//! Changing a module descriptor for the runtime or for other classes that are added (JVMS 4.7.25, 4.7.26).
 
 use super::placement::{RuntimePlace, unversioned};
 use crate::classfile::{ClassView, Constant, Constants, Cursor, Index, Put};
@@ -15,27 +15,34 @@ pub fn module_root(path: &str) -> Option<&str> {
 
 /// The descriptor for a module that finds the runtime at `place`, if it has to change.
 pub fn linked(descriptor: &[u8], place: &RuntimePlace) -> Result<Option<Vec<u8>>> {
-    let class = ClassView::parse(descriptor)?;
-    let mut edit = ClassEdit::of(&class);
     if let RuntimePlace::Classes(_) = place {
-        // Without this attribute the JVM finds the packages by looking.
-        let Some(packages) = class.attribute("ModulePackages") else { return Ok(None) };
-        if lists(&class, packages, 2, PACKAGE)? {
-            return Ok(None);
-        }
-        let name = edit.pool.add_utf8(PACKAGE.as_bytes());
-        let packages = with_row(packages, &[edit.pool.add(Constant::Package(name)).0])?;
-        edit.attributes.set(&mut edit.pool, "ModulePackages", packages);
-    } else {
-        let module = class.attribute("Module").and_then(|data| data.split_at_checked(6));
-        let (name_flags_and_version, requires) = module.ok_or_else(|| Error::malformed("it describes no module"))?;
-        if lists(&class, requires, 6, MODULE)? {
-            return Ok(None);
-        }
-        let name = edit.pool.add_utf8(MODULE.as_bytes());
-        let requires = with_row(requires, &[edit.pool.add(Constant::Module(name)).0, 0, 0])?;
-        edit.attributes.set(&mut edit.pool, "Module", [name_flags_and_version, &requires].concat());
+        return with_package(descriptor, PACKAGE);
     }
+    let class = ClassView::parse(descriptor)?;
+    let module = class.attribute("Module").and_then(|data| data.split_at_checked(6));
+    let (name_flags_and_version, requires) = module.ok_or_else(|| Error::malformed("it describes no module"))?;
+    if lists(&class, requires, 6, MODULE)? {
+        return Ok(None);
+    }
+    let mut edit = ClassEdit::of(&class);
+    let name = edit.pool.add_utf8(MODULE.as_bytes());
+    let requires = with_row(requires, &[edit.pool.add(Constant::Module(name)).0, 0, 0])?;
+    edit.attributes.set(&mut edit.pool, "Module", [name_flags_and_version, &requires].concat());
+    edit.write().map(Some)
+}
+
+/// The descriptor for a module that also holds the package with this internal name, if it has to change.
+pub fn with_package(descriptor: &[u8], package: &str) -> Result<Option<Vec<u8>>> {
+    let class = ClassView::parse(descriptor)?;
+    // Without this attribute the JVM finds the packages by looking.
+    let Some(packages) = class.attribute("ModulePackages") else { return Ok(None) };
+    if lists(&class, packages, 2, package)? {
+        return Ok(None);
+    }
+    let mut edit = ClassEdit::of(&class);
+    let name = edit.pool.add_utf8(package.as_bytes());
+    let packages = with_row(packages, &[edit.pool.add(Constant::Package(name)).0])?;
+    edit.attributes.set(&mut edit.pool, "ModulePackages", packages);
     edit.write().map(Some)
 }
 

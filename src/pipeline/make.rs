@@ -13,7 +13,7 @@ use super::job::{Input, Job, Made, Work};
 use super::memo::Memo;
 use super::merge::merge;
 use super::placement::{RuntimeLink, RuntimePlace};
-use super::resources::{Format, is_joinable, join};
+use super::resources::{Embedded, Format, is_joinable, join};
 use super::rewrite::{ArchiveRewrite, InputRange};
 use crate::jvm::{Lookup, OBJECT};
 use crate::store::manifest::{MANIFEST, Manifest};
@@ -70,24 +70,34 @@ impl Run<'_> {
         } else if format.is_some() {
             only_input(job)?.file.read()?
         } else {
-            let Input { file, stamp } = only_input(job)?;
-            let copies =
-                self.targets(job, &lookup)?.into_iter().map(|it| self.output.stage_copy(it, &file.path, stamp));
-            return Ok(Made {
-                products: copies.collect::<Result<_>>()?,
-                answers: lookup.into_answers(),
-                ..Made::default()
-            });
+            return self.make_plain_resource(job, None);
         };
-        let mut new = None;
-        if let Some(format) = format {
-            let errors = format.broken_links(self.weaver, &lookup, &job.target, &content)?;
-            summary.findings.notes.extend(errors.into_iter().map(|note| (job.source(), note)));
-            let rewritten = self.weaver.in_program(&lookup, |program| format.rewritten(program, &job.target, &content));
-            new = rewritten.map_err(|error| error.in_file(job.source()))?;
-        }
+        let Some(format) = format else { return self.make_plain_resource(job, Some(content)) };
+        let errors = format.broken_links(self.weaver, &lookup, &job.target, &content)?;
+        summary.findings.notes.extend(errors.into_iter().map(|note| (job.source(), note)));
+        let rewritten = self.weaver.in_program(&lookup, |program| format.rewritten(program, &job.target, &content));
+        let new = rewritten.map_err(|error| error.in_file(job.source()))?;
         let (target, content) = new.unwrap_or((job.target.clone(), content));
         let products = vec![self.output.stage_bytes(target, &content, first.stamp.mode)?];
+        Ok(Made { products, summary, answers: lookup.into_answers(), table: None })
+    }
+
+    /// A resource of no known format. `joined` is its content, if that comes from several inputs.
+    fn make_plain_resource(&self, job: &Job<'_>, joined: Option<Vec<u8>>) -> Result<Made> {
+        let Input { file, stamp } = if joined.is_some() { job.inputs[0] } else { only_input(job)? };
+        let (lookup, mut summary, mut content) = (self.hierarchy.lookup(), Summary::default(), joined);
+        if let Some(kind) = Embedded::of(&job.target, stamp.size).filter(|_| self.weaver.renames()) {
+            let old = content.clone().map_or_else(|| file.read(), Ok)?;
+            let followed = self.weaver.in_program(&lookup, |program| kind.follow(program, &old));
+            let followed = followed.map_err(|error| error.in_file(job.source()))?;
+            summary.findings.notes.extend(followed.note.map(|note| (job.source(), note)));
+            content = followed.content.or(content);
+        }
+        let stage = |target| match &content {
+            Some(content) => self.output.stage_bytes(target, content, stamp.mode),
+            None => self.output.stage_copy(target, &file.path, stamp),
+        };
+        let products = self.targets(job, &lookup)?.into_iter().map(stage).collect::<Result<_>>()?;
         Ok(Made { products, summary, answers: lookup.into_answers(), table: None })
     }
 

@@ -6,7 +6,6 @@ use std::io::Write;
 
 use foldhash::HashMap;
 
-use super::Run;
 use super::descriptor::module_root;
 use super::findings::Findings;
 use super::in_order::in_order;
@@ -14,8 +13,9 @@ use super::job::Input;
 use super::resources::{is_joinable, join};
 use super::rewrite::InputRange;
 use super::signing::signs;
+use super::{Run, osgi};
 use crate::store::manifest::{MANIFEST, Manifest, is_manifest, is_signature};
-use crate::store::{Archive, ArchiveWriter, Batch, CentralRecord, Entry, FileKind, Packing};
+use crate::store::{Archive, ArchiveWriter, Batch, CentralRecord, Entry, FileKind, Packing, split_path};
 use crate::{Error, Result};
 
 /// A file that is to become an entry.
@@ -87,6 +87,12 @@ fn merged_manifest(items: &[MergedFile<'_>]) -> Result<Manifest> {
     let chosen = chosen.or(manifests.iter().position(|(input, _)| *input == 0));
     let mut manifest = chosen.map(|position| manifests.swap_remove(position).1).unwrap_or_default();
     manifest.remove_digests();
+    if manifest.is_bundle() {
+        let classes = items.iter().filter(|item| item.kind() == FileKind::Class);
+        let packages =
+            BTreeSet::from_iter(classes.map(|it| split_path(&it.path()).0.trim_end_matches('/').replace('/', ".")));
+        osgi::drop_own_imports(&mut manifest, |package| packages.contains(package));
+    }
     if is_multi_release {
         manifest.set("Multi-Release", "true");
     }

@@ -45,7 +45,7 @@ use crate::jvm::Hierarchy;
 use crate::store::{
     Digest, FileKind, InputFile, Inventory, Moment, Output, Packing, Product, Staging, Stamp, discover, is_enclosed,
 };
-use crate::weave::{Note, Tally, Weaver};
+use crate::weave::{Note, Severity, Tally, Weaver};
 use crate::{Error, ErrorKind, Result};
 use cache::{Cache, CacheSlot};
 pub use checked::{read_note, write_note};
@@ -171,6 +171,13 @@ impl Setup {
         for path in &listing.ignored {
             findings.warn(path.display(), "it is left out, because it is neither a file nor a directory");
         }
+        if !options.overlays.is_empty() {
+            let before = options.class_path.hierarchy_of_run(&options.inputs, &options.places, &excluded);
+            // This check does not see the rules, which may open what the overlay uses.
+            let severity = if weaver.reshapes() { Severity::Warning } else { Severity::Error };
+            let notes = overlay.check(&options.inputs, &before, hierarchy, severity)?;
+            findings.notes.extend(notes.into_iter().map(|note| (String::new(), note)));
+        }
         let fingerprint = cache.and_then(|_| surroundings::fingerprint(&inputs, overlay, started));
         let earlier = cache.filter(|cache| cache.is_current).and_then(|cache| cache.surroundings.as_ref());
         let unchanged =
@@ -238,6 +245,7 @@ impl Run<'_> {
             .for_each(|(rule, &count)| findings.tally.add_matches(rule, count));
         let verdicts = self.verdicts(&findings.tally);
         let mut report = Report::new(findings, verdicts.1.clone(), self.weaver, self.options);
+        (report.files_replaced, report.files_added) = (self.overlay.replaced, self.overlay.added);
         if report.succeeded && destination.is_some() {
             let products: Vec<&Product> = done.iter().flat_map(|done| &done.products).chain(&directories).collect();
             report.files_changed = self.output.commit(&products, inputs_within)?;

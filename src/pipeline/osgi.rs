@@ -9,8 +9,9 @@ use std::sync::LazyLock;
 use crate::classfile::mutf8;
 use crate::classfile::view::package_of;
 use crate::runtime::{CLASSES, MODULE, is_runtime_class};
+use crate::store::bundle::split_unquoted;
 use crate::store::manifest::Manifest;
-use crate::store::{Archive, split_path};
+use crate::store::{Archive, FileKind, split_path};
 
 /// A class path and a module path never look here, and Android's packaging leaves out a folder with such a name.
 pub const CARRIED_RUNTIME: &str = "META-INF/_classweave/classweave-runtime.jar";
@@ -54,12 +55,34 @@ pub fn export_runtime(manifest: &mut Manifest) {
     manifest.set_clause("DynamicImport-Package", "kotlin;kotlin.coroutines;kotlin.coroutines.jvm.internal");
 }
 
+/// Drops the imports of packages that a merge has put into the bundle, unless it exports them too. If they are renamed,
+/// no other bundle can have them.
+pub fn drop_own_imports(manifest: &mut Manifest, holds: impl Fn(&str) -> bool) {
+    let Some(imports) = manifest.get("Import-Package") else { return };
+    let exports = manifest.get("Export-Package").unwrap_or_default();
+    let is_exported =
+        |package: &str| split_unquoted(&exports, ',').flat_map(|it| split_unquoted(it, ';')).any(|it| it == package);
+    let mut clauses = Vec::new();
+    for clause in split_unquoted(&imports, ',') {
+        let parts = Vec::from_iter(split_unquoted(clause, ';').filter(|it| !holds(it) || is_exported(it)));
+        if parts.iter().any(|part| !part.contains('=')) {
+            clauses.push(parts.join(";"));
+        }
+    }
+    if clauses.is_empty() {
+        manifest.remove("Import-Package");
+    } else if clauses != Vec::from_iter(split_unquoted(&imports, ',')) {
+        manifest.set("Import-Package", &clauses.join(","));
+    }
+}
+
 /// Lets the bundle find these classes in any other that exports them. Returns whether it lacks any.
 pub fn import_on_demand(manifest: &mut Manifest, bundle: &Archive, classes: &[Vec<u8>]) -> bool {
     let wanted = classes.iter().filter(|class| !is_runtime_class(class) && !class.starts_with(b"java/"));
     let mut packages = BTreeSet::from_iter(wanted.map(|class| mutf8::text(package_of(class))));
     packages.retain(|package| {
-        let mut folders = bundle.entries().map(|entry| split_path(&entry.path()).0.trim_end_matches('/').to_owned());
+        let classes = bundle.entries().filter(|entry| entry.kind() == FileKind::Class);
+        let mut folders = classes.map(|entry| split_path(&entry.path()).0.trim_end_matches('/').to_owned());
         !package.is_empty() && folders.all(|folder| folder != *package)
     });
     packages.iter().for_each(|package| manifest.set_clause("DynamicImport-Package", &package.replace('/', ".")));

@@ -9,7 +9,7 @@ use super::findings::Findings;
 use super::memo::{Memo, NewResult};
 use super::placement::{Nesting, RuntimeLink, RuntimePlace};
 use super::quarkus;
-use super::resources::Format;
+use super::resources::{Embedded, Format};
 use super::rewrite::{ArchiveRewrite, InputRange, PassPlan, Role};
 use super::signing::Signed;
 use crate::Result;
@@ -66,7 +66,8 @@ impl<'a> ArchiveRewrite<'a> {
             |&index: &usize| self.run.weaver.may_change(self.source(index, &self.archive.entry(index).path()));
         let candidates: Vec<usize> = run.clone().filter(is_class).filter(may_change).collect();
         let placements = self.placements(run.clone())?;
-        if candidates.is_empty() && placements.is_empty() {
+        let followed = self.follow_names(run.clone(), &mut piece.findings)?;
+        if candidates.is_empty() && placements.is_empty() && followed.is_empty() {
             return Ok(piece);
         }
         let span = Span::read(self.archive, run.clone())?;
@@ -76,9 +77,12 @@ impl<'a> ArchiveRewrite<'a> {
         for index in run {
             let entry = self.archive.entry(index);
             let packed = span.packed(entry)?;
-            if let Some(placement) = placements.get(&index) {
-                for name in self.place(index, Some(placement), &mut piece) {
-                    batch.copy(name, entry, packed)?;
+            if placements.contains_key(&index) || followed.contains_key(&index) {
+                for name in self.place(index, placements.get(&index), &mut piece) {
+                    match followed.get(&index) {
+                        Some(content) => batch.add(name, entry.record, content, self.packing(entry))?,
+                        None => batch.copy(name, entry, packed)?,
+                    }
                 }
                 changed = true;
                 continue;
@@ -97,6 +101,27 @@ impl<'a> ArchiveRewrite<'a> {
         }
         piece.content = if changed { Content::Finished(batch) } else { Content::Same };
         Ok(piece)
+    }
+
+    /// The new contents of the resources among these entries that name renamed classes.
+    fn follow_names(&self, entries: Range<usize>, findings: &mut Findings) -> Result<BTreeMap<usize, Vec<u8>>> {
+        let mut contents = BTreeMap::new();
+        if !self.run.weaver.renames() || self.run.options.classes_only {
+            return Ok(contents);
+        }
+        let lookup = self.run.hierarchy.lookup();
+        for (index, entry) in entries.map(|index| (index, self.archive.entry(index))) {
+            let Some(kind) = Embedded::of(&entry.path(), entry.size()) else { continue };
+            let content = entry.read()?;
+            let followed = self.run.weaver.in_program(&lookup, |program| kind.follow(program, &content));
+            let followed = followed.map_err(|error| error.in_file(self.place_of(index)))?;
+            findings.notes.extend(followed.note.map(|note| (self.place_of(index).to_string(), note)));
+            contents.extend(followed.content.map(|content| (index, content)));
+        }
+        if let Some(memo) = self.memo {
+            memo.depend_on(lookup.into_answers());
+        }
+        Ok(contents)
     }
 
     /// Where the resources and directories among these entries go, as far as `rename` moves them.

@@ -32,6 +32,12 @@ pub struct Report {
     /// How many files of the output were written or deleted.
     #[serde(skip)]
     pub files_changed: usize,
+    /// How many files of the overlays took the place of others.
+    #[serde(skip)]
+    pub files_replaced: usize,
+    /// How many of them were new.
+    #[serde(skip)]
+    pub files_added: usize,
     /// How many files named `.class` could not be read as classes.
     #[serde(skip)]
     pub unreadable: u64,

@@ -9,7 +9,7 @@ use super::{Query, Selector, Target, Targets};
 use crate::Result;
 use crate::classfile::view::package_of;
 use crate::jvm::{Header, Lookup, Members};
-use crate::source::{Subject, kotlin, scala};
+use crate::source::{Subject, possible_source_names, scala};
 
 /// One choice in a selector's braces, with the rest of the selector around it.
 pub struct Choice {
@@ -110,8 +110,8 @@ impl Selector {
         let mut all = fields.chain(members.methods.iter().filter(|_| is_of_methods));
         !self.has_member()
             || all.any(|member| {
-                let names = [&member.name, kotlin::stem(&member.name)];
-                names.iter().any(|name| self.matches_member(name, &member.descriptor))
+                let mut names = [&*member.name].into_iter().chain(possible_source_names(&member.name));
+                names.any(|name| self.matches_member(name, &member.descriptor))
             })
     }
 

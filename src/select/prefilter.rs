@@ -3,7 +3,7 @@
 use super::glob::Glob;
 use super::selector::Test;
 use super::{Query, Selector, Target};
-use crate::source::{HOLDER_SUFFIXES, groovy, possible_source_owner};
+use crate::source::{HOLDER_SUFFIXES, groovy, possible_source_owner, scala};
 
 /// Text that a class must show for a selector to match in it. Empty text rules nothing out: every class shows it.
 pub(super) enum IndexKey {
@@ -49,14 +49,19 @@ impl Query {
         // A class that is only mentioned may be in the middle of a descriptor, and its selector has no member.
         let text =
             if target == Target::New { named_owner(selector) } else { selector.member.as_ref().map(|it| &it.name) };
-        // Groovy calls a getter by the name of its property.
-        let dynamic = (target == Target::Call).then(|| IndexKey::PoolText(groovy::RUNTIME_PACKAGE.to_vec()));
-        text.and_then(pool_texts).map(|keys| keys.into_iter().chain(dynamic).collect()).or_else(by_region)
+        // Groovy calls a getter by the name of its property, and Scala may put a class's name before a method's.
+        let marks = if target == Target::Call { &[groovy::RUNTIME_PACKAGE, scala::MARK][..] } else { &[] };
+        let renaming = marks.iter().map(|mark| IndexKey::PoolText(mark.to_vec()));
+        text.and_then(pool_texts).map(|keys| keys.into_iter().chain(renaming).collect()).or_else(by_region)
     }
 }
 
 fn definition_keys(selector: &Selector) -> Option<Vec<IndexKey>> {
-    let by_member = || pool_texts(&selector.member.as_ref()?.name);
+    let by_member = || {
+        let mut keys = pool_texts(&selector.member.as_ref()?.name)?;
+        keys.push(IndexKey::PoolText(scala::MARK.to_vec()));
+        Some(keys)
+    };
     let Some(owner) = named_owner(selector) else {
         return Some(by_member()?.into_iter().chain([IndexKey::InheritedImplementation]).collect());
     };
@@ -67,7 +72,7 @@ fn definition_keys(selector: &Selector) -> Option<Vec<IndexKey>> {
                 keys.push(IndexKey::NameStart(start));
             } else {
                 keys.extend(HOLDER_SUFFIXES.map(|suffix| IndexKey::NameEnd([&end, suffix].concat())));
-                keys.push(IndexKey::NameEnd(end));
+                keys.extend([end, scala::SPECIALIZED_SUFFIX.to_vec()].map(IndexKey::NameEnd));
             }
         }
         Some(keys)

@@ -6,7 +6,8 @@ use crate::Result;
 use crate::classfile::{Constant, Constants, Flags, Index, MemberRef};
 use crate::jvm::{self, Declaration, Lookup, OBJECT, Resolved, Truth};
 use crate::source::{
-    Ancestry, Definition, MethodRole, Subject, is_helper_name, kotlin, own_lambda_body, possible_source_owner, scala,
+    Ancestry, Definition, MethodRole, Subject, is_helper_name, kotlin, own_lambda_body, possible_source_names,
+    possible_source_owner, scala,
 };
 
 /// A use that a selector matches, or might match but for a missing class.
@@ -89,10 +90,10 @@ impl Selector {
         let is_plain_match = self.matches_member(member.name, member.descriptor)
             || self.matches_as_polymorphic(subject.lookup, member)?;
         let may_be_mangled = !is_plain_match
-            && self
-                .member
-                .as_ref()
-                .is_some_and(|it| member.name.contains(&b'$') && it.matches_name(kotlin::stem(member.name)));
+            && self.member.as_ref().is_some_and(|it| {
+                member.name.contains(&b'$')
+                    && possible_source_names(member.name).iter().any(|name| it.matches_name(name))
+            });
         if !is_plain_match && !may_be_mangled || self.is_compiler_call(subject, member, stubs) {
             return Ok(Truth::No);
         }

@@ -90,7 +90,7 @@ impl DynamicUse {
         Ok(found)
     }
 
-    /// Groovy spreads arguments into any array that comes last.
+    /// Groovy spreads arguments into any array that comes last, and passes null for a lone one that is left out.
     fn can_call(&self, method: &Declared) -> bool {
         let Ok(parameters) = MethodType::parse(&method.descriptor).map(MethodType::parameters) else { return false };
         let count = parameters.clone().count();
@@ -100,7 +100,9 @@ impl DynamicUse {
             (DynamicKind::Call, None) => true,
             (DynamicKind::Call, Some(given)) => {
                 let is_varargs = parameters.last().is_some_and(|last| last.element().is_some());
-                given == count || is_varargs && given + 1 >= count
+                given == count
+                    || (given, count) == (0, 1) && *self.name != *b"<init>"
+                    || is_varargs && given + 1 >= count
             }
         }
     }

@@ -70,7 +70,12 @@ pub const HOLDER_SUFFIXES: [&[u8]; 3] = [kotlin::COMPANION, scala::OBJECT_SUFFIX
 
 /// The class whose methods one of this name may hold. [`Subject::source_owner`] says whether it does.
 pub fn possible_source_owner(class: &[u8]) -> Option<&[u8]> {
-    HOLDER_SUFFIXES.iter().find_map(|suffix| class.strip_suffix(*suffix))
+    HOLDER_SUFFIXES.iter().find_map(|suffix| class.strip_suffix(*suffix)).or_else(|| scala::unspecialized(class))
+}
+
+/// The names that a method of this name may have in the source. [`Subject::source_name`] says which it has.
+pub fn possible_source_names(name: &[u8]) -> [&[u8]; 2] {
+    [kotlin::stem(name), scala::written_name(name)]
 }
 
 /// How many parameters a compiler has put after the declared ones, as far as a descriptor tells.

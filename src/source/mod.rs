@@ -26,7 +26,7 @@ pub use annotations::written_annotations;
 pub use describe::{describe_class, describe_field, describe_method};
 pub use dynamic::{Candidate, DynamicKind, DynamicUse, Receiver};
 pub use lambda::{Lambda, own_lambda_body};
-pub use language::{HOLDER_SUFFIXES, added_parameters, is_helper_name, possible_source_owner};
+pub use language::{HOLDER_SUFFIXES, added_parameters, is_helper_name, possible_source_names, possible_source_owner};
 pub use nesting::{Enclosing, MAX_NESTING, enclosing_names, enclosure};
 pub use role::{MethodRole, is_null_check, only_moves_values};
 #[cfg(test)]

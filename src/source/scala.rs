@@ -12,6 +12,9 @@ use crate::classfile::{ClassView, Constants, Flags, Instruction, Member, MemberR
 use crate::jvm::Lookup;
 
 pub const OBJECT_SUFFIX: &[u8] = b"$";
+pub const SPECIALIZED_SUFFIX: &[u8] = b"$sp";
+/// Begins the name of an attribute that each of its classes has.
+pub const MARK: &[u8] = b"Scala";
 /// Ends the name of the method that holds the code of a value class's method, in its companion.
 const EXTENSION: &[u8] = b"$extension";
 
@@ -25,6 +28,21 @@ pub(super) fn wrote(class: &ClassView<'_>) -> bool {
 pub(super) fn is_default_getter(name: &[u8]) -> bool {
     let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     digits > 0 && name[..name.len() - digits].ends_with(b"$default$")
+}
+
+/// The name of the generic class or method behind one such as `apply$mcII$sp`, which is for primitive values.
+pub(super) fn unspecialized(name: &[u8]) -> Option<&[u8]> {
+    let with_types = name.strip_suffix(SPECIALIZED_SUFFIX)?;
+    Some(&with_types[..memmem::rfind(with_types, b"$m")?])
+}
+
+/// A method's name in the source. A private one that another class calls has its own class's name in front.
+pub(super) fn written_name(name: &[u8]) -> &[u8] {
+    let name = name.strip_suffix(EXTENSION).or_else(|| unspecialized(name)).unwrap_or(name);
+    match memmem::find(name, b"$$").filter(|&at| at > 0).map(|at| &name[at + 2..]) {
+        Some(own) if !own.is_empty() && own != b"$outer" && !own.starts_with(b"super$") => own,
+        _ => name,
+    }
 }
 
 /// Whether the class `declaring` has this method only as a forwarder to the trait `mixin`.
@@ -53,13 +71,13 @@ impl Language for Scala {
     }
 
     fn source_name<'a>(&self, subject: &Subject<'a>, method: usize) -> &'a [u8] {
-        let name = subject.class.methods[method].name;
-        name.strip_suffix(EXTENSION).unwrap_or(name)
+        written_name(subject.class.methods[method].name)
     }
 
     fn source_owner<'a>(&self, subject: &Subject<'a>, method: usize) -> Option<&'a [u8]> {
         let is_initializer = subject.class.methods[method].name.starts_with(b"<");
-        subject.class.name.strip_suffix(OBJECT_SUFFIX).filter(|_| !is_initializer)
+        let name = subject.class.name;
+        name.strip_suffix(OBJECT_SUFFIX).or_else(|| unspecialized(name)).filter(|_| !is_initializer)
     }
 
     fn served_method(&self, subject: &Subject<'_>, stub: usize) -> Option<usize> {
@@ -85,7 +103,30 @@ impl Language for Scala {
         self.served_method(subject, method).is_some()
             || self.mixed_in_from(subject, method).is_some()
             || calls_own_extension(subject.class, &subject.class.methods[method])
+            || calls_specialized_twin(subject.class, &subject.class.methods[method])
     }
+}
+
+/// Whether the method only boxes or unboxes, and calls its generic or specialised form.
+fn calls_specialized_twin(class: &ClassView<'_>, method: &Member<'_>) -> bool {
+    let Ok(Some(code)) = class.code(method) else { return false };
+    let mut calls_twin = false;
+    for (_, instruction) in code.instructions().map_while(Result::ok) {
+        match instruction {
+            Instruction::Invoke(_, called) | Instruction::InvokeInterface(called, _) => {
+                let Ok(called) = class.pool.member(called) else { return false };
+                if unspecialized(called.name) == Some(method.name) || unspecialized(method.name) == Some(called.name) {
+                    calls_twin = true;
+                } else if called.owner != b"scala/runtime/BoxesRunTime" {
+                    return false;
+                }
+            }
+            Instruction::Simple(op::POP) | Instruction::Type(op::CHECKCAST, _) => {}
+            other if only_moves_values(&other) => {}
+            _ => return false,
+        }
+    }
+    calls_twin
 }
 
 /// Whether this is a method of a boxed value class, which gets the value and hands it to the companion.

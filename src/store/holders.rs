@@ -70,6 +70,18 @@ fn add_archive(
 }
 
 impl Holder {
+    /// The content of the entry at `path`, if this is an archive and has it.
+    pub fn read_entry(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let Some(file) = &self.archive else { return Ok(None) };
+        let mut archive = Archive::open_sparingly(file)?;
+        for step in self.within.split_terminator('!') {
+            let nested = archive.find(step).map(|entry| archive.nested(entry, entry.to_string())).transpose()?;
+            let Some(nested) = nested.flatten() else { return Ok(None) };
+            archive = nested;
+        }
+        archive.find(path).map(|entry| entry.read()).transpose()
+    }
+
     /// Whether a class loader would look for packages at its top. In a war or a folder of jars it would not.
     pub fn is_class_path_root(&self) -> bool {
         let holds = |kind| self.paths.iter().any(|path| FileKind::of(path.as_bytes()) == kind);

@@ -84,6 +84,10 @@ impl Manifest {
         }
     }
 
+    pub fn remove(&mut self, name: &str) {
+        self.main.retain(|attribute| !attribute.is(name));
+    }
+
     /// Gives the sections on single files and packages the names that `new_name` has for theirs.
     pub fn rename_sections(&mut self, new_name: impl Fn(&str) -> Option<String>) {
         for attribute in self.sections.iter_mut().flatten().filter(|attribute| attribute.is("Name")) {

@@ -10,7 +10,7 @@ use crate::classfile::{ClassView, Flags};
 use crate::jvm::{Answer, Hierarchy, Lookup};
 use crate::runtime::is_runtime_class;
 use crate::select::{Match, QueryIndex};
-use crate::source::{Subject, made};
+use crate::source::{Subject, enclosing_names, made};
 use crate::{Error, Result};
 
 /// How many times a generated class may lead to another.
@@ -84,10 +84,15 @@ impl Weaver {
             let interfaces = if let Some(Reshaping::Interfaces(added)) = action.reshaping() { added } else { &[] };
             for name in action.callees().into_iter().map(|callee| callee.class).chain(interfaces) {
                 let Some(found) = name.find(lookup)? else { continue };
-                names.push(self.renamed(&found.name, lookup)?.unwrap_or_else(|| found.name.to_vec()));
+                names.push(found.name.to_vec());
+            }
+            if let Some(Reshaping::Mixin(patch)) = action.reshaping()
+                && let Some(patch) = patch.find(lookup)?
+            {
+                names.extend(classes_named_by(&patch.name, lookup)?);
             }
         }
-        Ok(names)
+        names.into_iter().map(|name| Ok(self.renamed(&name, lookup)?.unwrap_or(name))).collect()
     }
 
     /// The internal names of the classes that rules generate.
@@ -234,6 +239,22 @@ impl Weaver {
         outcome.tally.note(severity, String::new(), rule, format!("{cause}; {result}"));
         outcome
     }
+}
+
+/// The other classes that a class and its nested classes name.
+fn classes_named_by(outer: &[u8], lookup: &Lookup<'_>) -> Result<Vec<Vec<u8>>> {
+    let (mut parts, mut others, mut done) = (vec![outer.to_vec()], Vec::new(), 0);
+    while let Some(part) = parts.get(done) {
+        done += 1;
+        let Some(bytes) = lookup.class(part)? else { continue };
+        for (_, name) in ClassView::parse(&bytes)?.pool.classes().filter(|(_, name)| !name.starts_with(b"[")) {
+            let list = if enclosing_names(name).any(|it| it == outer) { &mut parts } else { &mut others };
+            if !list.iter().any(|known| known == name) {
+                list.push(name.to_vec());
+            }
+        }
+    }
+    Ok(others)
 }
 
 /// Whether an earlier run made this class for one that has since been compiled again, and no longer uses it.

@@ -1,6 +1,7 @@
 //! The numbers that a compiler writes for its own ends. Changing one would break the code, and no source shows it.
 
 use crate::classfile::{Constants, Instruction, MemberRef, MethodType, op};
+use crate::source::kotlin::compose;
 use crate::source::{Subject, is_null_check, kotlin};
 
 /// One instruction, with those before and after it.
@@ -18,7 +19,42 @@ impl Surroundings<'_> {
         self.lays_out_array()
             || self.is_ordinal()
             || self.numbers_string_case()
-            || self.subject.is_kotlin() && self.is_kotlin_s()
+            || self.subject.is_kotlin() && (self.is_kotlin_s() || self.is_of_compose())
+    }
+
+    /// For an instruction that pushes -1: whether the source has `~x`.
+    pub fn complements(&self) -> bool {
+        matches!(self.after, [Instruction::Simple(op::IXOR | op::LXOR), ..])
+    }
+
+    /// The key of a group, or one of the two flags that say whether an argument has changed.
+    fn is_of_compose(&self) -> bool {
+        let is_of_composer = |it: &Instruction, start: &[u8]| {
+            self.member(it)
+                .is_some_and(|it| it.owner == b"androidx/compose/runtime/Composer" && it.name.starts_with(start))
+        };
+        match (self.before, self.after) {
+            ([.., call, Instruction::Jump(op::IFEQ, _)], [Instruction::Jump(op::GOTO, _), ..])
+            | ([.., call, Instruction::Jump(op::IFEQ, _), _, Instruction::Jump(op::GOTO, _)], _) => {
+                is_of_composer(call, b"changed")
+            }
+            (_, [call, ..]) => is_of_composer(call, b"start"),
+            _ => false,
+        }
+    }
+
+    /// Compose's other flags are combined, compared and passed to composables, as a number of the source may be too.
+    pub fn may_be_of_compose(&self, method: usize) -> bool {
+        let is_plain_call = |call: MemberRef<'_>| {
+            !call.owner.starts_with(b"androidx/compose/runtime/")
+                && compose::added_parameters(call.descriptor) == 0
+                && call.owner != b"java/lang/Integer"
+        };
+        let is_the_source_s = self.after.first().is_some_and(|next| {
+            matches!(next.opcode(), op::I2L..=op::I2D | op::IADD | op::ISUB | op::IMUL | op::IDIV | op::IREM)
+                || self.member(next).is_some_and(is_plain_call)
+        });
+        self.subject.is_composable(method) && !is_the_source_s
     }
 
     /// The length and the indexes of an array that is written as a list of values, as variable arguments are.

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::bookkeeping::{Surroundings, is_default_stub};
 use super::value::{Change, Typed, Value};
 use crate::classfile::tables::BootstrapMethod;
-use crate::classfile::{Constant, Constants, Index, Instruction, Switch, mutf8};
+use crate::classfile::{Constant, Constants, Index, Instruction, Switch, mutf8, op};
 use crate::source::Subject;
 use crate::weave::{ClassPlan, Severity};
 use crate::{Error, Result};
@@ -22,6 +22,8 @@ pub enum Operand {
     Only,
     /// A switch's key.
     Key(i32),
+    /// The whole of this argument of its bootstrap method.
+    Argument(usize),
     /// The text from this byte on, in the string that it pushes or in this argument of its bootstrap method.
     Text { argument: usize, start: usize },
 }
@@ -77,11 +79,34 @@ impl<'a> MethodScan<'a> {
                 Instruction::Switch(switch) => self.find_in_switch(plan, position, &switch, change)?,
                 Instruction::InvokeDynamic(call_site) => {
                     self.find_in_concatenation(plan, position, call_site, change)?
+                        || self.find_in_patterns(plan, position, call_site, change)?
                 }
                 _ => self.find_in_push(plan, position, change)?,
             };
         }
+        self.check_ranges(plan, change)?;
         Ok(holds)
+    }
+
+    /// kotlinc compiles `x in 1..LIMIT` to a comparison with `LIMIT + 1`, which cannot be told from a written one.
+    fn check_ranges(&self, plan: &mut ClassPlan<'_>, change: &Change) -> Result<()> {
+        let Value::Integer(from) = change.from else { return Ok(()) };
+        let Some(next) = i32::try_from(from.saturating_add(1)).ok().filter(|_| self.subject.is_kotlin()) else {
+            return Ok(());
+        };
+        for pair in self.instructions.windows(2) {
+            if matches!(pair[1], Instruction::Jump(op::IF_ICMPGE | op::IF_ICMPLT, _))
+                && Typed::pushed_by(&pair[0], &plan.class.pool)? == Some(Typed::Int(next))
+            {
+                let reason = format!(
+                    "it compares with {next}, which is how kotlinc writes a range that ends at {from}; if it is one, add \
+                     a rule that changes {next} too"
+                );
+                plan.note(Severity::Warning, plan.describe_method(self.method), reason);
+                break;
+            }
+        }
+        Ok(())
     }
 
     pub fn find_in_push(&mut self, plan: &mut ClassPlan<'_>, position: usize, change: &Change) -> Result<bool> {
@@ -90,12 +115,19 @@ impl<'a> MethodScan<'a> {
         match old {
             Typed::Int(unit) if around.appends_char() => return self.find_in_char(plan, position, unit, change),
             Typed::Int(_) if around.is_bookkeeping() => return Ok(false),
+            Typed::Int(-1) | Typed::Long(-1) if around.complements() => return Ok(false),
             Typed::Text(_) if around.names_null_check() => return Ok(false),
             _ => {}
         }
         match (change.applied_to(&old)?, &old) {
             (Some(new), Typed::Text(old)) => {
                 self.add(plan, position, Operand::Text { argument: 0, start: 0 }, new, old.len())?;
+            }
+            (Some(_), Typed::Int(_)) if around.may_be_of_compose(self.method) => {
+                let from = &change.from;
+                return Err(Error::refused(format!(
+                    "it is composable, and this {from} may be one of Compose's own flags"
+                )));
             }
             (Some(new), _) => {
                 around.receiving_type().map_or(Ok(()), |descriptor| new.check_fits(descriptor))?;
@@ -135,6 +167,10 @@ impl<'a> MethodScan<'a> {
         amount: i16,
         change: &Change,
     ) -> Result<bool> {
+        if amount.unsigned_abs() == 1 {
+            // The source has `i++` or `i--`.
+            return Ok(false);
+        }
         let sign = if matches!(change.from, Value::Integer(2..)) { i32::from(amount.signum()) } else { 1 };
         let Some(Typed::Int(new)) = change.applied_to(&Typed::Int(sign * i32::from(amount)))? else { return Ok(false) };
         self.add(plan, position, Operand::Only, Typed::Int(new.wrapping_mul(sign)), 0)?;
@@ -193,7 +229,10 @@ impl<'a> MethodScan<'a> {
         change: &Change,
     ) -> Result<bool> {
         let (pool, mut holds) = (&plan.class.pool, false);
-        let Some(row) = concatenation(plan, call_site)? else { return Ok(false) };
+        let Some(row) = bootstrap_row(plan, call_site)? else { return Ok(false) };
+        if row.method(pool).is_none_or(|it| it.owner != b"java/lang/invoke/StringConcatFactory") {
+            return Ok(false);
+        }
         for (argument, &index) in row.arguments.iter().enumerate() {
             if let Some(Typed::Text(text)) = Typed::of(pool.get(index)?, pool)? {
                 holds |= self.find_in_text(plan, position, argument, &text, change)?;
@@ -203,6 +242,30 @@ impl<'a> MethodScan<'a> {
             && [&change.from, &change.to].iter().any(|it| it.as_text().iter().any(|byte| RECIPE_TAGS.contains(byte)))
         {
             return Err(Error::refused("a text with U+0001 or U+0002 cannot be replaced in a concatenation"));
+        }
+        Ok(holds)
+    }
+
+    /// The cases of a `switch` with patterns are arguments of its bootstrap method.
+    fn find_in_patterns(
+        &mut self,
+        plan: &ClassPlan<'_>,
+        position: usize,
+        call_site: Index,
+        change: &Change,
+    ) -> Result<bool> {
+        let (pool, mut holds) = (&plan.class.pool, false);
+        let Some(row) = bootstrap_row(plan, call_site)? else { return Ok(false) };
+        if row.method(pool).is_none_or(|it| it.name != b"typeSwitch") {
+            return Ok(false);
+        }
+        for (argument, &index) in row.arguments.iter().enumerate() {
+            if let Some(old) = Typed::of(pool.get(index)?, pool)?
+                && let Some(new) = change.applied_to(&old)?
+            {
+                self.add(plan, position, Operand::Argument(argument), new, 0)?;
+                holds = true;
+            }
         }
         Ok(holds)
     }
@@ -252,11 +315,8 @@ fn hash(text: &str) -> i32 {
     text.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
 }
 
-/// The call site's row of `BootstrapMethods`, if it concatenates strings.
-pub fn concatenation(plan: &ClassPlan<'_>, call_site: Index) -> Result<Option<BootstrapMethod>> {
+/// The call site's row of `BootstrapMethods`.
+pub fn bootstrap_row(plan: &ClassPlan<'_>, call_site: Index) -> Result<Option<BootstrapMethod>> {
     let Constant::InvokeDynamic { bootstrap, .. } = plan.class.pool.get(call_site)? else { return Ok(None) };
-    let row = plan.class.bootstrap_methods()?.into_iter().nth(bootstrap.into());
-    Ok(row.filter(|row| {
-        row.method(&plan.class.pool).is_some_and(|it| it.owner == b"java/lang/invoke/StringConcatFactory")
-    }))
+    Ok(plan.class.bootstrap_methods()?.into_iter().nth(bootstrap.into()))
 }

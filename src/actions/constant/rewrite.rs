@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::code::{Edit, MethodScan, Operand, concatenation};
+use super::code::{Edit, MethodScan, Operand, bootstrap_row};
 use super::value::Typed;
 use crate::classfile::{Constants, Index, Instruction, Kind, Label, MemberRef, Switch, op};
 use crate::code::{Item, Local, Snippet};
@@ -30,7 +30,7 @@ impl MethodScan<'_> {
                     continue;
                 }
                 (&Instruction::InvokeDynamic(call_site), _) => {
-                    let call_site = with_new_texts(plan, call_site, edits)?;
+                    let call_site = with_new_arguments(plan, call_site, edits)?;
                     snippet.coder(&mut plan.edit.pool).instruction(Instruction::InvokeDynamic(call_site));
                 }
                 (&Instruction::Increment(slot, _), &Typed::Int(amount)) => {
@@ -61,11 +61,14 @@ impl MethodScan<'_> {
     }
 }
 
-fn with_new_texts(plan: &mut ClassPlan<'_>, call_site: Index, edits: &BTreeMap<Operand, Edit>) -> Result<Index> {
+fn with_new_arguments(plan: &mut ClassPlan<'_>, call_site: Index, edits: &BTreeMap<Operand, Edit>) -> Result<Index> {
     let pool = &plan.class.pool;
-    let Some(mut row) = concatenation(plan, call_site)? else { return Ok(call_site) };
+    let Some(mut row) = bootstrap_row(plan, call_site)? else { return Ok(call_site) };
     for (argument, index) in row.arguments.iter_mut().enumerate() {
-        if let Some(Typed::Text(old)) = Typed::of(pool.get(*index)?, pool)? {
+        if let Some(edit) = edits.get(&Operand::Argument(argument)) {
+            let constant = edit.new.constant(&mut plan.edit.pool);
+            *index = plan.edit.pool.add(constant);
+        } else if let Some(Typed::Text(old)) = Typed::of(pool.get(*index)?, pool)? {
             *index = plan.edit.pool.add_string(&edited_text(&old, argument, edits));
         }
     }

@@ -3,6 +3,7 @@
 mod position;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
@@ -10,12 +11,13 @@ use serde::Deserialize;
 use position::position;
 
 use crate::Result;
+use crate::classfile::Flags;
 use crate::error::one_line;
 use crate::select::{ClassMention, Match, Targets};
-use crate::source::{Definition, describe_class};
+use crate::source::{Definition, Lambda, MAX_NESTING, MethodRole, describe_class};
 use crate::weave::editing::use_site::describe_use;
 use crate::weave::keys::{Keys, Mistake};
-use crate::weave::{Action, ClassPlan, Selection, Severity};
+use crate::weave::{Action, ClassPlan, MixinMark, Selection, Severity};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ForbidKeys {
@@ -109,7 +111,37 @@ fn is_removed(plan: &ClassPlan<'_>, holder: Definition, offset: Option<u32>) -> 
         Definition::Class => false,
         Definition::Field(field) => removals.fields.contains(&field),
         Definition::Method(method) => {
-            removals.methods.contains(&method) || offset.is_some_and(|offset| removals.code.contains(&(method, offset)))
+            removals.methods.contains(&method)
+                || offset.is_some_and(|offset| removals.code.contains(&(method, offset)))
+                || is_lambda_of_dropped_code(plan, method)
         }
     }
+}
+
+/// `returns` and `mixin` leave the lambdas of a body that they replace, and nothing makes those any more.
+fn is_lambda_of_dropped_code(plan: &ClassPlan<'_>, body: usize) -> bool {
+    let (class, subject) = (plan.class, plan.subject);
+    if subject.role(body) != MethodRole::Lambda {
+        return false;
+    }
+    let is_patched = MixinMark::find(MixinMark::PATCHED, class.attributes, &class.pool).is_some();
+    let Ok(lambdas) = subject.lambdas() else { return false };
+    let makers_of = |body: usize| lambdas.iter().filter(move |lambda| lambda.body == Some(body));
+    let mut dropped = BTreeSet::new();
+    for _ in 0..MAX_NESTING {
+        let before = dropped.len();
+        for method in (0..class.methods.len()).filter(|&it| subject.role(it) == MethodRole::Lambda) {
+            let is_gone =
+                |it: &Lambda| dropped.contains(&it.method) || plan.removals.code.contains(&(it.method, it.offset));
+            // Other classes may call one that is not private.
+            let was_made_here = makers_of(method).next().is_some() || is_patched;
+            if class.methods[method].access.has(Flags::PRIVATE) && was_made_here && makers_of(method).all(is_gone) {
+                dropped.insert(method);
+            }
+        }
+        if dropped.len() == before {
+            break;
+        }
+    }
+    dropped.contains(&body)
 }

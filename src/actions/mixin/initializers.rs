@@ -5,6 +5,7 @@
 
 use super::patch::Patch;
 use super::roles::{Role, Roles, is_zero};
+use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{Constants, FieldType, Flags, Index, Instruction, Kind, Label, Member, MethodType, op};
 use crate::code::{Body, Item};
 use crate::edit::{ClassEdit, Importer, MemberEdit};
@@ -34,6 +35,10 @@ pub fn merge(
                 }
                 continue;
             };
+            if assigns_added_field(&patching.edit, &body.items[..call], roles)? {
+                let reason = "it assigns a new field before `super(...)`, and only what follows that call is copied";
+                patching.refuse(patch.describe(method), reason);
+            }
             body.items.drain(..=call);
             body.handlers.retain(|handler| body.items.contains(&Item::Label(handler.start)));
         }
@@ -41,7 +46,7 @@ pub fn merge(
             patching.refuse(patch.describe(method), error.to_string());
         } else if method.is_static_initializer() {
             into_static_initializer(&mut patching.edit, &body, classes)?;
-        } else if chosen.as_ref().is_some_and(|(_, other)| !opcodes(other).eq(opcodes(&body))) {
+        } else if chosen.as_ref().is_some_and(|(_, other)| !do_the_same(other, &body)) {
             patching.refuse(patch.describe(method), ALL_ALIKE);
         } else {
             chosen = Some((method, body));
@@ -65,6 +70,30 @@ fn instructions(body: &Body) -> impl Iterator<Item = (usize, &Instruction)> {
 
 fn opcodes(body: &Body) -> impl Iterator<Item = u8> {
     instructions(body).map(|(_, instruction)| instruction.opcode())
+}
+
+/// Two methods number their labels and their locals differently.
+fn do_the_same(one: &Body, other: &Body) -> bool {
+    let is_alike = |((_, one), (_, other)): ((usize, &Instruction), (usize, &Instruction))| {
+        matches!(
+            one,
+            Instruction::Jump(..) | Instruction::Switch(_) | Instruction::Local(..) | Instruction::Increment(..)
+        ) || one == other
+    };
+    opcodes(one).eq(opcodes(other)) && instructions(one).zip(instructions(other)).all(is_alike)
+}
+
+/// The compiler's own fields, such as `this$0`, do not count.
+fn assigns_added_field(edit: &ClassEdit<'_>, items: &[Item], roles: &Roles) -> Result<bool> {
+    for item in items {
+        if let Item::Instruction(Instruction::Field(op::PUTFIELD, field)) = *item {
+            let name = edit.pool.member(field)?.name;
+            if !name.contains(&b'$') && roles.fields.iter().any(|it| it.role == Role::Added && it.name == name) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
 }
 
 /// The labels that are reached other than from the instruction before, or where a handler's range begins or ends.
@@ -194,8 +223,42 @@ fn into_static_initializer(edit: &mut ClassEdit<'_>, added: &Body, classes: &dyn
     }
     let mut body = edit.code(position)?.body(&mut edit.pool)?.clone();
     body.items.extend(own.is_none().then_some(RETURN));
-    body.inline(0, added, 0);
+    let start = if uses_own_class(edit, added)? { after_own_instances(edit, &body)? } else { 0 };
+    body.inline(start, added, 0);
     edit.set_body(position, body, !boundaries(added).is_empty(), classes)
+}
+
+/// Whether the code calls a method of the target, or reads a field of the target's own type.
+fn uses_own_class(edit: &ClassEdit<'_>, body: &Body) -> Result<bool> {
+    for (_, instruction) in instructions(body) {
+        let (Instruction::Field(op::GETSTATIC, member) | Instruction::Invoke(_, member)) = *instruction else {
+            continue;
+        };
+        let member = edit.pool.member(member)?;
+        let is_instance_or_call =
+            member.descriptor.starts_with(b"(") || member.descriptor == descriptor_of(member.owner);
+        if member.owner == edit.name()? && is_instance_or_call {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The position in a static initialiser from which an enum has all its constants, or an `object` the instance that its
+/// first statement makes.
+fn after_own_instances(edit: &ClassEdit<'_>, body: &Body) -> Result<usize> {
+    let mut start = 0;
+    for (position, instruction) in instructions(body) {
+        let Instruction::Field(op::PUTSTATIC, field) = *instruction else { continue };
+        match edit.pool.member(field)?.name {
+            b"INSTANCE" | b"MODULE$" if instructions(body).nth(3).is_some_and(|(fourth, _)| fourth == position) => {
+                start = position + 1
+            }
+            b"$VALUES" | b"ENUM$VALUES" | b"$ENTRIES" => start = position + 1,
+            _ => {}
+        }
+    }
+    Ok(start)
 }
 
 fn into_constructors(edit: &mut ClassEdit<'_>, whole: Body, classes: &dyn Classes) -> Result<()> {

@@ -7,15 +7,15 @@ use foldhash::{HashMap, HashSet};
 
 use super::patch::Patch;
 use super::roles::{Role, Roles};
-use crate::Result;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::references::Usage;
-use crate::classfile::{Constants, Flags, MemberRef, MethodType, op};
+use crate::classfile::{Constants, Flags, MemberRef, MethodType, Version, op};
 use crate::code::Snippet;
 use crate::edit::{ClassEdit, MemberEdit, MemberUse, Translation};
 use crate::jvm::OBJECT;
 use crate::weave::Patching;
 use crate::weave::editing::synthetic::load_all;
+use crate::{Error, Result};
 
 pub struct Linking<'l> {
     patch: &'l Patch<'l>,
@@ -23,6 +23,8 @@ pub struct Linking<'l> {
     pub user: Vec<u8>,
     superclass: Vec<u8>,
     is_interface: bool,
+    /// Whether `invokevirtual` can call the target's private methods.
+    has_nests: bool,
     /// The names that the patch's members get, by their own name and descriptor.
     names: HashMap<[&'l [u8]; 2], &'l [u8]>,
     /// By owner, name and descriptor, as they will be.
@@ -63,10 +65,26 @@ impl<'l> Linking<'l> {
             user: target.name.to_vec(),
             superclass: target.super_name.unwrap_or(OBJECT).to_vec(),
             is_interface: target.is_interface(),
+            has_nests: target.version >= Version::JAVA_11,
             names,
             private_members,
             accessors: Vec::new(),
         })
+    }
+
+    fn may_be_serialised(&self, member: MemberRef<'_>) -> bool {
+        member.name.starts_with(b"lambda$")
+            && self.patch.class.methods.iter().any(|it| it.name == b"$deserializeLambda$")
+    }
+
+    fn check_kind_can_stay(&self, member: MemberRef<'_>) -> Result<()> {
+        if self.has_nests && self.is_interface == member.is_interface {
+            return Ok(());
+        }
+        Err(Error::refused(
+            "a serialisable lambda that uses `this` could not be read back in the target; compile the patch with the \
+             library's `--release`",
+        ))
     }
 
     /// The static method that makes `used` for other classes.
@@ -134,6 +152,10 @@ impl Translation for Linking<'_> {
         let is_in_target = self.user == patch.target;
         // How a method is called depends on its flags in the target, which a stand-in need not have.
         match opcode {
+            // `$deserializeLambda$` knows a lambda by the kind of its handle too.
+            op::INVOKEVIRTUAL | op::INVOKEINTERFACE if is_private && is_in_target && self.may_be_serialised(member) => {
+                self.check_kind_can_stay(member)?;
+            }
             op::INVOKEVIRTUAL | op::INVOKEINTERFACE if is_private => used.opcode = op::INVOKESPECIAL,
             op::INVOKESPECIAL if is_private || !is_in_target => {}
             op::INVOKEVIRTUAL | op::INVOKEINTERFACE | op::INVOKESPECIAL if is_of_patch => {

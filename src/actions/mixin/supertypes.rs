@@ -12,6 +12,12 @@ use crate::{Error, ErrorKind, Result};
 
 pub fn check(patching: &Patching<'_, '_>, patch: &Patch<'_>) -> Result<()> {
     let (target, lookup, shown) = (patching.subject.class, patching.subject.lookup, describe_class(patch.class.name));
+    if let Some(kind) = kind_with_generated_methods(&patch.class) {
+        return Err(Error::refused(format!(
+            "{shown} is {kind}, whose generated methods would replace the target's own; write the patch as a plain \
+             class, with `native` stand-ins for what it inherits"
+        )));
+    }
     for interface in patch.class.interface_names() {
         if target.access.has(Flags::ANNOTATION) {
             return Err(Error::refused(format!("{shown} has interfaces, which an annotation type cannot be given")));
@@ -33,6 +39,17 @@ pub fn check(patching: &Patching<'_, '_>, patch: &Patch<'_>) -> Result<()> {
             describe_class(extended),
             describe_class(superclass)
         ))),
+    }
+}
+
+fn kind_with_generated_methods(class: &ClassView<'_>) -> Option<&'static str> {
+    let has = |name: &[u8]| class.methods.iter().any(|method| method.name == name);
+    match class.super_name? {
+        b"java/lang/Enum" => Some("an enum"),
+        b"java/lang/Record" => Some("a record"),
+        _ if has(b"copy$default") && has(b"component1") => Some("a data class"),
+        _ if has(b"productArity") => Some("a case class"),
+        _ => None,
     }
 }
 

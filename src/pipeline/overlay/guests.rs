@@ -35,8 +35,12 @@ pub fn move_into_application(files: &mut Vec<InputFile>, output: &Path, overlay:
         if is_manifest(file.relative.as_bytes()) || module_root(&file.relative).is_some() {
             continue;
         }
-        let part = if is_jar(&file) { "lib" } else { "classes" };
-        file.relative = format!("{}{part}/{}", application.folder, file.relative);
+        let is_library = is_jar(&file);
+        file.relative =
+            format!("{}{}/{}", application.folder, if is_library { "lib" } else { "classes" }, file.relative);
+        if is_library {
+            add_to_indexes(&application, &file.relative, overlay)?;
+        }
         match &application.archive {
             Some(_) if file.kind == FileKind::Directory => {}
             Some(archive) => add_to_archive(&file, archive, &application.holder, overlay)?,
@@ -44,6 +48,23 @@ pub fn move_into_application(files: &mut Vec<InputFile>, output: &Path, overlay:
                 file.directory.get_or_insert(application.holder.name.as_str().into());
                 files.push(file);
             }
+        }
+    }
+    Ok(())
+}
+
+/// Spring Boot's tools unpack only the libraries that its two indexes list.
+fn add_to_indexes(application: &Application, library: &str, overlay: &mut Overlay) -> Result<()> {
+    let Application { holder, folder, .. } = application;
+    for (name, indent) in [("classpath.idx", ""), ("layers.idx", "  ")] {
+        let path = format!("{folder}{name}");
+        let patched = overlay.patch(holder, &path).map(<[u8]>::to_vec);
+        let Some(old) = patched.map_or_else(|| holder.read_entry(&path), |bytes| Ok(Some(bytes)))? else { continue };
+        let old = String::from_utf8_lossy(&old);
+        let mut listed = old.lines().filter_map(|line| line.trim().strip_prefix("- \"")?.strip_suffix('"'));
+        if !listed.any(|it| it == library || it.ends_with('/') && library.starts_with(it)) {
+            let lines = old.lines().map(|line| format!("{line}\n")).chain([format!("{indent}- \"{library}\"\n")]);
+            overlay.add(holder, &path, String::from_iter(lines).into_bytes());
         }
     }
     Ok(())

@@ -2,9 +2,10 @@
 //!
 //! They come from `--overlay`, and from the classes that are given beside a Spring Boot jar or a war. `replacing` and
 //! `guests` decide where each belongs. A file that belongs in a directory changes the list of input files. One that
-//! belongs in an archive is a patch, which `apply` puts into a copy of that archive.
+//! belongs in an archive is a patch, which `apply` puts into a copy of that archive. `check` judges the result.
 
 mod apply;
+mod check;
 mod guests;
 mod patch;
 mod replacing;

@@ -12,6 +12,9 @@ pub struct Overlay {
     pub(super) patches: BTreeMap<PathBuf, BTreeMap<String, BTreeMap<String, Vec<u8>>>>,
     /// By internal name, each with the name of the input that it has become a part of.
     pub classes: BTreeMap<Vec<u8>, (Vec<u8>, String)>,
+    /// How many files of `--overlay` took the place of others, and how many were new.
+    pub replaced: usize,
+    pub added: usize,
 }
 
 impl Overlay {

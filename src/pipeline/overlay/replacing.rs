@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::patch::Overlay;
 use crate::classfile::{ClassView, mutf8};
+use crate::pipeline::descriptor::{module_root, with_package};
 use crate::store::manifest::{is_manifest, is_signature};
 use crate::store::{
     APPLICATION_FOLDERS, Archive, FileKind, Holder, InputFile, application_folder, discover, holders, is_enclosed,
@@ -18,6 +19,8 @@ struct OverlayFile {
     /// `None` for an entry of an archive.
     file: Option<PathBuf>,
     content: Vec<u8>,
+    /// Whether it is a resource that was named by itself, so that its path in the inputs is unknown.
+    is_lone: bool,
 }
 
 /// By their paths. Of two with one path, the later overlay's is kept.
@@ -31,7 +34,9 @@ pub fn add_overlays(
 ) -> Result<()> {
     let mut all = OverlayFiles::new();
     for path in paths {
-        read(path, excluded, &mut all)?;
+        if read(path, excluded, &mut all)? == 0 {
+            return Err(Error::refused("this overlay holds no file").in_file(path.display()));
+        }
     }
     let holders = if all.is_empty() { Vec::new() } else { holders(files)? };
     let mut by_name = BTreeMap::<&str, Vec<(&Holder, &str)>>::new();
@@ -39,11 +44,20 @@ pub fn add_overlays(
         holder.paths.iter().for_each(|path| by_name.entry(split_root(path).1).or_default().push((holder, path)));
     }
     for (path, new) in &all {
+        let given = if new.is_lone { new.label.replace(std::path::MAIN_SEPARATOR, "/") } else { String::new() };
+        let mut ends =
+            (0..given.len()).filter(|&at| at == 0 || given.as_bytes()[at - 1] == b'/').map(|at| &given[at..]);
+        let path = ends.find(|end| by_name.contains_key(end)).unwrap_or(path);
         let namesakes = by_name.get(split_root(path).1).map_or(&[][..], Vec::as_slice);
         check_versions(path, namesakes, &all).map_err(|error| error.in_file(&new.label))?;
         let mut places = replaced(path, namesakes);
         if places.is_empty() {
-            places.push(new_place(path, &holders).ok_or_else(|| Error::refused("the inputs are empty"))?);
+            let (holder, place) = new_place(path, &holders).ok_or_else(|| Error::refused("the inputs are empty"))?;
+            list_package(holder, &place, overlay)?;
+            places.push((holder, place));
+            overlay.added += 1;
+        } else {
+            overlay.replaced += 1;
         }
         for (holder, place) in places {
             overlay.add(holder, &place, new.content.clone());
@@ -55,10 +69,30 @@ pub fn add_overlays(
     Ok(())
 }
 
-fn read(overlay: &Path, excluded: &[PathBuf], into: &mut OverlayFiles) -> Result<()> {
+/// A module's classes are found only in the packages that its descriptor lists.
+fn list_package(holder: &Holder, path: &str, overlay: &mut Overlay) -> Result<()> {
+    let package = split_path(split_root(path).1).0.trim_end_matches('/');
+    if package.is_empty() || !path.ends_with(".class") {
+        return Ok(());
+    }
+    for descriptor in holder.paths.iter().filter(|it| module_root(it) == Some("")) {
+        let patched = overlay.patch(holder, descriptor).map(<[u8]>::to_vec);
+        if let Some(old) = patched.map_or_else(|| holder.read_entry(descriptor), |bytes| Ok(Some(bytes)))?
+            && let Some(new) = with_package(&old, package)?
+        {
+            overlay.add(holder, descriptor, new);
+        }
+    }
+    Ok(())
+}
+
+/// Returns how many files the overlay has.
+fn read(overlay: &Path, excluded: &[PathBuf], into: &mut OverlayFiles) -> Result<usize> {
+    let mut count = 0;
     let mut add = |path: &str, file: OverlayFile| -> Result<()> {
         let path = if path.ends_with(".class") { class_path(path, &file)? } else { path.to_owned() };
         into.insert(path, file);
+        count += 1;
         Ok(())
     };
     for file in discover(&[overlay.to_owned()], excluded)?.files {
@@ -68,14 +102,18 @@ fn read(overlay: &Path, excluded: &[PathBuf], into: &mut OverlayFiles) -> Result
             for entry in
                 archive.entries().filter(|it| it.kind() != FileKind::Directory && !describes_archive(it.name()))
             {
-                add(&entry.path(), OverlayFile { label: entry.to_string(), file: None, content: entry.read()? })?;
+                add(
+                    &entry.path(),
+                    OverlayFile { label: entry.to_string(), file: None, content: entry.read()?, is_lone: false },
+                )?;
             }
         } else if file.kind != FileKind::Directory {
             let (label, content) = (file.path.display().to_string(), file.read()?);
-            add(&file.relative, OverlayFile { label, file: Some(file.path), content })?;
+            let is_lone = file.directory.is_none() && file.kind != FileKind::Class;
+            add(&file.relative, OverlayFile { label, file: Some(file.path), content, is_lone })?;
         }
     }
-    Ok(())
+    Ok(count)
 }
 
 fn describes_archive(path: &[u8]) -> bool {

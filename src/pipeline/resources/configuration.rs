@@ -6,11 +6,16 @@ use crate::store::has_extension;
 use crate::weave::Program;
 
 pub fn renamed(program: &Program<'_>, path: &str, content: &[u8]) -> Result<Vec<u8>> {
+    map_words(content, |word| new_word(program, path, word))
+}
+
+/// The text with a new form for each word that has a dot or a slash, and for which `new_word` gives one.
+pub fn map_words(content: &[u8], mut new_word: impl FnMut(&str) -> Result<Option<String>>) -> Result<Vec<u8>> {
     let is_of_word = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_$./-".contains(byte);
     let mut renamed = Vec::with_capacity(content.len());
     for run in content.chunk_by(|one, other| is_of_word(one) == is_of_word(other)) {
         let word = str::from_utf8(run).ok().filter(|word| is_of_word(&run[0]) && word.contains(['.', '/']));
-        let new = word.map(|word| new_word(program, path, word)).transpose()?.flatten();
+        let new = word.map(&mut new_word).transpose()?.flatten();
         renamed.extend(new.as_ref().map_or(run, String::as_bytes));
     }
     Ok(renamed)

@@ -1,17 +1,21 @@
 //! The resources that name classes, and those that a program reads from every input at once.
 //!
 //! [`Format`] tells them by their paths. Each of the other files knows one format: how its names follow a renaming,
-//! and how several copies are joined.
+//! and how several copies are joined. [`Embedded`] is for the files that only may name classes.
 
 mod configuration;
+mod embedded;
+mod groovy;
 mod log4j;
 mod manifest;
 mod properties;
 mod services;
 
+pub use embedded::Embedded;
+
 use crate::classfile::mutf8;
 use crate::jvm::Lookup;
-use crate::source::kotlin::rewrite_module_file;
+use crate::source::kotlin::{join_module_files, rewrite_module_file};
 use crate::store::manifest::is_manifest;
 use crate::store::{has_extension, split_path, split_root};
 use crate::weave::{Note, Program, Weaver};
@@ -129,8 +133,7 @@ pub fn is_joinable(path: &str) -> bool {
         && !name.ends_with(".class");
     is_legal_text
         || (directory, name) == ("", "reference.conf")
-        || Format::of(path)
-            .is_some_and(|it| !matches!(it, Format::Manifest | Format::KotlinModule | Format::Configuration))
+        || Format::of(path).is_some_and(|it| !matches!(it, Format::Manifest | Format::Configuration))
 }
 
 /// One file that means what all the copies of a file that [`is_joinable`] meant.
@@ -142,6 +145,7 @@ pub fn join(path: &str, copies: &[Vec<u8>]) -> Result<Vec<u8>> {
         (_, Some(Format::Factories)) => properties::join_lists(&parts),
         (_, Some(Format::GroovyExtensions)) => properties::join_groovy_modules(&parts),
         (_, Some(Format::Log4jPlugins)) => log4j::join(&parts),
+        (_, Some(Format::KotlinModule)) => join_module_files(&parts),
         _ => Ok(join_lines(&parts)),
     };
     joined.map_err(|cause| Error::refused(format!("the copies of {path} cannot be joined: {cause}")))

@@ -1,10 +1,14 @@
 //! What groovyc does.
 //!
 //! A trait's code is in static methods of the class `Name$Trait$Helper`, which a bridge in each class with that trait
-//! calls. A default argument gives an overload. `dispatch` finds the calls that go by name.
+//! calls. A default argument gives an overload. `dispatch` finds the calls that go by name, and `implicit` those
+//! that have none.
 
 mod dispatch;
+mod implicit;
 mod operands;
+
+pub use implicit::implicit_use;
 
 use super::dynamic::DynamicUse;
 use super::language::Language;

@@ -67,11 +67,14 @@ pub(super) fn is_restart(class: &ClassView<'_>, method: &Member<'_>) -> bool {
 }
 
 impl Subject<'_> {
-    /// Whether the method is a composable function or lambda. kotlinc gives a lambda's body no annotation.
+    /// Whether the method is a composable function, lambda or reference. kotlinc gives the last two no annotation.
     pub fn is_composable(&self, method: usize) -> bool {
         let method = &self.class.methods[method];
+        let is_reference = || {
+            method.name == b"invoke" && self.class.super_name.is_some_and(|it| it.starts_with(b"kotlin/jvm/internal/"))
+        };
         added_parameters(method.descriptor) > 0
-            && (is_lambda_body(method) && self.is_kotlin()
+            && ((is_lambda_body(method) || is_reference()) && self.is_kotlin()
                 || self.has_annotation(method, b"androidx/compose/runtime/Composable"))
     }
 

@@ -23,8 +23,12 @@ impl<'a> Subject<'a> {
 
     /// The stubs through which Kotlin calls a method when it leaves out default arguments.
     pub fn default_stubs(&self, method: usize) -> impl Iterator<Item = usize> {
-        let stubs = (0..self.class.methods.len()).filter(|&stub| self.class.methods[stub].name.ends_with(DEFAULT_STUB));
-        stubs.filter(move |&stub| self.language().served_method(self, stub) == Some(method))
+        let methods = &self.class.methods;
+        (0..methods.len()).filter(move |&stub| {
+            is_stub_of_constructor(&methods[stub], &methods[method])
+                || methods[stub].name.ends_with(DEFAULT_STUB)
+                    && self.language().served_method(self, stub) == Some(method)
+        })
     }
 
     /// Whether the class holds the state of a named suspend function. Its code only calls that function again.
@@ -90,4 +94,16 @@ impl<'a> Subject<'a> {
     pub(in crate::source) fn has_annotation(&self, method: &Member<'_>, name: &[u8]) -> bool {
         self.is_annotated(method, |found| found == name).unwrap_or(false)
     }
+}
+
+/// The stub has the constructor's parameters, then the masks, and then a marker.
+fn is_stub_of_constructor(stub: &Member<'_>, constructor: &Member<'_>) -> bool {
+    let masks = || {
+        let added = stub.descriptor.strip_prefix(constructor.descriptor.strip_suffix(b")V")?)?;
+        added.strip_suffix(b"Lkotlin/jvm/internal/DefaultConstructorMarker;)V")
+    };
+    stub.is_constructor()
+        && constructor.is_constructor()
+        && stub.access.has(Flags::SYNTHETIC)
+        && masks().is_some_and(|masks| masks.iter().all(|&byte| byte == b'I'))
 }

@@ -15,7 +15,7 @@ mod types;
 pub(super) use language::Kotlin;
 pub(super) use metadata::Metadata;
 pub use metadata::{ANNOTATIONS, Changes, Fate, rename_metadata, reshape_metadata};
-pub use module_file::rewrite_module_file;
+pub use module_file::{join_module_files, rewrite_module_file};
 pub use types::{DeclaredResult, UNIT, Unsigned, ValueClass};
 
 use crate::classfile::view::package_of;

@@ -39,9 +39,7 @@ pub fn rewrite_module_file(
     file: &[u8],
     mut name_after: impl FnMut(&[u8]) -> Result<Option<Vec<u8>>>,
 ) -> Result<Option<Vec<u8>>> {
-    let malformed = || Error::malformed("it does not follow the format of a Kotlin module file");
-    let (head, body) = file.split_at(head_length(file).map_err(|_| malformed())?);
-    let mut module = Message::parse(body).ok_or_else(malformed)?;
+    let (head, mut module) = parse(file)?;
     let (old, mut new) = (read_parts(&module), Vec::new());
     for part in &old {
         let Some(class) = name_after(&part.class)? else { continue };
@@ -67,6 +65,29 @@ pub fn rewrite_module_file(
     }
     write_parts(&mut module, &new);
     Ok(Some([head, &module.to_bytes()].concat()))
+}
+
+/// One file that lists the classes of all. The rest is that of the file with the most, since a multiplatform library's
+/// common part has a namesake that lists none.
+pub fn join_module_files(files: &[&[u8]]) -> Result<Vec<u8>> {
+    let modules = files.iter().map(|file| parse(file)).collect::<Result<Vec<_>>>()?;
+    let mut parts = Vec::new();
+    for part in modules.iter().flat_map(|(_, module)| read_parts(module)) {
+        if !parts.contains(&part) {
+            parts.push(part);
+        }
+    }
+    let Some((head, mut module)) = modules.into_iter().max_by_key(|(_, module)| read_parts(module).len()) else {
+        return Ok(Vec::new());
+    };
+    write_parts(&mut module, &parts);
+    Ok([head, &module.to_bytes()].concat())
+}
+
+fn parse(file: &[u8]) -> Result<(&[u8], Message)> {
+    let malformed = || Error::malformed("it does not follow the format of a Kotlin module file");
+    let (head, body) = file.split_at(head_length(file).map_err(|_| malformed())?);
+    Ok((head, Message::parse(body).ok_or_else(malformed)?))
 }
 
 fn head_length(file: &[u8]) -> Result<usize> {
@@ -184,6 +205,13 @@ mod tests {
         ]);
         assert_eq!(rewrite_module_file(&old, name_after).unwrap(), Some(new));
         assert_eq!(rewrite_module_file(&old, |name| Ok(Some(name.to_vec()))).unwrap(), None);
+    }
+
+    #[test]
+    fn files_of_one_name_are_joined() {
+        let (one, other) = (|| part("a", "a/OneKt", None), || part("b", "b/OtherKt", None));
+        let joined = join_module_files(&[&file(&[]), &file(&[one()]), &file(&[one(), other()])]).unwrap();
+        assert_eq!(joined, file(&[one(), other()]));
     }
 
     #[test]

@@ -33,6 +33,8 @@ pub struct DeclaredResult {
     pub is_certain: bool,
     /// Whether the descriptor is of a primitive's box that callers open without a test for null.
     pub is_boxed_primitive: bool,
+    /// Whether the Kotlin source says that it is never null.
+    pub is_never_null: bool,
     pub value_class: Option<ValueClass>,
 }
 
@@ -50,7 +52,13 @@ pub struct ValueClass {
 
 impl DeclaredResult {
     pub fn plain(descriptor: &[u8]) -> Self {
-        Self { descriptor: descriptor.to_vec(), is_certain: true, is_boxed_primitive: false, value_class: None }
+        Self {
+            descriptor: descriptor.to_vec(),
+            is_certain: true,
+            is_boxed_primitive: false,
+            is_never_null: false,
+            value_class: None,
+        }
     }
 }
 
@@ -104,6 +112,7 @@ impl Subject<'_> {
         let declared = self.kotlin_signature(method).map(|signature| &signature.result);
         let Some(resumed) = self.suspend_declaration(member).and_then(|it| self.resumed_type(it)) else {
             let mut result = DeclaredResult::plain(erased.bytes());
+            result.is_never_null = is_never_null(declared);
             if let Some(name) = declared.and_then(DeclaredType::internal_name) {
                 result.value_class = self.value_class(&name, declared, erased.class_name() == Some(&name))?;
             }
@@ -123,6 +132,7 @@ impl Subject<'_> {
     /// A result that is given as an object of the type with this descriptor.
     fn boxed_result(&self, descriptor: &[u8], declared: Option<&DeclaredType>) -> Result<DeclaredResult> {
         let (of_type, mut result) = (FieldType::parse(descriptor)?, DeclaredResult::plain(descriptor));
+        result.is_never_null = is_never_null(declared);
         result.is_boxed_primitive = Primitive::in_box(of_type).is_some() && declared.is_none_or(|it| !it.is_nullable);
         if let Some(name) = of_type.class_name().filter(|name| !name.starts_with(b"java/") && descriptor != UNIT) {
             result.value_class = self.value_class(name, declared, true)?;
@@ -203,6 +213,11 @@ impl Subject<'_> {
         let signature = Index::read(&mut Cursor::new(method.attributes.named(pool, "Signature")?)).ok()?;
         resumed_with(pool.utf8(signature).ok()?)
     }
+}
+
+/// A type parameter may stand for a type that allows null.
+fn is_never_null(declared: Option<&DeclaredType>) -> bool {
+    declared.is_some_and(|it| !it.is_nullable && it.internal_name().is_some())
 }
 
 fn as_object(descriptor: &[u8]) -> Result<Vec<u8>> {

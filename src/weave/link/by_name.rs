@@ -6,7 +6,9 @@ use crate::Result;
 use crate::classfile::Flags;
 use crate::jvm::OBJECT;
 use crate::select::Selector;
-use crate::source::{Candidate, Definition, DynamicKind, DynamicUse, Receiver, enclosing_names};
+use crate::source::{
+    Candidate, Definition, DynamicKind, DynamicUse, Receiver, describe_class, enclosing_names, groovy,
+};
 use crate::weave::Reshaping;
 
 impl LinkCheck<'_> {
@@ -27,6 +29,19 @@ impl LinkCheck<'_> {
             } else if let Some((member, rule)) = self.possibly_removed(used, &losing)? {
                 let reason = format!("it cannot be removed: {user} uses its name on an object that may have it");
                 self.refuse(member, rule, reason);
+            }
+        }
+        losing.iter().try_for_each(|owner| self.implicit_uses(owner))
+    }
+
+    fn implicit_uses(&mut self, owner: &[u8]) -> Result<()> {
+        let (user, Some(members)) = (self.original.class, self.program.before.members(owner)?) else { return Ok(()) };
+        for method in &members.methods {
+            if let Some(change) = self.member_change(owner, method.name_and_type())?.filter(|it| it.new.is_none())
+                && let Some(how) = groovy::implicit_use(user, owner, method)
+            {
+                let reason = format!("it cannot be removed: {} may call it {how}", describe_class(user.name));
+                self.refuse(describe(owner, method.name_and_type()), change.rule, reason);
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use super::LinkCheck;
 use super::cause::describe;
 use crate::Result;
-use crate::classfile::{ClassView, Flags};
+use crate::classfile::{ClassView, Flags, MemberRef};
 use crate::jvm::{Classes, Declaration, Link, LinkError, Lookup, Overlay, Use, User, Visibility, each_use, link};
 use crate::source::{describe_class, describe_method};
 use crate::verify::verify_among;
@@ -36,6 +36,18 @@ impl LinkCheck<'_> {
                 self.errors.push(Note { severity, target: user, rule, reason });
             }
         }
+        each_use(class, |place, used| {
+            let (Use::Class { name, .. } | Use::Member { member: MemberRef { owner: name, .. }, .. }) = used;
+            if program.rules.is_patch_class(name) {
+                let (method, other) = (&class.methods[place.method], describe_class(name));
+                let reason = format!(
+                    "the patch uses {other}, which is another patch and no class of the running program; reach what \
+                     that adds through an interface"
+                );
+                self.refuse(describe_method(class.name, method.name, method.descriptor), rule, reason);
+            }
+            Ok(())
+        })?;
         for finding in verify_among(class.bytes, program)?.findings {
             if old_findings.iter().all(|old| old.member != finding.member) {
                 let reason = format!("with the patch it fails verification: {finding}");

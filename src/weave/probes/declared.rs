@@ -10,7 +10,7 @@ use crate::code::{Coder, Local};
 use crate::jvm::{OBJECT, Resolved, resolve};
 use crate::select::Site;
 use crate::source::kotlin::Unsigned;
-use crate::source::{Lambda, Subject, kotlin};
+use crate::source::{Lambda, MethodRole, Subject, kotlin};
 
 pub struct SourceSignature<'a> {
     class: &'a ClassView<'a>,
@@ -52,6 +52,7 @@ impl<'a> SourceSignature<'a> {
             other != method
                 && class.methods[other].descriptor == member.descriptor
                 && subject.source_name(other) == name
+                && subject.role(other) != MethodRole::Forwarder
         };
         let is_ambiguous = name.len() != member.name.len() && (0..class.methods.len()).any(is_namesake);
         let suspend = Suspend::of(subject, method)?;

@@ -40,6 +40,8 @@ pub fn push_result(code: &mut Coder<'_, '_>, literal: &Literal, result: &Declare
     } else if let Some(primitive) = Primitive::in_box(wanted).filter(|_| result.is_boxed_primitive) {
         literal.push(code, primitive.value())?;
         wrap(code, primitive);
+    } else if result.is_never_null && matches!(literal, Literal::Null) {
+        return Err(Error::refused(format!("its Kotlin source says that this {wanted} is never null")));
     } else {
         literal.push(code, wanted)?;
     }

@@ -11,6 +11,8 @@ use crate::weave::Program;
 #[derive(Clone, Default, Hash)]
 pub(super) struct FolderMove {
     pub to: BTreeSet<String>,
+    /// The simple names of its outermost classes that move.
+    pub classes: BTreeSet<String>,
     /// Whether some of its own classes stay.
     pub stays: bool,
     /// Whether anything in it or below it stays, or goes elsewhere.
@@ -75,6 +77,9 @@ impl ClassFolders {
         } else if folder.to.insert(new_package.to_owned()) && folder.to.len() == 1 {
             (folder.rule, folder.strings) = (renamed.rule, renamed.strings);
         }
+        if new_package != package && !stem.contains('$') {
+            folder.classes.insert(stem.to_owned());
+        }
         if new_stem != stem {
             self.new_stems.insert(name.to_owned(), new.into_owned());
         }
@@ -99,7 +104,7 @@ impl ClassFolders {
             {
                 let to = BTreeSet::from([mutf8::text(&new[..new.len() - 1]).into_owned()]);
                 let stays = above.is_some_and(|(name, above)| above.stays && name.as_bytes().starts_with(&base));
-                return Some(FolderMove { to, stays, is_mixed: false, rule, strings: renaming.strings });
+                return Some(FolderMove { to, stays, rule, strings: renaming.strings, ..FolderMove::default() });
             }
         }
         // Classes find such a folder by a relative name, so it goes with the package above it.
@@ -108,6 +113,6 @@ impl ClassFolders {
             program.rules.rules[above.rule].query.except.iter().any(|it| it.matches_class_name(&any_class));
         let has_classes = self.folders.range(folder.to_owned()..).next().is_some_and(|(it, _)| it.starts_with(folder));
         let to = above.to.iter().map(|new| format!("{new}{}", &folder[name.len()..])).collect();
-        (!is_left_out && !has_classes).then(|| FolderMove { to, ..above.clone() })
+        (!is_left_out && !has_classes).then(|| FolderMove { to, classes: BTreeSet::new(), ..above.clone() })
     }
 }

@@ -152,10 +152,18 @@ fn read_package(program: &Program<'_>, name: &str, usage: StringUse) -> Result<O
     if !name.contains('/') {
         return Ok(None);
     }
-    if usage == StringUse::StartOfLookup || name.ends_with('/') {
+    if usage == StringUse::StartOfLookup || name.ends_with('/') || starts_class_name(program, name)? {
         return in_new_folder(program, name, split_path(name).0, Named::Package);
     }
     in_new_folder(program, name, &format!("{name}/"), Named::Package)
+}
+
+/// As in `"lib.Fast" + kind + "Codec"`. A property key goes on in lower case.
+fn starts_class_name(program: &Program<'_>, name: &str) -> Result<bool> {
+    let (relocation, (folder, start)) = (program.relocation()?, split_path(name));
+    let Some((_, moved)) = relocation.whole_folder(folder) else { return Ok(false) };
+    let next = moved.classes.range(start.to_owned()..).next();
+    Ok(!start.starts_with(char::is_lowercase) && next.is_some_and(|class| class.starts_with(start)))
 }
 
 fn read_path(program: &Program<'_>, text: &[u8], usage: StringUse) -> Result<Option<Reading>> {
@@ -188,7 +196,7 @@ fn read_path(program: &Program<'_>, text: &[u8], usage: StringUse) -> Result<Opt
     if !names_folder && usage != StringUse::StartOfLookup {
         return Ok(None);
     }
-    // With a slash in front and only classes in it, it may as well be the path of a URL.
-    let names = if before == b"/" { Named::Package } else { Named::Resource };
+    // With only classes in it, and one word or a slash in front, it may as well be the path of a URL or a file.
+    let names = if before == b"/" || folder.matches('/').count() == 1 { Named::Package } else { Named::Resource };
     Ok(in_new_folder(program, path, &folder, names)?.map(prefixed))
 }

@@ -152,6 +152,9 @@ impl Relocation {
 
     /// Where the resource or directory at `path` goes, in the holder with this name; `None` if it only stays.
     pub fn placement(&self, holder: &str, path: &str) -> Option<Placement> {
+        if let Some(new) = self.netty_library(path) {
+            return Some(Placement { new: vec![new], stays: false });
+        }
         let (root, name) = self.split(holder, path)?;
         let under_root = |new: &String| format!("{root}{new}");
         if !name.ends_with('/') {
@@ -161,6 +164,21 @@ impl Relocation {
         let new = Vec::from_iter(self.folders.get(name).into_iter().flat_map(|folder| &folder.to).map(under_root));
         let stays = !self.vacated.contains(name);
         (!stays || !new.is_empty()).then_some(Placement { new, stays })
+    }
+
+    /// Netty's native libraries work under a package prefix, which they learn from the names of their own files.
+    fn netty_library(&self, path: &str) -> Option<String> {
+        const FOLDER: &str = "META-INF/native/";
+        let file = path.strip_prefix(FOLDER)?;
+        let (start, name) = file.split_at(if file.starts_with("lib") { 3 } else { 0 });
+        let prefix = self.netty_prefix().filter(|_| name.starts_with("netty_"))?;
+        Some(format!("{FOLDER}{start}{}{name}", prefix.replace('_', "_1").replace('/', "_")))
+    }
+
+    /// What the new names of Netty's packages have in front of the old ones.
+    pub(super) fn netty_prefix(&self) -> Option<&str> {
+        const LOADER: &str = "io/netty/util/internal/";
+        self.new_folder(LOADER)?.strip_suffix(LOADER)
     }
 
     /// The packages, with dots, that the classes of one go to; `None` if they all stay.
@@ -180,6 +198,11 @@ impl Relocation {
     pub fn new_resource(&self, name: &str) -> Option<String> {
         let (folder, file) = split_path(name);
         self.new_folder(folder).filter(|_| self.resources.contains_key(name)).map(|new| format!("{new}{file}"))
+    }
+
+    /// The same, if it keeps no copy under its old name.
+    pub fn vacated_resource(&self, name: &str) -> Option<String> {
+        self.resources.get(name).filter(|it| !it.stays).and_then(|_| self.new_resource(name))
     }
 
     pub(super) fn whole_folder(&self, name: &str) -> Option<(&str, &FolderMove)> {

@@ -9,12 +9,14 @@ use super::scala::renamed_signature;
 use crate::classfile::references::Usage;
 use crate::classfile::type_names::map_type_names;
 use crate::classfile::view::package_of;
-use crate::classfile::{ClassView, Constant, Constants, FieldType, Flags, Index, MethodType, mutf8};
+use crate::classfile::{ClassView, Constant, Constants, FieldType, Flags, Index, Member, MethodType, mutf8};
 use crate::edit::{ClassEdit, blank_unused, replace_texts};
 use crate::source::{describe_class, kotlin};
 use crate::store::split_path;
 use crate::weave::{ClassPlan, Program, Severity};
 use crate::{Error, Result};
+
+const KOTLIN_REFLECTION: &[u8] = b"kotlin/reflect/jvm/internal/ReflectionFactoryImpl";
 
 pub fn rename(plan: &mut ClassPlan<'_>, class: &ClassView<'_>) -> Result<Option<Vec<u8>>> {
     let (program, references) = (plan.program, class.references()?);
@@ -27,6 +29,12 @@ pub fn rename(plan: &mut ClassPlan<'_>, class: &ClassView<'_>) -> Result<Option<
     }
     // The strings that rules have added are right as they are.
     let first_added = plan.class.pool.count();
+    if class.name == KOTLIN_REFLECTION
+        && let Some(moved) = program.renamed(b"kotlin/Unit")?
+    {
+        let reason = "kotlin-reflect finds Kotlin's own types by their old names; leave `kotlin.**` where it is";
+        plan.tally.note(Severity::Error, plan.describe_class(), Some(moved.rule), reason);
+    }
     let has_moved = own.as_ref().is_some_and(|own| package_of(&own.name) != package_of(class.name));
     let mut texts = Texts { plan, class, program, has_moved, scala_signature: renamed_signature(program, class)? };
     let bytes = replace_texts(class, &references, first_added, |text, usage| texts.new_text(text, usage))?;
@@ -75,18 +83,39 @@ fn warn_of_files(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, own: &Renamed)
     let lacks_resources = package_of(class.name) != package_of(&own.name)
         && class.pool.iter().any(finds_resource)
         && plan.program.relocation()?.resources_from(&folder_of(class)).next().is_none();
+    let is_of_netty = class.name.starts_with(b"io/netty/") && plan.program.relocation()?.netty_prefix().is_some();
+    // The `native` methods of a patch only stand for its target's.
+    let may_be_bound = !is_of_netty && !plan.rules.is_patch_class(class.name);
+    let is_value_class = plan.subject.is_kotlin() && class.methods.iter().any(|it| it.name == b"box-impl");
     let mut warn =
         |reason: &str| plan.tally.note(Severity::Warning, describe_class(class.name), Some(own.rule), reason);
     if lacks_resources {
         warn("it moves and calls Class.getResource, but the inputs have no resource of its package to move with it");
     }
-    if class.methods.iter().any(|method| method.access.has(Flags::NATIVE)) {
+    if may_be_bound && class.methods.iter().any(|method| method.access.has(Flags::NATIVE)) {
         warn("it has native methods, whose library may know it by its old name");
+    }
+    if is_value_class {
+        warn(
+            "functions that take this value class keep a hash of its old name in theirs; woven code runs, but Kotlin \
+             code that is compiled against it later will not find them",
+        );
+    }
+    if class.is_interface() && class.attribute("ScalaSig").is_some() && class.methods.iter().any(is_named_after_trait) {
+        warn(
+            "this trait's fields keep its old name in theirs; woven code runs, but a class that is compiled against it \
+             later cannot extend it",
+        );
     }
     if class.attribute("TASTY").is_some() {
         warn("its .tasty file keeps the old names, so Scala 3 cannot compile against it");
     }
     Ok(())
+}
+
+/// As in `lib$Greets$_setter_$name_$eq`, which each class with the trait must implement.
+fn is_named_after_trait(method: &Member<'_>) -> bool {
+    !method.has_code() && [&b"$_setter_$"[..], b"$$"].iter().any(|it| memchr::memmem::find(method.name, it).is_some())
 }
 
 fn folder_of(class: &ClassView<'_>) -> String {

@@ -10,5 +10,5 @@ fun main() {
     println(Client::class.nestedClasses.map { it.simpleName!! }.sorted())
     println(Client::class.declaredMemberFunctions.single { it.name == "old" })
     println(Shape::class.sealedSubclasses.map { it.qualifiedName!! }.sorted())
-    println("${::connect.call().size} ${app.size(1u)} ${open(Port(1).next())}")
+    println("${::connect.call().size} ${app.size(1u)}")
 }

@@ -3,7 +3,7 @@
 use super::judge::{Judge, help};
 use super::{Placed, Role};
 use crate::classfile::references::Usage;
-use crate::classfile::{ClassView, Constants, Flags, Instruction, Member, mutf8, op};
+use crate::classfile::{ClassView, Constants, Flags, Instruction, Member, MethodType, mutf8, op};
 use crate::jvm::{Declaration, NameAndType, Resolved, Visibility, can_override, missing_class};
 use crate::source::{MethodRole, describe_class, describe_method, enclosing_names, kotlin};
 use crate::weave::MixinMark;
@@ -17,7 +17,8 @@ impl Judge<'_, '_> {
         let own = self.position(&self.edit.methods, &placed.name, &placed.descriptor);
         let is_helper = self.subject.role(position) == MethodRole::Lambda
             || method.access.has(Flags::SYNTHETIC)
-                && (method.access.has(Flags::PRIVATE) || method.name.starts_with(b"access$"));
+                && (method.access.has(Flags::PRIVATE) || method.name.starts_with(b"access$"))
+            || self.subject.is_kotlin() && is_kotlin_helper(method);
         match own {
             _ if method.name.starts_with(b"<") => Ok(Role::Dropped),
             Some(_) if method.name == b"$deserializeLambda$" => Err(Error::refused(format!(
@@ -92,6 +93,7 @@ impl Judge<'_, '_> {
         } else if position >= self.target.class.methods.len() && method.access.has(Flags::PRIVATE) {
             return Ok(Role::Added);
         }
+        self.check_not_forwarder(position)?;
         let mut names = own.attributes.0.iter().filter_map(|(name, _)| self.edit.pool.utf8(*name).ok());
         if let Some(other) = names.find_map(|name| name.strip_prefix(MixinMark::COPIED)) {
             let other = describe_class(other);
@@ -102,6 +104,27 @@ impl Judge<'_, '_> {
         }
         self.check_static(method, own.access)?;
         Ok(Role::Replaces(position))
+    }
+
+    /// Most callers go straight to the method that a forwarder leads to, and would keep the old code.
+    fn check_not_forwarder(&self, position: usize) -> Result<()> {
+        let Some(own) = self.target.class.methods.get(position) else { return Ok(()) };
+        let Some(call) = self.target.only_call(own).filter(|call| call.name == own.name) else { return Ok(()) };
+        if self.target.is_static_stub(position) {
+            let (shown, holder) = (&self.shown, describe_class(call.owner));
+            return Err(Error::refused(format!(
+                "in {shown} this method only calls that of {holder}; patch that class"
+            )));
+        }
+        if own.access.has(Flags::BRIDGE) && call.owner == self.target.class.name {
+            let result = MethodType::parse(call.descriptor)?.result();
+            let real = describe_method(call.owner, call.name, call.descriptor);
+            return Err(Error::refused(format!(
+                "in {} this is only a bridge to {real}, which returns {result}; give the patch's method those types",
+                self.shown
+            )));
+        }
+        Ok(())
     }
 
     fn addition(&self, method: &Member<'_>, placed: &Placed) -> Result<Role> {
@@ -150,6 +173,14 @@ impl Judge<'_, '_> {
         }
         Ok(false)
     }
+}
+
+/// The body of an open suspend function, or a local function. Either belongs to the code around it.
+fn is_kotlin_helper(method: &Member<'_>) -> bool {
+    let is_local_function = method.access.only(Flags::PRIVATE | Flags::STATIC) == Flags::PRIVATE | Flags::STATIC
+        && method.name.contains(&b'$')
+        && !method.name.ends_with(kotlin::DEFAULT_STUB);
+    method.has_code() && (is_local_function || kotlin::is_suspend_impl(method.name))
 }
 
 fn calls(class: &ClassView<'_>, caller: &Member<'_>, callee: &Member<'_>) -> Result<bool> {

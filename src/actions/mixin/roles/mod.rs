@@ -15,7 +15,7 @@ use crate::Result;
 use crate::classfile::references::Usage;
 use crate::classfile::{Flags, Member};
 use crate::jvm::{NameAndType, Use, each_use};
-use crate::source::{Subject, describe_class};
+use crate::source::{Subject, describe_class, describe_method, kotlin};
 use crate::weave::Patching;
 
 /// The private methods that the JDK looks up by name.
@@ -97,6 +97,15 @@ impl Roles {
                 used.extend(if let Use::Member { member, .. } = it { Some(NameAndType::from(member)) } else { None });
                 Ok(())
             })?;
+        }
+        let companion = [patch.class.name, kotlin::COMPANION].concat();
+        for method in patch.nested.iter().filter(|it| it.name == companion).flat_map(|it| &it.methods) {
+            if !method.access.has(Flags::SYNTHETIC) && !used.contains(&method.into()) && !method.name.starts_with(b"<")
+            {
+                let reason = "the patch never calls it, and a companion's function replaces nothing; give the target's \
+                              companion a patch of its own";
+                patching.warn(describe_method(&companion, method.name, method.descriptor), reason);
+            }
         }
         for (method, placed) in patch.class.methods.iter().zip(&self.methods) {
             let is_unused = method.access.only(Flags::PRIVATE | Flags::SYNTHETIC) == Flags::PRIVATE

@@ -82,6 +82,7 @@ final class DependencyWiring {
             // As an input, the application would have every jar woven again whenever its own interface changes.
             FileCollection application = compiled.plus(view(mainRuntime, RAW, Specs.satisfyAll()));
             parameters.getApplication().from(when(rules.facts.map(RuleFacts::nameClasses), application));
+            parameters.getPatches().from(rules.patchesIn(application));
         });
         register(Pick.class, COUNTED, WOVEN, parameters -> parameters.getCounts().set(false));
         register(Pick.class, COUNTED, COUNTS, parameters -> parameters.getCounts().set(true));

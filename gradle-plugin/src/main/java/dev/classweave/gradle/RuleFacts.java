@@ -2,6 +2,7 @@ package dev.classweave.gradle;
 
 import java.io.File;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -17,7 +18,7 @@ import org.gradle.process.ExecOperations;
 /** What {@code classweave describe} says of the rules. Most edits leave it, and so the configuration cache, alone. */
 public final class RuleFacts implements Serializable {
     /** For rules that a task has yet to generate. */
-    static final RuleFacts ANYTHING = new RuleFacts("action access\naction redirect", null);
+    static final RuleFacts ANYTHING = new RuleFacts("action access\naction redirect\npatch **/*", null);
 
     private static final long serialVersionUID = 1;
     /** The actions that name no class of the user's. */
@@ -48,6 +49,13 @@ public final class RuleFacts implements Serializable {
         if (rules.isEmpty()) return null;
         return rules.get(0) + " may take a class out of one."
                 + " With `variants = [\"release\"]` it would leave other builds quick";
+    }
+
+    /** The files on a class path that may hold a patch, as Ant patterns; none if no rule has one. */
+    List<String> patchFiles() {
+        List<String> patterns = new ArrayList<>();
+        for (String name : values("patch")) patterns.addAll(List.of(name + ".class", name + "$*.class", "*.jar"));
+        return patterns;
     }
 
     boolean nameClasses() {

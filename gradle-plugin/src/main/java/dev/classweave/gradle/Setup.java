@@ -11,6 +11,7 @@ import org.gradle.api.Project;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.plugins.JavaPluginExtension;
 import org.gradle.api.provider.Provider;
+import org.gradle.api.tasks.util.PatternSet;
 import org.gradle.jvm.toolchain.JavaInstallationMetadata;
 import org.gradle.jvm.toolchain.JavaToolchainService;
 
@@ -109,6 +110,15 @@ final class Setup {
             });
             Provider<RuleFacts> unknown = project.provider(() -> areGenerated() ? RuleFacts.ANYTHING : null);
             facts = unknown.orElse(described);
+        }
+
+        /** The files of a class path that may hold a patch. */
+        Callable<FileCollection> patchesIn(FileCollection classpath) {
+            Provider<List<String>> patterns = facts.map(RuleFacts::patchFiles);
+            return () -> {
+                List<String> wanted = patterns.get();
+                return wanted.isEmpty() ? null : classpath.getAsFileTree().matching(new PatternSet().include(wanted));
+            };
         }
 
         void configure(Weaving weaving) {

@@ -14,6 +14,7 @@ import org.gradle.api.file.FileCollection;
 import org.gradle.api.file.FileSystemLocation;
 import org.gradle.api.provider.Property;
 import org.gradle.api.provider.Provider;
+import org.gradle.api.tasks.Classpath;
 import org.gradle.api.tasks.CompileClasspath;
 import org.gradle.api.tasks.Input;
 import org.gradle.api.tasks.Nested;
@@ -38,6 +39,10 @@ public abstract class WeaveDependency implements TransformAction<WeaveDependency
         /** Where hooks and replacements are found. */
         @CompileClasspath
         ConfigurableFileCollection getApplication();
+
+        /** A patch is copied, so its code matters and not only its signatures. */
+        @Classpath
+        ConfigurableFileCollection getPatches();
     }
 
     @InputArtifact

@@ -5,6 +5,7 @@ import org.gradle.api.DefaultTask;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.DirectoryProperty;
 import org.gradle.api.file.RegularFileProperty;
+import org.gradle.api.tasks.Classpath;
 import org.gradle.api.tasks.CompileClasspath;
 import org.gradle.api.tasks.LocalState;
 import org.gradle.api.tasks.Nested;
@@ -24,6 +25,10 @@ public abstract class WeaveTask extends DefaultTask {
     @CompileClasspath
     public abstract ConfigurableFileCollection getClasspath();
 
+    /** A patch is copied, so its code matters and not only its signatures. */
+    @Classpath
+    public abstract ConfigurableFileCollection getPatches();
+
     /** The binary's own cache, by which it weaves only the classes that changed. */
     @LocalState
     public abstract DirectoryProperty getCacheDirectory();
@@ -39,6 +44,7 @@ public abstract class WeaveTask extends DefaultTask {
         DirectoryProperty build = getProject().getLayout().getBuildDirectory();
         setGroup("build");
         rules.configure(getWeaving());
+        getPatches().from(rules.patchesIn(getClasspath()));
         getCacheDirectory().convention(build.dir("classweave/cache/" + getName()));
         getReport().convention(build.file("reports/classweave/" + getName() + ".json"));
     }

@@ -28,6 +28,7 @@ class DependenciesTest {
         probesAndAccessReachEveryJar();
         editLeavesDependenciesAlone();
         hookInTheApplicationServesALibrary();
+        editOfAPatchReachesItsLibrary();
         matchesAreJudgedOverAllJars();
     }
 
@@ -113,6 +114,16 @@ class DependenciesTest {
         build.succeeds("clean");
         build.succeeds("run").once(ENTRIES).once("hooked");
         build.succeeds("clean", "test", "--no-configuration-cache").once(ENTRIES).once("hooked");
+    }
+
+    private void editOfAPatchReachesItsLibrary() throws IOException {
+        build.append("classweave.toml", "[[rule]]\nclass = 'plain.Part'\nmixin = 'fix.Patch'\n");
+        for (String text : List.of("first patch", "second patch")) {
+            build.write(
+                    "src/main/java/fix/Patch.java",
+                    "package fix; class Patch { public static String name() { return \"%s\"; } }".formatted(text));
+            build.succeeds("run").once("woven" + text);
+        }
     }
 
     private void matchesAreJudgedOverAllJars() throws IOException {
