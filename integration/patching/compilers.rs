@@ -79,7 +79,8 @@ const KOTLIN_LIBRARY: &str = r#"package lib
     class Factory { companion object { @JvmStatic fun make() = "old" } }
     open class Client {
         open suspend fun load() = "old"
-        fun send(text: String): String { fun wrap(it: String) = "<$it>"; return wrap(text) }
+        fun send(text: String): String { fun wrap(it: String) = "<$it>"
+            return wrap(text) }
     }
     fun fits(size: Int) = size in 1..30000
     fun main() {
@@ -95,7 +96,8 @@ const KOTLIN_PATCHES: &str = r#"package fix
         private external suspend fun `original$load`(): String
         private external fun `original$send`(text: String): String
         open suspend fun load() = `original$load`() + "er"
-        fun send(text: String): String { fun wrap(it: String) = "[$it]"; return wrap(`original$send`(text)) }
+        fun send(text: String): String { fun wrap(it: String) = "[$it]"
+            return wrap(`original$send`(text)) }
     }"#;
 
 #[test]

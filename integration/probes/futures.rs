@@ -81,16 +81,18 @@ fn a_getter_of_a_pending_future_takes_neither_memory_nor_time_for_each_call() {
 
 #[test]
 fn a_future_is_followed_under_its_other_declared_types() {
-    let sandbox = Sandbox::with_java(&["package a; import java.util.concurrent.*; public class Main {
+    let sandbox = Sandbox::with_java(&[
+        "package a; import java.util.concurrent.*; public class Main {
         static class KeyFuture extends CompletableFuture<String> {}
         static KeyFuture own(KeyFuture answer) { return answer; }
         static CompletionStage<String> stage(KeyFuture answer) { return answer.minimalCompletionStage(); }
-        public static void after(Object result) { System.out.print(result); }
         public static void main(String[] x) throws Exception {
             KeyFuture answer = new KeyFuture();
-            own(answer); stage(answer); Thread.sleep(100); System.out.print('-'); answer.complete(\"done\"); } }"]);
+            own(answer); stage(answer); Thread.sleep(100); System.out.print('-'); answer.complete(\"done\"); } }",
+        "package a; public class Hooks { public static void after(Object result) { System.out.print(result); } }",
+    ]);
     let rules =
-        "rule = [{ method = 'a.Main::{own,stage}', time = true, async = true, after = 'a.Main::after(result)' }]";
+        "rule = [{ method = 'a.Main::{own,stage}', time = true, async = true, after = 'a.Hooks::after(result)' }]";
     sandbox.weave("in", rules).succeeds();
     assert_eq!(sandbox.java("-Dclassweave.profile=profile.json -cp out a.Main").succeeds().stdout, "-donedone");
     let profile = Profile::read(sandbox.path("profile.json"));

@@ -9,7 +9,7 @@ use super::patch::Patch;
 use super::roles::{Role, Roles};
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::references::Usage;
-use crate::classfile::{Constants, Flags, MemberRef, MethodType, Version, op};
+use crate::classfile::{Constant, Constants, Flags, MemberRef, MethodType, Version, op};
 use crate::code::Snippet;
 use crate::edit::{ClassEdit, MemberEdit, MemberUse, Translation};
 use crate::jvm::OBJECT;
@@ -72,9 +72,11 @@ impl<'l> Linking<'l> {
         })
     }
 
-    fn may_be_serialised(&self, member: MemberRef<'_>) -> bool {
-        member.name.starts_with(b"lambda$")
-            && self.patch.class.methods.iter().any(|it| it.name == b"$deserializeLambda$")
+    /// `$deserializeLambda$` has the name of each serialisable lambda as a string.
+    fn is_serialisable_lambda(&self, member: MemberRef<'_>) -> bool {
+        let pool = &self.patch.class.pool;
+        let spells_it = |(_, constant)| matches!(constant, Constant::String(text) if pool.utf8(text).is_ok_and(|it| it == member.name));
+        member.name.starts_with(b"lambda$") && pool.iter().any(spells_it)
     }
 
     fn check_kind_can_stay(&self, member: MemberRef<'_>) -> Result<()> {
@@ -153,7 +155,9 @@ impl Translation for Linking<'_> {
         // How a method is called depends on its flags in the target, which a stand-in need not have.
         match opcode {
             // `$deserializeLambda$` knows a lambda by the kind of its handle too.
-            op::INVOKEVIRTUAL | op::INVOKEINTERFACE if is_private && is_in_target && self.may_be_serialised(member) => {
+            op::INVOKEVIRTUAL | op::INVOKEINTERFACE
+                if is_private && is_in_target && self.is_serialisable_lambda(member) =>
+            {
                 self.check_kind_can_stay(member)?;
             }
             op::INVOKEVIRTUAL | op::INVOKEINTERFACE if is_private => used.opcode = op::INVOKESPECIAL,
