@@ -104,10 +104,11 @@ fn an_overlay_that_would_break_a_link_is_refused() {
 #[test]
 fn a_lone_resource_is_known_by_the_end_of_its_path() {
     let sandbox = program();
+    sandbox.write("url.txt", "another");
     sandbox
-        .classweave("run app.jar --overlay patch/lib/url.txt -o out.jar")
+        .classweave("run app.jar --overlay patch/lib/url.txt --overlay url.txt -o out.jar")
         .succeeds()
-        .stderr_has("replaced 1 and added 0");
+        .stderr_has("replaced 1 and added 1");
     assert_eq!(sandbox.java("-jar out.jar").succeeds().stdout, "30 new");
 }
 

@@ -82,15 +82,6 @@ fn the_rest_of_a_working_directory_is_neither_copied_nor_judged() {
 }
 
 #[test]
-fn a_folder_of_resources_in_the_working_directory_can_be_walked() {
-    let sandbox = Sandbox::with_java(&[r#"package a; import java.nio.file.*; public class Walker {
-        public static void main(String[] args) throws Exception {
-            System.out.print(Files.walk(Path.of(Walker.class.getResource("/db").toURI())).filter(Files::isRegularFile).count()); } }"#]);
-    sandbox.write("in/db/steps/one.sql", "");
-    assert_eq!(exec(&sandbox, "--log a.**", "a.Walker").current_dir(sandbox.path("in")).succeeds().stdout, "1");
-}
-
-#[test]
 fn the_libraries_of_an_unpacked_boot_jar_are_woven_from_its_own_directory() {
     let sandbox = Sandbox::with_java(&[READER]);
     write_jar(sandbox.path("in/BOOT-INF/lib/greeter.jar"), part("lib/"));

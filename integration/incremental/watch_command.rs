@@ -73,6 +73,22 @@ fn an_orphan_with_no_environment_is_ended_too() {
 }
 
 #[test]
+fn a_process_that_the_command_did_not_start_lives_on_and_one_that_has_ended_is_gone() {
+    let sandbox = project();
+    let waits = "(sleep 0.1 & echo $! >daemon); while kill -0 $(cat daemon); do sleep 0.1; done; echo gone >&2";
+    if cfg!(target_os = "linux") {
+        Watch::start(sandbox.classweave("watch in -o out --exec").arg(waits)).says("gone");
+    }
+    let script = "sleep 100 >&- 2>&- & echo $! >ids; exec \"$0\" watch in -o out --restart --exec 'echo started >&2'";
+    let shell = Process::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_classweave")]);
+    let mut watch = Watch::start(shell.current_dir(sandbox.root()));
+    watch.says("started");
+    assert!(watch.signal("INT").success());
+    assert_eq!(living(&sandbox), [true]);
+    Process::new("kill").arg(sandbox.text("ids").trim()).succeeds();
+}
+
+#[test]
 fn a_log_on_the_class_path_does_not_restart_the_command() {
     let sandbox = project();
     sandbox.write("home/server.log", "");

@@ -78,16 +78,27 @@ fn a_dynamic_call_that_a_rule_would_change_is_refused() {
 #[test]
 fn a_member_that_groovy_calls_without_naming_it_cannot_be_removed() {
     let source = "package shop
-        class Person { Person() {}; void setAge(int age) {}; def one(x) {}; boolean asBoolean() { false }; def unused() {} }
+        class Person { Person() {}; void setAge(int age) {}; def one(x) {}; boolean asBoolean() { false }; def unused() {}
+            def close() {}; def close(String why) {} }
+        class Pool { Pool() { [1, 2].size() }; Pool(String name) {} }
         class Point { Point(int x, int y) {}; Point() {} }
         class Loud { static String shout(String text) { text } }
         class Main { static void main(String[] x) {
-            def person = new Person(age: 3); person.one(); print(person ? 'yes' : 'no')
+            def person = new Person(age: 3); person.one(); person.close(); new Pool(); print(person ? 'yes' : 'no')
             Point point = [1, 2]
             use(Loud) { print 'a'.shout() } } }";
     let shop = Program::new(Compiler::groovy().source("Main.groovy", source).compile(), vec![corpus_jar("groovy")]);
-    for member in ["Person::setAge", "Person::one", "Person::asBoolean", "Point::<init>(int, int)", "Loud::shout"] {
+    for member in [
+        "Person::<init>()",
+        "Person::setAge",
+        "Person::one",
+        "Person::asBoolean",
+        "Point::<init>(int, int)",
+        "Loud::shout",
+    ] {
         shop.refuses(&format!("method = 'shop.{member}', remove = true"), "it cannot be removed");
     }
-    assert_eq!(shop.run_woven(&["method = 'shop.Person::unused', remove = true"], MAIN), "noa");
+    let unused =
+        "method = ['shop.Person::unused', 'shop.Person::close(String)', 'shop.Pool::<init>(String)'], remove = true";
+    assert_eq!(shop.run_woven(&[unused], MAIN), "noa");
 }

@@ -59,6 +59,7 @@ fn specialised_and_private_methods_go_by_their_names_in_the_source() {
         object Safe { private def secret(): Int = 4; class Door { def open = secret() } }
         class Same[@specialized(Int) T] { def id(x: T): T = x }
         class Next extends (Int => Int) { def apply(x: Int) = x + 1 }
+        class Debugger; class Service { def debug(tool: Debugger) = 1 }
         object Main { def main(x: Array[String]): Unit =
             println(List(new Safe.Door().open, new Same[Int].id(1), new Next().apply(2), List(1).map(new Next).head)) }";
     let [bank, _] = banks();
@@ -68,6 +69,7 @@ fn specialised_and_private_methods_go_by_their_names_in_the_source() {
         after("--> bank.", &bank.run_woven(&[rule], MAIN)),
         ["Safe$::secret", "Same$mcI$sp::id", "Next::apply", "Next::apply"]
     );
+    bank.weave(&["class = 'bank.Debugger', method = 'bank.Service::debug', remove = true"]).succeeds();
     for method in ["Safe::secret", "Same::id", "Next::apply"] {
         let refusal = bank.refuses(&format!("call = 'bank.{method}', forbid = true"), "forbidden");
         assert_eq!(refusal.stderr.matches("is forbidden").count(), 1, "{}", refusal.stderr);

@@ -6,6 +6,7 @@ use crate::support::*;
 const LIBRARY: &str = r#"package lib;
     public class Library {
         public enum Color { RED, GREEN; String label() { return "old"; } }
+        public enum Size { BIG; Size() { note(); } void note() {} }
         public static class Box implements java.util.function.Supplier<String> { public String get() { return "old"; } }
         public static class Task implements java.io.Serializable {
             private String name = "task";
@@ -13,7 +14,7 @@ const LIBRARY: &str = r#"package lib;
             int count() { return 0; } }
         public static void main(String[] x) throws Exception {
             System.out.print(Color.valueOf("RED").label());
-            if (x.length == 0) return;
+            Size.BIG.note();
             var bytes = new java.io.ByteArrayOutputStream();
             new java.io.ObjectOutputStream(bytes).writeObject(new Task().work());
             var read = new java.io.ObjectInputStream(new java.io.ByteArrayInputStream(bytes.toByteArray())).readObject();
@@ -22,6 +23,9 @@ const PATCHES: &str = r#"package fix; import java.util.function.Supplier;
     enum AsEnum { ; String label() { return "new"; } }
     record AsRecord() {}
     class Counted { static final int COUNT = lib.Library.Color.values().length; String label() { return "of " + COUNT; } }
+    class Noting { static final StringBuilder NOTES = fresh();
+        private static StringBuilder fresh() { return new StringBuilder(); } void note() { NOTES.append(1); } }
+    class Circular { static final int COUNT = lib.Library.Size.values().length; void note() { System.out.print(COUNT); } }
     class Wider { public Object get() { return "new"; } }
     class Stored { private String name;
         Supplier<String> work() { return (Supplier<String> & java.io.Serializable) () -> name; } }
@@ -43,8 +47,17 @@ fn patch(target: &str, patch: &str) -> String {
 #[test]
 fn an_enum_s_constants_are_there_for_an_initialiser_and_a_lambda_can_be_read_back() {
     let sandbox = java_sandbox();
-    sandbox.weave("in", &rules(&[&patch("Library.Color", "Counted"), &patch("Library.Task", "Stored")])).succeeds();
-    assert_eq!(sandbox.java_on(Jdk::V25, "-cp out lib.Library serialise").succeeds().stdout, "of 2 task");
+    sandbox
+        .weave(
+            "in",
+            &rules(&[
+                &patch("Library.Color", "Counted"),
+                &patch("Library.Size", "Noting"),
+                &patch("Library.Task", "Stored"),
+            ]),
+        )
+        .succeeds();
+    assert_eq!(sandbox.java_on(Jdk::V25, "-cp out lib.Library").succeeds().stdout, "of 2 task");
 }
 
 #[test]
@@ -52,6 +65,7 @@ fn what_would_be_lost_or_replaced_in_silence_is_refused() {
     let sandbox = java_sandbox();
     for (target, name, message) in [
         ("Color", "AsEnum", "fix.AsEnum is an enum, whose generated methods would replace"),
+        ("Size", "Circular", "making those reads its field COUNT"),
         ("Task", "AsRecord", "fix.AsRecord is a record"),
         ("Box", "Wider", "this is only a bridge to lib.Library$Box::get(), which returns java.lang.String"),
         ("Task", "Crossing", "the patch uses fix.Counted, which is another patch"),
@@ -79,6 +93,8 @@ const KOTLIN_LIBRARY: &str = r#"package lib
     class Factory { companion object { @JvmStatic fun make() = "old" } }
     open class Client {
         open suspend fun load() = "old"
+        fun tidy() = Runnable { fun inner() = System.gc()
+            inner() }
         fun send(text: String): String { fun wrap(it: String) = "<$it>"
             return wrap(text) }
     }
@@ -110,6 +126,8 @@ fn kotlin_s_objects_helpers_companions_and_ranges() {
     let java = sandbox.java("-cp").arg(class_path([&sandbox.path("out"), &stdlib]));
     assert_eq!(java.arg("lib.LibraryKt").succeeds().stdout, "7 [<x>] older");
 
+    let ban = "call = 'java.lang.System::gc'; forbid = true";
+    weave(&[&patch("Client", "ClientPatch"), ban]).exits_with(1).stderr_has("is forbidden");
     weave(&[&patch("User", "UserPatch")]).exits_with(1).stderr_has("fix.UserPatch is a data class");
     weave(&[&patch("Factory", "FactoryPatch")]).exits_with(1).stderr_has("only calls that of lib.Factory$Companion");
     weave(&[&patch("Client", "IdlePatch")]).succeeds().stderr_has("a companion's function replaces nothing");

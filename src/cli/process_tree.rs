@@ -15,32 +15,36 @@ const PATIENCE: Duration = Duration::from_secs(3);
 const LONGEST_WAIT: Duration = Duration::from_secs(6);
 const POLL: Duration = Duration::from_millis(20);
 
-/// From now on, a descendant whose parent ends becomes a child of this process, where the system allows that.
-pub fn adopt_orphans() {
+/// Makes this process the parent of any descendant that loses its own, and says whether it did. It does not if it has
+/// children already, as a shell's `exec` leaves them, since their orphans could not be told from a command's.
+pub fn adopt_orphans() -> bool {
     #[cfg(target_os = "linux")]
-    let _ = nix::sys::prctl::set_child_subreaper(true);
+    return std::process::id() != 1 && own_children().is_empty() && nix::sys::prctl::set_child_subreaper(true).is_ok();
+    #[cfg(not(target_os = "linux"))]
+    false
 }
 
-/// The children of this process, if any can have been adopted.
 pub fn own_children() -> Vec<u32> {
-    if !cfg!(target_os = "linux") {
-        return Vec::new();
-    }
     let Ok(mut system) = System::new() else { return Vec::new() };
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing().without_tasks());
     let children = system.processes().values().filter(|it| it.parent() == Some(Pid::from_u32(std::process::id())));
     children.map(|child| child.pid().as_u32()).collect()
 }
 
-/// Lets the system forget those of the adopted processes that have ended.
-#[cfg_attr(not(unix), allow(unused_variables))]
-pub fn reap(adopted: &[u32]) {
-    #[cfg(unix)]
-    for id in adopted {
-        use nix::sys::wait::{WaitPidFlag, waitpid};
-        let _ = waitpid(nix::unistd::Pid::from_raw(id.cast_signed()), Some(WaitPidFlag::WNOHANG));
-    }
+/// Lets the system forget the adopted processes that have ended. The others are waited for elsewhere.
+#[cfg(target_os = "linux")]
+pub fn reap(is_adopted: impl Fn(u32) -> bool) {
+    use nix::sys::wait::{Id, WaitPidFlag, waitid, waitpid};
+
+    let peek = || waitid(Id::All, WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT).ok()?.pid();
+    while let Some(ended) = peek()
+        && is_adopted(ended.as_raw().cast_unsigned())
+        && waitpid(ended, None).is_ok()
+    {}
 }
+
+#[cfg(not(target_os = "linux"))]
+pub fn reap(_is_adopted: impl Fn(u32) -> bool) {}
 
 /// Asks `roots`, the processes that have the variable `mark` and all their descendants to end, kills those that do
 /// not, and waits until they have gone.

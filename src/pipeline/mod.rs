@@ -175,7 +175,7 @@ impl Setup {
             let before = options.class_path.hierarchy_of_run(&options.inputs, &options.places, &excluded);
             // This check does not see the rules, which may open what the overlay uses.
             let severity = if weaver.reshapes() { Severity::Warning } else { Severity::Error };
-            let notes = overlay.check(&options.inputs, &before, hierarchy, severity)?;
+            let notes = overlay.check(&options.inputs, &excluded, &before, hierarchy, severity)?;
             findings.notes.extend(notes.into_iter().map(|note| (String::new(), note)));
         }
         let fingerprint = cache.and_then(|_| surroundings::fingerprint(&inputs, overlay, started));

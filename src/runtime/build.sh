@@ -15,10 +15,22 @@ if [[ $("$javac" -version) != "javac 25"* ]]; then
     exit 1
 fi
 
-compiled=$(mktemp -d)
-trap 'rm -r "$compiled"' EXIT
-"$javac" -J-XX:TieredStopAtLevel=1 --release 8 -g:source,lines -encoding UTF-8 -Xlint:all,-options -Werror \
-    -sourcepath "$here/stubs" -implicit:none -d "$compiled" "$here/java/$package"/*.java
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+compiled=$work/classes
+
+# Compiles the runtime, with these names of classes in Preloader.
+compile() {
+    cp -R "$here/java/$package/." "$work/java"
+    sed "s/@USED@/$1/" "$here/java/$package/Preloader.java" >"$work/java/Preloader.java"
+    "$javac" -J-XX:TieredStopAtLevel=1 --release 8 -g:source,lines -encoding UTF-8 -Xlint:all,-options -Werror \
+        -sourcepath "$here/stubs" -implicit:none -d "$compiled" "$work/java"/*.java
+}
+
+compile ""
+used=$("${javac%javac}jdeps" -J-XX:TieredStopAtLevel=1 -verbose:class -filter:none "$compiled" |
+    grep -Eo '\b(java|dev)(\.[[:alnum:]$]+)*\.[A-Z][[:alnum:]$]*' | sed "s/^${package//\//.}.//" | sort -u)
+compile "${used//$'\n'/ }"
 
 mkdir -p "$output"
 rm -f "$output"/*.class

@@ -90,6 +90,7 @@ fn is_written(class: &ClassView<'_>, reference: &Reference<'_>) -> bool {
         matches!(reference.holder, Holder::Method(method) if class.methods[method].access.has(Flags::BRIDGE));
     !is_bridge
         && !matches!(reference.usage, Usage::Possible | Usage::KotlinText)
+        && reference.attribute != b"ScalaInlineInfo"
         && !matches!(reference.attribute, b"InnerClasses" | b"EnclosingMethod" | b"NestHost" | b"NestMembers")
         && !matches!(
             reference.attribute,

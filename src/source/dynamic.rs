@@ -87,10 +87,13 @@ impl DynamicUse {
                 }
             }
         }
+        if self.arguments == Some(0) && found.iter().any(|it| it.member.descriptor.starts_with(b"()")) {
+            found.retain(|it| it.member.descriptor.starts_with(b"()"));
+        }
         Ok(found)
     }
 
-    /// Groovy spreads arguments into any array that comes last, and passes null for a lone one that is left out.
+    /// Groovy spreads arguments into any array that comes last, and passes null for a lone one if no overload does without.
     fn can_call(&self, method: &Declared) -> bool {
         let Ok(parameters) = MethodType::parse(&method.descriptor).map(MethodType::parameters) else { return false };
         let count = parameters.clone().count();

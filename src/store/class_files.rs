@@ -76,8 +76,13 @@ impl fmt::Display for ClassFile {
 
 /// In the inputs' order.
 pub fn class_files(inputs: &[PathBuf]) -> Result<Vec<ClassFile>> {
+    class_files_outside(inputs, &[])
+}
+
+/// The same, without what lies at the `excluded` paths.
+pub fn class_files_outside(inputs: &[PathBuf], excluded: &[PathBuf]) -> Result<Vec<ClassFile>> {
     let mut files = Vec::new();
-    for file in discover(inputs, &[])?.files {
+    for file in discover(inputs, excluded)?.files {
         if file.kind == FileKind::Class {
             files.push(ClassFile { holder: Arc::new(Container::File(file)), entry: 0 });
         } else if file.kind == FileKind::Archive {

@@ -27,7 +27,7 @@ mod writer;
 pub use archive::Archive;
 pub use atomic::write_atomically;
 pub use blob::Blob;
-pub use class_files::{ClassFile, class_files, in_batches, visit_classes};
+pub use class_files::{ClassFile, class_files, class_files_outside, in_batches, visit_classes};
 pub use class_index::ClassIndex;
 pub use commit::parents;
 pub use deflate::Packing;

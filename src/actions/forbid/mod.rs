@@ -13,8 +13,9 @@ use position::position;
 use crate::Result;
 use crate::classfile::Flags;
 use crate::error::one_line;
+use crate::jvm::{Use, each_use};
 use crate::select::{ClassMention, Match, Targets};
-use crate::source::{Definition, Lambda, MAX_NESTING, MethodRole, describe_class};
+use crate::source::{Definition, MethodRole, describe_class};
 use crate::weave::editing::use_site::describe_use;
 use crate::weave::keys::{Keys, Mistake};
 use crate::weave::{Action, ClassPlan, MixinMark, Selection, Severity};
@@ -80,7 +81,7 @@ impl Action for Forbid {
                     Match::Mention(mention) => (mention.holder, mention.offset, describe_mention(mention)),
                     _ => continue,
                 };
-                if !is_removed(plan, holder, offset) {
+                if !is_removed(plan, holder, offset)? {
                     let position = position(plan.class, holder, offset);
                     let reason = forbid.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
                     plan.note(
@@ -105,43 +106,44 @@ fn describe_mention(mention: &ClassMention) -> String {
     format!("the use of {}{place}", describe_class(&mention.class))
 }
 
-fn is_removed(plan: &ClassPlan<'_>, holder: Definition, offset: Option<u32>) -> bool {
+fn is_removed(plan: &ClassPlan<'_>, holder: Definition, offset: Option<u32>) -> Result<bool> {
     let removals = &plan.removals;
-    match holder {
+    Ok(match holder {
         Definition::Class => false,
         Definition::Field(field) => removals.fields.contains(&field),
         Definition::Method(method) => {
             removals.methods.contains(&method)
                 || offset.is_some_and(|offset| removals.code.contains(&(method, offset)))
-                || is_lambda_of_dropped_code(plan, method)
+                || is_lambda_of_dropped_code(plan, method)?
         }
-    }
+    })
 }
 
 /// `returns` and `mixin` leave the lambdas of a body that they replace, and nothing makes those any more.
-fn is_lambda_of_dropped_code(plan: &ClassPlan<'_>, body: usize) -> bool {
-    let (class, subject) = (plan.class, plan.subject);
-    if subject.role(body) != MethodRole::Lambda {
-        return false;
-    }
+fn is_lambda_of_dropped_code(plan: &ClassPlan<'_>, body: usize) -> Result<bool> {
+    let class = plan.class;
+    // Other classes may call one that is not private.
+    let is_own_lambda = |method: usize| {
+        plan.subject.role(method) == MethodRole::Lambda && class.methods[method].access.has(Flags::PRIVATE)
+    };
     let is_patched = MixinMark::find(MixinMark::PATCHED, class.attributes, &class.pool).is_some();
-    let Ok(lambdas) = subject.lambdas() else { return false };
-    let makers_of = |body: usize| lambdas.iter().filter(move |lambda| lambda.body == Some(body));
-    let mut dropped = BTreeSet::new();
-    for _ in 0..MAX_NESTING {
-        let before = dropped.len();
-        for method in (0..class.methods.len()).filter(|&it| subject.role(it) == MethodRole::Lambda) {
-            let is_gone =
-                |it: &Lambda| dropped.contains(&it.method) || plan.removals.code.contains(&(it.method, it.offset));
-            // Other classes may call one that is not private.
-            let was_made_here = makers_of(method).next().is_some() || is_patched;
-            if class.methods[method].access.has(Flags::PRIVATE) && was_made_here && makers_of(method).all(is_gone) {
-                dropped.insert(method);
-            }
-        }
-        if dropped.len() == before {
-            break;
-        }
+    if !is_own_lambda(body) || !is_patched && plan.removals.code.is_empty() {
+        return Ok(false);
     }
-    dropped.contains(&body)
+    let mut uses = Vec::new();
+    each_use(class, |place, used| {
+        if let Use::Member { member, .. } = used
+            && member.owner == class.name
+            && !plan.removals.code.contains(&(place.method, place.offset))
+        {
+            uses.extend(class.find_method(member.name, member.descriptor).map(|callee| (place.method, callee)));
+        }
+        Ok(())
+    })?;
+    let (mut reaching, mut waiting) = (BTreeSet::from([body]), vec![body]);
+    while let Some(method) = waiting.pop() {
+        let users = uses.iter().filter(|&&(_, callee)| callee == method).map(|&(user, _)| user);
+        waiting.extend(users.filter(|&user| reaching.insert(user)));
+    }
+    Ok(reaching.into_iter().all(is_own_lambda))
 }

@@ -5,7 +5,7 @@
 
 use super::patch::Patch;
 use super::roles::{Role, Roles, is_zero};
-use crate::classfile::descriptor::descriptor_of;
+use super::static_order;
 use crate::classfile::{Constants, FieldType, Flags, Index, Instruction, Kind, Label, Member, MethodType, op};
 use crate::code::{Body, Item};
 use crate::edit::{ClassEdit, Importer, MemberEdit};
@@ -45,7 +45,7 @@ pub fn merge(
         if let Err(error) = (Initializer { patching, patch, roles, method }).prepare(&mut body) {
             patching.refuse(patch.describe(method), error.to_string());
         } else if method.is_static_initializer() {
-            into_static_initializer(&mut patching.edit, &body, classes)?;
+            into_static_initializer(&mut patching.edit, &body, roles, classes)?;
         } else if chosen.as_ref().is_some_and(|(_, other)| !do_the_same(other, &body)) {
             patching.refuse(patch.describe(method), ALL_ALIKE);
         } else {
@@ -212,7 +212,7 @@ impl Initializer<'_, '_, '_> {
     }
 }
 
-fn into_static_initializer(edit: &mut ClassEdit<'_>, added: &Body, classes: &dyn Classes) -> Result<()> {
+fn into_static_initializer(edit: &mut ClassEdit<'_>, added: &Body, roles: &Roles, classes: &dyn Classes) -> Result<()> {
     if opcodes(added).next().is_none() {
         return Ok(());
     }
@@ -223,42 +223,8 @@ fn into_static_initializer(edit: &mut ClassEdit<'_>, added: &Body, classes: &dyn
     }
     let mut body = edit.code(position)?.body(&mut edit.pool)?.clone();
     body.items.extend(own.is_none().then_some(RETURN));
-    let start = if uses_own_class(edit, added)? { after_own_instances(edit, &body)? } else { 0 };
-    body.inline(start, added, 0);
+    body.inline(static_order::start_of_added(edit, &body, added, roles)?, added, 0);
     edit.set_body(position, body, !boundaries(added).is_empty(), classes)
-}
-
-/// Whether the code calls a method of the target, or reads a field of the target's own type.
-fn uses_own_class(edit: &ClassEdit<'_>, body: &Body) -> Result<bool> {
-    for (_, instruction) in instructions(body) {
-        let (Instruction::Field(op::GETSTATIC, member) | Instruction::Invoke(_, member)) = *instruction else {
-            continue;
-        };
-        let member = edit.pool.member(member)?;
-        let is_instance_or_call =
-            member.descriptor.starts_with(b"(") || member.descriptor == descriptor_of(member.owner);
-        if member.owner == edit.name()? && is_instance_or_call {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
-/// The position in a static initialiser from which an enum has all its constants, or an `object` the instance that its
-/// first statement makes.
-fn after_own_instances(edit: &ClassEdit<'_>, body: &Body) -> Result<usize> {
-    let mut start = 0;
-    for (position, instruction) in instructions(body) {
-        let Instruction::Field(op::PUTSTATIC, field) = *instruction else { continue };
-        match edit.pool.member(field)?.name {
-            b"INSTANCE" | b"MODULE$" if instructions(body).nth(3).is_some_and(|(fourth, _)| fourth == position) => {
-                start = position + 1
-            }
-            b"$VALUES" | b"ENUM$VALUES" | b"$ENTRIES" => start = position + 1,
-            _ => {}
-        }
-    }
-    Ok(start)
 }
 
 fn into_constructors(edit: &mut ClassEdit<'_>, whole: Body, classes: &dyn Classes) -> Result<()> {

@@ -12,6 +12,7 @@ mod merge;
 mod nested;
 mod patch;
 mod roles;
+mod static_order;
 mod supertypes;
 
 use schemars::JsonSchema;

@@ -8,8 +8,6 @@ use crate::{Error, Result};
 
 /// A home directory, which `-cp .` easily names, may hold millions.
 const MOST_ENTRIES: usize = 500_000;
-/// A walk does not enter a link to a directory. So one without classes is listed file by file, up to this size.
-const MOST_LISTED: usize = 200;
 
 #[derive(Default)]
 pub struct Survey {
@@ -31,7 +29,6 @@ impl Survey {
     fn visit(&mut self, folder: &Path, is_root: bool, cache: &Path) -> Result<bool> {
         let (mut unrelated, mut resources) = (Vec::new(), Vec::new());
         let (mut is_package, mut has_packages) = (false, false);
-        let (entries_before, unrelated_before) = (self.entries, self.unrelated.len());
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             self.entries += 1;
             if self.entries > MOST_ENTRIES {
@@ -48,8 +45,8 @@ impl Survey {
             match FileKind::of(name.as_encoded_bytes()) {
                 // An unpacked Boot jar or war has its libraries there.
                 _ if is_application && is_folder => has_packages = true,
-                _ if may_be_package && !(is_link && leads_back(&path)) => {
-                    has_packages |= self.visit(&path, false, cache)?;
+                _ if may_be_package && !(is_link && leads_back(&path)) && self.visit(&path, false, cache)? => {
+                    has_packages = true;
                 }
                 FileKind::Class if !is_folder => is_package = true,
                 FileKind::Resource if !is_folder => resources.push(path),
@@ -59,11 +56,8 @@ impl Survey {
         if is_root || !is_package {
             unrelated.append(&mut resources);
         }
-        if is_package || has_packages || (1..=MOST_LISTED).contains(&(self.entries - entries_before)) {
+        if is_package || has_packages {
             self.unrelated.append(&mut unrelated);
-        } else {
-            self.unrelated.truncate(unrelated_before);
-            self.unrelated.push(folder.to_owned());
         }
         Ok(is_package || has_packages)
     }

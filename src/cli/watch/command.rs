@@ -11,18 +11,18 @@ pub struct ShellCommand {
     /// With the console that is told how it ends.
     running: Option<(Child, Console)>,
     guard: Guard,
+    adopts_orphans: bool,
 }
 
 impl ShellCommand {
     pub fn new(line: String) -> Result<Self> {
-        process_tree::adopt_orphans();
+        let adopts_orphans = process_tree::adopt_orphans();
         let guard = Guard::start()
             .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start a guard for `{line}`: {cause}")))?;
-        Ok(Self { line, running: None, guard })
+        Ok(Self { line, running: None, guard, adopts_orphans })
     }
 
     pub fn start(&mut self, console: Console) {
-        process_tree::reap(&self.orphans());
         match shell(&self.line).env(&self.guard.mark, "1").spawn() {
             Ok(child) => self.set_running(Some((child, console))),
             Err(cause) => console.error(format_args!("cannot run `{}`: {cause}", self.line)),
@@ -35,6 +35,7 @@ impl ShellCommand {
 
     /// Warns if the command has failed since the last call.
     pub fn notice_end(&mut self) {
+        process_tree::reap(|id| self.is_adopted(id));
         let Some((child, console)) = &mut self.running else { return };
         match child.try_wait() {
             Ok(None) => return,
@@ -60,9 +61,13 @@ impl ShellCommand {
 
     /// The command's processes that have lost their parents.
     fn orphans(&self) -> Vec<u32> {
-        let mut children = process_tree::own_children();
-        children.retain(|&id| id != self.guard.id() && Some(id) != self.first_process());
+        let mut children = if self.adopts_orphans { process_tree::own_children() } else { Vec::new() };
+        children.retain(|&id| self.is_adopted(id));
         children
+    }
+
+    fn is_adopted(&self, child: u32) -> bool {
+        self.adopts_orphans && child != self.guard.id() && Some(child) != self.first_process()
     }
 
     fn set_running(&mut self, running: Option<(Child, Console)>) {

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use memchr::memmem;
+use rayon::prelude::*;
 
 use super::Overlay;
 use crate::Result;
 use crate::classfile::ClassView;
 use crate::jvm::{Declared, Hierarchy, Lookup};
-use crate::store::visit_classes;
+use crate::store::{ClassFile, class_files_outside};
 use crate::verify::{Finding, broken_links, verify_class};
 use crate::weave::{Note, Severity, describe_target};
 
@@ -17,6 +18,7 @@ impl Overlay {
     pub fn check(
         &self,
         inputs: &[PathBuf],
+        excluded: &[PathBuf],
         before: &Hierarchy<'_>,
         after: &Hierarchy<'_>,
         severity: Severity,
@@ -30,14 +32,16 @@ impl Overlay {
         if words.is_empty() {
             return Ok(notes);
         }
-        let of_user = |_: &_, bytes: &[u8]| {
+        let of_user = |file: &ClassFile| {
+            let bytes = &file.read()?;
             let may_be_user = words.iter().any(|word| memmem::find(bytes, word).is_some());
             if !may_be_user || ClassView::parse(bytes).map_or(true, |it| self.classes.contains_key(it.name)) {
                 return Ok(Vec::new());
             }
             new_faults(Some(bytes), bytes, &before.lookup(), &after.lookup(), severity)
         };
-        notes.extend(visit_classes(inputs, |_| true, of_user)?.into_iter().flatten());
+        let of_users: Result<Vec<_>> = class_files_outside(inputs, excluded)?.par_iter().map(of_user).collect();
+        notes.extend(of_users?.into_iter().flatten());
         Ok(notes)
     }
 }

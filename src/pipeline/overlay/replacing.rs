@@ -1,15 +1,15 @@
 //! Finds the place of each file of `--overlay` in the inputs.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::patch::Overlay;
 use crate::classfile::{ClassView, mutf8};
 use crate::pipeline::descriptor::{module_root, with_package};
 use crate::store::manifest::{is_manifest, is_signature};
 use crate::store::{
-    APPLICATION_FOLDERS, Archive, FileKind, Holder, InputFile, application_folder, discover, holders, is_enclosed,
-    split_path, split_root, version_of,
+    APPLICATION_FOLDERS, Archive, FileKind, Holder, InputFile, application_folder, discover, folders_of, holders,
+    is_enclosed, split_path, split_root, version_of,
 };
 use crate::{Error, Result};
 
@@ -19,8 +19,6 @@ struct OverlayFile {
     /// `None` for an entry of an archive.
     file: Option<PathBuf>,
     content: Vec<u8>,
-    /// Whether it is a resource that was named by itself, so that its path in the inputs is unknown.
-    is_lone: bool,
 }
 
 /// By their paths. Of two with one path, the later overlay's is kept.
@@ -32,22 +30,18 @@ pub fn add_overlays(
     excluded: &[PathBuf],
     overlay: &mut Overlay,
 ) -> Result<()> {
-    let mut all = OverlayFiles::new();
-    for path in paths {
-        if read(path, excluded, &mut all)? == 0 {
-            return Err(Error::refused("this overlay holds no file").in_file(path.display()));
-        }
-    }
-    let holders = if all.is_empty() { Vec::new() } else { holders(files)? };
+    let holders = if paths.is_empty() { Vec::new() } else { holders(files)? };
     let mut by_name = BTreeMap::<&str, Vec<(&Holder, &str)>>::new();
     for holder in &holders {
         holder.paths.iter().for_each(|path| by_name.entry(split_root(path).1).or_default().push((holder, path)));
     }
+    let mut all = OverlayFiles::new();
+    for path in paths {
+        if read(path, excluded, |name| by_name.contains_key(name), &mut all)? == 0 {
+            return Err(Error::refused("this overlay holds no file").in_file(path.display()));
+        }
+    }
     for (path, new) in &all {
-        let given = if new.is_lone { new.label.replace(std::path::MAIN_SEPARATOR, "/") } else { String::new() };
-        let mut ends =
-            (0..given.len()).filter(|&at| at == 0 || given.as_bytes()[at - 1] == b'/').map(|at| &given[at..]);
-        let path = ends.find(|end| by_name.contains_key(end)).unwrap_or(path);
         let namesakes = by_name.get(split_root(path).1).map_or(&[][..], Vec::as_slice);
         check_versions(path, namesakes, &all).map_err(|error| error.in_file(&new.label))?;
         let mut places = replaced(path, namesakes);
@@ -87,7 +81,12 @@ fn list_package(holder: &Holder, path: &str, overlay: &mut Overlay) -> Result<()
 }
 
 /// Returns how many files the overlay has.
-fn read(overlay: &Path, excluded: &[PathBuf], into: &mut OverlayFiles) -> Result<usize> {
+fn read(
+    overlay: &Path,
+    excluded: &[PathBuf],
+    is_in_inputs: impl Fn(&str) -> bool,
+    into: &mut OverlayFiles,
+) -> Result<usize> {
     let mut count = 0;
     let mut add = |path: &str, file: OverlayFile| -> Result<()> {
         let path = if path.ends_with(".class") { class_path(path, &file)? } else { path.to_owned() };
@@ -102,15 +101,15 @@ fn read(overlay: &Path, excluded: &[PathBuf], into: &mut OverlayFiles) -> Result
             for entry in
                 archive.entries().filter(|it| it.kind() != FileKind::Directory && !describes_archive(it.name()))
             {
-                add(
-                    &entry.path(),
-                    OverlayFile { label: entry.to_string(), file: None, content: entry.read()?, is_lone: false },
-                )?;
+                add(&entry.path(), OverlayFile { label: entry.to_string(), file: None, content: entry.read()? })?;
             }
         } else if file.kind != FileKind::Directory {
             let (label, content) = (file.path.display().to_string(), file.read()?);
-            let is_lone = file.directory.is_none() && file.kind != FileKind::Class;
-            add(&file.relative, OverlayFile { label, file: Some(file.path), content, is_lone })?;
+            // A file that is named by itself has the longest end of its path that the inputs have too.
+            let given = if file.directory.is_none() { label.replace(MAIN_SEPARATOR, "/") } else { String::new() };
+            let mut ends = [""].into_iter().chain(folders_of(&given)).map(|folder| &given[folder.len()..]);
+            let path = ends.find(|end| !end.is_empty() && is_in_inputs(end)).unwrap_or(&file.relative);
+            add(path, OverlayFile { label, file: Some(file.path.clone()), content })?;
         }
     }
     Ok(count)

@@ -70,7 +70,7 @@ pub fn rewrite_module_file(
 /// One file that lists the classes of all. The rest is that of the file with the most, since a multiplatform library's
 /// common part has a namesake that lists none.
 pub fn join_module_files(files: &[&[u8]]) -> Result<Vec<u8>> {
-    let modules = files.iter().map(|file| parse(file)).collect::<Result<Vec<_>>>()?;
+    let modules = files.iter().filter(|file| !file.is_empty()).map(|file| parse(file)).collect::<Result<Vec<_>>>()?;
     let mut parts = Vec::new();
     for part in modules.iter().flat_map(|(_, module)| read_parts(module)) {
         if !parts.contains(&part) {
@@ -210,7 +210,7 @@ mod tests {
     #[test]
     fn files_of_one_name_are_joined() {
         let (one, other) = (|| part("a", "a/OneKt", None), || part("b", "b/OtherKt", None));
-        let joined = join_module_files(&[&file(&[]), &file(&[one()]), &file(&[one(), other()])]).unwrap();
+        let joined = join_module_files(&[b"", &file(&[]), &file(&[one()]), &file(&[one(), other()])]).unwrap();
         assert_eq!(joined, file(&[one(), other()]));
     }
 

@@ -55,7 +55,7 @@ impl LinkCheck<'_> {
 /// The JVM and reflection do without a missing annotation type or permitted subclass, and never read the other tables.
 fn is_needed(reference: &Reference<'_>) -> bool {
     !matches!(reference.usage, Usage::AnnotationType | Usage::Possible)
-        && reference.attribute != b"PermittedSubclasses"
+        && !matches!(reference.attribute, b"PermittedSubclasses" | b"ScalaInlineInfo")
         && !reference.attribute.starts_with(b"LocalVariable")
         && !reference.attribute.starts_with(b"RuntimeInvisible")
 }

@@ -1,7 +1,6 @@
 package dev.classweave.runtime;
 
 import java.io.File;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -96,9 +95,9 @@ final class Exit implements Runnable {
     /** Null if the JDK will not make one. */
     private static Thread hookForPassingLoader() {
         try {
-            Preloader.loadAllUsedBy(Exit.class);
+            Preloader.loadAll();
             return WeakHook.of(get(), "classweave-exit", Destination.claims());
-        } catch (IOException | ReflectiveOperationException | LinkageError | RuntimeException unsupported) {
+        } catch (ReflectiveOperationException | LinkageError | RuntimeException unsupported) {
             return null;
         }
     }
