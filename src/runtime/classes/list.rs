@@ -16,6 +16,7 @@ classes![
     "Exit",
     "Futures",
     "Gauge",
+    "Generated",
     "Histogram",
     "HookedFuture",
     "HookedSuspension$Ending",

@@ -9,8 +9,8 @@ use crate::source::{Subject, kotlin, made};
 use crate::weave::ClassPlan;
 use crate::weave::editing::synthetic::{add_invisible_annotation, signature};
 
-/// No such class is needed: the JVM does not read the annotation.
-const GENERATED: &[u8] = b"Ldev/classweave/Generated;";
+/// The JVM would do without this class, but R8 fails the build if it is missing.
+const GENERATED: &[u8] = b"Ldev/classweave/runtime/Generated;";
 
 /// Makes the method at `home` count in place of the one that has held the code of `method` so far.
 pub fn move_coverage(plan: &mut ClassPlan<'_>, method: usize, home: usize) -> Result<()> {
