@@ -31,7 +31,9 @@ final class Gauge {
     private int calls;
     /** Rises each time that a stretch ends during a long call of it, and falls with each stretch. */
     private int distrust;
-    /** For how many more windows it must be short before it is muted again. */
+    /** How many full windows the sums hold. */
+    private int fullWindows;
+    /** How many more windows must pass before the next verdict. */
     private int windowsOwed;
 
     Gauge(String owner, String name, String descriptor, int slot, boolean isCall) {
@@ -46,8 +48,14 @@ final class Gauge {
         nanos += elapsed;
         if (elapsed >= LONG_NANOS) longNanos += elapsed;
         if (++calls < WINDOW || muted != null) return;
+        calls = 0;
+        int count = Math.max(1, ++fullWindows);
+        if (windowsOwed-- > 0) return;
+        // They are judged as one, since a pause of the collector makes a long call in some window of any method.
+        nanos /= count;
+        longNanos /= count;
+        fullWindows = windowsOwed = 0;
         if (nanos >= WINDOW * SHORT_NANOS || 2 * longNanos > nanos) windowsOwed = distrust;
-        else if (windowsOwed > 0) windowsOwed--;
         else if (Muting.mute(this, recorder)) return;
         forget();
     }
@@ -56,6 +64,11 @@ final class Gauge {
     void noteLongCall() {
         distrust = Math.min(MOST_WINDOWS_OWED, 4 * distrust + 2);
         windowsOwed = distrust;
+    }
+
+    /** Makes the next verdict rest on a whole window of new calls. */
+    void timeOneWindow() {
+        if (fullWindows == 0 && calls >= WINDOW - TRIAL) forget();
     }
 
     void beginTrial() {
@@ -71,7 +84,7 @@ final class Gauge {
     }
 
     private void forget() {
-        calls = 0;
+        calls = fullWindows = 0;
         nanos = longNanos = 0;
     }
 

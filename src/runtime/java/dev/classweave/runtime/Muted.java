@@ -2,7 +2,7 @@ package dev.classweave.runtime;
 
 /** The token of all calls of a method that begin during one stretch for which it is muted. */
 final class Muted {
-    /** A muted call that ends sooner than this after the stretch may only have been kept from its core. */
+    /** A muted call that ends sooner than this after the stretch has mostly just been kept from its core, by the clock. */
     private static final long LATE_NANOS = 1_000_000;
 
     /** Null for the probe of a call, which has {@link #callee} instead. */
@@ -59,8 +59,12 @@ final class Muted {
         long now = System.nanoTime();
         long since = expiredAt;
         if (since == 0 || now - since < Gauge.LONG_NANOS) return;
+        if (now - since < LATE_NANOS) {
+            gauge.timeOneWindow();
+            return;
+        }
         gauge.noteLongCall();
-        Recorder recorder = now - since < LATE_NANOS ? null : Recorder.active();
+        Recorder recorder = Recorder.active();
         if (recorder != null) recorder.addLateCall(gauge, since, now);
     }
 }
