@@ -32,7 +32,7 @@ pub fn implicit_use(user: &ClassView<'_>, owner: &[u8], method: &Declared) -> Op
     } else if PROTOCOL.contains(&&*method.name) {
         Some("in a condition, a cast or a loop")
     } else if *method.name == *b"<init>" {
-        makes_from_literal(user, owner).then_some("to make an object from a list or a map")
+        makes_from_literal(user, owner, method).then_some("to make an object from a list or a map")
     } else if method.name.strip_prefix(b"set").is_some_and(|property| has_text(property) && has_text(b"createMap")) {
         Some("for a named argument")
     } else {
@@ -42,7 +42,7 @@ pub fn implicit_use(user: &ClassView<'_>, owner: &[u8], method: &Declared) -> Op
 }
 
 /// Whether a list or a map is written out and then cast to the class `owner`, or a map is all that a constructor gets.
-fn makes_from_literal(user: &ClassView<'_>, owner: &[u8]) -> bool {
+fn makes_from_literal(user: &ClassView<'_>, owner: &[u8], constructor: &Declared) -> bool {
     let pool = &user.pool;
     let name_of = |instruction: &Instruction| match *instruction {
         Instruction::Invoke(_, it) | Instruction::InvokeInterface(it, _) | Instruction::InvokeDynamic(it) => {
@@ -55,7 +55,7 @@ fn makes_from_literal(user: &ClassView<'_>, owner: &[u8]) -> bool {
         (_, Some((b"cast", descriptor))) => {
             MethodType::parse(descriptor).is_ok_and(|it| it.result().class_name() == Some(owner))
         }
-        (_, Some((b"init" | b"callConstructor", _))) => literal == b"createMap",
+        (_, Some((b"init" | b"callConstructor", _))) => literal == b"createMap" && *constructor.descriptor == *b"()V",
         _ => false,
     };
     user.methods.iter().filter_map(|method| user.code(method).ok()?).any(|code| {
