@@ -8,8 +8,10 @@ use crate::support::*;
 const THREAD_NAMES: &str = "import = ['classweave:thread-names']";
 const STRIP_DEBUG: &str = "rule = [{ class = '**', strip-debug = true }]";
 /// Not to be run, but it takes the argument code of a great many calls apart.
+/// Groovy's own code makes calls by name, which are refused.
 const REMOVE_CALLS: &str = "[[rule]]
     call = ['java.lang.StringBuilder::toString', '**::{debug,info,warn,check*,format,put,add,equals}']
+    except = ['groovy.**', 'org.{apache,codehaus}.groovy.**']
     remove = true
     returns = { zero = true }";
 /// Gradle's check of its services knows `ImmutableList` by a string.
