@@ -83,11 +83,11 @@ fn a_getter_of_a_pending_future_takes_neither_memory_nor_time_for_each_call() {
 fn a_future_is_followed_under_its_other_declared_types() {
     let sandbox = Sandbox::with_java(&[
         "package a; import java.util.concurrent.*; public class Main {
-        static class KeyFuture extends CompletableFuture<String> {}
-        static KeyFuture own(KeyFuture answer) { return answer; }
-        static CompletionStage<String> stage(KeyFuture answer) { return answer.minimalCompletionStage(); }
+        static class MyCompletableFuture extends CompletableFuture<String> {}
+        static MyCompletableFuture own(MyCompletableFuture answer) { return answer; }
+        static CompletionStage<String> stage(MyCompletableFuture answer) { return answer.minimalCompletionStage(); }
         public static void main(String[] x) throws Exception {
-            KeyFuture answer = new KeyFuture();
+            MyCompletableFuture answer = new MyCompletableFuture();
             own(answer); stage(answer); Thread.sleep(100); System.out.print('-'); answer.complete(\"done\"); } }",
         "package a; public class Hooks { public static void after(Object result) { System.out.print(result); } }",
     ]);

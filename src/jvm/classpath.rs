@@ -78,6 +78,9 @@ impl<F: FnOnce() -> Result<ClassIndex> + Send> ClassSource for LazyLock<Result<C
     }
 
     fn input_name(&self, name: &[u8]) -> Result<Option<String>> {
+        if let Some(archive) = self.as_ref().map_err(Clone::clone)?.archive_with(&mutf8::text(name)) {
+            return Ok(Some(archive.to_owned()));
+        }
         Ok(search(self, name)?.map(|(_, input_name)| input_name.to_owned()))
     }
 

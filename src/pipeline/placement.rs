@@ -1,6 +1,7 @@
 //! Where the probes' runtime goes, so that woven code finds it with its old command line.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -93,6 +94,12 @@ impl RuntimePlace {
 /// It is an automatic module, because the JVM then resolves it for woven automatic modules too, which have no
 /// descriptor that could require it.
 pub fn runtime_jar() -> Result<Vec<u8>> {
+    // Each woven OSGi bundle takes a copy.
+    static JAR: LazyLock<Result<Vec<u8>>> = LazyLock::new(pack_runtime);
+    JAR.clone()
+}
+
+fn pack_runtime() -> Result<Vec<u8>> {
     let mut manifest = Manifest::default();
     manifest.set("Automatic-Module-Name", MODULE);
     manifest.set("Bundle-ManifestVersion", "2");

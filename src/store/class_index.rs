@@ -108,15 +108,7 @@ impl ClassIndex {
     /// comes before its versions under `META-INF/versions/`. With it comes the name of the input that holds it.
     pub fn find(&self, name: &str, is_it: impl Fn(&[u8]) -> bool) -> Result<Option<(Vec<u8>, &str)>> {
         let path = format!("{name}.class");
-        let hash = file_name_hash(path.as_bytes());
-        let alike = self.names[self.names.partition_point(|named| named.0 < hash)..].iter();
-        let indexed = alike.take_while(|named| named.0 == hash).map(|&(_, holder, entry)| (holder, entry));
-        let mut candidates: Vec<(u32, usize, u32)> = indexed
-            .chain(self.directories.iter().map(|&holder| (holder, 0)))
-            .filter_map(|(holder, entry)| Some((holder, self.prefix_length(holder, entry, &path)?, entry)))
-            .collect();
-        candidates.sort_unstable();
-        for (holder, _, entry) in candidates {
+        for (holder, _, entry) in self.candidates(&path) {
             let (bytes, input_name) = match &self.holders[holder as usize] {
                 Location::File(file) => (Some(file.read()?), file.input_name()),
                 Location::Archive(archive, name) => (Some(archive.entry(entry as usize).read()?), name.as_str()),
@@ -127,6 +119,28 @@ impl ClassIndex {
             }
         }
         Ok(None)
+    }
+
+    /// The name of the archive that has the class, if the first candidate lies at just its path. This reads nothing.
+    pub fn archive_with(&self, name: &str) -> Option<&str> {
+        let &(holder, prefix_length, _) = self.candidates(&format!("{name}.class")).first()?;
+        match &self.holders[holder as usize] {
+            Location::Archive(_, input_name) if prefix_length == 0 => Some(input_name),
+            _ => None,
+        }
+    }
+
+    /// The files that may be at `path` in a class tree, in order: each with its holder, its prefix's length and its entry.
+    fn candidates(&self, path: &str) -> Vec<(u32, usize, u32)> {
+        let hash = file_name_hash(path.as_bytes());
+        let alike = self.names[self.names.partition_point(|named| named.0 < hash)..].iter();
+        let indexed = alike.take_while(|named| named.0 == hash).map(|&(_, holder, entry)| (holder, entry));
+        let mut candidates: Vec<(u32, usize, u32)> = indexed
+            .chain(self.directories.iter().map(|&holder| (holder, 0)))
+            .filter_map(|(holder, entry)| Some((holder, self.prefix_length(holder, entry, path)?, entry)))
+            .collect();
+        candidates.sort_unstable();
+        candidates
     }
 
     /// The internal names of its classes, as the paths of their files give them.

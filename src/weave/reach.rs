@@ -1,12 +1,13 @@
 //! Tells from a class's bytes whether a change to another class can bear on it, so that most are passed over early.
 //!
 //! A class that refers to another has that class's name in its constant pool, or else the name of the member that it
-//! inherits from there. So the fixed parts of the rules' selectors are searched for in the pool, all at once.
+//! inherits from there. So the fixed parts of the rules' selectors are searched for in the pool.
 
 use std::collections::BTreeSet;
 
 use aho_corasick::AhoCorasick;
 use foldhash::HashSet;
+use memchr::memmem::Finder;
 
 use super::facts::Question;
 use super::keys::class_name::ClassName;
@@ -220,6 +221,8 @@ struct Needles {
     /// Whether some selector has no fixed part, so that any class may be meant.
     is_everything: bool,
     words: BTreeSet<Vec<u8>>,
+    /// A few words are quicker to find one by one.
+    finders: Vec<Finder<'static>>,
     searcher: Option<AhoCorasick>,
 }
 
@@ -242,7 +245,10 @@ impl Needles {
     }
 
     fn compile(&mut self) {
-        if !self.is_everything && !self.words.is_empty() {
+        const FEW_WORDS: usize = 8;
+        if self.words.len() <= FEW_WORDS {
+            self.finders = self.words.iter().map(|word| Finder::new(word).into_owned()).collect();
+        } else if !self.is_everything {
             self.searcher = AhoCorasick::new(&self.words).ok();
             self.is_everything = self.searcher.is_none();
         }
@@ -253,7 +259,9 @@ impl Needles {
     }
 
     fn occur_in(&self, folded_text: &[u8]) -> bool {
-        self.is_everything || self.searcher.as_ref().is_some_and(|searcher| searcher.is_match(folded_text))
+        self.is_everything
+            || self.finders.iter().any(|finder| finder.find(folded_text).is_some())
+            || self.searcher.as_ref().is_some_and(|searcher| searcher.is_match(folded_text))
     }
 }
 

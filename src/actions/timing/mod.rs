@@ -12,7 +12,7 @@ use serde::Deserialize;
 use crate::Result;
 use crate::select::{Match, Targets};
 use crate::weave::keys::{Keys, Mistake, Toggle};
-use crate::weave::probes::future::is_future;
+use crate::weave::probes::future::is_named_future;
 use crate::weave::probes::probed::each_probed;
 use crate::weave::{Action, ClassPlan, Mark, Selection, Severity};
 use duration::Nanos;
@@ -71,7 +71,7 @@ impl Action for Time {
             each_probed(plan, &matches, |plan, method, declared| {
                 let place = declared.made_at.map_or((method, None), |(maker, offset)| (maker, Some(offset)));
                 let wanted = later.iter().filter(|(at, _)| *at == place).map(|(_, options)| *options);
-                let returns_future = is_future(declared.method_type.result(), plan.subject.lookup)?;
+                let returns_future = is_named_future(declared.method_type.result(), plan.subject.lookup)?;
                 let Some(mut advice) = plan.advise(method, &self.mark)? else {
                     own.warn_unless_recorded(plan, method, place.0);
                     return Ok(());

@@ -11,10 +11,16 @@ const STAGE: &[u8] = b"java/util/concurrent/CompletionStage";
 pub fn is_future(result: FieldType<'_>, lookup: &Lookup<'_>) -> Result<bool> {
     Ok(match result.class_name() {
         Some(FUTURE | STAGE) => true,
-        // To look up the result of every timed method would double the cost of weaving.
-        Some(name) if name.ends_with(b"Future") && !name.starts_with(b"java/") => {
+        Some(name) if !name.starts_with(b"java/") => {
             matches!(lookup.is_subtype(name, STAGE)?, Truth::Yes)
         }
         _ => false,
     })
+}
+
+/// The same, for a type with a name such as `RetryingCompletableFuture`. One lookup makes a run index all its inputs,
+/// which a timer otherwise never needs.
+pub fn is_named_future(result: FieldType<'_>, lookup: &Lookup<'_>) -> Result<bool> {
+    let endings = [&b"CompletableFuture;"[..], b"CompletionStage;"];
+    Ok(endings.iter().any(|ending| result.bytes().ends_with(ending)) && is_future(result, lookup)?)
 }

@@ -55,7 +55,7 @@ impl ClassFolders {
             let rest = &usual[root.len()..];
             if renamed.is_none()
                 && let Some(new) = program.work_out_name(&mutf8::encode(rest))?
-                && program.before.input_name(&mutf8::encode(usual))?.is_none()
+                && program.before.header(&mutf8::encode(usual))?.is_none()
             {
                 self.roots.entry(holder.to_owned()).or_default().insert(path[..path.len() - rest.len()].to_owned());
                 (name, renamed) = (rest, Some(new));
