@@ -16,3 +16,8 @@ pub fn text(bytes: &[u8]) -> Cow<'_, str> {
 pub fn dotted(internal_name: &[u8]) -> String {
     text(internal_name).replace('/', ".")
 }
+
+/// As `String.hashCode`, on which compilers build a `switch` on strings.
+pub(crate) fn hash_code(text: &str) -> i32 {
+    text.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
+}

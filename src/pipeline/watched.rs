@@ -86,11 +86,13 @@ impl Watched {
 
     fn is_within(&self, path: &Path) -> bool {
         let is_ours = |rest: &Path| rest.iter().any(is_own_file);
-        let is_resource = FileKind::of(path.as_os_str().as_encoded_bytes()) == FileKind::Resource
-            && (path.extension().is_some() || path.is_file());
+        let is_resource = || {
+            FileKind::of(path.as_os_str().as_encoded_bytes()) == FileKind::Resource
+                && (path.extension().is_some() || path.is_file())
+        };
         path.ancestors().filter(|root| self.read.contains(*root)).any(|root| {
             let is_written = |written: &PathBuf| written.starts_with(root) && path.starts_with(written);
-            let is_needless = path != root && is_resource && self.consulted.contains(root);
+            let is_needless = path != root && self.consulted.contains(root) && is_resource();
             !is_needless
                 && path.strip_prefix(root).is_ok_and(|rest| !is_ours(rest))
                 && !self.written.iter().any(is_written)

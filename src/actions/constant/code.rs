@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::bookkeeping::{Surroundings, is_default_stub};
 use super::value::{Change, Typed, Value};
+use crate::classfile::mutf8::hash_code;
 use crate::classfile::tables::BootstrapMethod;
 use crate::classfile::{Constant, Constants, Index, Instruction, Switch, mutf8, op};
 use crate::source::Subject;
@@ -77,10 +78,7 @@ impl<'a> MethodScan<'a> {
             holds |= match self.instructions[position].clone() {
                 Instruction::Increment(_, amount) => self.find_in_increment(plan, position, amount, change)?,
                 Instruction::Switch(switch) => self.find_in_switch(plan, position, &switch, change)?,
-                Instruction::InvokeDynamic(call_site) => {
-                    self.find_in_concatenation(plan, position, call_site, change)?
-                        || self.find_in_patterns(plan, position, call_site, change)?
-                }
+                Instruction::InvokeDynamic(call_site) => self.find_in_call_site(plan, position, call_site, change)?,
                 _ => self.find_in_push(plan, position, change)?,
             };
         }
@@ -187,11 +185,10 @@ impl<'a> MethodScan<'a> {
         let has_case = |key| switch.cases.iter().any(|&case| case.0 == key && case.1 != switch.default);
         let (old, new) = match (&change.from, &change.to) {
             (Value::Text(from), Value::Text(to))
-                if self.around(position).switches_on_hash() && has_case(hash(from)) =>
+                if self.around(position).switches_on_hash() && has_case(hash_code(from)) =>
             {
                 let texts = self.instructions.iter().map(|it| Typed::pushed_by(it, &plan.class.pool));
-                let has_same_hash =
-                    |text: &Typed| matches!(text, Typed::Text(text) if hash(&mutf8::text(text)) == hash(from));
+                let has_same_hash = |text: &Typed| matches!(text, Typed::Text(text) if hash_code(&mutf8::text(text)) == hash_code(from));
                 let mut sharing = Vec::from_iter(texts.flatten().flatten().filter(has_same_hash));
                 sharing.dedup();
                 if !sharing.contains(&Typed::Text(change.from.as_text())) {
@@ -202,7 +199,7 @@ impl<'a> MethodScan<'a> {
                         change.from
                     )));
                 }
-                (hash(from), hash(to))
+                (hash_code(from), hash_code(to))
             }
             (&Value::Integer(from), _)
                 if let Ok(key) = i32::try_from(from)
@@ -220,20 +217,33 @@ impl<'a> MethodScan<'a> {
         Ok(true)
     }
 
-    /// From Java 9 on, the fixed parts of a concatenation are arguments of its bootstrap method.
-    fn find_in_concatenation(
+    fn find_in_call_site(
         &mut self,
         plan: &ClassPlan<'_>,
         position: usize,
         call_site: Index,
         change: &Change,
     ) -> Result<bool> {
-        let (pool, mut holds) = (&plan.class.pool, false);
         let Some(row) = bootstrap_row(plan, call_site)? else { return Ok(false) };
-        if row.method(pool).is_none_or(|it| it.owner != b"java/lang/invoke/StringConcatFactory") {
-            return Ok(false);
+        match row.method(&plan.class.pool) {
+            Some(it) if it.owner == b"java/lang/invoke/StringConcatFactory" => {
+                self.find_in_concatenation(plan, position, &row.arguments, change)
+            }
+            Some(it) if it.name == b"typeSwitch" => self.find_in_patterns(plan, position, &row.arguments, change),
+            _ => Ok(false),
         }
-        for (argument, &index) in row.arguments.iter().enumerate() {
+    }
+
+    /// From Java 9 on, the fixed parts of a concatenation are arguments of its bootstrap method.
+    fn find_in_concatenation(
+        &mut self,
+        plan: &ClassPlan<'_>,
+        position: usize,
+        arguments: &[Index],
+        change: &Change,
+    ) -> Result<bool> {
+        let (pool, mut holds) = (&plan.class.pool, false);
+        for (argument, &index) in arguments.iter().enumerate() {
             if let Some(Typed::Text(text)) = Typed::of(pool.get(index)?, pool)? {
                 holds |= self.find_in_text(plan, position, argument, &text, change)?;
             }
@@ -251,15 +261,11 @@ impl<'a> MethodScan<'a> {
         &mut self,
         plan: &ClassPlan<'_>,
         position: usize,
-        call_site: Index,
+        arguments: &[Index],
         change: &Change,
     ) -> Result<bool> {
         let (pool, mut holds) = (&plan.class.pool, false);
-        let Some(row) = bootstrap_row(plan, call_site)? else { return Ok(false) };
-        if row.method(pool).is_none_or(|it| it.name != b"typeSwitch") {
-            return Ok(false);
-        }
-        for (argument, &index) in row.arguments.iter().enumerate() {
+        for (argument, &index) in arguments.iter().enumerate() {
             if let Some(old) = Typed::of(pool.get(index)?, pool)?
                 && let Some(new) = change.applied_to(&old)?
             {
@@ -308,11 +314,6 @@ impl<'a> MethodScan<'a> {
         edits.insert(operand, Edit { rule: plan.rule, new, length });
         Ok(())
     }
-}
-
-/// Java's `String.hashCode`.
-fn hash(text: &str) -> i32 {
-    text.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
 }
 
 /// The call site's row of `BootstrapMethods`.

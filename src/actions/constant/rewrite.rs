@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::code::{Edit, MethodScan, Operand, bootstrap_row};
 use super::value::Typed;
-use crate::classfile::{Constants, Index, Instruction, Kind, Label, MemberRef, Switch, op};
-use crate::code::{Item, Local, Snippet};
+use crate::classfile::{Constants, Index, Instruction, Kind, MemberRef, Switch, op};
+use crate::code::{Local, Snippet};
 use crate::weave::ClassPlan;
 use crate::weave::editing::handles::add_call_site;
-use crate::weave::editing::use_site::{Replacements, replace};
+use crate::weave::editing::use_site::{Replacements, replace, replace_switch};
 use crate::{Error, Result};
 
 impl MethodScan<'_> {
@@ -26,7 +26,7 @@ impl MethodScan<'_> {
             let mut snippet = Snippet::default();
             match (&self.instructions[position], &first.new) {
                 (Instruction::Switch(switch), _) => {
-                    set_switch(plan, self.method, offset, with_new_keys(switch, edits)?)?;
+                    replace_switch(plan, self.method, offset, with_new_keys(switch, edits)?)?;
                     continue;
                 }
                 (&Instruction::InvokeDynamic(call_site), _) => {
@@ -96,13 +96,4 @@ fn with_new_keys(switch: &Switch, edits: &BTreeMap<Operand, Edit>) -> Result<Swi
         }
     }
     Ok(Switch { is_table: false, cases: cases.into_iter().collect(), default: switch.default })
-}
-
-/// A snippet has labels of its own, so it cannot hold a switch that jumps into the method's code.
-fn set_switch(plan: &mut ClassPlan<'_>, method: usize, offset: u32, switch: Switch) -> Result<()> {
-    let mut items = plan.body(method)?.0.items.iter_mut().skip_while(|item| **item != Item::Label(Label(offset)));
-    if let Some(item) = items.find(|item| matches!(item, Item::Instruction(_))) {
-        *item = Item::Instruction(Instruction::Switch(Box::new(switch)));
-    }
-    Ok(())
 }

@@ -58,8 +58,7 @@ fn add_to_indexes(application: &Application, library: &str, overlay: &mut Overla
     let Application { holder, folder, .. } = application;
     for (name, indent) in [("classpath.idx", ""), ("layers.idx", "  ")] {
         let path = format!("{folder}{name}");
-        let patched = overlay.patch(holder, &path).map(<[u8]>::to_vec);
-        let Some(old) = patched.map_or_else(|| holder.read_entry(&path), |bytes| Ok(Some(bytes)))? else { continue };
+        let Some(old) = overlay.read_entry(holder, &path)? else { continue };
         let old = String::from_utf8_lossy(&old);
         let mut listed = old.lines().filter_map(|line| line.trim().strip_prefix("- \"")?.strip_suffix('"'));
         if !listed.any(|it| it == library || it.ends_with('/') && library.starts_with(it)) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::Result;
 use crate::pipeline::job::Input;
 use crate::store::{Digest, Holder, digest, split_root, version_of};
 
@@ -33,6 +34,14 @@ impl Overlay {
 
     pub(super) fn patch(&self, holder: &Holder, path: &str) -> Option<&[u8]> {
         Some(self.patches.get(holder.archive.as_ref()?)?.get(&holder.within)?.get(path)?)
+    }
+
+    /// An archive's entry as the patches so far leave it.
+    pub(super) fn read_entry(&self, holder: &Holder, path: &str) -> Result<Option<Vec<u8>>> {
+        match self.patch(holder, path) {
+            Some(patched) => Ok(Some(patched.to_vec())),
+            None => holder.read_entry(path),
+        }
     }
 
     /// Whether the archive at `within` in one of these files is patched, or holds one that is.

@@ -70,8 +70,7 @@ fn list_package(holder: &Holder, path: &str, overlay: &mut Overlay) -> Result<()
         return Ok(());
     }
     for descriptor in holder.paths.iter().filter(|it| module_root(it) == Some("")) {
-        let patched = overlay.patch(holder, descriptor).map(<[u8]>::to_vec);
-        if let Some(old) = patched.map_or_else(|| holder.read_entry(descriptor), |bytes| Ok(Some(bytes)))?
+        if let Some(old) = overlay.read_entry(holder, descriptor)?
             && let Some(new) = with_package(&old, package)?
         {
             overlay.add(holder, descriptor, new);

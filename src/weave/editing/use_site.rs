@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::classfile::descriptor::descriptor_of;
-use crate::classfile::{ClassView, Label, MemberRef, MethodType, handle};
-use crate::code::Snippet;
+use crate::classfile::{ClassView, Instruction, Label, MemberRef, MethodType, Switch, handle};
+use crate::code::{Item, Snippet};
 use crate::select::{Match, Site, SiteForm, SiteKind};
 use crate::source::{Lambda, describe_field, describe_method};
 use crate::weave::{ClassPlan, Severity};
@@ -85,4 +85,13 @@ pub fn replace(plan: &mut ClassPlan<'_>, method: usize, mut replacements: Replac
         return Ok(());
     }
     plan.body(method)?.0.replace(|Label(offset), _| Ok(replacements.remove(&offset)))
+}
+
+/// Replaces the switch at `offset`. A snippet has labels of its own, so it cannot hold one that jumps into the method.
+pub fn replace_switch(plan: &mut ClassPlan<'_>, method: usize, offset: u32, switch: Switch) -> Result<()> {
+    let mut items = plan.body(method)?.0.items.iter_mut().skip_while(|item| **item != Item::Label(Label(offset)));
+    if let Some(item) = items.find(|item| matches!(item, Item::Instruction(Instruction::Switch(_)))) {
+        *item = Item::Instruction(Instruction::Switch(Box::new(switch)));
+    }
+    Ok(())
 }

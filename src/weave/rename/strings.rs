@@ -6,8 +6,7 @@ use crate::classfile::references::Usage;
 use crate::classfile::tables::{self, BootstrapMethod};
 use crate::classfile::type_names::map_type_names;
 use crate::classfile::{Constant, Constants, Index, Instruction, Label, Pool, mutf8};
-use crate::code::Item;
-use crate::weave::editing::use_site::{Replacements, replace};
+use crate::weave::editing::use_site::{Replacements, replace, replace_switch};
 use crate::weave::{ClassPlan, Program};
 use crate::{Error, Result};
 
@@ -141,11 +140,13 @@ fn rehash_switches(plan: &mut ClassPlan<'_>, method: usize, instructions: &Instr
         for (_, instruction) in instructions {
             if let Instruction::Constant(constant) = *instruction
                 && let Some(label) = string(pool, constant)
-                && let Some(&(_, target)) = old.cases.iter().find(|(key, _)| *key == hash_code(label))
+                && let Some(&(_, target)) =
+                    old.cases.iter().find(|(key, _)| *key == mutf8::hash_code(&mutf8::text(label)))
                 && let Some(new) = new_string(plan.program, label, StringUse::Unknown)?.text
             {
-                match switch.cases.binary_search_by_key(&hash_code(&new), |&(key, _)| key) {
-                    Err(position) => switch.cases.insert(position, (hash_code(&new), target)),
+                let new_key = mutf8::hash_code(&mutf8::text(&new));
+                match switch.cases.binary_search_by_key(&new_key, |&(key, _)| key) {
+                    Err(position) => switch.cases.insert(position, (new_key, target)),
                     Ok(position) if switch.cases[position].1 == target => {}
                     Ok(_) => return Err(clash(plan, method, label, &new)),
                 }
@@ -153,11 +154,7 @@ fn rehash_switches(plan: &mut ClassPlan<'_>, method: usize, instructions: &Instr
         }
         if switch != *old {
             switch.is_table = false;
-            let items = &mut plan.body(method)?.0.items;
-            let mut from_there = items.iter_mut().skip_while(|item| **item != Item::Label(*at));
-            if let Some(item) = from_there.find(|item| matches!(item, Item::Instruction(Instruction::Switch(_)))) {
-                *item = Item::Instruction(Instruction::Switch(switch));
-            }
+            replace_switch(plan, method, at.0, *switch)?;
         }
     }
     Ok(())
@@ -170,9 +167,4 @@ fn clash(plan: &ClassPlan<'_>, method: usize, label: &[u8], new: &[u8]) -> Error
         mutf8::text(label),
         mutf8::text(new)
     ))
-}
-
-/// As `String.hashCode`.
-fn hash_code(text: &[u8]) -> i32 {
-    mutf8::text(text).encode_utf16().fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
 }
