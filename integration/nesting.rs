@@ -1,4 +1,4 @@
-//! Input that nests deeply meets the limits of docs/fuzzing.md, and never the end of the stack.
+//! Input that nests deeply meets the limits of docs/contributing/fuzzing.md, and never the end of the stack.
 
 use crate::support::*;
 

@@ -106,13 +106,13 @@ fn init_writes_rules_that_run_and_never_replaces_a_file() {
 #[test]
 fn the_schema_and_the_manual_describe_every_key() {
     let schema = json_of(Sandbox::new().classweave("schema"));
-    let manual = std::fs::read_to_string(project_path("docs/rules.md")).unwrap();
+    let manual = std::fs::read_to_string(project_path("docs/reference/rules.md")).unwrap();
     let rule = &schema["properties"]["rule"]["items"]["properties"];
     for (key, property) in
         [rule, &schema["properties"]["run"]["properties"]].into_iter().flat_map(|it| it.as_object().unwrap())
     {
         assert!(property["description"].is_string(), "the schema does not describe `{key}`");
-        assert!(manual.contains(&format!("`{key}`")), "docs/rules.md does not mention `{key}`");
+        assert!(manual.contains(&format!("`{key}`")), "docs/reference/rules.md does not mention `{key}`");
     }
     assert_eq!(rule["log"]["anyOf"][1]["properties"]["args"]["type"], json!("boolean"));
 }

@@ -1,4 +1,4 @@
-//! Measures classweave beside its peers in one run, and prints the table of `docs/performance.md`.
+//! Measures classweave beside its peers in one run, and prints the table of `docs/reference/performance.md`.
 //!
 //! `cargo bench --bench compare` runs every part; names after `--` choose some. Every output is link-checked.
 

@@ -8,7 +8,7 @@ fn check(recipe: &str) {
     let (sandbox, run) = (Sandbox::new(), Process::new(project_path("examples/cookbook/run")).arg(recipe));
     let output = run.env("CLASSWEAVE", env!("CARGO_BIN_EXE_classweave")).env("BUILD", sandbox.root()).succeeds();
 
-    let page = text(&std::fs::read(project_path("docs/cookbook.md")).unwrap());
+    let page = text(&std::fs::read(project_path("docs/guides/cookbook.md")).unwrap());
     let section = page.split("\n## ").find(|section| section.contains(&format!("cookbook/{recipe})"))).unwrap();
     let block =
         |language: &str| section.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();

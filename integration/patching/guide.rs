@@ -8,7 +8,7 @@ fn the_example_runs() {
     let (sandbox, run) = (Sandbox::new(), Process::new(project_path("examples/patching/run")));
     let output = run.env("CLASSWEAVE", env!("CARGO_BIN_EXE_classweave")).env("BUILD", sandbox.root()).succeeds();
 
-    let page = text("docs/patching.md");
+    let page = text("docs/guides/patching.md");
     let block = |language: &str| page.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
     assert_eq!(block("toml"), text("examples/patching/classweave.toml"));
     assert_eq!(block("text"), output.stdout);

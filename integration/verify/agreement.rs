@@ -34,7 +34,7 @@ fn mutants(jars: &[PathBuf], seed: &str, count: usize) -> Vec<Mutant> {
     attempts.flatten().take(count).collect()
 }
 
-/// How the two opinions relate; `None` if they differ in a way that `docs/verify.md` does not explain.
+/// How the two opinions relate; `None` if they differ in a way that `docs/reference/verify.md` does not explain.
 fn outcome(verdict: &Verdict, version: u8, error: Option<&str>) -> Option<&'static str> {
     let of_jvm = Vec::from_iter(verdict.findings.iter().filter(|finding| !finding.message.contains("Android")));
     let is_missing = |error: &str| error.starts_with("java.lang.NoClassDefFoundError");
