@@ -12,26 +12,27 @@ const JOB: &str = "package app; public class Job implements Runnable {
 
 /// A host that runs `app.Job` from `out/app.jar` in this many loaders, closes each, and then does `last`.
 fn deployments(rules: &str, count: usize, last: &str) -> Sandbox {
-    let sandbox = Sandbox::with_java(&[JOB]);
-    sandbox.jar("app.jar", "in", None);
+    let sandbox = Sandbox::new();
+    sandbox.jar("app.jar", Compiler::java(Jdk::V8).source("app/Job.java", JOB).compile(), None);
     sandbox.weave("app.jar", rules).succeeds();
     let host = format!(
         "import java.lang.ref.*; import java.net.*; import java.util.*;
         public class Host {{
             static List<Reference<Object>> loaders = new ArrayList<>();
             static Object kept;
+            static ReferenceQueue<Object> unloaded = new ReferenceQueue<>();
             static void deploy() throws Exception {{
                 try (URLClassLoader loader = new URLClassLoader(new URL[] {{new java.io.File(\"out/app.jar\").toURI().toURL()}}, null)) {{
                     Thread.currentThread().setContextClassLoader(loader);
                     ((Runnable) loader.loadClass(\"app.Job\").getConstructor().newInstance()).run();
                     Thread.currentThread().setContextClassLoader(null);
-                    loaders.add(new WeakReference<>(kept = loader));
+                    loaders.add(new PhantomReference<>(kept = loader, unloaded));
                 }}
             }}
             static void awaitCollection() throws Exception {{
                 kept = null;
                 for (int i = 0; i < 300 && !loaders.isEmpty(); i++) {{
-                    System.gc(); Thread.sleep(50); loaders.removeIf(it -> it.get() == null);
+                    System.gc(); Thread.sleep(50); loaders.removeIf(Reference::isEnqueued);
                 }}
                 System.out.print(loaders.size() + \" left\");
             }}
@@ -58,6 +59,20 @@ fn each_collected_loader_leaves_its_profile() {
     sandbox.java("-Dclassweave.profile=q.json -cp host Host").succeeds();
     for file in ["p.json", "p-2.json", "q.json", "q-2.json"] {
         assert_eq!(Profile::read(sandbox.path(file)).method("app.Job::run").calls, 1, "{file}");
+    }
+}
+
+#[test]
+fn a_collected_loader_leaves_its_table_and_its_timeline_once() {
+    // In the second, the JVM exits while the report is still being made.
+    for last in ["awaitCollection();", "kept = null; Thread.sleep(500); System.gc();"] {
+        let sandbox = deployments("rule = [{ method = 'app.Job::run', time = { trace = true } }]", 1, last);
+        for jdk in [Jdk::V8, Jdk::V25] {
+            let table = sandbox.java_on(jdk, "-cp host Host").succeeds().stderr;
+            assert_eq!(table.matches("app.Job::run").count(), 1, "{table}");
+            assert!(sandbox.text("classweave-trace.json").contains("app.Job::run"));
+            std::fs::remove_file(sandbox.path("classweave-trace.json")).unwrap();
+        }
     }
 }
 

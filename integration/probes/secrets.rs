@@ -102,6 +102,17 @@ fn by_its_shape_within_a_text() {
 }
 
 #[test]
+fn by_a_service_s_prefix_a_check_digit_or_being_an_array_of_characters() {
+    let body = r#"String filler = "x".repeat(20);
+        for (String prefix : List.of("ghp_", "glpat-", "xoxb-", "sk_live_", "sk-", "AIza")) send(prefix + "S3CR" + filler);
+        send("AKIA" + "S3CR".repeat(4) + " kept"); send("$2a$10$S3CR" + "x".repeat(49) + " kept");
+        send(Map.of("userPin", "S3CR", "JSESSIONID", "S3CR", "spin", "kept")); send("otp=S3CR&author=kept");
+        send("S3CR".toCharArray()); send("4111 1111 1111 1111"); send("4111111111111112");"#;
+    let log = log_of("static void send(Object value) {}", body);
+    assert!(!log.contains("'S'") && !log.contains("4111 ") && log.contains("4111111111111112"), "{log}");
+}
+
+#[test]
 fn wrappers_are_looked_into_unless_that_would_run_application_code() {
     let members = "static void show(Object value) {}
         static class Own extends AbstractList<String> {

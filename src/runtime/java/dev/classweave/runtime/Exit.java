@@ -3,8 +3,12 @@ package dev.classweave.runtime;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 
-/** Writes what was recorded when the JVM exits, and never holds that up for long. */
+/**
+ * Writes what was recorded when the JVM exits, and never holds that up for long. If the runtime's class loader is
+ * collected first, it writes then.
+ */
 final class Exit implements Runnable {
     /** How long the program's own hooks get to make their first timed call, and then to end. */
     private static final long HOOK_START_MILLIS = 5;
@@ -29,6 +33,9 @@ final class Exit implements Runnable {
 
     /** The threads whose first timed call came while the JVM was exiting. Null once it is too late for them. */
     private List<Thread> hooks = new ArrayList<>();
+
+    /** Opens once the report is made. */
+    private final CountDownLatch reported = new CountDownLatch(1);
 
     private boolean hasApologised;
 
@@ -96,7 +103,7 @@ final class Exit implements Runnable {
     private static Thread hookForPassingLoader() {
         try {
             Preloader.loadAll();
-            return WeakHook.of(get(), "classweave-exit", Destination.claims());
+            return WeakHook.of(get(), "classweave-exit", Destination.claims(), get().reported);
         } catch (ReflectiveOperationException | LinkageError | RuntimeException unsupported) {
             return null;
         }
@@ -134,8 +141,8 @@ final class Exit implements Runnable {
         within(STREAM_MILLIS, new Runnable() {
             @Override
             public void run() {
-                Output.say("classweave: some calls came too late to be reported, as the JVM was exiting;"
-                        + " a shutdown hook can end with Probes.writeProfile");
+                Output.say("classweave: some calls came too late to be reported, because the JVM was already exiting."
+                        + " To include the calls of a shutdown hook, call Probes.writeProfile at the end of it.");
             }
         });
     }
@@ -149,6 +156,29 @@ final class Exit implements Runnable {
             join(hook, 1 + (deadline - System.nanoTime()) / 1_000_000);
         }
         boolean isAnyLeft = stopExpecting();
+        report();
+        if (isAnyLeft) apologise();
+        reportedAt = System.nanoTime() | 1;
+        Recorders.askForSignOfLife();
+    }
+
+    /**
+     * Runs when nothing can reach the class loader any more. A finalizer is the only notice of that which still lets
+     * the loader's own code run: a cleaner would have to keep the loader alive.
+     */
+    @Override
+    protected void finalize() {
+        if (reported.getCount() == 0) return;
+        // The JVM has one thread for all finalizers, and a file or a stream may block.
+        Background.start(new Runnable() {
+            @Override
+            public void run() {
+                report();
+            }
+        }, "classweave-exit", Recorder.current());
+    }
+
+    private void report() {
         File file = Output.profileFile();
         within(file != null && Destination.isDevice(file) ? DEVICE_MILLIS : FILE_MILLIS, new Runnable() {
             @Override
@@ -163,9 +193,7 @@ final class Exit implements Runnable {
                 });
             }
         });
-        if (isAnyLeft) apologise();
-        reportedAt = System.nanoTime() | 1;
-        Recorders.askForSignOfLife();
+        reported.countDown();
     }
 
     /** Waits for the work no longer than this. */

@@ -52,9 +52,10 @@ public final class HookedFuture implements BiConsumer<Object, Throwable> {
         try {
             done.complete(call.end(result, thrown));
         } catch (Throwable failure) {
-            if (failure != thrown)
-                Output.say("classweave: a hook on a future threw "
-                        + failure.getClass().getName());
+            if (failure != thrown) {
+                Output.say("classweave: a hook that ran when a future completed threw "
+                        + failure.getClass().getName() + ". The future's own result is unchanged.");
+            }
             done.completeExceptionally(failure);
         }
     }

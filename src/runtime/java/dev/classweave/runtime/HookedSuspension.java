@@ -84,6 +84,9 @@ public final class HookedSuspension extends Suspension {
 
     @Override
     Object unlinked(Object continuation, Throwable cause) {
-        throw new IllegalStateException("classweave's runtime must be loaded beside Kotlin's library for hooks", cause);
+        throw new IllegalStateException(
+                "A hook on a suspend function cannot run, because classweave's runtime cannot load the Kotlin library."
+                        + " Put both in the same class loader.",
+                cause);
     }
 }

@@ -59,7 +59,10 @@ final class Output {
         try {
             long dropped = writeTrace(timeline);
             if (trace == null) lines.add("classweave: the timeline is in " + timeline);
-            if (dropped > 0) lines.add("classweave: the timeline has no room for its " + dropped + " oldest events");
+            if (dropped > 0) {
+                lines.add("classweave: the timeline was full, so its " + dropped + " oldest events were dropped."
+                        + " Trace fewer methods to keep them.");
+            }
         } catch (IOException | SecurityException failure) {
             lines.add("classweave: cannot write the timeline " + timeline + ": " + failure.getMessage());
         }
@@ -107,8 +110,8 @@ final class Output {
     static void warnOfUnseenKotlin(Throwable cause) {
         if (warnedOfKotlin) return;
         warnedOfKotlin = true;
-        say("classweave: suspend calls are followed only until they suspend, because the runtime cannot see their"
-                + " Kotlin library (" + cause + ")");
+        say("classweave: calls of suspend functions are followed only until they suspend, because classweave's"
+                + " runtime cannot load the Kotlin library (" + cause + "). Put both in the same class loader.");
     }
 
     static void say(String line) {

@@ -98,12 +98,13 @@ final class ProfileText implements Comparator<Profile.Method> {
                     label(method)));
         }
         int rest = methods.size() - shown.size();
-        if (rest > 0) lines.add("... and " + rest + " more: -Dclassweave.profile=FILE writes them all");
+        if (rest > 0) lines.add("... and " + rest + " more. Run with -Dclassweave.profile=FILE to get them all.");
         addCaveats(lines);
         if (profile.deepCalls > 0) {
-            lines.add(profile.deepCalls + " calls more than " + Node.MAX_DEPTH + " deep were counted and not timed");
+            lines.add(profile.deepCalls + " calls were counted but not timed, because they were nested more than "
+                    + Node.MAX_DEPTH + " deep.");
         }
-        if (profile.lostCalls > 0) lines.add(profile.lostCalls + " calls were not counted, for lack of memory");
+        if (profile.lostCalls > 0) lines.add(profile.lostCalls + " calls were not counted, because the heap was full.");
         return lines;
     }
 
@@ -117,13 +118,13 @@ final class ProfileText implements Comparator<Profile.Method> {
             nanos += natural(method.selfNanos);
         }
         if (muted > 0) {
-            lines.add("muted as too short to measure: " + muted + " of the methods; each had at least the calls shown"
-                    + " after >=, and the rest of its time is its callers'");
+            lines.add("Timing was muted for " + muted + " of the methods, because they are too short to measure. Each"
+                    + " had at least the number of calls shown after >=, and the rest of its time is counted in its callers.");
         }
         long cost = calls * probeNanos();
         if (cost >= 1_000_000 && 100.0 * cost >= (double) MISLEADING_PERCENT * nanos) {
-            lines.add("the probes themselves took about " + duration(cost) + " of the " + duration(nanos)
-                    + " measured, so short methods and their callers look slower than they are");
+            lines.add("The probes themselves took about " + duration(cost) + " of the " + duration(nanos)
+                    + " measured, so short methods and their callers look slower than they are.");
         }
     }
 

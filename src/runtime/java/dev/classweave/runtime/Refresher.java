@@ -72,7 +72,7 @@ final class Refresher implements Runnable {
             if (millis > 0) return millis;
         }
         Output.say("classweave: " + PROPERTY + " is " + Text.json(text)
-                + ", and needs a number and ms, s, min or h, as in 10s");
+                + ", and is ignored. It needs a number followed by ms, s, min or h, such as 10s.");
         return 0;
     }
 

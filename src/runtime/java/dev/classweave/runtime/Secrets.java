@@ -10,7 +10,8 @@ final class Secrets {
     /** The same words hide a parameter when a class is woven. */
     private static final String WORDS =
             "password passwd pwd passphrase secret token credential authorization cookie jwt"
-                    + " apikey privatekey accesskey accountkey";
+                    + " apikey privatekey accesskey accountkey signingkey encryptionkey masterkey"
+                    + " passcode sessionid cardnumber";
 
     private static final String INNOCENT_WORDS = "tokeniz tokenise tokenisa tokenisi secretary secretari";
     private static final int LONGEST_KEY = 200;
@@ -27,13 +28,21 @@ final class Secrets {
                     + "|\\b(?i:bearer) +([^\\s\"',;]+)"
                     + "|\\b(?i:basic) +(?=[A-Za-z0-9+/]+[A-Z0-9+/=])([A-Za-z0-9+/]{4,}={0,2})"
                     + "|\\b(eyJ[\\w-]+\\.[\\w.-]*)"
+                    // Services begin their keys with a fixed prefix, so that leaked ones can be found.
+                    + "|(?<![\\w-])((?:AKIA|ASIA)[A-Z0-9]{16}"
+                    + "|(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_|[sr]k_test_|sk-|AIza)[\\w-]{20,})"
+                    + "|(\\$2[aby]\\$\\d\\d\\$[./A-Za-z0-9]{53})"
                     + "|-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?s:.*?))(?:-----END|\\z)");
     /** A name, and what parts it from its value: as in JSON, a URL, a header, a command line, SQL or XML. */
     private final Pattern keys = Pattern.compile("\"([\\w. -]++)\"\\s*+:\\s*+|<([\\w.:-]++)[^<>/]*+>"
             + "|(?<![\\w.-])(?:([\\w.-]++)\\\\?[]\"']?\\s*+[=:]\\s*+|(-[\\w.-]++) ++(?!-)|(\\w++) ++(?='))");
 
-    /** Too short a word to look for within others. */
-    private final Pattern shortPassword = Pattern.compile("(?i)(?:.*[._-])?pass");
+    /** These are too short to look for within other words, so they count only as the last word of a name. */
+    private final Pattern endsInShortWord =
+            Pattern.compile("(?:.*[._-]|.*\\p{Ll}(?=\\p{Lu}))?(?i:pass|pw|pin|otp|totp|cvv|cvc|auth)");
+
+    private final Pattern cardNumber =
+            Pattern.compile("(?<![\\w.-])[2-6]\\d{3}(?:[ -]?\\d){11,12}(?![\\w-]|\\.\\d)");
 
     private final Pattern endOfPlainValue = Pattern.compile("[&;\\r\\n]|,? +(?:-|[\\w.-]+=)|\\z");
     private final Pattern endOfLine = Pattern.compile("[\\r\\n]|\\z");
@@ -49,7 +58,7 @@ final class Secrets {
 
     boolean isSecretName(String whole) {
         String name = whole.substring(0, Math.min(whole.length(), LONGEST_KEY));
-        if (!hasSecretWord(name)) return shortPassword.matcher(name).matches();
+        if (!hasSecretWord(name)) return endsInShortWord.matcher(name).matches();
         // An innocent word must lie within one word of the name, which in secretArgument it does not.
         String parted = camelHump.matcher(name).replaceAll("_").toLowerCase(Locale.ROOT);
         for (String word : innocentWords) parted = parted.replace(word, "0");
@@ -95,6 +104,7 @@ final class Secrets {
         BitSet hidden = new BitSet();
         markValues(text, hidden);
         markShapes(text, hidden);
+        markCardNumbers(text, hidden);
         StringBuilder out = new StringBuilder();
         int done = 0;
         for (int start; (start = hidden.nextSetBit(done)) >= 0; done = hidden.nextClearBit(start)) {
@@ -108,6 +118,24 @@ final class Secrets {
             int group = lastGroup(shape);
             hidden.set(shape.start(group), shape.end(group));
         }
+    }
+
+    private void markCardNumbers(String text, BitSet hidden) {
+        for (Matcher number = cardNumber.matcher(text); number.find(); ) {
+            if (hasLuhnCheckDigit(number.group())) hidden.set(number.start(), number.end());
+        }
+    }
+
+    private static boolean hasLuhnCheckDigit(String number) {
+        int sum = 0;
+        boolean isDoubled = false;
+        for (int i = number.length() - 1; i >= 0; i--) {
+            if (!Character.isDigit(number.charAt(i))) continue;
+            int value = (number.charAt(i) - '0') * (isDoubled ? 2 : 1);
+            sum += value / 10 + value % 10;
+            isDoubled = !isDoubled;
+        }
+        return sum % 10 == 0;
     }
 
     private void markValues(String text, BitSet hidden) {

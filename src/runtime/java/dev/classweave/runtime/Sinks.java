@@ -69,7 +69,8 @@ final class Sinks {
         } catch (ReflectiveOperationException | LinkageError absent) {
             missing |= 1 << sink;
             String library = sink == JUL ? "java.util.logging" : "slf4j";
-            notice(recorder, "classweave: cannot reach " + library + " (" + absent + "), so its lines come here");
+            notice(recorder, "classweave: a log rule cannot reach " + library + " (" + absent
+                    + "), so its lines are printed here instead.");
             return false;
         } finally {
             if (interrupted) Thread.currentThread().interrupt();

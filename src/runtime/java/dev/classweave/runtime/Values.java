@@ -82,7 +82,9 @@ final class Values {
         boolean opensUp = callsToString
                 || isListed(type, "java.util.", PLAIN_CONTAINERS)
                 || isListed(type, "kotlin.", " UByteArray UShortArray UIntArray ULongArray ");
-        if (hidesText && (value instanceof CharSequence || value instanceof char[] || value instanceof byte[])) {
+        // Java's APIs pass passwords as char[], and a secret's shape cannot be seen in a list of characters.
+        if (hidesText && (value instanceof CharSequence || value instanceof byte[])
+                || (hidesText || hidesSecrets) && value instanceof char[]) {
             out.append(HIDDEN);
         } else if (value instanceof String || value instanceof StringBuilder) {
             text((CharSequence) value, "\"");

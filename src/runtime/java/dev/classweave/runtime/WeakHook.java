@@ -6,22 +6,30 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.ref.WeakReference;
 import java.security.PrivilegedAction;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Makes a shutdown hook that does not keep the runtime's class loader alive. So it consists of the JDK's classes alone,
  * put together from method handles. Android never loads this class.
  */
 final class WeakHook {
+    private static final long FINALIZER_SECONDS = 3;
+
     private WeakHook() {}
 
-    /** The hook runs {@code work} unless that has been collected, and keeps {@code kept} alive. */
-    static Thread of(Runnable work, String name, Object kept) throws ReflectiveOperationException {
+    /**
+     * The hook runs {@code work}, and keeps {@code kept} alive. If the work has been collected, the hook waits a little
+     * for {@code done} instead, since the work's finalizer may still be running.
+     */
+    static Thread of(Runnable work, String name, Object kept, CountDownLatch done) throws ReflectiveOperationException {
         Thread current = Thread.currentThread();
         ClassLoader context = current.getContextClassLoader();
         // The JDK defines a proxy's class in this loader.
         current.setContextClassLoader(null);
         try {
-            Thread thread = newThread(MethodHandleProxies.asInterfaceInstance(Runnable.class, run(work, kept)), name);
+            Runnable hook = MethodHandleProxies.asInterfaceInstance(Runnable.class, run(work, kept, done));
+            Thread thread = newThread(hook, name);
             thread.setDaemon(true);
             return thread;
         } finally {
@@ -29,14 +37,19 @@ final class WeakHook {
         }
     }
 
-    private static MethodHandle run(Runnable work, Object kept) throws ReflectiveOperationException {
+    private static MethodHandle run(Runnable work, Object kept, CountDownLatch done)
+            throws ReflectiveOperationException {
         MethodHandles.Lookup lookup = MethodHandles.publicLookup();
         MethodType nothing = MethodType.methodType(void.class);
         MethodHandle get = lookup.findVirtual(WeakReference.class, "get", MethodType.methodType(Object.class))
                 .bindTo(new WeakReference<>(work))
                 .asType(MethodType.methodType(Runnable.class));
         MethodHandle run = MethodHandles.filterReturnValue(get, lookup.findVirtual(Runnable.class, "run", nothing));
-        MethodHandle ifCollected = MethodHandles.constant(Object.class, kept).asType(nothing);
+        MethodHandle await = lookup.findVirtual(
+                CountDownLatch.class, "await", MethodType.methodType(boolean.class, long.class, TimeUnit.class));
+        MethodHandle ifCollected = MethodHandles.foldArguments(
+                MethodHandles.constant(Object.class, kept).asType(nothing),
+                MethodHandles.insertArguments(await, 0, done, FINALIZER_SECONDS, TimeUnit.SECONDS).asType(nothing));
         return MethodHandles.catchException(
                 run,
                 NullPointerException.class,
