@@ -11,23 +11,28 @@ use zip::{ZipArchive, ZipWriter};
 
 use crate::lab::{Lab, RUNS, TIME_EVERYTHING};
 use crate::support::{Jdk, corpus_jar};
-use crate::table::Target;
 
 const INPUTS: &str = "corpus classes --compression 6";
 const CLASS: &str = "com/google/common/base/Joiner.class";
 const CLASS_IN_BIG_JAR: &str = "org/jetbrains/kotlin/name/FqName.class";
 
 pub fn all(lab: &mut Lab) {
-    let asm = lab.warm_asm("--frames keep --level 6");
+    let asm = lab.warm_asm("--frames keep --level 6").seconds;
+    lab.race("Time every method again, with nothing changed, level 6", "warm ASM", asm, |lab| {
+        // Each binary fills a cache of its own.
+        lab.sandbox.rules(TIME_EVERYTHING);
+        lab.best_of(1, &["out", ".classweave"], || lab.classweave("corpus --compression 6"));
+        let unchanged = lab.best_of(RUNS, &[], || lab.classweave("corpus --compression 6"));
+        assert_eq!(lab.reported("classes", "transformed"), 0);
+        unchanged
+    });
     let full = lab.cold(TIME_EVERYTHING, "corpus --compression 6").seconds;
-    let unchanged = after_each(lab, "corpus --compression 6", 0, |_| {});
-    lab.table.add_race("No change", unchanged, "warm ASM", asm, Target::AtLeast(100.0));
 
     let big_jar = lab.sandbox.path("corpus").join(corpus_jar("kotlin-compiler-embeddable").file_name().unwrap());
     let in_jar = after_each(lab, "corpus --compression 6", 1, |edit| change_entry(&big_jar, edit));
     lab.link_check("corpus", "out");
     let measured = format!("{in_jar:.3} s; a full run {full:.3} s");
-    lab.table.add("One class changed in the 57 MB jar", measured, in_jar / full, "× the time", Target::AtMost(0.25));
+    lab.table.add("Run again after one class changed in the 57 MB jar", measured, in_jar / full, "× the time");
 
     fs::create_dir(lab.sandbox.path("classes")).unwrap();
     Jdk::V17
@@ -40,15 +45,9 @@ pub fn all(lab: &mut Lab) {
     lab.measure(lab.classweave(INPUTS));
     let class = lab.sandbox.path("classes").join(CLASS);
     let in_folder = after_each(lab, INPUTS, 1, |edit| change_file(&class, edit));
-    lab.table.add("One class file changed", "the whole process".into(), in_folder * 1e3, " ms", Target::AtMost(100.0));
+    lab.table.add("Run again after one class file changed", "the whole process".into(), in_folder * 1e3, " ms");
     let watched = watch(lab, &class) * 1e3;
-    lab.table.add(
-        "Watching",
-        "median, from saving a class to its output".into(),
-        watched,
-        " ms",
-        Target::AtMost(150.0),
-    );
+    lab.table.add("Watch, and save one class file", "median, from saving a class to its output".into(), watched, " ms");
 }
 
 /// The best time of several runs, each after `edit` and each transforming exactly `transformed` classes.
@@ -94,7 +93,7 @@ fn change_entry(jar: &Path, edit: u8) {
 }
 
 fn watch(lab: &Lab, class: &Path) -> f64 {
-    let mut command = lab.sandbox.classweave("watch -o out").words(INPUTS).into_command();
+    let mut command = lab.command("watch -o out").words(INPUTS).into_command();
     let mut watcher = command.stderr(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(watcher.stderr.take().unwrap()).lines();
     lines.next().expect("a line for the first build").unwrap();

@@ -7,40 +7,37 @@ use std::path::Path;
 
 use crate::lab::{Lab, TIME_EVERYTHING, jars};
 use crate::support::{corpus_jar, entries};
-use crate::table::Target;
 
 pub fn corpus(lab: &mut Lab) {
-    for (level, target) in [(0, 3.0), (6, 2.5)] {
-        let job = format!("Corpus, level {level}");
-        let asm = lab.warm_asm(&format!("--frames keep --level {level}"));
-        let ours = lab.cold(TIME_EVERYTHING, &format!("corpus --compression {level}"));
-        let floor = lab.floor(level);
-        lab.link_check("corpus", "out");
-        lab.table.add_race(&job, ours.seconds, "warm ASM", asm, Target::AtLeast(target));
-        lab.table.add("… the floor", format!("{floor:.3} s"), asm / floor, "× as fast", Target::None);
+    for (level, job) in [(0, "Time every method, stored jars"), (6, "Time every method, jars at level 6")] {
+        let asm = lab.warm_asm(&format!("--frames keep --level {level}")).seconds;
+        let ours = lab.race(job, "warm ASM", asm, |lab| {
+            lab.cold_and_linked(TIME_EVERYTHING, &format!("corpus --compression {level}"))
+        });
         let (our_size, asm_size) = (lab.size_of_jars("out") / 1e6, lab.size_of_jars("asm") / 1e6);
-        let limit = if level == 0 { Target::None } else { Target::AtMost(1.05) };
         let sizes = format!("{our_size:.1} MB; ASM {asm_size:.1} MB");
-        lab.table.add("… size of the jars", sizes, our_size / asm_size, "× the size", limit);
+        lab.table.add("… size of the jars", sizes, our_size / asm_size, "× the size");
         let methods = format!("{} methods timed", lab.reported("methods", "changed"));
-        lab.table.add("… peak memory", methods, ours.megabytes, " MB", Target::AtMost(200.0));
+        lab.table.add("… peak memory", methods, ours.megabytes, " MB");
+        let floor = lab.floor(level);
+        lab.table.add_race("… only unpacking and packing the classes", floor, "warm ASM", asm);
     }
 }
 
 pub fn all_frames(lab: &mut Lab) {
-    let asm = lab.warm_asm("--frames compute --level 0");
-    let ours = lab.cold(TIME_EVERYTHING, "corpus --compression 0 --frames all");
-    lab.link_check("corpus", "out");
-    lab.table.add_race("Corpus, `--frames all`, level 0", ours.seconds, "warm ASM", asm, Target::AtLeast(2.5));
+    let asm = lab.warm_asm("--frames compute --level 0").seconds;
+    lab.race("Time every method and compute all frames, stored jars", "warm ASM", asm, |lab| {
+        lab.cold_and_linked(TIME_EVERYTHING, "corpus --compression 0 --frames all")
+    });
 }
 
 pub fn selective(lab: &mut Lab) {
     let options = "--frames keep --level 6 --only com.google.common.";
-    let (warm, cold) = (lab.warm_asm(options), lab.cold_asm(options));
+    let (warm, cold) = (lab.warm_asm(options).seconds, lab.cold_asm(options));
     let ours = lab.cold(&TIME_EVERYTHING.replace("**", "com.google.common.**"), "corpus --compression 6").seconds;
     lab.link_check("corpus", "out");
-    lab.table.add_race("Corpus, a rule for Guava only, level 6", ours, "warm ASM", warm, Target::AtLeast(1.5));
-    lab.table.add_race("… against a cold JVM", ours, "cold ASM", cold, Target::AtLeast(5.0));
+    lab.table.add_race("Time only Guava's methods among all the jars, level 6", ours, "warm ASM", warm);
+    lab.table.add_race("… beside a JVM that has just started", ours, "cold ASM", cold);
 }
 
 pub fn other_peers(lab: &mut Lab) {
@@ -58,8 +55,8 @@ pub fn other_peers(lab: &mut Lab) {
         let probed = classes.values().filter(|class| memchr::memmem::find(class, b"probe/").is_some()).count();
         assert!(probed as u64 * 100 > lab.reported("classes", "changed") * 95, "{peer} wove only {probed} classes");
         let peer = &format!("cold {peer}");
-        lab.table.add_race("Guava alone, default level", ours, peer, theirs, Target::AtLeast(25.0));
-        lab.table.add_race("… at the peer's level, 6", at_level_6, peer, theirs, Target::None);
+        lab.table.add_race("Time every method of the Guava jar, default level", ours, peer, theirs);
+        lab.table.add_race("… at level 6, which the other tool writes", at_level_6, peer, theirs);
     }
 }
 
@@ -78,7 +75,7 @@ pub fn many_rules(lab: &mut Lab) {
     assert_eq!(lab.reported("methods", "changed"), matched);
     lab.link_check("corpus", "out");
     let measured = format!("{many:.3} s; one rule {one:.3} s");
-    lab.table.add("500 rules, level 0", measured, many / one, "× the time", Target::AtMost(1.3));
+    lab.table.add("Time every method by 500 rules, stored jars", measured, many / one, "× the time");
 }
 
 /// The packages of a jar's classes, each with its closing dot.
@@ -103,7 +100,7 @@ pub fn threads(lab: &mut Lab) {
     });
     assert_eq!(first, second);
     lab.link_check("corpus", "out");
-    lab.table.add_race("Two threads, default level", two, "one thread", one, Target::AtLeast(1.8));
+    lab.table.add_race("Time every method on two threads, default level", two, "one thread", one);
 }
 
 fn digests(folder: &Path) -> Vec<blake3::Hash> {
@@ -130,7 +127,7 @@ pub fn ten_copies(lab: &mut Lab) {
     );
     lab.clear(&["copies", "out"]);
     let times = format!("{:.3} s; one copy {:.3} s", ten.seconds, one.seconds);
-    lab.table.add("Ten copies, default level", times, ten.seconds / one.seconds, "× the time", Target::AtMost(11.0));
+    lab.table.add("Time ten copies of all the jars, default level", times, ten.seconds / one.seconds, "× the time");
     let sizes = format!("{:.0} MB; one copy {:.0} MB", ten.megabytes, one.megabytes);
-    lab.table.add("… peak memory", sizes, ten.megabytes / one.megabytes, "× the memory", Target::AtMost(2.0));
+    lab.table.add("… peak memory", sizes, ten.megabytes / one.megabytes, "× the memory");
 }

@@ -8,7 +8,8 @@ use std::time::Instant;
 
 use wait4::Wait4;
 
-use crate::support::{Process, Sandbox, corpus, link_check};
+use crate::peers::WarmRun;
+use crate::support::{Jdk, Process, Sandbox, corpus, link_check};
 use crate::table::Table;
 
 pub const TIME_EVERYTHING: &str = "[[rule]]\nmethod = '**'\ntime = true\n";
@@ -19,8 +20,11 @@ pub const RUNS: usize = 6;
 pub struct Lab {
     pub sandbox: Sandbox,
     pub table: Table,
-    /// Warm ASM's seconds by its options, since several rows share one figure.
-    pub warm_asm: BTreeMap<String, f64>,
+    /// Warm ASM's runs by their options, since several rows share one figure.
+    pub warm_asm: BTreeMap<String, WarmRun>,
+    binary: PathBuf,
+    /// A build with profile-guided optimisation, which gets a second row in each [`Lab::race`].
+    guided_binary: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +40,22 @@ impl Lab {
         for jar in jars(&corpus()) {
             sandbox.copy(&jar, Path::new("corpus").join(jar.file_name().unwrap()));
         }
-        Self { sandbox, table: Table::default(), warm_asm: BTreeMap::new() }
+        let binary = named_binary("CLASSWEAVE_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_classweave").into());
+        let guided_binary = named_binary("CLASSWEAVE_GUIDED_BINARY");
+        Self { sandbox, table: Table::default(), warm_asm: BTreeMap::new(), binary, guided_binary }
+    }
+
+    /// Adds a row for each binary beside the same run of a peer, and returns the cost of the first.
+    pub fn race(&mut self, job: &str, peer: &str, theirs: f64, measure: impl Fn(&Self) -> Cost) -> Cost {
+        let ours = measure(self);
+        self.table.add_race(job, ours.seconds, peer, theirs);
+        if let Some(guided) = self.guided_binary.clone() {
+            let plain = std::mem::replace(&mut self.binary, guided);
+            let seconds = measure(self).seconds;
+            self.binary = plain;
+            self.table.add_race("… built with profile-guided optimisation", seconds, peer, theirs);
+        }
+        ours
     }
 
     /// The best of several cold runs of `classweave run`, each with no output and an empty cache.
@@ -45,8 +64,21 @@ impl Lab {
         self.best_of(RUNS, &["out", ".classweave"], || self.classweave(arguments))
     }
 
+    /// The same for a run on the corpus, whose output HotSpot must then link.
+    pub fn cold_and_linked(&self, rules: &str, arguments: &str) -> Cost {
+        let cost = self.cold(rules, arguments);
+        self.link_check("corpus", "out");
+        cost
+    }
+
     pub fn classweave(&self, arguments: &str) -> Process {
-        self.sandbox.classweave("run -o out --report report.json").words(arguments)
+        self.command("run -o out --report report.json").words(arguments)
+    }
+
+    /// The binary that is being measured, with each word as an argument.
+    pub fn command(&self, words: &str) -> Process {
+        let binary = Process::new(&self.binary).current_dir(self.sandbox.root());
+        binary.env("JAVA_HOME", Jdk::V17.home()).env("NO_COLOR", "1").words(words)
     }
 
     /// The least time and the most memory of `runs` runs, before each of which the folders in `fresh` are deleted.
@@ -92,6 +124,11 @@ impl Lab {
     pub fn size_of_jars(&self, folder: &str) -> f64 {
         jars(&self.sandbox.path(folder)).iter().map(|jar| jar.metadata().unwrap().len() as f64).sum()
     }
+}
+
+fn named_binary(variable: &str) -> Option<PathBuf> {
+    let path = PathBuf::from(std::env::var_os(variable).filter(|value| !value.is_empty())?);
+    Some(path.canonicalize().unwrap_or_else(|error| panic!("{variable} is {}: {error}", path.display())))
 }
 
 /// The jars directly in `folder`, by name.

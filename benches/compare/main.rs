@@ -1,11 +1,15 @@
 //! Measures classweave beside its peers in one run, and prints the table of `docs/reference/performance.md`.
 //!
 //! `cargo bench --bench compare` runs every part; names after `--` choose some. Every output is link-checked.
+//!
+//! `CLASSWEAVE_BINARY` names a binary to measure in place of Cargo's. `CLASSWEAVE_GUIDED_BINARY` names one built with
+//! profile-guided optimisation, which gets a row of its own under each job that is set beside warm ASM on all the jars.
 
 #[path = "../../integration/support/mod.rs"]
 pub mod support;
 
 mod floor;
+mod hooks;
 mod incremental;
 mod jobs;
 mod lab;
@@ -13,15 +17,18 @@ mod peers;
 mod shading;
 mod shapes;
 mod table;
+mod verifying;
 
 use lab::Lab;
 
 /// A group of measurements, which adds its rows to the table.
 type Part = fn(&mut Lab);
 
-const PARTS: [(&str, Part); 10] = [
+const PARTS: [(&str, Part); 12] = [
     ("corpus", jobs::corpus),
     ("frames", jobs::all_frames),
+    ("hooks", hooks::all),
+    ("verify", verifying::all),
     ("selective", jobs::selective),
     ("peers", jobs::other_peers),
     ("rules", jobs::many_rules),

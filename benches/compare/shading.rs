@@ -5,7 +5,6 @@ use std::path::Path;
 use crate::lab::{Lab, RUNS};
 use crate::support::shaded::{SHADED_LIBRARIES, SHADED_PACKAGES, shaded_inputs, shading_rules};
 use crate::support::{Jdk, Process, class_path, entries, tool};
-use crate::table::Target;
 
 const JAR: &str = "org.apache.maven.plugins:maven-jar-plugin:3.4.2:jar";
 const SHADE: &str = "org.apache.maven.plugins:maven-shade-plugin:3.6.2:shade";
@@ -16,14 +15,13 @@ pub fn beside_maven_shade(lab: &mut Lab) {
     let peer = maven_shade_seconds(lab, &inputs[0]);
     let plain = lab.sandbox.java("-cp").arg(class_path(&inputs)).arg("app.Libraries").succeeds().stdout;
     lab.sandbox.rules(&shading_rules());
-    for (job, options, target) in [
-        ("Shade ten libraries, default level", "", Target::AtLeast(10.0)),
-        ("… at the peer's level, 6", "--compression 6", Target::None),
-    ] {
-        let process = || lab.sandbox.classweave("run -o out/all.jar").words(options).args(&inputs);
+    for (job, options) in
+        [("Shade ten libraries, default level", ""), ("… at level 6, which the other tool writes", "--compression 6")]
+    {
+        let process = || lab.command("run -o out/all.jar").words(options).args(&inputs);
         let ours = lab.best_of(RUNS, &["out", ".classweave"], process).seconds;
         assert_eq!(lab.sandbox.java("-cp out/all.jar app.Libraries").succeeds().stdout, plain);
-        lab.table.add_race(job, ours, "Maven Shade", peer, target);
+        lab.table.add_race(job, ours, "Maven Shade", peer);
     }
 }
 

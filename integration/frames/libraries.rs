@@ -50,7 +50,8 @@ fn the_corpus_links_when_each_jar_is_woven_alone() {
 #[test]
 fn guava_without_its_frames_is_rejected_and_then_repaired() {
     let sandbox = Sandbox::new();
-    let peer = Compiler::java(Jdk::V17).project_sources("benches/peers/AsmPeer.java").libraries(asm()).compile();
+    let peer = Compiler::java(Jdk::V17).project_sources("benches/peers/jars").project_sources("benches/peers/asm");
+    let peer = peer.libraries(asm()).compile();
     let probe = Compiler::java(Jdk::V17).project_sources("benches/peers/Probe.java").compile();
     write_jar(sandbox.path("probe.jar"), entries(probe));
     let libraries = [corpus_jar("failureaccess"), sandbox.path("probe.jar")];
