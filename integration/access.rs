@@ -178,11 +178,11 @@ fn refuses_what_is_illegal_or_would_break_a_class_among_the_inputs() {
         ("field", "open.Shapes::beat", "final", "both final and volatile"),
         ("method", "open.Shapes::<init>", "final", "a constructor cannot be final"),
         ("method", "open.Shapes.Greeter::greet", "protected", "only be `public` or `private`"),
-        ("method", "open.Shapes.Base::direct", "static", "whether it is static"),
+        ("method", "open.Shapes.Base::direct", "static", "`static` cannot be added"),
         ("class", "open.Shapes", "private", "a top-level class"),
         ("class", "open.Shapes.Base", "final", "open.Shapes$Derived extends it"),
         ("class", "open.Shapes", "package", "other.Main::main(String[]) uses it"),
-        ("class", "open.Shapes", "abstract", "other.Main::main(String[]) makes one"),
+        ("class", "open.Shapes", "abstract", "other.Main::main(String[]) creates an instance of it"),
         ("field", "open.Shapes::counter", "final", "other.Main::main(String[]) assigns it"),
         ("field", "open.Shapes::counter", "protected", "cannot be protected: other.Main::main"),
         ("field", "open.Shapes::counter", "static", "other.Main::main(String[]) uses it"),
@@ -194,7 +194,7 @@ fn refuses_what_is_illegal_or_would_break_a_class_among_the_inputs() {
             "method",
             "open.Shapes.Base::run",
             "protected",
-            "in open.Shapes$Derived it implements java.lang.Runnable::run",
+            "stop it from implementing java.lang.Runnable::run() in open.Shapes$Derived",
         ),
     ] {
         let sandbox = Sandbox::new();

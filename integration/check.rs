@@ -59,7 +59,7 @@ fn with_no_output_each_input_is_judged_where_it_lies() {
     check().succeeds().stderr_has("would succeed, and change 4 of 4 classes");
     check().arg("--classes-only").succeeds().stderr_has("3 of 3 classes");
     sandbox.rules(&format!("[run]\noutput = 'out'\n{LOG_ALL}"));
-    check().exits_with(1).stderr_has("classes.jar would come from both");
+    check().exits_with(1).stderr_has("classes.jar would be written twice");
     check().arg("--no-output").succeeds();
     sandbox.rules(FORBID_GREETING);
     check().exits_with(1).stderr_has("app.Main::main").stderr_has("A run would fail");

@@ -102,7 +102,7 @@ fn mistakes_have_their_exit_status() {
     sandbox.classweave("run in -o out").exits_with(2).stderr_has("classweave.toml");
     sandbox.rules(NO_RULES).classweave("run -o out").exits_with(2).stderr_has("no input");
     sandbox.classweave("run in -o out --compression 10").exits_with(2).stderr_has("--compression");
-    sandbox.classweave("run in -o classweave.toml").exits_with(2).stderr_has("it is a file");
+    sandbox.classweave("run in -o classweave.toml").exits_with(2).stderr_has("the output is an existing file");
     sandbox.classweave("run absent.jar -o out").exits_with(1).stderr_has("error: absent.jar: ");
     assert!(!sandbox.path("out").exists());
 }

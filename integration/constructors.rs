@@ -43,7 +43,7 @@ fn this_must_stay_in_its_slot_on_every_path_and_in_every_frame() {
         format!("aload_0; astore_2; iload_1; ifne other; join:; {rest}; other:; iconst_0; istore_0; goto join");
     let forgotten = format!("aload_0; astore_2; goto join; join:; frame [top, top, uninitialized-this]; {rest}");
     for code in [overwritten, forgotten] {
-        is_refused(52, &code, "gives up the slot of `this`");
+        is_refused(52, &code, "overwrites the local variable that holds `this`");
     }
 }
 

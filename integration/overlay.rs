@@ -98,7 +98,7 @@ fn an_overlay_that_would_break_a_link_is_refused() {
     sandbox.write("damaged/lib/Client.class", &sandbox.read("in/lib/Client.class")[..40]);
     sandbox.classweave("run app.jar --overlay damaged -o out.jar").exits_with(1).stderr_has("Client.class");
     std::fs::create_dir(sandbox.path("empty")).unwrap();
-    sandbox.classweave("run app.jar --overlay empty -o out.jar").exits_with(1).stderr_has("holds no file");
+    sandbox.classweave("run app.jar --overlay empty -o out.jar").exits_with(1).stderr_has("contains no files");
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn init_writes_rules_that_run_and_never_replaces_a_file() {
     assert!(written.contains("\nmethod = \"shop.**\"\n"), "{written}");
     sandbox.classweave("run --strict").succeeds();
     assert_ne!(sandbox.read("woven/shop/Shop.class"), sandbox.read("classes/shop/Shop.class"));
-    sandbox.classweave("init").exits_with(1).stderr_has("exists already");
+    sandbox.classweave("init").exits_with(1).stderr_has("already exists");
     assert_eq!(sandbox.text("classweave.toml"), written);
 }
 

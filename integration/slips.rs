@@ -124,7 +124,7 @@ fn variants_are_checked_against_the_rules_or_the_project() {
 fn an_empty_rule_file_fails_unless_frames_are_asked_for() {
     let sandbox = shop();
     for text in ["", "\u{feff}\r\n  "] {
-        sandbox.weave("in", text).exits_with(1).stderr_has("classweave.toml: it is empty");
+        sandbox.weave("in", text).exits_with(1).stderr_has("classweave.toml: this rule file is empty");
         sandbox.weave("in", text).words("--frames all").succeeds();
     }
 }

@@ -43,10 +43,10 @@ fn a_damaged_jar_is_named() {
 fn input_past_a_limit_is_refused() {
     let (method, size) = (10, 24);
     let claiming = |bytes| with_central_field(with_central_field(jar_bytes(part("")), method, 8), size, bytes);
-    assert_refused(&claiming(65 << 20), "past the limit of 64 MiB");
-    assert_refused(&claiming(1 << 30), "expands past the limit");
+    assert_refused(&claiming(65 << 20), "over the limit of 64 MiB");
+    assert_refused(&claiming(1 << 30), "unpacks to more than the limit");
     let nest = |levels| (0..levels).fold(jar_bytes(part("")), |inner, _| jar_bytes([("inner.jar", inner)]));
-    assert_refused(&nest(9), "nested past the limit of 8 levels");
+    assert_refused(&nest(9), "nested more than 8 levels deep");
 
     let sandbox = Sandbox::new();
     sandbox.weave(sandbox.write("deep.jar", nest(8)), LOG_ALL).succeeds();

@@ -155,7 +155,7 @@ fn of_two_entries_with_one_name_the_one_that_the_jvm_loads_is_kept() {
     sandbox
         .weave("app.jar", LOG_ALL)
         .succeeds()
-        .stderr_has("app.jar!lib/Greeter.class: this name is in the archive more than once");
+        .stderr_has("app.jar!lib/Greeter.class: the archive has several entries of this name");
     assert_probed(&sandbox.java("-jar out/app.jar").succeeds(), before.stdout.trim());
 }
 

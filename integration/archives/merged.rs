@@ -38,7 +38,7 @@ fn a_clash_names_both_sources() {
     write_jar(sandbox.path("b/x.jar"), entries(classes("howdy")));
     sandbox.write("file/lib", "a file where another input has a directory");
     let clash = |line: &str, one: &str, other: &str| {
-        let output = sandbox.classweave(line).exits_with(1).stderr_has("would come from both");
+        let output = sandbox.classweave(line).exits_with(1).stderr_has("would be written twice");
         let stderr = output.stderr.replace('\\', "/");
         assert!(stderr.contains(one) && stderr.contains(other), "{stderr}");
     };
@@ -100,5 +100,5 @@ fn a_renamed_class_takes_no_other_class_s_path() {
     let misplaced = ("lib/Other.class".to_owned(), part("app/").into_values().next().unwrap());
     write_jar(sandbox.path("app.jar"), part("lib/").into_iter().chain([misplaced]));
     let rules = "[[rule]]\nclass = 'lib.Spare'\nrename = 'lib.Other'";
-    sandbox.weave("app.jar", rules).exits_with(1).stderr_has("lib/Other.class would come from both");
+    sandbox.weave("app.jar", rules).exits_with(1).stderr_has("lib/Other.class would be written twice");
 }

@@ -93,20 +93,24 @@ fn what_is_not_understood_is_not_run() {
         ("-cp", "`-cp` has no value"),
         ("-cp -jar dist/app.jar", "`-cp` has no value"),
         ("-version", "java runs no program"),
-        ("Main.java", "run javac first"),
-        ("--source 17 Main.java", "run javac first"),
+        ("Main.java", "compile it with javac first"),
+        ("--source 17 Main.java", "compile it with javac first"),
         ("dist/app.jar", "put `-jar` before it"),
-        ("--patch-module m=dist -jar dist/app.jar", "cannot weave `--patch-module`"),
+        ("--patch-module m=dist -jar dist/app.jar", "does not support `--patch-module`"),
         ("@absent", "absent: cannot read this argument file"),
-        ("@marked", "marked: it begins with a byte-order mark"),
+        ("@marked", "marked: this argument file begins with a byte-order mark"),
         ("@touching", "touching: line 2"),
-        ("-cp absent app.Main", "no classes to weave"),
+        ("-cp absent app.Main", "no classes to instrument"),
     ] {
         refuses(exec(&sandbox, LOG, arguments), 2, message);
     }
     let jar = "-jar dist/app.jar";
     refuses(exec(&sandbox, LOG, jar).env("JAVA_TOOL_OPTIONS", "--module-path=mods"), 2, "JAVA_TOOL_OPTIONS: ");
-    refuses(sandbox.classweave("exec --time app.** -- ./start.sh"), 2, "cannot tell what `./start.sh` would load");
+    refuses(
+        sandbox.classweave("exec --time app.** -- ./start.sh"),
+        2,
+        "cannot tell which classes `./start.sh` would load",
+    );
     refuses(exec(&sandbox, "", jar), 2, "add --time or --log");
     refuses(exec(&sandbox, "--time app.Main::(", jar), 2, "--time");
     refuses(exec(&sandbox, "--log app.** --html page.html", jar), 2, "add --time");

@@ -98,7 +98,9 @@ fn a_file_that_the_program_has_replaced_does_not_hide_the_original() {
     sandbox.jar("home/app.jar", "in", Some("a.Saver"));
     sandbox.write("home/state.txt", "old");
     exec(&sandbox, "--log a.**", "-jar home/app.jar").succeeds();
-    exec(&sandbox, "--log a.**", "-jar home/app.jar").exits_with(1).stderr_has("home/state.txt: the program saved");
+    exec(&sandbox, "--log a.**", "-jar home/app.jar")
+        .exits_with(1)
+        .stderr_has("home/state.txt: the program ran from an instrumented copy");
 }
 
 #[test]

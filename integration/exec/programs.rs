@@ -77,7 +77,7 @@ fn a_modular_program_is_woven_however_its_modules_are_named() {
 
     sandbox.classweave("run --log lib.** mods/lib.jar -o woven/lib.jar").succeeds();
     let woven = format!("-p {} -m app/app.Main", class_path(["mods/app", "woven"]).display());
-    exec(&sandbox, LOG, &woven).exits_with(1).stderr_has("lib.jar: this module is woven already");
+    exec(&sandbox, LOG, &woven).exits_with(1).stderr_has("lib.jar: this module is already woven");
 }
 
 /// It finds its standard library by the path of its own jar.

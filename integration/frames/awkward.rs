@@ -20,7 +20,7 @@ fn awkward_classes_run_with_every_probe_in_each_mode() {
         let [[class, no_room], [method, too_long]] = &skipped(&sandbox)[..] else { panic!("{}", sandbox.report()) };
         assert_eq!([class, no_room], ["awkward.FullPool", "the constant pool is full"]);
         assert_eq!(method, "awkward.Huge::count(int)");
-        assert!(too_long.ends_with("the JVM allows 65,535"), "{too_long}");
+        assert!(too_long.ends_with("the JVM allows at most 65,535"), "{too_long}");
         assert_eq!(sandbox.report()["methods"]["changed"], 66, "{mode}");
 
         let files = ["profile", "trace"].map(|name| format!("-Dclassweave.{name}={}", sandbox.path(name).display()));

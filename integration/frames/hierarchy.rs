@@ -108,7 +108,7 @@ fn a_missing_supertype_is_taken_from_the_old_frames() {
 #[test]
 fn with_no_old_frames_the_missing_class_is_named() {
     let sandbox = meeting(PETS, WRONG, "pet.Pet");
-    let message = "Pick::pick(pet.Cat, pet.Dog): its frames cannot be computed";
+    let message = "Pick::pick(pet.Cat, pet.Dog): its stack map frames cannot be computed";
     let cause = "pet.Cat meets pet.Dog, and their common superclass depends on pet.Cat, which is missing";
     reframe(&sandbox).exits_with(1).stderr_has(message).stderr_has(cause).stderr_has("--classpath");
     assert!(!sandbox.path("out").exists());
@@ -139,6 +139,6 @@ fn a_cycle_of_superclasses_ends() {
 #[test]
 fn code_that_no_frames_can_mend_is_left_and_reported() {
     let sandbox = meeting(["int", "int"], "int", "int");
-    reframe(&sandbox).succeeds().stderr_has("Pick::pick(int, int): its frames are left as they were");
+    reframe(&sandbox).succeeds().stderr_has("Pick::pick(int, int): its stack map frames were left unchanged");
     assert_eq!(sandbox.read("out/Pick.class"), sandbox.read("in/Pick.class"));
 }

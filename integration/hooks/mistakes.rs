@@ -12,7 +12,7 @@ fn messages(status: i32, input: &Path, rules: &[&str]) -> String {
         let (sandbox, text) = (Sandbox::new(), format!("[[rule]]\n{}\n", rule.replace("; ", "\n")));
         let stderr = sandbox.weave(input, &text).arg("--classpath").arg(&libraries).exits_with(status).stderr;
         assert!(!sandbox.path("out").exists());
-        format!("> {rule}\n{}", stderr.replace("out is left as it was\n", ""))
+        format!("> {rule}\n{}", stderr.replace("out was not changed\n", ""))
     };
     Vec::from_iter(rules.iter().map(message)).join("\n")
 }

@@ -14,7 +14,7 @@ fn program() -> PathBuf {
 #[test]
 fn click_log_names_each_kind_of_listener_once() {
     let sandbox = Sandbox::new();
-    sandbox.weave(program(), CLICK_LOG).succeeds().stderr_has("gets no probe: it is serialisable");
+    sandbox.weave(program(), CLICK_LOG).succeeds().stderr_has("is not logged or timed: the reference is serialisable");
     let again = Sandbox::new();
     let output = again.weave_and_run(sandbox.path("out"), CLICK_LOG, "app.Main");
     assert_eq!(again.report()["classes"]["changed"], 0);
@@ -31,7 +31,7 @@ fn click_log_names_each_kind_of_listener_once() {
 fn click_log_gives_way_to_a_rule_that_replaces_a_reference() {
     let (sandbox, rules) = (Sandbox::new(), format!("{CLICK_LOG}[[rule]]\ncall = 'app.Main::save'\n"));
     let run = sandbox.weave(program(), &(rules + "redirect = 'app.Main::drop'")).succeeds();
-    run.stderr_has("app.Main::save(android.view.View) gets no probe: another rule replaces it");
+    run.stderr_has("app.Main::save(android.view.View) is not logged or timed: another rule replaces it");
     assert_eq!(sandbox.java("-cp out app.Main").succeeds().stdout, "dropped\ndropped\n");
 }
 

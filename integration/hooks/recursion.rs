@@ -21,7 +21,7 @@ fn a_hook_that_always_reaches_hooked_code_is_refused() {
         ("call = 'a.Helper::deeper'", "a.Helper::"),
     ] {
         let rules = format!("rule = [{{ {target}, before = 'a.Hooks::seen' }}]");
-        sandbox.weave("in", &rules).exits_with(1).stderr_has(culprit).stderr_has("call itself for ever");
+        sandbox.weave("in", &rules).exits_with(1).stderr_has(culprit).stderr_has("endless recursion");
     }
     let rules = "rule = [{ method = 'a.**', except = 'a.Helper', before = 'a.Hooks::seen' }]";
     assert_eq!(sandbox.weave_and_run("in", rules, "a.Main").stdout, "ok");

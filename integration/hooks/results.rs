@@ -78,11 +78,11 @@ fn a_suspend_function_s_result_is_replaced_at_its_real_end() {
 fn what_cannot_be_replaced_is_refused() {
     let sandbox = Sandbox::with_java(&[MAIN, HOOKS]);
     for (rule, message) in [
-        ("method = 'app.Main::phoneHome'; map-result = 'fix.H::seven()'", "it has no result to replace"),
+        ("method = 'app.Main::phoneHome'; map-result = 'fix.H::seven()'", "has no result to replace"),
         ("method = 'app.Main::name'; map-result = 'fix.H::seven()'", "returns int, where java.lang.String is needed"),
         ("method = 'app.Main::name'; map-result = 'fix.H::show'", "returns void, where java.lang.String is needed"),
         ("method = 'app.Main::size'; returns = 'text'", "is not a value of type long"),
-        ("method = 'app.Main::<init>'; returns = 0", "cannot replace a constructor"),
+        ("method = 'app.Main::<init>'; returns = 0", "cannot replace the code of a constructor"),
         ("method = 'app.Main::size'; returns = 1; [[rule]]; method = 'app.Main::size'; returns = 2", "conflicts"),
     ] {
         sandbox.weave("in", &rules(&[rule])).exits_with(1).stderr_has(message);
@@ -95,7 +95,7 @@ fn an_after_hook_that_returns_a_new_result_gets_a_warning() {
     let stderr = |hook| {
         sandbox.weave("in", &rules(&[&format!("method = 'app.Main::name'; after = '{hook}'")])).succeeds().stderr
     };
-    assert!(stderr("fix.H::loud(result)").contains("`map-result` makes it the new result"));
+    assert!(stderr("fix.H::loud(result)").contains("to replace the result, use `map-result`"));
     assert!(!stderr("fix.H::show(result)").contains("map-result"));
     assert!(!stderr("fix.H::loud(site)").contains("map-result"));
 }

@@ -13,7 +13,10 @@ fn only_files_that_classweave_wrote_are_deleted() {
     fs::create_dir_all(sandbox.path("in/logs/empty")).unwrap();
     sandbox.write("out/lib/Stray.class", "mine");
     sandbox.write("out/notes.txt", "mine");
-    sandbox.weave("in", LOG_ALL).succeeds().stderr_has("Stray.class: classweave did not write this");
+    sandbox
+        .weave("in", LOG_ALL)
+        .succeeds()
+        .stderr_has("Stray.class: this file is in the output directory, but classweave did not write it");
     assert!(sandbox.path("out/logs/empty").is_dir());
 
     fs::remove_dir_all(sandbox.path("in")).unwrap();
@@ -37,7 +40,7 @@ fn a_file_that_classweave_did_not_write_is_never_replaced() {
     let sandbox = Sandbox::new();
     sandbox.write("out/lib/Spare.class", "mine");
     let before = entries(sandbox.path("out"));
-    sandbox.weave(classes("hello"), LOG_ALL).exits_with(1).stderr_has("Spare.class: this is in the way");
+    sandbox.weave(classes("hello"), LOG_ALL).exits_with(1).stderr_has("Spare.class: the output needs this path");
     assert_same(&entries(sandbox.path("out")), &before);
 }
 
@@ -101,7 +104,7 @@ fn nothing_is_written_through_a_link() {
 
     fs::rename(sandbox.path("out/lib"), sandbox.path("elsewhere")).unwrap();
     std::os::unix::fs::symlink("../elsewhere", sandbox.path("out/lib")).unwrap();
-    sandbox.weave("in", LOG_ALL).exits_with(1).stderr_has("lib: this link leads out of the output");
+    sandbox.weave("in", LOG_ALL).exits_with(1).stderr_has("lib: this is a symbolic link");
     assert_same(&entries(sandbox.path("elsewhere")), &entries(sandbox.path("in/lib")));
 }
 
@@ -116,5 +119,8 @@ fn links_in_an_input_are_followed_and_a_loop_is_named() {
     sandbox.weave("in", LOG_ALL).succeeds().stderr_has("in/broken: it is left out");
     assert_probed(&sandbox.java("-cp out app.Main").succeeds(), "hello");
     symlink("..", sandbox.path("in/app/up")).unwrap();
-    sandbox.weave("in", LOG_ALL).exits_with(1).stderr_has("in/app/up: this link leads back");
+    sandbox
+        .weave("in", LOG_ALL)
+        .exits_with(1)
+        .stderr_has("in/app/up: this symbolic link points to a directory that contains it");
 }

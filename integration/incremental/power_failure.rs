@@ -69,8 +69,8 @@ fn a_list_that_is_short_and_whole_still_protects_other_files() {
     std::fs::create_dir(sandbox.path("nothing")).unwrap();
     sandbox.weave("nothing", NO_RULES).succeeds();
     sandbox.write("out/lib/Spare.class", "mine");
-    sandbox.weave(classes("hello"), LOG_ALL).exits_with(1).stderr_has("Spare.class: this is in the way");
+    sandbox.weave(classes("hello"), LOG_ALL).exits_with(1).stderr_has("Spare.class: the output needs this path");
     sandbox.write("out/ours.txt", "");
     sandbox.write("out/.classweave-files", "ours.txt");
-    sandbox.weave(classes("hello"), LOG_ALL).exits_with(1).stderr_has("Spare.class: this is in the way");
+    sandbox.weave(classes("hello"), LOG_ALL).exits_with(1).stderr_has("Spare.class: the output needs this path");
 }

@@ -42,5 +42,5 @@ fn a_name_that_an_edit_takes_away_is_missed() {
     let rules = "rule = [{ class = ['a.Library', 'a.Bystander'], access = 'final' }]";
     sandbox.weave("in", rules).succeeds();
     std::fs::remove_file(sandbox.path("in/a/Bystander.class")).unwrap();
-    sandbox.weave("in", rules).exits_with(1).stderr_has("`a.Bystander` in `class` names nothing");
+    sandbox.weave("in", rules).exits_with(1).stderr_has("`a.Bystander` in `class` was not found");
 }

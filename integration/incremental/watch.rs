@@ -81,7 +81,7 @@ fn watching_outlives_mishaps_and_keeps_the_last_good_output() {
     let keeps_output_despite = |mishap: &dyn Fn(), message: &str| {
         mishap();
         watch.says(message);
-        watch.says("left as it was");
+        watch.says("was not changed");
         let mut output = entries(sandbox.path("out"));
         output.retain(|name, _| !name.starts_with(".classweave-tmp/"));
         assert_same(&output, &entries(sandbox.path("clean")));
@@ -92,7 +92,7 @@ fn watching_outlives_mishaps_and_keeps_the_last_good_output() {
     write_jar(sandbox.path("lib.jar"), part("lib/Spare"));
     watch.catches_up(&sandbox, input);
 
-    keeps_output_despite(&|| drop(sandbox.write("build/in/lib/Greeter.class", [0xCA, 0xFE])), "half written");
+    keeps_output_despite(&|| drop(sandbox.write("build/in/lib/Greeter.class", [0xCA, 0xFE])), "still being written");
     sandbox.copy(classes("howdy").join("lib/Greeter.class"), "build/in/lib/Greeter.class");
     watch.catches_up(&sandbox, input);
 

@@ -42,7 +42,7 @@ fn each_good_build_restarts_the_command_and_a_bad_one_leaves_it_running() {
     let watch = Watch::start(sandbox.classweave("watch in -o out --restart --exec").arg(TREE));
     eventually(|| living(&sandbox) == [true; 3]);
     sandbox.rules("[[rule]]\nlgo = true");
-    watch.says("left as it was");
+    watch.says("was not changed");
     assert_eq!(living(&sandbox), [true; 3]);
     let draft = sandbox.write("draft", LOG_ALL);
     std::fs::rename(draft, sandbox.path("classweave.toml")).unwrap();

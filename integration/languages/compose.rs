@@ -56,7 +56,10 @@ fn selectors_and_hooks_go_by_the_declared_parameters_and_see_fixed_defaults() {
     }
     screen.refuses("method = 'ui.ScreenKt::Banner(.., int)', before = 'hook.H::nothing'", "match");
     screen.refuses("method = 'ui.ScreenKt::Counter', before = 'hook.H::one(arg2)'", "the last argument is `arg1`");
-    screen.refuses("method = 'ui.ScreenKt::Stamp', before = 'hook.H::one(arg1)'", "computes its default later");
+    screen.refuses(
+        "method = 'ui.ScreenKt::Stamp', before = 'hook.H::one(arg1)'",
+        "computes its default value after the hook runs",
+    );
 }
 
 #[test]
@@ -81,7 +84,7 @@ fn what_would_upset_the_composer_is_refused() {
             "call = 'ui.Card::Face'",
             "call = 'kotlin.jvm.functions.Function3::invoke'",
         ] {
-            screen.refuses(&format!("{target}, {action}"), "it is composable");
+            screen.refuses(&format!("{target}, {action}"), "is @Composable");
         }
     }
     let advised = "method = 'ui.ScreenKt::*', except = '**::*(.., androidx.compose.runtime.Composer, ..)'";
@@ -110,7 +113,7 @@ fn constant_leaves_compose_s_flags_alone_and_a_reference_is_composable() {
     let classes = Compiler::kotlin().options(&plugin).libraries(&screen.libraries).source("Card.kt", source).compile();
     let card = Program { classes, ..screen };
     let rule = |from| format!("method = 'ui.CardKt::Card', constant = {{ from = {from}, to = 24 }}");
-    card.refuses(&rule(16), "it does not hold 16");
-    card.refuses(&rule(18), "may be one of Compose's own flags");
+    card.refuses(&rule(16), "the value 16 does not occur in it");
+    card.refuses(&rule(18), "may be a flag that the Compose compiler generated");
     card.refuses("method = 'ui.CardKt$*::invoke', guard = true", "compos");
 }

@@ -70,7 +70,7 @@ fn a_dynamic_call_that_a_rule_would_change_is_refused() {
     for shop in shops() {
         for action in ["remove = true, returns = 0", "before = 'hook.H::nothing'"] {
             let rule = format!("call = 'java.lang.System::currentTimeMillis', {action}");
-            shop.refuses(&rule, "Groovy finds java.lang.System::currentTimeMillis() by name at line 26");
+            shop.refuses(&rule, "java.lang.System::currentTimeMillis() at line 26 is dynamic");
         }
     }
 }

@@ -24,6 +24,6 @@ fn the_class_files_of_java_26_are_known() {
         class[7] = major;
         sandbox.write("in/app/A.class", class);
         let said = sandbox.weave("in", "[[rule]]\nmethod = 'app.A::run'\ntime = true").succeeds().stderr;
-        assert_eq!(!said.contains("newer than classweave knows"), is_known, "{said}");
+        assert_eq!(!said.contains("newer than this classweave knows"), is_known, "{said}");
     }
 }

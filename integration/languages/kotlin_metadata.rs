@@ -45,7 +45,8 @@ fn kotlinc_and_reflection_see_what_is_renamed() {
     let library = Program { classes: renamed, ..library };
     let moved =
         library.weave(&["class = 'lib.**', rename = 'moved.lib'", "class = 'lib.GoneKt', remove = true"]).succeeds();
-    moved.stderr_has("lib.Port: functions that take this value class keep a hash of its old name");
+    moved
+        .stderr_has("lib.Port: the names of functions that take this value class still contain a hash of its old name");
     let expected = "\
 hello moved.lib.Client.New One Two
 late Newhello 1
@@ -62,7 +63,7 @@ fn an_opened_constructor_can_be_called_with_its_defaults_and_a_result_that_is_ne
     let source = "package lib; class Key private constructor(val size: Int = 1) { fun name() = \"key\" }";
     let library =
         Program::new(Compiler::kotlin().source("Key.kt", source).compile(), vec![kotlin_library("kotlin-stdlib")]);
-    library.refuses("method = 'lib.Key::name', returns = 'null'", "this java.lang.String is never null");
+    library.refuses("method = 'lib.Key::name', returns = 'null'", "declares this java.lang.String as non-null");
     library.weave(&["method = 'lib.Key::<init>(int)', access = 'public'"]).succeeds();
     let user = Compiler::kotlin().source("User.kt", "fun main() = print(lib.Key().size)");
     let user = user.libraries([library.sandbox.path("out")]).compile();

@@ -96,7 +96,11 @@ fn a_lambda_with_several_interfaces_must_keep_a_body_for_each_method() {
     for rule in ["method = 'a.Main.Marker::help', remove = true", "class = 'a.Main.Task', implements = 'a.Main.Rival'"]
     {
         let rules = format!("rule = [{{ name = 'mine', {rule} }}]");
-        sandbox.weave("in", &rules).exits_with(1).stderr_has("\"mine\"").stderr_has("its lambda could no longer run");
+        sandbox
+            .weave("in", &rules)
+            .exits_with(1)
+            .stderr_has("\"mine\"")
+            .stderr_has("a lambda in this method would no longer run");
     }
 }
 

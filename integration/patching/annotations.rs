@@ -61,8 +61,8 @@ fn each_is_checked_against_its_class() {
         (2, "@app.Level(1, 2)", "`value` is given twice"),
         (1, "@app.Levl(1)", "app.Levl is not among the inputs or on the class path"),
         (1, "@app.Main", "app.Main is not an annotation"),
-        (1, "@Override", "its retention is SOURCE"),
-        (1, "@app.Level(1)", "@app.Level cannot stand on a field: its @Target is {METHOD, TYPE}"),
+        (1, "@Override", "the annotation has SOURCE retention"),
+        (1, "@app.Level(1)", "@app.Level cannot be put on a field, because its @Target is {METHOD, TYPE}"),
         (1, "@app.Tag", "@app.Tag needs a value for `value`"),
         (1, "@app.Tag(valeu = 1)", "@app.Tag has no element `valeu`; did you mean `value`?"),
         (1, "@app.Tag(1)", "`1` is not a value of type java.lang.String"),
@@ -70,7 +70,7 @@ fn each_is_checked_against_its_class() {
         (1, "@app.Quiet(BLOKED)", "has no constant `BLOKED`; did you mean `BLOCKED`?"),
         (1, "@app.Every(types = app.Gone.class)", "app.Gone is not among the inputs"),
         (1, "@app.Tags(@app.Level(1))", "@app.Level is not a value of type app.Tag"),
-        (1, "@app.Quiet(NEW)', '@app.Quiet(BLOCKED)", "it is given @app.Quiet twice"),
+        (1, "@app.Quiet(NEW)', '@app.Quiet(BLOCKED)", "it would get @app.Quiet twice"),
     ] {
         let rule = format!("field = 'app.Main::field'; annotate = ['{annotation}']");
         sandbox.weave("in", &rules(&[&rule])).exits_with(status).stderr_has(message);

@@ -36,7 +36,7 @@ fn uses_finds_every_mention() {
     let slip = sandbox.weave(classes(), &rules(&["uses = 'java.util.Vectr'; forbid = true"])).exits_with(1);
     slip.stderr_has("did you mean `java.util.Vector`?");
     let member = sandbox.weave(classes(), &rules(&["uses = 'java.util.Vector::add'; forbid = true"])).exits_with(2);
-    member.stderr_has("a `uses` selector names no member");
+    member.stderr_has("a `uses` selector cannot name a member");
 }
 
 #[test]

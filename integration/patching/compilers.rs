@@ -65,12 +65,12 @@ fn what_would_be_lost_or_replaced_in_silence_is_refused() {
     let sandbox = java_sandbox();
     for (target, name, message) in [
         ("Color", "AsEnum", "fix.AsEnum is an enum, whose generated methods would replace"),
-        ("Size", "Circular", "making those reads its field COUNT"),
+        ("Size", "Circular", "creating them reads the patch's field COUNT"),
         ("Task", "AsRecord", "fix.AsRecord is a record"),
-        ("Box", "Wider", "this is only a bridge to lib.Library$Box::get(), which returns java.lang.String"),
+        ("Box", "Wider", "only a compiler-generated bridge to lib.Library$Box::get(), which returns java.lang.String"),
         ("Task", "Crossing", "the patch uses fix.Counted, which is another patch"),
-        ("Task", "Early", "it assigns a new field before `super(...)`"),
-        ("Task", "Twice", "so all must do the same"),
+        ("Task", "Early", "assigns a new field before `super(...)`"),
+        ("Task", "Twice", "must all run the same code"),
     ] {
         let rules = rules(&[&patch(&format!("Library.{target}"), name), &patch("Library.Color", "Counted")]);
         sandbox.weave("in", &rules).exits_with(1).stderr_has(message);
@@ -129,8 +129,10 @@ fn kotlin_s_objects_helpers_companions_and_ranges() {
     let ban = "call = 'java.lang.System::gc'; forbid = true";
     weave(&[&patch("Client", "ClientPatch"), ban]).exits_with(1).stderr_has("is forbidden");
     weave(&[&patch("User", "UserPatch")]).exits_with(1).stderr_has("fix.UserPatch is a data class");
-    weave(&[&patch("Factory", "FactoryPatch")]).exits_with(1).stderr_has("only calls that of lib.Factory$Companion");
-    weave(&[&patch("Client", "IdlePatch")]).succeeds().stderr_has("a companion's function replaces nothing");
+    weave(&[&patch("Factory", "FactoryPatch")])
+        .exits_with(1)
+        .stderr_has("only passes the call on to lib.Factory$Companion");
+    weave(&[&patch("Client", "IdlePatch")]).succeeds().stderr_has("companion object do not replace anything");
     let limit = "method = 'lib.LibraryKt::fits'; constant = { from = 30000, to = 5 }";
-    weave(&[limit]).exits_with(1).stderr_has("how kotlinc writes a range that ends at 30000");
+    weave(&[limit]).exits_with(1).stderr_has("how kotlinc compiles a range that ends at 30000");
 }

@@ -63,7 +63,7 @@ fn patching_again_changes_nothing_and_another_version_is_refused() {
     let weave = || again.weave(first.path("out"), &text("corners/classweave.toml")).arg("--classpath");
     weave().arg(first.path("patches")).succeeds();
     assert_eq!(again.report()["classes"]["changed"], 0);
-    weave().arg("patches").exits_with(1).stderr_has("it holds another version of fix.ClientPatch already");
+    weave().arg("patches").exits_with(1).stderr_has("was already patched with another version of fix.ClientPatch");
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn other_classes_follow_an_edit_of_the_patch() {
     sandbox.weave("in", &rules).succeeds();
     assert!(sandbox.path("out/lib/A$P$1.class").exists());
     sandbox.copy(edited.path("in/fix/P.class"), "in/fix/P.class");
-    sandbox.weave("in", &rules).exits_with(1).stderr_has("lib.B::run() would override it by chance");
+    sandbox.weave("in", &rules).exits_with(1).stderr_has("lib.B::run() would override it unintentionally");
     let marker = with_patch("package fix; public class P implements Cloneable { }");
     sandbox.copy(marker.path("in/fix/P.class"), "in/fix/P.class");
     let rules = rules.replace("java.lang.Runnable", "java.lang.Cloneable");

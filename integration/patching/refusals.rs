@@ -25,29 +25,30 @@ const REFUSED: &[(&str, &str, &str)] = &[
     (
         "{ native int sise(); }",
         "",
-        "sise(): it stands for nothing: lib.Client has no such method; did you mean `size`?",
+        "sise(): a native or abstract method in a patch must refer to a method of the target, but \
+             lib.Client has no such method; did you mean `size`?",
     ),
     ("{ native String original$send(String text); }", "", "the patch does not replace lib.Client::send(String)"),
-    ("{ native void original$close(); void close() {} }", "", "it stands for nothing: there is no lib.Client::close()"),
+    ("{ native void original$close(); void close() {} }", "", "but the target declares no lib.Client::close()"),
     ("{ native void original$poke(); void poke() {} }", "", "lib.Client::poke() has no code"),
     ("{ int timeuot; }", "", "lib.Client has no such field, and the patch never assigns it; did you mean `timeout`?"),
     ("{ final Object gone = null; }", "", "lib.Client has no such field, and the patch never assigns it"),
-    ("{ long timeout = 7; }", "", "in lib.Client this field is of type int"),
-    ("{ final int timeout = 0; }", "", "is a constant, whose value the compiler has copied"),
-    ("{ static int timeout; }", "", "it is static, and in lib.Client it is not"),
-    ("{ static int size() { return 1; } }", "", "it is static, and in lib.Client it is not"),
+    ("{ long timeout = 7; }", "", "lib.Client has a field of this name, but its type is int"),
+    ("{ final int timeout = 0; }", "", "it is a compile-time constant, so the compiler has copied"),
+    ("{ static int timeout; }", "", "it is static in the patch, but in lib.Client it is not"),
+    ("{ static int size() { return 1; } }", "", "it is static in the patch, but in lib.Client it is not"),
     (
         "{ String send(Object text) { return null; } }",
         "",
         "no such method to replace or override; it has `send(String):java.lang.String`",
     ),
     ("{ void reset() {} }", "", r#"write `adds = ["reset"]`"#),
-    ("{ }", "adds = 'reset'", "`reset` in `adds` names nothing in the patch"),
-    ("{ int size() { return 1; } }", "adds = 'size()'", "`size()` is in `adds`, but lib.Client has it already"),
+    ("{ }", "adds = 'reset'", "`reset` is listed in `adds`, but the patch has no such member"),
+    ("{ int size() { return 1; } }", "adds = 'size()'", "`size()` is listed in `adds`, but lib.Client has it already"),
     (
         "{ int size() { return 1; } }",
         "[[rule]]; class = 'lib.Client'; mixin = 'fix.Other'",
-        "patches this method of lib.Client too",
+        "also replaces this method of lib.Client",
     ),
     (
         "{ String send(String text) { return text + text.length(); } }",
@@ -57,11 +58,15 @@ const REFUSED: &[(&str, &str, &str)] = &[
     ("{ record Pair(int a) {} }", "", "it has a record, which needs Java 16"),
     ("extends Thread { }", "", "a patch may extend only its target's superclass, lib.Base"),
     ("extends lib.Client { }", "", "a patch may extend only its target's superclass, lib.Base"),
-    ("{ private void close() {} }", "", "lib.Client inherits lib.Base::close(), so it must be protected too"),
-    ("{ int extra; PATCH(int value) { extra = value; } }", "", "it cannot use its parameters"),
-    ("{ int extra; PATCH() { extra = 2; } PATCH(int other) { } }", "", "so all must do the same"),
-    ("{ int extra; PATCH() { } PATCH(int other) { this(); extra = 2; } }", "", "so all must do the same"),
-    ("{ int extra = 2; PATCH() { throw new AssertionError(); } }", "", "it never returns"),
+    (
+        "{ private void close() {} }",
+        "",
+        "inherits lib.Base::close(), so the patch's method that overrides it must be protected too",
+    ),
+    ("{ int extra; PATCH(int value) { extra = value; } }", "", "constructor cannot use its parameters"),
+    ("{ int extra; PATCH() { extra = 2; } PATCH(int other) { } }", "", "must all run the same code"),
+    ("{ int extra; PATCH() { } PATCH(int other) { this(); extra = 2; } }", "", "must all run the same code"),
+    ("{ int extra = 2; PATCH() { throw new AssertionError(); } }", "", "initialiser never returns"),
     // The rest are found by the link check.
     ("{ public void fixed() {} }", "", "lib.Client::fixed(): with the patch it fails verification"),
     (
@@ -72,7 +77,7 @@ const REFUSED: &[(&str, &str, &str)] = &[
     (
         "{ int size() { return Open.helper(); } }",
         "",
-        "the patch uses fix.Open::helper(), which is package-private, and out of the target's reach",
+        "the patch uses fix.Open::helper(), which is package-private, so the target class cannot access it",
     ),
     ("{ int timeout; int size() { return timeout++; } }", "", "the patch uses lib.Client::timeout, which is final"),
     (
@@ -86,7 +91,7 @@ const REFUSED: &[(&str, &str, &str)] = &[
         "it cannot be removed: lib.Client::size() uses it",
     ),
     ("implements Runnable { }", "", "lib.Client: it cannot implement java.lang.Runnable::run(): it has no such method"),
-    ("implements Open.Sized { public native int size(); }", "", "its own is not public"),
+    ("implements Open.Sized { public native int size(); }", "", "own method is not public"),
     (
         "implements Open.Titled { }",
         "",
@@ -95,19 +100,27 @@ const REFUSED: &[(&str, &str, &str)] = &[
     (
         "{ public void flush() {} }",
         "adds = 'flush'",
-        "the patch adds it, and lib.Sub::flush() would override it by chance",
+        "the patch adds this member, and lib.Sub::flush() would override it unintentionally",
     ),
-    ("{ public String name() { return null; } }", "adds = 'name'", "in lib.Sub it would displace lib.Named::name()"),
+    (
+        "{ public String name() { return null; } }",
+        "adds = 'name'",
+        "in lib.Sub it would be used instead of the inherited lib.Named::name()",
+    ),
 ];
 
 const WARNED: &[(&str, &str, &str)] = &[
-    ("{ private int sise() { return 1; } }", "", "it replaces nothing in lib.Client, and the patch never calls it"),
+    (
+        "{ private int sise() { return 1; } }",
+        "",
+        "this method replaces nothing in lib.Client, and the patch never calls it",
+    ),
     (
         "{ Object extra = new Object(); java.util.List<String> names = new java.util.ArrayList<>(); }",
         "",
-        "its initialiser is ignored",
+        "the value that the patch gives it is ignored",
     ),
-    ("{ int timeout; int twice = timeout * 2; }", "", "runs before the target has given it a value"),
+    ("{ int timeout; int twice = timeout * 2; }", "", "runs before the target has given the field its value"),
 ];
 
 /// With the library, which is compiled for Java 8, and the patches in `in`.
@@ -169,8 +182,8 @@ fn the_old_code_of_a_kotlin_function_may_live_on() {
     let weave =
         |input, rule| sandbox.weave(input, &rules(&[rule])).arg("--classpath").arg(class_path([&patches, &stdlib]));
     let inline = weave(kotlin_classes(), "class = 'app.Main'; mixin = 'fix.Inline'").succeeds();
-    inline.stderr_has("it replaces a Kotlin inline function");
+    inline.stderr_has("this method replaces a Kotlin inline function");
     let coroutines = kotlin_library("kotlinx-coroutines-core-jvm");
     let resumed = weave(coroutines, "class = 'kotlinx.coroutines.DelayKt'; mixin = 'fix.Resumed'").exits_with(1);
-    resumed.stderr_has("its old code would resume in the patch");
+    resumed.stderr_has("its original code would resume in the patch");
 }

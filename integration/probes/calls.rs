@@ -48,6 +48,6 @@ fn a_serialisable_method_reference_gets_no_probe() {
     let sandbox = Sandbox::with_java(&["package a; public class Main { static void work() {}
         public static void main(String[] x) { ((Runnable & java.io.Serializable) Main::work).run(); work(); } }"]);
     let output = sandbox.weave("in", "rule = [{ call = 'a.Main::work', log = true }]").succeeds();
-    output.stderr_has("it is serialisable, and its stored form would change");
+    output.stderr_has("the reference is serialisable, and its serialised form would change");
     assert_eq!(sandbox.java("-cp out a.Main").succeeds().stderr, "[main] --> a.Main::work\n");
 }

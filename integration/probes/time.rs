@@ -56,7 +56,7 @@ fn a_later_rule_adds_its_options_to_the_one_timer() {
     sandbox.classweave("run out -o again --strict").succeeds();
     assert_eq!(sandbox.read("again/app/Work.class"), sandbox.read("out/app/Work.class"));
     sandbox.rules(&rule("app.Work::leaf", "time = { trace = true }"));
-    sandbox.classweave("run out -o again").succeeds().stderr_has("has a timer there already");
+    sandbox.classweave("run out -o again").succeeds().stderr_has("is already timed here");
 }
 
 #[test]
@@ -76,7 +76,9 @@ fn endless_stacks_and_deep_recursion_fit_a_small_heap_and_say_what_was_dropped()
     assert_eq!(profile.methods.iter().map(|method| method.self_ns).sum::<u64>(), outermost);
 
     let report = sandbox.classweave("report profile.json --folded stacks.txt").succeeds();
-    report.stdout_has("short stacks were folded").stdout_has(&format!("{} calls lay too deep", 1_000_001 - 2048));
+    report
+        .stdout_has("short stacks were folded")
+        .stdout_has(&format!("{} calls were nested too deeply", 1_000_001 - 2048));
     let folded = sandbox.text("stacks.txt");
     let of_run = folded.lines().filter(|line| line.starts_with("app.Work::run"));
     let time: u64 = of_run.map(|line| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap()).sum();

@@ -44,7 +44,7 @@ fn a_class_that_native_code_or_kotlin_reflect_knows_by_name_stays() {
     let sandbox = Sandbox::new();
     sandbox.rules("rule = [{ class = 'net.jpountz.**', rename = 'shaded.**' }]");
     let refusal = sandbox.classweave("run -o all.jar").arg(maven_jar("org.lz4:lz4-java:1.8.0")).exits_with(1);
-    refusal.stderr_has("net.jpountz.").stderr_has("this native library knows the class by its old name");
+    refusal.stderr_has("net.jpountz.").stderr_has("this native library refers to the class by its old name");
     sandbox.rules("rule = [{ class = 'kotlin.**', rename = 'shaded.kotlin.**' }]");
     let kotlin = ["kotlin-stdlib", "kotlin-reflect"].map(kotlin_library);
     sandbox.classweave("check").args(kotlin).exits_with(1).stderr_has("kotlin-reflect finds Kotlin's own types");
@@ -65,7 +65,10 @@ fn settings_and_the_starts_of_names_follow_as_strings_do() {
     sandbox.jar("in.jar", "in", None);
     for (input, class_path) in [("in", "out"), ("in.jar", "out/in.jar")] {
         let printed = || sandbox.java("-cp").args([class_path, "app.Main"]).succeeds().stdout;
-        sandbox.weave(input, &shade("")).succeeds().stderr_has("it names the renamed class lib.codec.FastCodec");
+        sandbox
+            .weave(input, &shade(""))
+            .succeeds()
+            .stderr_has("this file mentions the renamed class lib.codec.FastCodec");
         assert_eq!(printed(), "lib.codec.FastCodec lib.codec.level lib/ codec: lib.codec.FastCodec");
         sandbox.weave(input, &shade("rename-strings = true")).succeeds();
         assert_eq!(

@@ -48,7 +48,13 @@ fn a_list_that_cannot_be_read_or_joined_is_named() {
         sandbox.write(format!("{name}/{GROOVY_MODULE}"), format!("moduleFactory=lib.{name}"));
     }
     let merge = sandbox.rules(NO_RULES).classweave("run one two -o all.jar").exits_with(1);
-    merge.stderr_has("ExtensionModule cannot be joined: the module that lib.one or lib.two makes");
+    merge.stderr_has(
+        "ExtensionModule cannot be merged: a Groovy extension module that is created by a factory \
+             (lib.one or lib.two)",
+    );
     sandbox.write("in/META-INF/org/apache/logging/log4j/core/config/plugins/Log4j2Plugins.dat", [0, 0, 0, 9, 0]);
-    sandbox.weave("in", &shade("")).exits_with(1).stderr_has("Log4j2Plugins.dat: it does not follow the format");
+    sandbox
+        .weave("in", &shade(""))
+        .exits_with(1)
+        .stderr_has("Log4j2Plugins.dat: this is not a valid Log4j plugin cache");
 }

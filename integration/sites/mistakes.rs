@@ -125,7 +125,7 @@ fn a_string_that_an_unknown_attribute_may_use_stays_with_a_warning() {
     sandbox.write("in/Odd.class", bytes);
 
     let output = sandbox.weave("in", "rule = [{ call = 'Odd::log', remove = true }]").succeeds();
-    output.stderr_has("some unused text stays in it, because the unknown attribute \"ZourceFile\" may refer to that");
+    output.stderr_has("stay in the class file, because the unknown attribute \"ZourceFile\" may refer to them");
     let files = entries(sandbox.path("out"));
     assert_eq!([super::holding(&files, "held").len(), super::holding(&files, "gone").len()], [1, 0]);
 }

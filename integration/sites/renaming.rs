@@ -44,7 +44,10 @@ fn strings_change_only_when_asked_and_other_classes_keep_their_serial_ids() {
         (Sandbox::new(), java(&[("Main.java", source), ("lib/Old.java", "package lib; public class Old {}")]));
     let before = sandbox.java("-cp").arg(&classes).arg("Main").succeeds().stdout;
     let rule = "[[rule]]\nclass = 'lib.Old'\nrename = 'lib.New'\n";
-    sandbox.weave(&classes, rule).succeeds().stderr_has("the string \"lib.Old\" spells the name of a renamed class");
+    sandbox
+        .weave(&classes, rule)
+        .succeeds()
+        .stderr_has("the string \"lib.Old\" looks like the name of a renamed class");
     sandbox.weave(&classes, &format!("{rule}rename-strings = false")).arg("--strict").succeeds();
     assert_eq!(sandbox.java("-cp out Main").succeeds().stdout, before);
     let after = sandbox.weave_and_run(&classes, &format!("{rule}rename-strings = true"), "Main").stdout;

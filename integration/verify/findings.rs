@@ -74,8 +74,8 @@ fn a_finding_names_its_place_and_both_types() {
 #[test]
 fn checks_that_a_missing_class_prevents_are_counted() {
     let sandbox = till_with(NUMBER_BASKET);
-    let counted =
-        "1 check could not be made because of 1 missing class; see --classpath and --jdk\n  shop.Basket (1)\n";
+    let counted = "1 check could not be made because of 1 missing class; use --classpath or --jdk to say \
+             where to look\n  shop.Basket (1)\n";
     sandbox.classweave("verify till.jar").succeeds().stderr_has(&format!("warning: {counted}"));
     sandbox.classweave("verify till.jar --strict").exits_with(1).stderr_has(&format!("error: {counted}"));
     let complete = sandbox.classweave("verify till.jar --strict --classpath basket").succeeds();
@@ -110,5 +110,5 @@ fn a_damaged_file_is_a_finding_and_the_others_are_still_verified() {
 #[test]
 fn a_version_from_the_future_is_checked_with_a_warning() {
     let sandbox = till_with("class shop.Basket {\nversion 200\n}");
-    sandbox.classweave("verify basket").succeeds().stderr_has("warning: 1 class of a newer version than ");
+    sandbox.classweave("verify basket").succeeds().stderr_has("warning: 1 class had a class file version newer than ");
 }

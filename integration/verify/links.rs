@@ -31,5 +31,5 @@ fn each_finding_is_a_linkage_error_on_the_jvm() {
 #[test]
 fn a_use_of_the_class_path_only_warns_since_another_version_may_be_there_later() {
     let sandbox = with_changed("public class Used {}", "library");
-    sandbox.classweave("verify in --classpath library").succeeds().stderr_has("would not link");
+    sandbox.classweave("verify in --classpath library").succeeds().stderr_has("would fail to link");
 }

@@ -25,7 +25,7 @@ impl Keys for ImplementsKeys {
 
     fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
         if self.implements.0.is_empty() {
-            return Err(Mistake::new("implements", "this list is empty"));
+            return Err(Mistake::new("implements", "this list is empty; give at least one interface"));
         }
         Ok(Some(Box::new(Implements { interfaces: self.implements.0, arguments: Vec::new() })))
     }

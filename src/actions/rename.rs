@@ -15,7 +15,8 @@ pub struct RenameKeys {
     /// The class's new name, such as "app.New", or the package that classes move to, such as "shaded.guava.**".
     #[schemars(with = "String")]
     rename: NewName,
-    /// Whether string constants that spell a renamed class's name change too. By default they stay, with a warning.
+    /// Whether to also update string constants that contain a renamed class's name. By default such strings are left
+    /// unchanged, with a warning.
     rename_strings: Option<bool>,
 }
 
@@ -46,12 +47,16 @@ impl Keys for RenameKeys {
     fn check(&self, query: &Query) -> Result<(), Mistake> {
         let mut selectors = query.targets.iter().map(|(_, selector)| selector);
         let problem = if !selectors.clone().chain(&query.except).all(|it| it.is_by_name() && !it.has_member()) {
-            "`rename` goes by names alone: its `class` and `except` can have no annotation, modifier, `+` or member"
+            "`rename` selects classes by name only, so its `class` and `except` cannot have an annotation, a modifier, \
+             `+` or a member"
                 .into()
         } else if self.rename.is_package || query.only_class().is_some() || selectors.all(Selector::is_whole_packages) {
             return self.rename.name.check_definable().map_err(|reason| Mistake::new("rename", reason));
         } else {
-            format!("several classes cannot share one name; to move them to a package, write `{}.**`", self.rename.name)
+            format!(
+                "several classes cannot be renamed to one name; to move them to a package, write `{}.**`",
+                self.rename.name
+            )
         };
         Err(Mistake::new("rename", problem))
     }
@@ -92,8 +97,13 @@ impl Rename {
                 plan.pass_over(Severity::LeftOut, plan.describe_class(), "it has its new name already");
                 Ok(())
             }
-            (None, Some(_)) => Err(Error::refused("an earlier input has a class of this name, which the rule leaves")),
-            (None, None) => Err(Error::refused("a nested class can move only with its outer class")),
+            (None, Some(_)) => Err(Error::refused(
+                "this class cannot be renamed, because an earlier input has a class of the same name that the rule \
+                 does not rename",
+            )),
+            (None, None) => Err(Error::refused(
+                "a nested class can be moved only together with its outer class; select the outer class",
+            )),
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::weave::{Action, ClassPlan, Selection};
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub struct StripDebugKeys {
-    /// Drop line numbers and local variable tables, and from a whole class the source file's name.
+    /// Remove line numbers and local variable tables. For a whole class, also remove the name of its source file.
     strip_debug: bool,
 }
 

@@ -27,7 +27,7 @@ const MARK: &str = "classweave:subclass";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SubclassKeys {
-    /// The name of a subclass to generate, which forwards to the class and which other rules can select.
+    /// The name of a subclass to generate. Its methods only call `super`, and other rules can select them.
     subclass: ClassName,
 }
 
@@ -37,7 +37,9 @@ impl Keys for SubclassKeys {
 
     fn check(&self, query: &Query) -> Result<(), Mistake> {
         self.subclass.check_definable().map_err(|reason| Mistake::new("subclass", reason))?;
-        let several = || Mistake::new("subclass", "a subclass has one superclass, so `class` must name exactly one");
+        let several = || {
+            Mistake::new("subclass", "a generated subclass has one superclass, so `class` must name exactly one class")
+        };
         query.only_class().map(drop).ok_or_else(several)
     }
 
@@ -77,7 +79,7 @@ impl Action for Subclass {
         let mut subclass = NewSubclass { program, name: &name.0, edit, seen: HashSet::default() };
         subclass.add_constructors(&header, base)?;
         if subclass.edit.methods.is_empty() {
-            return refuse("it has no constructor that a subclass there can call");
+            return refuse("it has no constructor that a subclass in that package can call");
         }
         subclass.add_methods(base)?;
         subclass.edit.attributes.set(&mut subclass.edit.pool, MARK, Vec::new());

@@ -19,5 +19,7 @@ impl Budget {
 
 #[cold]
 pub(super) fn too_complex() -> Error {
-    Error::limit("the method has too many paths, handlers and locals to analyse")
+    Error::limit(
+        "the method is too complex to analyse: it has too many branches, exception handlers and local variables",
+    )
 }

@@ -78,7 +78,10 @@ fn merge(known: &mut State, other: &State, types: &Types) -> Result<()> {
     for (known, &other) in known.stack.iter_mut().zip(&other.stack) {
         *known = join_plainly(*known, other).filter(|&joined| joined != Type::TOP).ok_or_else(|| {
             let [first, second] = [*known, other].map(|entry| types.describe(entry));
-            Error::refused(format!("{first} meets {second} on the stack, so the frames must be computed"))
+            Error::refused(format!(
+                "two branches leave {first} and {second} in the same stack slot, so the stack map frames must be \
+                 computed"
+            ))
         })?;
     }
     Ok(())

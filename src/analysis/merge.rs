@@ -130,6 +130,9 @@ impl<P> Judge for Chooser<'_, '_, P> {
 fn missing_class(types: &Types, classes: [Type; 2], missing: Type) -> Error {
     let ([a, b], name) = (classes.map(|class| types.describe(class)), types.describe(missing));
     let remedy = if name.starts_with("java.") { "name a JDK with --jdk" } else { "add it to --classpath" };
-    let message = format!("{a} meets {b}, and their common superclass depends on {name}, which is missing: {remedy}");
+    let message = format!(
+        "two branches join with the types {a} and {b}, and their common superclass depends on {name}, which is \
+         missing: {remedy}"
+    );
     Error::new(ErrorKind::MissingClass, message)
 }

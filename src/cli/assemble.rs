@@ -14,19 +14,19 @@ use crate::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Text as `dump` prints it, with any number of classes; `-` is standard input
+    /// Text files in the format of `classweave dump`, each with any number of classes; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
-    /// The directory that the class files go into, each under its package
+    /// The directory to write the class files to, in a subdirectory for each package
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
 
-    /// Compute every method's frames, in place of those that the text states
+    /// Compute every method's stack map frames, ignoring the `frame` lines in the text
     #[arg(long)]
     recompute_frames: bool,
 
-    /// Write the classes even if the JVM would refuse them
+    /// Skip verification, and write the classes even if the JVM would reject them
     #[arg(long)]
     no_verify: bool,
 
@@ -37,7 +37,11 @@ pub struct Args {
 pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let directory = args.output.display();
     if matches!(FileKind::of(args.output.as_os_str().as_encoded_bytes()), FileKind::Archive | FileKind::Class) {
-        return Err(Error::usage("`assemble` writes a directory of class files").in_file(directory));
+        return Err(Error::usage(
+            "`assemble` writes a directory of class files, so -o must name a directory; to put the classes into a jar, \
+             pass that directory to `classweave run --overlay`",
+        )
+        .in_file(directory));
     }
     let texts: Vec<_> = args.files.iter().map(|path| read(path)).collect::<Result<_>>()?;
     let files = Vec::from_iter(texts.iter().map(|(name, text)| SourceFile { name, text }));
@@ -45,7 +49,7 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let completion = Completion { recomputes_frames: args.recompute_frames, verifies: !args.no_verify };
     let classes = Assembler { class_path, completion }.assemble(&files)?;
     if classes.is_empty() {
-        return Err(Error::malformed("the text holds no class").in_file(files[0].name));
+        return Err(Error::malformed("the text contains no class").in_file(files[0].name));
     }
     let on_wait = || console.status(format_args!("Waiting for another run that writes {directory}"));
     let output = Output::directory(&args.output, &on_wait)?;

@@ -10,11 +10,11 @@ use crate::Result;
 
 #[derive(clap::Args)]
 #[command(
-    mut_arg("output", |arg| arg.help("Also check that the inputs fit into this archive or directory")),
-    mut_arg("cache_dir", |arg| arg.help("Where results are kept for the next check [default: nowhere]"))
+    mut_arg("output", |arg| arg.help("Also check that the result could be written to this archive or directory")),
+    mut_arg("cache_dir", |arg| arg.help("Cache results here, to make the next check faster [default: no cache]"))
 )]
 pub struct Args {
-    /// Judge each input where it lies, even if the rule file names an output
+    /// Ignore the rule file's `output`, and check each input without asking whether they fit into one output
     #[arg(long, conflicts_with = "output")]
     no_output: bool,
 

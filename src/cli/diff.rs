@@ -17,7 +17,7 @@ pub struct Args {
     /// An archive, a class file or a directory
     before: PathBuf,
 
-    /// What to compare it with, which need not be of the same kind
+    /// The archive, class file or directory to compare it with; the two may be of different kinds
     after: PathBuf,
 
     /// Compare only these classes or members, such as 'app.Repo' or 'app.**::save*'

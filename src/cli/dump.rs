@@ -20,10 +20,10 @@ pub struct Args {
     /// An archive, a class file or a directory
     input: PathBuf,
 
-    /// List only these classes or members, such as 'app.Repo' or 'app.**::save*'
+    /// Print only these classes or members, such as 'app.Repo' or 'app.**::save*'
     selector: Option<Selector>,
 
-    /// List the constant pool and every choice of encoding too, so that `assemble` gives the same bytes
+    /// Also print the constant pool and encoding details, so that `assemble` reproduces the same bytes
     #[arg(long)]
     exact: bool,
 
@@ -59,7 +59,8 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
         }
     }
     if is_first && status == Status::Done {
-        let message = selector.map_or("it holds no class".into(), |selector| format!("nothing matches `{selector}`"));
+        let message =
+            selector.map_or("it contains no classes".into(), |selector| format!("nothing matches `{selector}`"));
         return Err(Error::new(ErrorKind::MissingClass, message).in_file(args.input.display()));
     }
     Ok(status)

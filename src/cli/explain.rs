@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "SELECTOR")]
     why: Option<Selector>,
 
-    /// Show how the rules would change each class, as `diff` does
+    /// Show how the rules would change each class, in the format of `classweave diff`
     #[arg(long, conflicts_with_all = ["why", "json"])]
     diff: bool,
 

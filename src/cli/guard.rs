@@ -66,7 +66,7 @@ pub struct Args {
 
 /// Any other variable could be one that unrelated processes have.
 fn parse_mark(text: &str) -> Result<String, &'static str> {
-    if text.starts_with(MARK) { Ok(text.to_owned()) } else { Err("only classweave itself starts a guard") }
+    if text.starts_with(MARK) { Ok(text.to_owned()) } else { Err("this command is for classweave's own use") }
 }
 
 /// Each line of standard input is the id of the command's first process, or is empty once that has ended.

@@ -28,7 +28,9 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let text = rules::starter(&args.inputs, &Vec::from_iter(names.into_iter().flatten()));
     File::create_new(FILE_NAME).and_then(|mut file| file.write_all(text.as_bytes())).map_err(|cause| {
         match cause.kind() {
-            ErrorKind::AlreadyExists => Error::refused(format!("{FILE_NAME} exists already, and is left as it is")),
+            ErrorKind::AlreadyExists => Error::refused(format!(
+                "{FILE_NAME} already exists and was not changed; edit it, or delete it to start again"
+            )),
             _ => Error::io(FILE_NAME, cause),
         }
     })?;

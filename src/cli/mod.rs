@@ -12,6 +12,7 @@ mod escape;
 mod exec;
 mod explain;
 mod guard;
+mod help;
 mod init;
 mod options;
 mod parts;
@@ -36,9 +37,10 @@ use console::{Console, Verbosity};
 
 const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("CLASSWEAVE_SOURCES"));
 
-/// Build-time instrumentation for JVM bytecode, driven by a few lines of TOML.
+/// Instrument JVM bytecode at build time with a few lines of TOML
 #[derive(Parser)]
 #[command(name = "classweave", version, long_version = BUILD)]
+#[command(long_about = help::MAIN, after_help = help::MAIN_EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -51,42 +53,57 @@ struct Cli {
     #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "General")]
     quiet: bool,
 
-    /// Print more, such as every skipped member
+    /// Print more detail, such as every class or member that was skipped
     #[arg(short, long, global = true, help_heading = "General")]
     verbose: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// List what each rule matches and skips, and write nothing
+    /// Show what each rule matches and skips, without writing anything
+    #[command(long_about = help::EXPLAIN, after_help = help::EXPLAIN_EXAMPLES)]
     Explain(explain::Args),
-    /// Instrument jars, classes and directories
+    /// Apply the rules to jars, class files and directories, and write the result
+    #[command(long_about = help::RUN, after_help = help::RUN_EXAMPLES)]
     Run(run::Args),
-    /// Instrument what a java command would load, and start it
+    /// Run a Java program with the rules applied, without rebuilding it
+    #[command(long_about = help::EXEC, after_help = help::EXEC_EXAMPLES)]
     Exec(exec::Args),
-    /// Make all of a run's checks, and write nothing
+    /// Check that a run would succeed, without writing its output
+    #[command(long_about = help::CHECK, after_help = help::CHECK_EXAMPLES)]
     Check(check::Args),
-    /// Run, and run again whenever an input, the class path or a rule file changes
+    /// Apply the rules again whenever an input, the class path or a rule file changes
+    #[command(long_about = help::WATCH, after_help = help::WATCH_EXAMPLES)]
     Watch(watch::Args),
-    /// Check structure and types as the JVM would, with no JVM
+    /// Check that class files are valid, without starting a JVM
+    #[command(long_about = help::VERIFY, after_help = help::VERIFY_EXAMPLES)]
     Verify(verify::Args),
-    /// List classes as text
+    /// Print the bytecode of classes as text
+    #[command(long_about = help::DUMP, after_help = help::DUMP_EXAMPLES)]
     Dump(dump::Args),
-    /// Turn that text into class files
+    /// Turn the text that `dump` prints into class files
+    #[command(long_about = help::ASSEMBLE, after_help = help::ASSEMBLE_EXAMPLES)]
     Assemble(assemble::Args),
-    /// Show how two classes, archives or directories differ
+    /// Show how two class files, archives or directories differ
+    #[command(long_about = help::DIFF, after_help = help::DIFF_EXAMPLES)]
     Diff(diff::Args),
     /// Show a timing profile as a table, a flame graph or folded stacks
+    #[command(long_about = help::REPORT, after_help = help::REPORT_EXAMPLES)]
     Report(report::Args),
-    /// Write a classweave.toml to start from
+    /// Create a classweave.toml with example rules
+    #[command(long_about = help::INIT, after_help = help::INIT_EXAMPLES)]
     Init(init::Args),
-    /// Print the JSON Schema of a rule file, for editors
+    /// Print the JSON Schema of rule files, for completion and checking in editors
+    #[command(long_about = help::SCHEMA, after_help = help::SCHEMA_EXAMPLES)]
     Schema,
-    /// Print a completion script for a shell
+    /// Print a tab completion script for a shell
+    #[command(long_about = help::COMPLETIONS, after_help = help::COMPLETIONS_EXAMPLES)]
     Completions(completions::Args),
-    /// Write the jar that woven code calls, to compile against or to ship yourself
+    /// Write the jar of the small runtime library that instrumented code calls
+    #[command(long_about = help::RUNTIME, after_help = help::RUNTIME_EXAMPLES)]
     Runtime(runtime::Args),
-    /// List the rule files that are read and the actions in force, for build tools
+    /// List the rule files that are read and the actions that they use, for build tools
+    #[command(long_about = help::DESCRIBE, after_help = help::DESCRIBE_EXAMPLES)]
     Describe(options::RuleArgs),
     #[command(hide = true)]
     Guard(guard::Args),
@@ -161,4 +178,34 @@ fn use_threads(jobs: Option<NonZeroUsize>) -> Result<()> {
     let Some(jobs) = jobs else { return Ok(()) };
     let pool = crate::pipeline::thread_pool(Some(jobs));
     pool.build_global().map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start {jobs} threads: {cause}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    /// The words of a shell command, up to any redirection.
+    fn words(line: &str) -> Vec<&str> {
+        let command = line.split(" > ").next().unwrap();
+        let mut words = Vec::new();
+        for (position, part) in command.split('\'').enumerate() {
+            if position % 2 == 1 { words.push(part) } else { words.extend(part.split_whitespace()) }
+        }
+        words
+    }
+
+    #[test]
+    fn each_command_s_help_has_examples_that_parse() {
+        let cli = Cli::command();
+        for command in cli.get_subcommands().filter(|command| !command.is_hide_set()).chain([&cli]) {
+            let (name, help) = (command.get_name(), command.get_after_help().unwrap().to_string());
+            let examples = Vec::from_iter(help.lines().filter(|line| line.starts_with("    classweave ")).map(words));
+            assert!(examples.iter().any(|example| example[..2].contains(&name)), "{name} has no example");
+            for example in examples {
+                assert!(Cli::try_parse_from(&example).is_ok(), "{example:?}");
+            }
+        }
+    }
 }

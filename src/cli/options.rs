@@ -17,7 +17,7 @@ use crate::{Error, Result};
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleArgs {
-    /// A rule file; may be repeated [default: classweave.toml, unless --time or --log is given]
+    /// Read rules from this file; may be repeated [default: classweave.toml, unless --time or --log is given]
     #[arg(short, long = "rules", value_name = "FILE")]
     rules: Vec<PathBuf>,
 
@@ -29,11 +29,11 @@ pub struct RuleArgs {
     #[arg(long, value_name = "SELECTOR", value_parser = method_selector, conflicts_with = "production")]
     log: Vec<String>,
 
-    /// Apply the rules whose `variants` list this name; may be repeated
+    /// Also apply the rules that have this name in their `variants`, such as debug; may be repeated
     #[arg(long = "variant", value_name = "NAME")]
     pub variants: Vec<String>,
 
-    /// Leave out `log` and `time`, except in rules that say `production = true`
+    /// Turn off `log` and `time`, except in rules that say `production = true`
     #[arg(long)]
     pub production: bool,
 }
@@ -110,15 +110,15 @@ pub fn check_variants(rules: &[Rule], chosen: &[String], declared: &[String]) ->
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Other classes")]
 pub(super) struct ClassPathArgs {
-    /// Classes to consult and not to change, written as for `java -cp`; may be repeated
+    /// The inputs' dependencies, written as for `java -cp`; they are read but not changed; may be repeated
     #[arg(long, value_name = "PATHS", visible_alias = "class-path")]
     pub classpath: Vec<OsString>,
 
-    /// The JDK that holds the platform classes [default: JAVA_HOME, then the `java` on PATH]
+    /// The JDK to read the Java standard library from [default: JAVA_HOME, then the `java` on PATH]
     #[arg(long, value_name = "HOME")]
     pub jdk: Option<PathBuf>,
 
-    /// Platform classes to use instead of a JDK's, such as android.jar
+    /// Read the standard library from these files instead of a JDK, such as android.jar
     #[arg(long, value_name = "PATHS", conflicts_with = "jdk")]
     pub boot_classpath: Vec<OsString>,
 }

@@ -22,31 +22,31 @@ pub struct Counts {
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "For build tools")]
 pub struct PartArgs {
-    /// The inputs are a part of the program: write the rules' match counts here, and do not judge them
+    /// The inputs are only a part of the program: write each rule's match count here instead of checking it
     #[arg(long, value_name = "COUNTS")]
     pub partial: Option<PathBuf>,
 
-    /// Add the counts of a partial run before judging them; may be repeated
+    /// Add the match counts that a --partial run wrote before checking this run's counts; may be repeated
     #[arg(long, value_name = "COUNTS")]
     count_with: Vec<PathBuf>,
 
-    /// Add an input whose result goes to this path in the output directory, and is named so for `from`; may be repeated
+    /// Add INPUT, and write its result to PATH in the output directory; `from` matches PATH's name; may be repeated
     #[arg(long = "place", value_name = "PATH=INPUT", value_parser = parse_placed)]
     placed: Vec<(String, PathBuf)>,
 
-    /// Other modules use the same rules: judge only the names whose package is in the inputs or on the class path
+    /// Other modules share the rules: report a missing name only if its package is in the inputs or on the class path
     #[arg(long)]
     pub shared_rules: bool,
 
-    /// A variant that the project declares, to check the rules' `variants` against; may be repeated
+    /// A variant that the project declares, used to find typos in the rules' `variants`; may be repeated
     #[arg(long = "declared-variant", value_name = "NAME")]
     pub declared_variants: Vec<String>,
 
-    /// Apply only `access`, and do not judge match counts, as suits a compile class path
+    /// Apply only `access` rules and do not check match counts, to prepare a compile class path
     #[arg(long, conflicts_with_all = ["partial", "count_with"])]
     pub access_only: bool,
 
-    /// Write only what a dexer takes into an archive: no resources, versioned classes or module-info
+    /// Write only the classes that Android's dexer reads to an archive: no resources, versioned classes or module-info
     #[arg(long)]
     pub classes_only: bool,
 }
@@ -84,7 +84,8 @@ impl PartArgs {
             let is_of_these_rules =
                 |counts: &Counts| counts.rules.iter().map(|(name, _)| name).eq(rules.iter().map(|rule| &rule.name));
             let counts = serde_json::from_slice(&text).ok().filter(is_of_these_rules).ok_or_else(|| {
-                Error::usage("--partial did not write this under the same rules").in_file(path.display())
+                Error::usage("this is not a counts file that --partial wrote with the same rules")
+                    .in_file(path.display())
             })?;
             sums.iter_mut().zip(counts.rules).for_each(|(sum, (_, count))| *sum = sum.saturating_add(count));
             inputs.extend(counts.inputs);
@@ -94,7 +95,8 @@ impl PartArgs {
 }
 
 fn parse_placed(text: &str) -> Result<(String, PathBuf), &'static str> {
-    let (place, input) = text.split_once('=').ok_or("it needs a `=` between the path and the input")?;
+    let (place, input) =
+        text.split_once('=').ok_or("expected PATH=INPUT, with a `=` between the path and the input")?;
     if !is_enclosed(place) || place.ends_with('/') {
         return Err("the path must be relative, and stay within the output");
     }

@@ -26,7 +26,10 @@ impl Precious {
         let is_within = self.trees().any(|tree| resolved.starts_with(tree));
         let is_named = self.trees().chain(&self.rule_files).any(|named| *named == resolved);
         if is_named || is_within && !is_replaceable(&resolved) {
-            return Err(wrong(path, "the report would overwrite an input, a rule file or the output"));
+            return Err(wrong(
+                path,
+                "the report would overwrite an input, a rule file or the output; choose another path for it",
+            ));
         }
         Ok(())
     }
@@ -35,7 +38,11 @@ impl Precious {
     pub fn check_cache(&self, path: &Path) -> Result<()> {
         let resolved = resolve(path)?;
         if self.trees().any(|tree| *tree == resolved) {
-            return Err(wrong(path, "the cache needs a directory of its own, and this is an input or the output"));
+            return Err(wrong(
+                path,
+                "the cache needs a directory of its own, but this is an input or the output; choose another with \
+                 --cache-dir",
+            ));
         }
         Ok(())
     }

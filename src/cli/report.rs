@@ -13,15 +13,15 @@ const MAX_FOLDED_MIB: usize = 128;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files written by -Dclassweave.profile=FILE, or folders of them; several are added up
+    /// Profiles written by -Dclassweave.profile=FILE, or directories of them; several are added together
     #[arg(required = true, value_name = "PROFILE")]
     profiles: Vec<PathBuf>,
 
-    /// Show only what happened after this earlier profile of the same run, or this folder of them
+    /// Subtract this earlier profile of the same run (or directory of profiles), to show only what happened since
     #[arg(long, value_name = "OLD")]
     since: Option<PathBuf>,
 
-    /// Write a self-contained page with a flame graph and a table
+    /// Write a self-contained HTML page with a flame graph and a table
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
 
-    /// List the first N methods, or all for 0
+    /// List only the first N methods; 0 lists all
     #[arg(long, value_name = "N", default_value_t = 30)]
     top: usize,
 }
@@ -71,7 +71,8 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
         write(path, text)?;
         if left_out > 0 {
             console.warning(format_args!(
-                "{left_out} short stacks were folded into their callers, to keep {} within {MAX_FOLDED_MIB} MiB",
+                "{left_out} stacks that took little time were merged into their callers, to keep {} within \
+                 {MAX_FOLDED_MIB} MiB",
                 path.display()
             ));
         }
@@ -90,7 +91,7 @@ fn profiles_at(path: &Path) -> Result<Vec<PathBuf>> {
     files.retain(|file| has_extension(file.as_os_str().as_encoded_bytes(), "json"));
     files.sort();
     if files.is_empty() {
-        return Err(Error::new(ErrorKind::Io, "the folder holds no .json file").in_file(path.display()));
+        return Err(Error::new(ErrorKind::Io, "the folder contains no .json file").in_file(path.display()));
     }
     Ok(files)
 }
@@ -98,7 +99,8 @@ fn profiles_at(path: &Path) -> Result<Vec<PathBuf>> {
 fn refuse_overwriting<'a>(profile: &Path, mut outputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
     let Ok(real) = profile.canonicalize() else { return Ok(()) };
     if outputs.any(|output| output.canonicalize().is_ok_and(|output| output == real)) {
-        return Err(Error::usage("an output would overwrite this profile").in_file(profile.display()));
+        return Err(Error::usage("--html or --folded would overwrite this profile; choose another file name")
+            .in_file(profile.display()));
     }
     Ok(())
 }

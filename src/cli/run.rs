@@ -34,31 +34,31 @@ pub struct Args {
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
 
-    /// An archive, into which the inputs are merged, or a directory, in which they are mirrored
+    /// An archive to merge all inputs into, or a directory that gets an instrumented copy of each input
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
 
-    /// Classes and resources that replace those of the inputs or are added to them: a directory, an archive or a file
+    /// Replace or add classes and resources from this directory, archive or file, before the rules are applied
     #[arg(long = "overlay", value_name = "PATH")]
     overlays: Vec<PathBuf>,
 
-    /// Which stack map frames are computed from scratch [default: patch]
+    /// Which stack map frames (the type information that the JVM verifies) to recompute [default: patch]
     #[arg(long, value_name = "MODE")]
     frames: Option<FrameChoice>,
 
-    /// Verify each changed class before anything is written
+    /// Check that each changed class is valid bytecode before anything is written
     #[arg(long)]
     pub verify: bool,
 
-    /// 0 (stored) to 9, for changed entries [default: a fast level, and what was stored stays stored]
+    /// Zip level for changed entries, from 0 (none) to 9 [default: a fast level; uncompressed entries stay so]
     #[arg(long, value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(0..=9))]
     compression: Option<u8>,
 
-    /// Where the probes' runtime goes [default: embedded, but a jar beside several archives]
+    /// Where to put the runtime library that instrumented code calls [default: embed, or jar for several archives]
     #[arg(long, value_name = "PLACE")]
     runtime: Option<RuntimeChoice>,
 
-    /// Where results are kept for the next run [default: .classweave]
+    /// Cache results in this directory, to make the next run faster [default: .classweave]
     #[arg(long, value_name = "DIR")]
     pub cache_dir: Option<PathBuf>,
 
@@ -66,11 +66,11 @@ pub struct Args {
     #[arg(long, conflicts_with = "cache_dir")]
     no_cache: bool,
 
-    /// Write counts, skipped members and warnings as JSON
+    /// Write a JSON report with match counts, skipped members, warnings and errors
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
 
-    /// Fail, and write nothing, if there is a warning
+    /// Treat warnings as errors, and write no output if there are any
     #[arg(long)]
     pub strict: bool,
 
@@ -154,7 +154,8 @@ impl Settings {
         }
         let has_other_work = weave_options.frames == FrameChoice::All || !args.overlays.is_empty();
         if !has_other_work && let Some(file) = empty_files.first() {
-            let cause = "it is empty, as a failed save leaves a file; if no rules are meant, write `rule = []` in it";
+            let cause = "this rule file is empty, perhaps because saving it failed; if you mean to have no rules, \
+                write `rule = []` in it";
             return Err(Error::refused(cause).in_file(file));
         }
         let output = args.output.or(table.output);
@@ -261,7 +262,7 @@ impl Settings {
 
     fn summary(&self, report: &Report, elapsed: Duration) -> String {
         let state = match self.written_output().map(Path::display) {
-            Some(output) if !report.succeeded => return format!("{output} is left as it was"),
+            Some(output) if !report.succeeded => return format!("{output} was not changed"),
             Some(output) if report.files_changed == 0 => format!("{output} is up to date: changed"),
             Some(output) => format!("Wrote {output}: changed"),
             None if self.purpose == Purpose::Launch && report.succeeded => "Changed".to_owned(),

@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
 
-    /// Fail also if a missing class prevents a check
+    /// Also fail if a check cannot be made because a class is missing
     #[arg(long)]
     strict: bool,
 
@@ -42,7 +42,7 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     };
     let verdicts = visit_classes(&args.inputs, |_| true, verify)?;
     if verdicts.is_empty() {
-        return Err(Error::new(ErrorKind::Io, "the inputs hold no class file"));
+        return Err(Error::new(ErrorKind::Io, "the inputs contain no class file"));
     }
     let (mut unchecked, mut findings, mut rejected) = (Unchecked::default(), 0, 0);
     let mut doubts = Vec::new();
@@ -56,7 +56,10 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let newer = verdicts.iter().filter(|(.., verdict)| verdict.is_newer_than_known).count();
     if newer > 0 {
         let (classes, newest) = (counted(newer, "class", "es"), Version::NEWEST_MAJOR);
-        console.warning(format_args!("{classes} of a newer version than {newest} could only be checked by its rules"));
+        console.warning(format_args!(
+            "{classes} had a class file version newer than {newest}, the newest that classweave knows, so the rules of \
+             that version were used"
+        ));
     }
     if !doubts.is_empty() {
         console.warning(describe_doubts(&doubts, console));
@@ -86,8 +89,10 @@ fn lines(file: &ClassFile, class: &[u8], findings: &[Finding]) -> Vec<String> {
 
 /// Libraries often hold code for other versions of other libraries, which they run only where it links.
 fn describe_doubts(lines: &[&String], console: &Console) -> String {
-    let mut text =
-        format!("{} of other inputs, the class path or the JDK would not link", counted(lines.len(), "use", "s"));
+    let mut text = format!(
+        "{} of other inputs, the class path or the JDK would fail to link if that code ran",
+        counted(lines.len(), "use", "s")
+    );
     let shown = if console.verbosity() == Verbosity::Verbose { usize::MAX } else { MISSING_SHOWN };
     text.extend(lines.iter().take(shown).map(|line| format!("\n  {line}")));
     if lines.len() > shown {
@@ -102,7 +107,8 @@ pub fn describe_unchecked(unchecked: &Unchecked, console: &Console) -> String {
     missing.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     let (checks, classes) =
         (counted(unchecked.total() as usize, "check", "s"), counted(missing.len(), "missing class", "es"));
-    let mut text = format!("{checks} could not be made because of {classes}; see --classpath and --jdk");
+    let mut text =
+        format!("{checks} could not be made because of {classes}; use --classpath or --jdk to say where to look");
     let shown = if console.verbosity() == Verbosity::Verbose { usize::MAX } else { MISSING_SHOWN };
     text.extend(missing.iter().take(shown).map(|(class, count)| format!("\n  {class} ({count})")));
     if missing.len() > shown {

@@ -55,7 +55,9 @@ impl Layout {
             write(&mut CodeWriter { out, base, layout: self })?;
             let length = out.len() - base;
             if length > MAX_CODE_LENGTH {
-                return Err(Error::limit(format!("the code would be {length} bytes long, and the JVM allows 65,535")));
+                return Err(Error::limit(format!(
+                    "the method's code would be {length} bytes long, but the JVM allows at most 65,535"
+                )));
             }
             self.length = length as u16;
             if self.fix(&mut out[base..])? {

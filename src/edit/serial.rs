@@ -15,7 +15,10 @@ impl ClassEdit<'_> {
         let declares_id =
             |class: &ClassEdit<'_>| class.id_field().is_some_and(|flags| flags.only(CONSTANT) == CONSTANT);
         if declares_id(original) && self.id_field().is_some() && !declares_id(self) {
-            return Err(Error::refused("serialVersionUID must stay static and final, or stored objects will not load"));
+            return Err(Error::refused(
+                "serialVersionUID must stay static and final, or objects that were serialised earlier could not be \
+                 read",
+            ));
         }
         if declares_id(original) || original.has_fixed_id()? {
             return Ok(());
@@ -26,7 +29,8 @@ impl ClassEdit<'_> {
         }
         if self.id_field().is_some() {
             return Err(Error::refused(
-                "the serial id would change, and a field called serialVersionUID is in the way",
+                "the change would alter the class's default serialVersionUID, and the old value cannot be kept, \
+                 because the class already has a field of that name",
             ));
         }
         let digest = sha1_smol::Sha1::from(shape).digest().bytes();

@@ -78,6 +78,6 @@ impl<'a> Trial<'a> {
 
 impl std::fmt::Display for Idle {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "rule {:?} ({}): not in force: {}", self.name, self.origin, self.reason)
+        write!(f, "rule {:?} ({}): not active: {}", self.name, self.origin, self.reason)
     }
 }

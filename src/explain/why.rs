@@ -62,7 +62,7 @@ impl Trial<'_> {
             let hint = hints(&[&query], self.inputs, self.hierarchy).pop().flatten();
             let help = hint.map_or(String::new(), |hint| format!("\n  help: {hint}"));
             return Err(Error::refused(format!(
-                "`{selector}` names nothing in the inputs that a rule could match{help}"
+                "`{selector}` does not match any class or member in the inputs that a rule could apply to{help}"
             )));
         }
         Ok(Verdicts { members, not_in_force: self.idle.clone() })
@@ -119,8 +119,12 @@ fn verdict(
         passed_over.or_else(|| {
             let has_no_code = matches!(*candidate, Match::Method(method) if subject.implementation(method).is_none());
             Some(
-                if has_no_code { NO_CODE } else { "inserted code calls its class, so none is inserted there" }
-                    .to_owned(),
+                if has_no_code {
+                    NO_CODE
+                } else {
+                    "inserted code calls this class, so no code is inserted into it, to avoid endless recursion"
+                }
+                .to_owned(),
             )
         })
     };

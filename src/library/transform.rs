@@ -81,7 +81,9 @@ fn run(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, selection: &Selection<'_
         return Ok(None);
     }
     if edit.name()? != class.name {
-        return Err(Error::refused("a transform cannot rename a class; a `rename` rule also changes its users"));
+        return Err(Error::refused(
+            "a transform cannot rename a class; use a `rename` rule, which also updates the classes that refer to it",
+        ));
     }
     edit.keep_serial_id(&ClassEdit::of(class), plan.lookup)?;
     let is_kept = |old| edit.methods.iter().any(|new| new.is_same_as(old));

@@ -243,8 +243,11 @@ impl<'a, W: Write> ArchiveAssembler<'a, W> {
     fn warn_of_losses(&mut self) {
         let archive = self.rewrite.archive;
         if self.is_signed {
-            let cause =
-                if self.changed { "its contents changed" } else { "it shares a package with a jar that lost its own" };
+            let cause = if self.changed {
+                "its contents changed"
+            } else {
+                "it shares a package with a jar whose signature was removed"
+            };
             self.findings.warn(archive.label(), format!("its signature was removed, because {cause}"));
         }
         self.findings.warn_of_duplicates(archive);
@@ -256,7 +259,7 @@ impl<'a, W: Write> ArchiveAssembler<'a, W> {
             let existing = self.rewrite.archive.position(path).filter(|entry| !self.vacated.contains(entry));
             if let Some(other) = sources.insert(path, *source).or(existing) {
                 let (one, other) = (self.rewrite.place_of(*source), self.rewrite.place_of(other));
-                return Err(Error::refused(format!("{path} would come from both {one} and {other}")));
+                return Err(Error::refused(format!("{path} would be written twice, from both {one} and {other}")));
             }
         }
         Ok(())

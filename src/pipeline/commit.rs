@@ -26,7 +26,11 @@ impl<'d> Makers<'d> {
         let products =
             || done.clone().flat_map(|done| done.products.iter().map(move |product| (done, &product.target)));
         let clash = |path: &str, one: &Done<'_>, other: &Done<'_>| {
-            Err(Error::refused(format!("{path} would come from both {} and {}", one.job.source(), other.job.source())))
+            Err(Error::refused(format!(
+                "{path} would be written twice, from both {} and {}",
+                one.job.source(),
+                other.job.source()
+            )))
         };
         for (maker, target) in products() {
             if let Some(other) = makers.by_path.insert(makers.key(target), maker) {

@@ -20,7 +20,8 @@ pub fn linked(descriptor: &[u8], place: &RuntimePlace) -> Result<Option<Vec<u8>>
     }
     let class = ClassView::parse(descriptor)?;
     let module = class.attribute("Module").and_then(|data| data.split_at_checked(6));
-    let (name_flags_and_version, requires) = module.ok_or_else(|| Error::malformed("it describes no module"))?;
+    let (name_flags_and_version, requires) =
+        module.ok_or_else(|| Error::malformed("this module descriptor has no Module attribute"))?;
     if lists(&class, requires, 6, MODULE)? {
         return Ok(None);
     }

@@ -36,10 +36,15 @@ impl Destination {
                 .extend(paths.filter_map(|path| Some(path.strip_prefix(&canonical_root).ok()?.to_owned())));
         }
         match (&destination.archive, output.metadata()) {
-            (Some(_), Ok(found)) if !found.is_file() => {
-                Err(wrong(output, "it is named like an archive, and is no file"))
-            }
-            (None, Ok(found)) if !found.is_dir() => Err(wrong(output, "it is a file, and has no archive's extension")),
+            (Some(_), Ok(found)) if !found.is_file() => Err(wrong(
+                output,
+                "the output is named like an archive, but it exists and is not a regular file; choose another output",
+            )),
+            (None, Ok(found)) if !found.is_dir() => Err(wrong(
+                output,
+                "the output is an existing file without an archive's extension; name a directory, or a file that ends \
+                 in .jar, .war, .ear, .aar or .zip",
+            )),
             _ => Ok(destination),
         }
     }
@@ -54,7 +59,7 @@ impl Destination {
         };
         // A directory of our own can be left out of the input. Anything else there might be a part of it.
         if self.canonical.starts_with(resolved) && (self.archive.is_some() || holds_other_files()) {
-            return Err(format!("the output lies within the input {}; choose another output", input.display()));
+            return Err(format!("the output is inside the input {}; choose another output", input.display()));
         }
         Ok(())
     }

@@ -55,7 +55,10 @@ impl Findings {
     pub fn leave_out_undecided(&mut self, place: &str) {
         for Undecided { rule, missing, first, count } in std::mem::take(&mut self.tally.undecided) {
             let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
-            let reason = format!("it is not in this Spring Boot jar, so {first}{others} cannot run");
+            let reason = format!(
+                "this class is not in the Spring Boot jar, so {first}{others} cannot run, and the rule was not applied \
+                 there"
+            );
             self.notes.push((
                 place.to_owned(),
                 Note { severity: Severity::LeftOut, target: missing, rule: Some(rule), reason },
@@ -65,7 +68,8 @@ impl Findings {
 
     pub fn warn_of_duplicates(&mut self, archive: &Archive) {
         for name in archive.duplicates() {
-            let reason = "this name is in the archive more than once; the last, which the JVM loads, is kept";
+            let reason = "the archive has several entries of this name; only the last, which is the one that the JVM \
+                loads, is kept";
             self.warn(format_args!("{}!{name}", archive.label()), reason);
         }
     }

@@ -112,7 +112,10 @@ impl Run<'_> {
         products.shrink_to_fit();
         for input in job.files() {
             if Stamp::of(&input.file.path)? != *input.stamp {
-                return Err(Error::refused("it changed while it was being read").in_file(input.file.path.display()));
+                return Err(Error::refused(
+                    "this file changed while it was being read; run again once it is completely written",
+                )
+                .in_file(input.file.path.display()));
             }
         }
         let outputs = products.iter().map(|product| (product.target.clone(), None)).collect();

@@ -261,7 +261,7 @@ fn only_input<'a>(job: &Job<'a>) -> Result<Input<'a>> {
         if first.stamp.size != other.stamp.size || !is_same().map_err(|cause| Error::io(another, cause))? {
             let (one, another) = (one.display(), another.display());
             return Err(Error::refused(format!(
-                "{} would come from both {one} and {another}, which differ",
+                "{} would be written twice, from both {one} and {another}, which differ",
                 job.target
             )));
         }

@@ -114,12 +114,14 @@ fn leave_out_descriptions<'a>(
     let signed: BTreeSet<String> =
         items.iter().filter(|item| signs(item.path().as_bytes())).map(MergedFile::label).collect();
     for label in &signed {
-        findings.warn(label.trim_end_matches('!'), "its signature was removed, because it was merged");
+        findings
+            .warn(label.trim_end_matches('!'), "its signature was removed, because it was merged into a new archive");
     }
     items.retain(|item| {
         let path = item.path();
         if !has_one_module && module_root(&path).is_some() {
-            findings.leave_out(item, "a merged archive cannot be this module");
+            findings
+                .leave_out(item, "the module descriptor is left out, because it would not describe the merged archive");
             return false;
         }
         let is_inactive = path.starts_with("META-INF/versions/") && single_release.contains(&item.label());
@@ -169,7 +171,7 @@ fn pack<'a>(groups: &'a [Group<'a>], run: &Run<'_>) -> Result<(Batch<'a>, Findin
             for (other, _) in items.iter().zip(&contents).filter(|(_, content)| **content != contents[0]) {
                 if first.kind() == FileKind::Class {
                     return Err(Error::refused(format!(
-                        "{path} would come from both {first} and {other}, which differ"
+                        "{path} would be written twice, from both {first} and {other}, which differ"
                     )));
                 }
                 findings.warn(other, format!("it is left out, because {first} has the same name and comes first"));

@@ -235,7 +235,11 @@ impl Run<'_> {
         // A build tool that lays the output out may keep files of its own there.
         if self.options.places.is_empty() {
             for stray in self.output.strays(|path| makers.makes(path), inputs_within) {
-                findings.warn(stray.display(), "classweave did not write this, and leaves it in the output");
+                findings.warn(
+                    stray.display(),
+                    "this file is in the output directory, but classweave did not write it, so it was left there; \
+                     delete it if it is stale",
+                );
             }
         }
         self.options

@@ -276,7 +276,7 @@ impl<'a> ArchiveRewrite<'a> {
     ) -> Result<Option<Vec<u8>>> {
         let entry = self.archive.entry(index);
         let Some(archive) = self.archive.nested(entry, self.place_of(index).to_string())? else {
-            piece.findings.warn(self.place_of(index), "not a zip archive; it is copied as it is");
+            piece.findings.warn(self.place_of(index), "this is not a zip archive, so it is copied unchanged");
             return Ok(None);
         };
         let path = entry.path();

@@ -15,8 +15,8 @@ pub fn is_launcher(path: &str, exists: impl Fn(&str) -> bool) -> bool {
 
 pub fn check_rules(weaver: &Weaver, launcher: impl std::fmt::Display) -> Result<()> {
     if weaver.renames() {
-        let cause =
-            "Quarkus has indexed this application's classes by name, so rename them before it builds the application";
+        let cause = "Quarkus has indexed this application's classes by name, so they cannot be renamed now; rename \
+            them before Quarkus builds the application";
         return Err(Error::refused(cause).in_file(launcher));
     }
     Ok(())

@@ -113,10 +113,13 @@ impl Report {
         let mut seen = std::collections::HashSet::new();
         report.errors.retain(|error| seen.insert(error.clone()));
         if options.most_unreadable.is_some_and(|most| unreadable > most) {
-            report.errors.push("a class that cannot be read has appeared, and may be half written".to_owned());
+            report.errors.push(
+                "a class file has become unreadable since the last build, perhaps because it is still being written"
+                    .to_owned(),
+            );
         }
         if options.strict && report.errors.is_empty() && !report.warnings.is_empty() {
-            report.errors.push("there are warnings, and `--strict` is on".to_owned());
+            report.errors.push("there are warnings, and `--strict` treats them as errors".to_owned());
         }
         report.succeeded = report.errors.is_empty();
         report

@@ -176,7 +176,10 @@ impl Profile {
         let Dropped { stacks, deep_calls, lost_calls } = self.dropped;
         let kinds = [
             (stacks, "short stacks were folded into their callers in the flame graph; the table has their calls"),
-            (deep_calls, "calls lay too deep to be timed; they are counted, and their time is their callers'"),
+            (
+                deep_calls,
+                "calls were nested too deeply to be timed; they are counted, and their callers include their time",
+            ),
             (lost_calls, "calls were not counted, for lack of memory"),
         ];
         let dropped = kinds.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}."));
@@ -187,8 +190,8 @@ impl Profile {
         let count = self.methods.iter().filter(|method| method.muted).count();
         (count > 0).then(|| {
             format!(
-                "Muted as too short to measure: {count} of the methods. Each had at least the calls shown after >=, and \
-                 the rest of its time is its callers'."
+                "Muted as too short to measure: {count} of the methods. Their timing was stopped, so each had at least \
+                 the calls shown after >=, and the rest of its time is included in that of its callers."
             )
         })
     }
@@ -218,7 +221,10 @@ fn check(stacks: &[Stack], methods: usize) -> Result<()> {
     let mut depths: Vec<usize> = Vec::with_capacity(stacks.len());
     for (index, stack) in stacks.iter().enumerate() {
         if stack.method >= methods {
-            return Err(Error::malformed(format!("stack {index} names method {}, of {methods}", stack.method)));
+            return Err(Error::malformed(format!(
+                "stack {index} refers to method {}, but there are only {methods} methods",
+                stack.method
+            )));
         }
         let Some(above) = stack.parent.map_or(Some(&0), |parent| depths.get(parent)).copied() else {
             return Err(Error::malformed(format!("stack {index} does not come after its parent")));

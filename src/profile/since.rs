@@ -15,7 +15,10 @@ impl Profile {
         let has_fallen =
             |old: &&ProfiledMethod| now(old).is_none_or(|new| new.calls < old.calls || new.ended_ns < old.ended_ns);
         if let Some(old) = earlier.methods.iter().find(has_fallen) {
-            return refuse(&format!("it has more calls of {} than the later one", old.name));
+            return refuse(&format!(
+                "this one has more calls of {} than the later one; check that the two are not swapped",
+                old.name
+            ));
         }
 
         let mut between =

@@ -9,10 +9,10 @@ use super::{Profile, ProfiledMethod};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Column {
-    /// Time in the method and in untimed code that it calls
+    /// Time spent in the method itself, and in code that it calls that is not timed
     #[cfg_attr(feature = "cli", value(name = "self"))]
     Own,
-    /// Time from entry to exit
+    /// Time from entry to exit, including everything that the method calls
     Total,
     /// Number of calls
     Calls,

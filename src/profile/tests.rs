@@ -116,7 +116,7 @@ fn a_wrong_file_is_refused_with_its_cause() {
         (r#"{"version": 3}"#.to_owned(), "has version 3"),
         (SHOP.replace(r#""calls": 2"#, r#""durations": [900, 1], "calls": 2"#), "bucket that does not exist"),
         (SHOP.replace("[0, 1,", "[1, 1,"), "stack 1 does not come after its parent"),
-        (SHOP.replace("[0, 1,", "[0, 2,"), "stack 1 names method 2"),
+        (SHOP.replace("[0, 1,", "[0, 2,"), "stack 1 refers to method 2"),
         (SHOP.replace(", [0, 1, 3000000, 3000000]", &chain), "more than 4096 deep"),
     ] {
         let message = read(&[&text]).unwrap_err().to_string();

@@ -60,8 +60,10 @@ impl<'s> WordLine<'s> {
     pub fn exactly<const N: usize>(&self, form: &str) -> Checked<[LineWord<'s>; N]> {
         self.words[..].try_into().map_err(|_| {
             let problem = match self.words.get(N) {
-                Some(extra) => Problem::new(extra.span(), format!("`{}` is one word too many", extra.text)),
-                None => Problem::new(self.words[self.words.len() - 1].span(), "the line ends too soon"),
+                Some(extra) => {
+                    Problem::new(extra.span(), format!("unexpected `{}` at the end of the line", extra.text))
+                }
+                None => Problem::new(self.words[self.words.len() - 1].span(), "this line is incomplete"),
             };
             problem.help(format!("the form is `{form}`"))
         })
@@ -130,12 +132,12 @@ fn slashed(word: LineWord<'_>) -> Vec<u8> {
 
 fn internal_name(class: LineWord<'_>) -> Checked<Vec<u8>> {
     if class.text.contains('*') {
-        let problem = Problem::new(class.span(), "a class name in an access file has no wildcards");
-        return Err(problem.help("a `[[rule]]` with `access` can have them".to_owned()));
+        let problem = Problem::new(class.span(), "a class name in an access file cannot have wildcards");
+        return Err(problem.help("to use wildcards, write a `[[rule]]` with `access` in a rule file".to_owned()));
     }
     Ok(slashed(class))
 }
 
 fn bad_descriptor(word: LineWord<'_>, kind: &str, example: &str) -> Problem {
-    Problem::new(word.span(), format!("this is not a {kind} descriptor")).help(format!("one looks like {example}"))
+    Problem::new(word.span(), format!("this is not a {kind} descriptor")).help(format!("for example, {example}"))
 }

@@ -38,7 +38,7 @@ pub fn load(paths: &[PathBuf]) -> Result<RuleSet, Diagnostics> {
     for path in paths {
         if let Err(problem) = loader.import(Path::new(""), path) {
             let is_default = path == Path::new("classweave.toml") && !path.exists();
-            let help = is_default.then(|| "`classweave init` writes one to start from".to_owned());
+            let help = is_default.then(|| "to create a rule file, run `classweave init`".to_owned());
             loader.diagnostics.add_unplaced(Problem { help: problem.help.or(help), ..problem });
         }
     }
@@ -142,7 +142,7 @@ impl Loader {
         let Some(rules) = document.entries.get("rule") else { return Ok(()) };
         let help = || "each rule begins with `[[rule]]`, in double brackets".to_owned();
         let list = rules.get_ref().as_array();
-        for table in list.ok_or_else(|| Problem::new(rules.span(), "`rule` is not a list of tables").help(help()))? {
+        for table in list.ok_or_else(|| Problem::new(rules.span(), "`rule` must be a list of tables").help(help()))? {
             self.add(source, as_table(source, table, "[[rule]]").and_then(|table| rule::read(&table)));
         }
         Ok(())

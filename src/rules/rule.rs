@@ -17,7 +17,7 @@ pub(super) fn read(table: &TomlTable<'_>) -> Checked<Rule> {
     check_keys_are_known(table)?;
     // An empty list could be taken for "all" or for "none", except where it leaves things out.
     if let Some(key) = KEYS.iter().map(|key| key.name).find(|&key| key != "except" && table.is_empty_list(key)) {
-        return Err(Problem::new(table.value_span(key), format!("the list of `{key}` is empty")));
+        return Err(Problem::new(table.value_span(key), format!("the list for `{key}` is empty")));
     }
     let mut query = query(table)?;
     let actions = actions(table, &query)?;
@@ -28,7 +28,7 @@ pub(super) fn read(table: &TomlTable<'_>) -> Checked<Rule> {
     let (optional, expect) = (table.get("optional")?.unwrap_or(false), table.get("expect")?);
     if optional && expect.is_some() {
         let problem = Problem::new(table.key_span("optional"), "`optional` and `expect` contradict each other");
-        return Err(problem.help("`expect` alone says how many matches there must be".to_owned()));
+        return Err(problem.help("remove one of them: `expect` already says how many matches there must be".to_owned()));
     }
     Ok(Rule {
         name: table.get("name")?.unwrap_or_else(|| query.targets[0].1.to_string()),
@@ -88,7 +88,9 @@ fn input_names(table: &TomlTable<'_>) -> Checked<Vec<GlobMatcher>> {
     table.parsed("from", |text| {
         let mistake = |message: String| SyntaxError { span: 0..text.len(), message, help: None };
         if text.contains(['/', '\\']) {
-            return Err(mistake("`from` is matched against an input's file name, without its folder".to_owned()));
+            return Err(mistake(
+                "`from` is matched against an input's file name only, so it cannot contain a directory".to_owned(),
+            ));
         }
         let glob = GlobBuilder::new(text).build().map_err(|error| mistake(format!("bad glob: {}", error.kind())))?;
         Ok(glob.compile_matcher())
@@ -108,7 +110,7 @@ fn actions(table: &TomlTable<'_>, query: &Query) -> Checked<Vec<Box<dyn Action>>
             let keys = Vec::from_iter(readers.iter().flat_map(|kind| kind.keys).copied());
             return Err(Problem::new(
                 table.key_span(shared),
-                format!("`{shared}` needs {} in its rule", either(&keys)),
+                format!("`{shared}` needs {} in the same rule", either(&keys)),
             ));
         }
     }

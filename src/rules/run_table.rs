@@ -15,7 +15,8 @@ use crate::weave::keys::OneOrMany;
 
 const MAX_COMPRESSION: u8 = 9;
 
-/// Options of `run` and `watch`, by their long names. Paths are relative to this file, and the command line wins.
+/// Default values for command-line options, by their long names. Paths are relative to this file. An option on the
+/// command line overrides the value here.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct RunTable {
@@ -23,53 +24,54 @@ pub struct RunTable {
     pub inputs: Option<OneOrMany<PathBuf>>,
     /// The archive or directory to write.
     pub output: Option<PathBuf>,
-    /// Classes to consult and not to change, written as for `java -cp`.
+    /// The inputs' dependencies, written as for `java -cp`. They are read but not changed.
     pub classpath: Option<OneOrMany<PathBuf>>,
-    /// The JDK that holds the platform classes.
+    /// The JDK to read the Java standard library from.
     pub jdk: Option<PathBuf>,
-    /// Platform classes to use instead of a JDK's, such as android.jar.
+    /// Read the standard library from these files instead of a JDK, such as android.jar.
     pub boot_classpath: Option<OneOrMany<PathBuf>>,
-    /// Which stack map frames are computed afresh.
+    /// Which stack map frames (the type information that the JVM verifies) to recompute.
     pub frames: Option<FrameChoice>,
-    /// Verify each changed class before anything is written.
+    /// Check that each changed class is valid bytecode before anything is written.
     pub verify: Option<bool>,
-    /// 0 (stored) to 9, for changed entries.
+    /// The zip compression level for changed entries, from 0 (none) to 9.
     #[schemars(range(max = MAX_COMPRESSION))]
     pub compression: Option<u8>,
-    /// Where the probes' runtime goes.
+    /// Where to put the runtime library that instrumented code calls.
     pub runtime: Option<RuntimeChoice>,
-    /// Where results are kept for the next run.
+    /// The directory in which results are cached, to make the next run faster.
     pub cache_dir: Option<PathBuf>,
     /// Neither read nor write the cache.
     pub no_cache: Option<bool>,
     /// A file for a JSON report of the run.
     pub report: Option<PathBuf>,
-    /// Apply the rules whose `variants` list one of these.
+    /// Also apply the rules that have one of these names in their `variants`.
     pub variant: Option<OneOrMany<String>>,
-    /// Leave out `log` and `time`, except in rules that say `production = true`.
+    /// Turn off `log` and `time`, except in rules that say `production = true`.
     pub production: Option<bool>,
-    /// Several modules use these rules, so each judges only the names whose package it or its class path holds.
+    /// Set this if several modules share these rules. A name that is not found is then reported only if its package is
+    /// in the module's inputs or on its class path.
     pub shared_rules: Option<bool>,
-    /// Let warnings fail the run.
+    /// Treat warnings as errors.
     pub strict: Option<bool>,
     /// How many threads to use.
     pub jobs: Option<NonZeroUsize>,
     /// Print only results and errors.
     pub quiet: Option<bool>,
-    /// Print more, such as every skipped member.
+    /// Print more detail, such as every class or member that was skipped.
     pub verbose: Option<bool>,
 }
 
-/// Where the probes' runtime goes.
+/// Where to put the runtime library that instrumented code calls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum RuntimeChoice {
-    /// Into the output, beside its own classes.
+    /// Add the runtime's classes to the output.
     Embed,
-    /// Into classweave-runtime.jar, beside the output.
+    /// Write classweave-runtime.jar beside the output.
     Jar,
-    /// Nowhere: it will be on the class path.
+    /// Do not write the runtime; you put it on the class path yourself.
     None,
 }
 
@@ -78,7 +80,7 @@ impl RunTable {
     pub(super) fn overlay(&mut self, table: &TomlTable<'_>) -> Checked<()> {
         let mut new = Self::deserialize(table.part(|_| true))?;
         if new.compression.is_some_and(|level| level > MAX_COMPRESSION) {
-            return Err(Problem::new(table.value_span("compression"), "expected a level from 0 to 9"));
+            return Err(Problem::new(table.value_span("compression"), "expected a compression level from 0 to 9"));
         }
         new.resolve_paths(&table.source.directory);
         macro_rules! overlay {

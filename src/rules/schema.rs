@@ -23,12 +23,14 @@ pub fn schema() -> Value {
         "additionalProperties": false,
         "properties": {
             "import": {
-                "description": "Other rule files, built-in packs, access wideners and access transformers.",
+                "description": "Other rule files, built-in rule packs, access wideners and access transformers to \
+                    load. Their rules come before those of this file.",
                 "anyOf": [import, { "type": "array", "items": import }],
             },
             "run": generator.subschema_for::<RunTable>(),
             "rule": {
-                "description": "The rules, in order: the earlier is the outer one.",
+                "description": "The rules, in order. Where two rules add code to one method, the earlier rule's code \
+                    goes around the later rule's.",
                 "type": "array",
                 "items": rule_schema(&mut generator),
             },

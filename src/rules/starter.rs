@@ -22,17 +22,19 @@ pub fn starter(inputs: &[PathBuf], classes: &[Vec<u8>]) -> String {
     let [everything, one_method] = ["**", "Shop::checkout"].map(|rest| Value::from(format!("{package}{rest}")));
     format!(
         "\
-# Rules for classweave. `classweave explain` shows what each one matches.
+# Rules for classweave. `classweave run` applies them, and `classweave explain` shows what each one matches.
 
+# The jars or class directories to read, and where to write the instrumented copies.
 {run}
 
-# Print a table of the methods that took longest when the program exits.
+# Time every method in a package and its subpackages. When the program exits, it prints the slowest ones.
+# `trivial = false` leaves out getters, setters and other very small methods.
 [[rule]]
 method = {everything}
 trivial = false
 time = true
 
-# Print each call of one method, with its arguments and result.
+# To print each call of one method with its arguments and result, uncomment this rule and name the method.
 # [[rule]]
 # method = {one_method}
 # log = {{ args = true, result = true }}

@@ -28,7 +28,10 @@ fn entry(line: &WordLine<'_>, agreements: &mut Agreements) -> Checked<Rule> {
         let key = format!("{} {}", aim.target.key(), aim.selector);
         let (agreed, origin) = agreements.finality.entry(key).or_insert_with(|| (is_final, line.origin()));
         if *agreed != is_final {
-            let problem = Problem::new(line.words[0].span(), "one target has both `+f` and `-f`");
+            let problem = Problem::new(
+                line.words[0].span(),
+                "the same class or member is made both final (`+f`) and not final (`-f`)",
+            );
             return Err(problem.help(format!("the other is at {origin}")));
         }
     }

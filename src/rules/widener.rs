@@ -28,7 +28,7 @@ pub(super) fn read(source: &RuleText, agreements: &mut Agreements) -> Vec<Checke
 }
 
 fn no_header(span: std::ops::Range<usize>) -> Problem {
-    Problem::new(span, "an access widener begins with a header").help(format!("the form is `{HEADER}`"))
+    Problem::new(span, "an access widener must begin with a header").help(format!("the form is `{HEADER}`"))
 }
 
 fn header(line: &WordLine<'_>, agreements: &mut Agreements) -> Checked<Level> {
@@ -62,7 +62,7 @@ fn entry(line: &WordLine<'_>, level: Level) -> Checked<Rule> {
     };
     match verb {
         "extend-enum" => {
-            let help = "it only declares a constant that Mixin adds at run time; take the line out".to_owned();
+            let help = "it only declares a constant that Mixin adds at run time; remove the line".to_owned();
             Err(refuse("classweave does not apply `extend-enum`").help(help))
         }
         "inject-interface" if level < Level::Tweaker => {

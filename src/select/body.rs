@@ -7,11 +7,11 @@ use crate::Result;
 use crate::classfile::{ClassView, Constants, Flags, Instruction, Member, op};
 use crate::source::{is_null_check, only_moves_values};
 
-/// Something that a method's code may hold.
+/// A feature of a method's code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Feature {
-    /// A jump back to earlier code.
+    /// A loop, that is, a jump back to earlier code.
     Loop,
     /// A `synchronized` block or modifier.
     Lock,

@@ -42,12 +42,12 @@ impl Query {
                 (None, _) => continue,
                 (Some(Reached::Certainly(member)), true) => format!("the dynamic {verb} {member}{line} is forbidden"),
                 (Some(Reached::Possibly(member)), true) => format!(
-                    "a dynamic use{line} may be a {verb} {member}, which is forbidden; give its receiver a type, or \
-                     leave it out with `except`"
+                    "a dynamic use{line} may be a {verb} {member}, which is forbidden; declare the type of the object \
+                     that it is used on, or leave it out with `except`"
                 ),
                 (Some(Reached::Certainly(member) | Reached::Possibly(member)), false) => format!(
-                    "Groovy finds {member} by name{line}, where no rule can change it; mark the code @CompileStatic, \
-                     or leave it out with `except`"
+                    "the use of {member}{line} is dynamic: Groovy looks it up by name at run time, so no rule can \
+                     change it; mark the code @CompileStatic, or leave it out with `except`"
                 ),
             };
             found.push((used.method, reason));

@@ -154,7 +154,7 @@ impl Alternative {
         let start = tokens.iter().position(|token| token.is_wild()).unwrap_or(tokens.len());
         let end = tokens.iter().rposition(|token| token.is_wild()).map_or(start, |last| last + 1);
         if end - start > MAX_WILD_TOKENS {
-            return Err(format!("more than {MAX_WILD_TOKENS} characters lie between this pattern's wildcards"));
+            return Err(format!("there are more than {MAX_WILD_TOKENS} characters between this pattern's wildcards"));
         }
         Ok(Self { head: tokens[..start].to_vec(), wild: tokens[start..end].to_vec(), tail: tokens[end..].to_vec() })
     }

@@ -69,7 +69,10 @@ impl Scanner<'_> {
             conditions.push(Condition { test, wanted, is_composed, text: self.text[start..self.at].into() });
             if self.rest().starts_with('(') {
                 let span = self.at..self.at + 1;
-                return Err(SyntaxError::new(span, "annotations are selected by name, and not by their values"));
+                return Err(SyntaxError::new(
+                    span,
+                    "a selector can match an annotation by its name only, and not by its values",
+                ));
             }
         }
     }
@@ -92,7 +95,7 @@ impl Scanner<'_> {
             return Ok(None);
         }
         let help = match primitive_tag(word) {
-            Some(_) => Some(format!("the type comes last, as in `app.Repo::size():{word}`")),
+            Some(_) => Some(format!("write the type at the end, as in `app.Repo::size():{word}`")),
             None => did_you_mean(word, Modifier::words()),
         };
         let help =
@@ -123,7 +126,7 @@ impl Scanner<'_> {
             if after.starts_with('(') && name.starts_with(char::is_lowercase) {
                 let dot = start + owner.len();
                 let help = format!("did you mean `{}::{}`?", self.text[..dot].trim(), self.text[dot + 1..].trim());
-                return Err(SyntaxError::new(dot..dot + 1, "a member's name follows `::`").help(help));
+                return Err(SyntaxError::new(dot..dot + 1, "a member's name must come after `::`").help(help));
             }
         }
         let spellings = self.name(NameKind::Class, "a class name")?;
@@ -173,7 +176,7 @@ impl Scanner<'_> {
             {
                 return Err(SyntaxError::new(
                     start..self.at,
-                    format!("`..` may stand at most {MAX_GAPS} times in a list"),
+                    format!("`..` may be used at most {MAX_GAPS} times in a parameter list"),
                 ));
             }
             if self.eat_mark(")") {
@@ -261,9 +264,11 @@ impl Scanner<'_> {
         let (before, rest) = (self.text[..self.at].trim(), self.rest().trim_end());
         let has_member = selector.member.is_some();
         let help = match rest.as_bytes() {
-            [b',' | b';' | b'|', ..] => Some("several selectors go in a list: `[\"app.A\", \"app.B\"]`".to_owned()),
+            [b',' | b';' | b'|', ..] => {
+                Some("to give several selectors, write a list: `[\"app.A\", \"app.B\"]`".to_owned())
+            }
             [b'#' | b':', ..] if !has_member => Some(format!("did you mean `{before}::{}`?", &rest[1..])),
-            [b'.', b'.', ..] if !has_member => Some(format!("`{before}.**` is a package with those below it")),
+            [b'.', b'.', ..] if !has_member => Some(format!("`{before}.**` selects a package and its subpackages")),
             [b'<', ..] if !has_member => Some("leave out type arguments".to_owned()),
             _ => None,
         };

@@ -68,8 +68,10 @@ impl<'a> Scanner<'a> {
             |tokens: &Vec<GlobToken>| matches!(tokens.last(), Some(GlobToken::Dot | GlobToken::Byte(b'/')));
         if spellings.iter().any(ends_with_dot) {
             let written = &self.text[start..self.at];
-            let help = format!("`{written}*` is one package, and `{written}**` includes those below it");
-            return Err(SyntaxError::new(start..self.at, "this name stops at a separator").help(help));
+            let help = format!("`{written}*` selects one package, and `{written}**` includes its subpackages");
+            return Err(
+                SyntaxError::new(start..self.at, "this name is incomplete: it ends with a separator").help(help)
+            );
         }
         Ok(spellings)
     }

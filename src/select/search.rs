@@ -113,7 +113,8 @@ impl ClassSearch<'_> {
                 let target = describe_method(subject.class.name, &name, &descriptor);
                 let inherited = describe_method(&owner, &name, &descriptor);
                 let reason = format!(
-                    "it is inherited from a class outside `{selector}`; add `{inherited}` to the rule, or this class to `except`"
+                    "this method is inherited from a class that `{selector}` does not match, so the rule would miss \
+                     it; add `{inherited}` to the rule, or this class to `except`"
                 );
                 self.offer(Match::Skipped { target, reason }, Truth::Yes, Definition::Class, None)?;
             }

@@ -90,7 +90,8 @@ impl Query {
 }
 
 /// Why an action that inserts code passes over an abstract or native method.
-pub const NO_CODE: &str = "it has no code; `Type+::method` selects the methods that implement one";
+pub const NO_CODE: &str =
+    "it is abstract or native, so it has no code; to select the methods that implement it, write `Type+::method`";
 
 /// The names in a class that a target's selectors are matched against. A class has no member name.
 fn names_in<'a>(subject: &Subject<'a>, target: Target) -> Vec<MemberRef<'a>> {

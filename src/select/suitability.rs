@@ -24,14 +24,16 @@ impl Target {
     fn objection(self, member: &MemberPattern) -> Option<(&'static str, &'static str)> {
         let names_constructor = |name: &Glob| name.spells(b"<init>");
         Some(match self {
-            Self::Class => ("a `class` selector names no member", "use the target `method` or `field`"),
-            Self::Uses => ("a `uses` selector names no member", "use the target `call`, `new`, `read` or `write`"),
+            Self::Class => ("a `class` selector cannot name a member", "use the target `method` or `field`"),
+            Self::Uses => ("a `uses` selector cannot name a member", "use the target `call`, `new`, `read` or `write`"),
             Self::Field | Self::Read | Self::Write if member.parameters.is_some() => {
                 ("a field has no parameters", "use the target `method` or `call`")
             }
-            Self::Call if names_constructor(&member.name) => ("`call` leaves out constructors", "use the target `new`"),
+            Self::Call if names_constructor(&member.name) => {
+                ("`call` does not match constructors", "use the target `new`")
+            }
             Self::New if !names_constructor(&member.name) => {
-                ("a `new` selector names no method", "write the class, as in `app.Repo` or `app.Repo(String)`")
+                ("a `new` selector cannot name a method", "write the class, as in `app.Repo` or `app.Repo(String)`")
             }
             _ => return None,
         })

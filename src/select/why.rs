@@ -66,11 +66,19 @@ impl Selector {
             Miss::Name => (2, format!("its name does not match `{self}`")),
             Miss::Initializer => (3, format!("the wildcard in `{self}` leaves out `<init>` and `<clinit>`")),
             Miss::Signature => (3, format!("its signature does not match `{self}`")),
-            Miss::Condition(condition) => (4, format!("`{}` does not hold for it", condition.text)),
+            Miss::Condition(condition) => {
+                (4, format!("it does not meet the selector's condition `{}`", condition.text))
+            }
             Miss::Forwarder => {
                 let is_synthetic = subject.member(item).is_some_and(|member| member.access.has(Flags::SYNTHETIC));
-                let help = if is_synthetic { "; the modifier `synthetic` selects such methods" } else { "" };
-                (5, format!("a compiler made it to pass calls on, and one call should count once{help}"))
+                let help = if is_synthetic { "; to select such methods, add the modifier `synthetic`" } else { "" };
+                (
+                    5,
+                    format!(
+                        "the compiler generated it only to pass calls on to another method, so matching it would count \
+                         each call twice{help}"
+                    ),
+                )
             }
         }))
     }
@@ -119,15 +127,20 @@ impl Query {
         }
         Ok(match Filters::new(self, subject).judge(place, Some(place), target.is_use_site())? {
             Ok(missing) => missing.as_deref().map(unknown),
-            Err(Exclusion::Except(region)) => Some(format!("`except` covers it with `{region}`")),
-            Err(Exclusion::In) => Some("it lies outside `in`".to_owned()),
-            Err(Exclusion::Calls) => Some("its code calls nothing that `calls` names".to_owned()),
-            Err(Exclusion::Has) => Some("its code has nothing that `has` names".to_owned()),
-            Err(Exclusion::Trivial) => Some("it is trivial, and the rule says `trivial = false`".to_owned()),
+            Err(Exclusion::Except(region)) => Some(format!("`{region}` in `except` leaves it out")),
+            Err(Exclusion::In) => Some("it is not inside the code that `in` selects".to_owned()),
+            Err(Exclusion::Calls) => Some("it calls none of the methods listed in `calls`".to_owned()),
+            Err(Exclusion::Has) => Some("its code has none of the features listed in `has`".to_owned()),
+            Err(Exclusion::Trivial) => {
+                Some("it is trivial, like a getter or a setter, and the rule says `trivial = false`".to_owned())
+            }
         })
     }
 }
 
 fn unknown(missing: &[u8]) -> String {
-    format!("that depends on {}, which is not among the inputs or on the class path", describe_class(missing))
+    format!(
+        "whether it matches depends on {}, which is not among the inputs or on the class path",
+        describe_class(missing)
+    )
 }

@@ -158,7 +158,7 @@ impl Archive {
 fn check_entry_count(blob: &Blob) -> Result<()> {
     let count = || ZipIterable::try_new(blob.reader(), zip::read::Config::default()).map_or(0, |zip| zip.len());
     if blob.len() / 46 > limits::ENTRIES as u64 && count() > limits::ENTRIES {
-        return Err(Error::limit(format!("the archive is past the limit of {} entries", limits::ENTRIES)));
+        return Err(Error::limit(format!("the archive has more than {} entries, which is the limit", limits::ENTRIES)));
     }
     Ok(())
 }

@@ -89,7 +89,7 @@ impl Output {
 
     fn check_is_not_input(&self, path: &str, inputs: &[PathBuf]) -> Result<()> {
         if !is_enclosed(path) {
-            return Err(self.refusal(path, "this path leads out of the output"));
+            return Err(self.refusal(path, "this path points outside the output directory"));
         }
         if inputs.iter().any(|input| Path::new(path).starts_with(input)) {
             return Err(self.refusal(path, "the output would overwrite an input; choose another output"));
@@ -99,7 +99,11 @@ impl Output {
 
     fn check_parent(&self, directory: &str, ledger: &BTreeSet<String>) -> Result<()> {
         match self.path(directory).symlink_metadata() {
-            Ok(found) if found.is_symlink() => Err(self.refusal(directory, "this link leads out of the output")),
+            Ok(found) if found.is_symlink() => Err(self.refusal(
+                directory,
+                "this is a symbolic link, and writing through it could change files outside the output; remove it, or \
+                 choose another output",
+            )),
             Ok(found) if !found.is_dir() && !ledger.contains(directory) => Err(self.foreign(directory)),
             _ => Ok(()),
         }
@@ -117,7 +121,11 @@ impl Output {
     }
 
     fn foreign(&self, path: &str) -> Error {
-        self.refusal(path, "this is in the way and classweave did not write it; move it, or choose another output")
+        self.refusal(
+            path,
+            "the output needs this path, but classweave did not write what is there and will not overwrite it; move \
+             it, or choose another output",
+        )
     }
 
     fn refusal(&self, path: &str, cause: &str) -> Error {

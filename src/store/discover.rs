@@ -155,8 +155,9 @@ fn broken_link(error: &walkdir::Error) -> Option<PathBuf> {
 }
 
 fn unwalkable(error: &walkdir::Error, root: &Path) -> Error {
-    let cause =
-        error.io_error().map_or("this link leads back to a directory that holds it".into(), io::Error::to_string);
+    let cause = error
+        .io_error()
+        .map_or("this symbolic link points to a directory that contains it".into(), io::Error::to_string);
     Error::new(ErrorKind::Io, cause).in_file(error.path().unwrap_or(root).display())
 }
 

@@ -180,7 +180,11 @@ impl<'a> Packed<'a> {
         let content = match method {
             STORED => self.data,
             DEFLATED => deflate::inflate(self.data, size, buffer)?,
-            _ => return Err(Error::malformed(format!("compression method {method} is one that no JVM reads"))),
+            _ => {
+                return Err(Error::malformed(format!(
+                    "the entry uses compression method {method}, which the JVM cannot read"
+                )));
+            }
         };
         if content.len() != size || libdeflater::crc32(content) != crc {
             return Err(Error::malformed("the entry is damaged: its checksum does not match"));

@@ -31,7 +31,7 @@ impl Jdk {
             }
         };
         Self::at(&home).unwrap_or_else(|| {
-            let message = format!("{source} must name a JDK, but this holds neither lib/modules nor rt.jar");
+            let message = format!("{source} must name a JDK, but this directory has neither lib/modules nor rt.jar");
             Err(Error::new(ErrorKind::Io, message).in_file(home.display()))
         })
     }

@@ -19,7 +19,10 @@ const EXPANSION_ALLOWANCE: u64 = 1024 * MIB;
 
 pub fn check_size(size: u64, limit: u64) -> Result<usize> {
     if size > limit {
-        return Err(Error::limit(format!("{size} bytes is past the limit of {} MiB for such a file", limit / MIB)));
+        return Err(Error::limit(format!(
+            "its size, {size} bytes, is over the limit of {} MiB for this kind of file",
+            limit / MIB
+        )));
     }
     Ok(size as usize)
 }
@@ -40,7 +43,9 @@ impl ExpansionBudget {
 
     pub fn nested(&self) -> Result<Self> {
         if self.depth == NESTING {
-            return Err(Error::limit(format!("archives are nested past the limit of {NESTING} levels")));
+            return Err(Error::limit(format!(
+                "archives are nested more than {NESTING} levels deep, which is the limit"
+            )));
         }
         Ok(Self { depth: self.depth + 1, ..self.clone() })
     }
@@ -48,7 +53,7 @@ impl ExpansionBudget {
     pub fn spend(&self, bytes: u64) -> Result<()> {
         if bytes > self.allowed || self.spent.fetch_add(bytes, Ordering::Relaxed) + bytes > self.allowed {
             return Err(Error::limit(format!(
-                "the archive expands past the limit of {EXPANSION} times its size plus {} MiB",
+                "the archive unpacks to more than the limit of {EXPANSION} times its size plus {} MiB",
                 EXPANSION_ALLOWANCE / MIB
             )));
         }

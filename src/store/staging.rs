@@ -73,7 +73,9 @@ impl Drop for Staging {
 /// Gives `None` if the run before removed the lock meanwhile, so that holding it means nothing.
 fn take_lock(directory: &Path, on_wait: &dyn Fn()) -> io::Result<Option<Handle>> {
     if directory.is_symlink() {
-        return Err(io::Error::other("a link is in the way of classweave's working directory"));
+        return Err(io::Error::other(
+            "there is a symbolic link where classweave needs its working directory; remove the link",
+        ));
     }
     fs::create_dir_all(directory)?;
     let path = directory.join(LOCK);

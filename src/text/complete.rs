@@ -88,7 +88,7 @@ impl MethodSource {
     }
 
     fn mistake(&self, error: &Error) -> SyntaxError {
-        let help = "add the class with --classpath, or state this method's frames";
+        let help = "add the class with --classpath, or write this method's `frame` lines yourself";
         SyntaxError::new(self.place(error.code_offset()), error.message())
             .help((error.kind() == ErrorKind::MissingClass).then(|| help.into()))
     }

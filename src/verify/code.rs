@@ -86,7 +86,10 @@ impl<'e> CodeVerifier<'e> {
 fn infer_types(machine: &mut Verifier<'_, '_>, listing: &DecodedCode, flow: &mut Flow) -> Result<()> {
     flow.run(machine, listing, |machine, listed| {
         check_room(machine)?;
-        require!(!listed.is_target || !machine.state.stack.contains(&Type::TOP), "unlike types meet on the stack");
+        require!(
+            !listed.is_target || !machine.state.stack.contains(&Type::TOP),
+            "two branches leave incompatible types on the stack"
+        );
         check_receiver(machine, &listed.instruction)
     })
 }

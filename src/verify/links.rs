@@ -37,9 +37,9 @@ pub fn broken_links(bytes: &[u8], lookup: &Lookup<'_>) -> Result<BrokenLinks> {
             (LinkError::HiddenClass, _) => "is neither public nor in this package".to_owned(),
             (LinkError::AbstractClass, _) => "is abstract".to_owned(),
             (LinkError::WrongKind, _) => {
-                "is referred to as of a class where it is of an interface, or the reverse".to_owned()
+                "is referred to as a member of a class but belongs to an interface, or the reverse".to_owned()
             }
-            (LinkError::StaticMismatch, _) => "is static where it is used as not, or the reverse".to_owned(),
+            (LinkError::StaticMismatch, _) => "is static but used as an instance member, or the reverse".to_owned(),
             (LinkError::FinalField, _) => "is final, and cannot be assigned here".to_owned(),
             (_, Some(found)) => format!("is {}, and cannot be used here", Visibility::of(found.access)),
             (_, None) => "does not exist with this descriptor".to_owned(),

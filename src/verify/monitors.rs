@@ -21,7 +21,8 @@ pub fn check_monitors(listing: &DecodedCode, pool: &impl Constants) -> Result<()
             && classes.peek().is_some()
             && !classes.any(|it| it.is_none_or(catches_all))
         {
-            let message = "it can throw while a monitor is held, and none of its handlers catches everything: Android rejects the class";
+            let message = "it can throw while a monitor is held, and no exception handler there catches everything, so \
+                Android would reject the class";
             return Err(Error::malformed(message).at_offset(listing.offset(position)));
         }
         Ok(match instruction(position).opcode() {

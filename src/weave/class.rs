@@ -105,7 +105,7 @@ impl ClassJob<'_> {
                 Retry::WithoutProbesIn(methods) => unobserved.methods.extend(methods),
                 Retry::WithAllFrames => frames = FrameChoice::All,
                 Retry::WithPatchedFrames(reason) => {
-                    let reason = format!("its frames are not computed: {reason}");
+                    let reason = format!("its stack map frames were not recomputed: {reason}");
                     tally.note(Severity::Skipped, describe_class(subject.class.name), None, reason);
                     frames = FrameChoice::Patch;
                 }
@@ -168,7 +168,10 @@ impl ClassJob<'_> {
 fn write(plan: &mut ClassPlan<'_>, selections: &[Selection<'_, dyn Action>]) -> std::result::Result<Change, Retry> {
     let class = plan.class;
     if class.version.major > Version::NEWEST_MAJOR && !selections.is_empty() {
-        let reason = format!("its version, {}, is newer than classweave knows", class.version.major);
+        let reason = format!(
+            "its class file version, {}, is newer than this classweave knows; check the result, or upgrade classweave",
+            class.version.major
+        );
         plan.tally.note(Severity::Warning, plan.describe_class(), None, reason);
     }
     let no_room = plan.close_methods();
@@ -218,8 +221,10 @@ fn blank(plan: &mut ClassPlan<'_>, written: &ClassView<'_>) -> Result<Option<Vec
     if !blanked.held_by.is_empty() && blanked.held_by.len() > blank_unused(plan.class)?.held_by.len() {
         for attribute in blanked.held_by {
             let name = mutf8::text(attribute);
-            let reason =
-                format!("some unused text stays in it, because the unknown attribute {name:?} may refer to that");
+            let reason = format!(
+                "some strings that are no longer used stay in the class file, because the unknown attribute {name:?} \
+                 may refer to them"
+            );
             plan.tally.note(Severity::Warning, plan.describe_class(), None, reason);
         }
     }
@@ -233,7 +238,8 @@ fn generate(plan: &mut ClassPlan<'_>, change: &mut Change, selections: &[Selecti
         plan.start(selection);
         match plan.rules.generator_of(&name.0).filter(|&first| first != selection.rule) {
             Some(first) => {
-                let reason = format!("{} generates {name} too", plan.rules.rules[first]);
+                let reason =
+                    format!("{} also generates {name}; give the two classes different names", plan.rules.rules[first]);
                 plan.note(Severity::Error, plan.describe_class(), reason);
             }
             None => plan.rewrite(change, |plan, written| {

@@ -34,7 +34,8 @@ fn apply_to_member(plan: &mut ClassPlan<'_>, change: &MemberChange) {
             plan.edit.fields[field].access = new;
             let is_constant = plan.class.fields[field].attributes.named(&plan.class.pool, "ConstantValue").is_some();
             if is_constant && change.old.without(new).has(Flags::FINAL) {
-                let reason = "it is a compile-time constant: code that is already compiled keeps its old value";
+                let reason = "this field is a compile-time constant, so code that is already compiled keeps its old \
+                    value even if the field is assigned";
                 plan.tally.note(Severity::Warning, plan.describe_field(field), Some(change.rule), reason);
             }
         }

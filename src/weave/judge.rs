@@ -8,7 +8,8 @@ impl Weaver {
         let note = |Undecided { rule, missing, first, count }: &Undecided| {
             let others = if *count > 1 { format!(" and {} more", count - 1) } else { String::new() };
             let reason = format!(
-                "it is not among the inputs or on the class path, so the rule cannot tell whether it matches {first}{others}"
+                "this class is not among the inputs or on the class path, so the rule cannot tell whether it matches \
+                 {first}{others}; add it to the class path"
             );
             Note { severity: self.rules()[*rule].failure(), target: missing.clone(), rule: Some(*rule), reason }
         };
@@ -18,7 +19,8 @@ impl Weaver {
     /// For a part of a program, whose matches are judged with those of the other parts. Those would go on using the old
     /// name of a class that is renamed here.
     pub fn judge_part(&self, total: &Tally) -> Vec<Note> {
-        let reason = "it renames a class in a part of the program that is woven apart from its users";
+        let reason = "this rule renames a class, but only a part of the program is woven in this run, so the other \
+            parts would keep using the old name";
         let renaming =
             total.matches.iter().map(|&(rule, _)| rule).filter(|&rule| self.rules()[rule].renaming().is_some());
         renaming
@@ -43,11 +45,11 @@ impl Weaver {
                     (Severity::Warning, "it matches nothing".to_owned())
                 }
                 (0, None) if !rule.optional && rule.query.is_from_access_file() => {
-                    (Severity::Error, "it names nothing among the inputs".to_owned())
+                    (Severity::Error, "it matches nothing in the inputs".to_owned())
                 }
                 (0, None) if !rule.optional => {
                     let sought = rule.actions.iter().find_map(|action| action.sought_content());
-                    let holding = sought.map(|sought| format!(" that holds {sought}")).unwrap_or_default();
+                    let holding = sought.map(|sought| format!(" that contains {sought}")).unwrap_or_default();
                     (
                         Severity::Error,
                         format!("it matches nothing{holding}; if that is expected, add `optional = true`"),

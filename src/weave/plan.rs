@@ -278,11 +278,15 @@ impl<'a> ClassPlan<'a> {
         let Written { length: after, dropped_attributes } = self.write_code(method, code)?;
         for name in dropped_attributes {
             let name = mutf8::text(self.edit.pool.utf8(name)?);
-            let reason = format!("its code moved, so the attribute {name:?}, which may hold offsets, was dropped");
+            let reason = format!(
+                "the attribute {name:?} was dropped from this method, because it may contain code offsets that are no \
+                 longer right"
+            );
             self.tally.note(Severity::Warning, self.describe_method(method), None, reason);
         }
         if (before..after).contains(&HUGE_METHOD_LIMIT) {
-            let reason = "it has grown past 8,000 bytes, and by default HotSpot does not compile such methods";
+            let reason = "this method has grown past 8,000 bytes, and by default HotSpot does not compile such \
+                methods, so it may run much more slowly";
             self.tally.note(Severity::Warning, self.describe_method(method), None, reason);
         }
         Ok(())

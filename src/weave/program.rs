@@ -78,7 +78,10 @@ impl<'p> Program<'p> {
     /// Runs `work` on a view whose answers are not recorded, for a fact about `name` that is recorded as a whole.
     pub(super) fn apart<T>(&self, name: &[u8], work: impl FnOnce(&Program<'_>) -> Result<T>) -> Result<T> {
         if self.depth > 2 * MAX_NESTING {
-            return Err(Error::refused(format!("what the rules make of {} depends on itself", describe_class(name))));
+            return Err(Error::refused(format!(
+                "the rules are circular: what they do to {} depends on their own result",
+                describe_class(name)
+            )));
         }
         let lookup = self.before.hierarchy().patched_lookup(self.rules.patches());
         work(&Program { depth: self.depth + 1, ..Program::new(self.rules, &lookup) })

@@ -55,11 +55,13 @@ impl ClassPlan<'_> {
         let advice = "leave this method out with `except`";
         if reentry.is_certain {
             return Err(Error::refused(format!(
-                "{hook} always comes here, and so would call itself for ever; {advice}"
+                "the hook {hook} always calls this method, so hooking it would cause endless recursion; {advice}"
             )));
         }
-        let reason =
-            format!("{hook} comes here unless a method is overridden, and would then call itself for ever; {advice}");
+        let reason = format!(
+            "the hook {hook} calls this method unless a method on the way is overridden, so hooking it may cause \
+             endless recursion; {advice}"
+        );
         self.note(Severity::Warning, self.describe_method(method), reason);
         Ok(())
     }

@@ -12,19 +12,19 @@ use crate::edit::{ClassEdit, MethodEdit, Written};
 use crate::jvm::Classes;
 use crate::{ErrorKind, Result};
 
-/// Which stack map frames are computed from scratch.
+/// Which stack map frames (the type information that the JVM verifies) to recompute.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum FrameChoice {
-    /// None: the existing frames are adapted.
+    /// Recompute none, and adjust the existing frames instead.
     #[default]
     Patch,
-    /// Those of the methods that change.
+    /// Recompute the frames of the methods that change.
     ChangedMethods,
-    /// Those of the classes that change.
+    /// Recompute all frames of the classes that change.
     ChangedClasses,
-    /// Those of every class.
+    /// Recompute the frames of every class.
     All,
 }
 
@@ -74,7 +74,7 @@ impl<'a> ClassPlan<'a> {
         let (is_for_all, done) = (*choice == FrameChoice::All, std::mem::take(done));
         if self.class.version.major > Version::NEWEST_MAJOR && is_for_all {
             let reason = format!(
-                "its frames are not computed: version {} is newer than classweave knows",
+                "its stack map frames were not recomputed: class file version {} is newer than classweave knows",
                 self.class.version.major
             );
             self.tally.note(Severity::Warning, self.describe_class(), None, reason);
@@ -90,8 +90,10 @@ impl<'a> ClassPlan<'a> {
                 self.edit.pool.check_room()?;
                 // No frames can mend code that is ill-typed, and the JVM may never be asked to run it.
                 let (severity, result) = match error.kind() {
-                    ErrorKind::Malformed | ErrorKind::Limit => (Severity::Skipped, "its frames are left as they were"),
-                    _ => (Severity::Error, "its frames cannot be computed"),
+                    ErrorKind::Malformed | ErrorKind::Limit => {
+                        (Severity::Skipped, "its stack map frames were left unchanged")
+                    }
+                    _ => (Severity::Error, "its stack map frames cannot be computed"),
                 };
                 self.tally.note(severity, self.describe_method(method), None, format!("{result}: {error}"));
             }

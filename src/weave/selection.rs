@@ -93,10 +93,12 @@ impl Selecting<'_> {
             let reason = match query.composed_annotation_of(self.subject, definition).filter(|_| !target.is_use_site())
             {
                 Some((name, written)) => format!(
-                    "it is passed over, though its @{} is annotated `{written}`; write `{written}+` to match it, or leave it out with `except`",
+                    "this is not matched, although its annotation @{} is itself annotated `{written}`; write \
+                     `{written}+` to match it, or leave it out with `except`",
                     describe_class(&name)
                 ),
-                None => "something in it is passed over that the rule's annotation would match with a `+` after it"
+                None => "something in this class is not matched, although its annotation is itself annotated with the \
+                    rule's; write `+` after the rule's annotation to match it"
                     .to_owned(),
             };
             tally.note(Severity::Warning, self.subject.describe(definition), Some(rule), reason);
@@ -129,8 +131,8 @@ impl Selecting<'_> {
                 let method = &self.class.methods[method];
                 let is_by_design = rule.query.is_sweeping() || rule.is_from_pack() && rule.only_observes();
                 let severity = if is_by_design { Severity::LeftOut } else { rule.failure() };
-                let reason =
-                    "it is a Kotlin inline function: callers hold copies of it, and would copy inserted code too";
+                let reason = "this is a Kotlin inline function, so its callers run their own copies of it, and any \
+                    that are compiled later would copy the inserted code too";
                 (severity, describe_method(self.class.name, method.name, method.descriptor), reason.to_owned())
             }
             &Match::Method(method) if self.subject.implementation(method).is_none() => {
@@ -148,13 +150,20 @@ impl Selecting<'_> {
         let is_annotated = || query.asks_for_annotation_of(self.subject, method);
         let is_singled_out = || is_annotated() || query.spells(self.subject, method);
         if member.access.has(Flags::NATIVE) && is_singled_out() {
-            Some((rule.failure(), "it is native, and has no code; a `call` rule reaches its callers"))
+            Some((
+                rule.failure(),
+                "this method is native, so it has no code to change; to instrument the calls of it, use the target \
+                 `call`",
+            ))
         } else if member.access.has(Flags::ABSTRACT) && is_annotated() {
-            let reason = "it has no code, and its implementations do not inherit its annotation; annotate those, and \
-                add `!abstract` to the selector";
+            let reason = "this method is abstract, so it has no code, and its implementations do not inherit its \
+                annotation; annotate the implementations, and add `!abstract` to the selector";
             Some((rule.failure(), reason))
         } else if self.rules.is_hook_class(self.class.name) && is_singled_out() {
-            Some((Severity::Skipped, "inserted code calls its class, so none is inserted there"))
+            Some((
+                Severity::Skipped,
+                "inserted code calls this class, so no code is inserted into it, to avoid endless recursion",
+            ))
         } else {
             None
         }

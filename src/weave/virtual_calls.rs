@@ -115,7 +115,8 @@ fn repoint_bootstrap_arguments(
             let Some(handle) = replacement(row.arguments[position]) else { continue };
             if is_serializable(&row.arguments, &edit.pool) {
                 return Err(Error::refused(
-                    "a serialisable method reference names the private method, and would no longer load",
+                    "a serialisable method reference names this private method, and could no longer be deserialised \
+                     after the change",
                 ));
             }
             row.arguments[position] = edit.pool.add(handle);

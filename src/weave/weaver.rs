@@ -203,7 +203,7 @@ impl Weaver {
         outcome.tally.needs_runtime |= class.pool.classes().any(|(_, name)| is_runtime_class(name));
         if generation == MAX_GENERATIONS && !woven.generated.is_empty() {
             return Err(Error::limit(format!(
-                "generated classes lead to others more than {MAX_GENERATIONS} times over"
+                "generated classes cause further classes to be generated more than {MAX_GENERATIONS} levels deep"
             )));
         }
         for bytes in woven.generated {
@@ -233,8 +233,8 @@ impl Weaver {
         let mut outcome = Outcome::default();
         let (severity, rule, result) =
             match self.rules().iter().position(might_match).filter(|_| bytes.starts_with(&MAGIC)) {
-                Some(rule) => (Severity::Error, Some(rule), "the rule might match it"),
-                None => (Severity::Warning, None, "it is copied as it is"),
+                Some(rule) => (Severity::Error, Some(rule), "the rule might match this class, so it cannot be skipped"),
+                None => (Severity::Warning, None, "the file is copied unchanged"),
             };
         outcome.tally.note(severity, String::new(), rule, format!("{cause}; {result}"));
         outcome

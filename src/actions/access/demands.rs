@@ -22,7 +22,14 @@ pub fn set_flags(shaping: &mut Shaping<'_>, selections: &[Selection<'_, Access>]
             Some((earlier.rule, later.rule))
         });
         if let Some((earlier, later)) = contradiction {
-            shaping.refuse(definition, later, format!("it contradicts {}", rules.rules[earlier]));
+            shaping.refuse(
+                definition,
+                later,
+                format!(
+                    "this rule and {} ask for opposite flags; narrow one of them with `except`",
+                    rules.rules[earlier]
+                ),
+            );
             continue;
         }
         let is_sweeping = demands.iter().all(|demand| rules.rules[demand.rule].query.is_sweeping());
@@ -58,7 +65,7 @@ fn set_member_flags(
         && let Some(used) = jdk_use(subject.lookup, subject.class, member.into(), old)?
         && !used.allows(old, new)
     {
-        let reason = format!("it keeps its flags, because {} goes by them", used.user);
+        let reason = format!("its flags were not changed, because {} depends on them", used.user);
         shaping.note(Severity::LeftOut, definition, demand.rule, reason);
     } else {
         shaping.set_flags(definition, demand.rule, new);

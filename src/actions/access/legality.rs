@@ -13,7 +13,10 @@ pub fn of_class(class: &ClassView<'_>, nested: Option<Flags>, demand: &Demand, n
             nested.is_none() && matches!(demand.widest, Visibility::Private | Visibility::Protected),
             "a top-level class can only be `public` or `package`",
         ),
-        (differ(old, demand.applied_to(old), Flags::STATIC), "whether a class is static is fixed by its constructors"),
+        (
+            differ(old, demand.applied_to(old), Flags::STATIC),
+            "`static` cannot be added to or removed from a class, because its constructors depend on it",
+        ),
         (class.is_interface() && new.has(Flags::FINAL), "an interface cannot be final"),
         (class.is_interface() && demand.clear.has(Flags::ABSTRACT), "an interface must be abstract"),
         (new.has(Flags::FINAL) && new.has(Flags::ABSTRACT), "a class cannot be both final and abstract"),
@@ -36,10 +39,13 @@ pub fn of_method(class: &ClassView<'_>, method: &Member<'_>, new: Flags) -> Opti
     let is_final_or_locked = new.has(Flags::FINAL | Flags::SYNCHRONIZED);
     let becomes_private = visibility == Visibility::Private && !old.has(Flags::PRIVATE);
     first([
-        (differ(old, new, Flags::STATIC), "its code and its callers depend on whether it is static"),
+        (
+            differ(old, new, Flags::STATIC),
+            "`static` cannot be added to or removed from a method, because its code and its callers depend on it",
+        ),
         (
             differ(old, new, Flags::ABSTRACT | Flags::NATIVE),
-            "a method is abstract or native exactly when it has no code",
+            "`abstract` and `native` cannot be added or removed, because they say whether the method has code",
         ),
         (method.is_constructor() && is_final_or_locked, "a constructor cannot be final or synchronized"),
         (method.is_constructor() && new.has(Flags::BRIDGE), "a constructor cannot be a bridge"),

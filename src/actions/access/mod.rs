@@ -22,7 +22,7 @@ use crate::weave::{Action, ClassPlan, Reshaping, Selection, Severity, Shaping};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AccessKeys {
-    /// Flags to set, and with `!` to clear, such as "public !final". `package` is default visibility.
+    /// Modifiers to add, or with `!` to remove, such as "public !final". Write `package` for package-private.
     #[schemars(with = "String")]
     access: Words,
 }
@@ -56,7 +56,8 @@ impl Action for Access {
         plan.each_rule(selections, |plan, _, matches| {
             for matched in matches {
                 if let Match::Lambda(lambda) = matched {
-                    let reason = "a lambda here implements the method, and has no flags to change";
+                    let reason = "a lambda in this method implements the selected method, and a lambda has no flags to \
+                        change";
                     plan.note(Severity::LeftOut, plan.describe_method(lambda.method), reason);
                 }
             }

@@ -56,9 +56,9 @@ impl Words {
     fn add(&mut self, word: &str, clears: bool) -> Result<(), String> {
         if let Some(visibility) = Visibility::ALL.into_iter().find(|visibility| visibility.word() == word) {
             return match self.visibility.replace(visibility) {
-                _ if clears => {
-                    Err(format!("`!{word}` does not say what to use instead; name the visibility that you want"))
-                }
+                _ if clears => Err(format!(
+                    "`!{word}` does not say which visibility to use instead; name the visibility that you want"
+                )),
                 Some(other) if other != visibility => {
                     Err(format!("nothing can be both `{}` and `{word}`", other.word()))
                 }
@@ -68,7 +68,11 @@ impl Words {
         if word == "sealed" {
             self.unseals = true;
             self.used.push(("sealed", Targets::CLASS));
-            return if clears { Ok(()) } else { Err("a class can be unsealed with `!sealed`, but not sealed".into()) };
+            return if clears {
+                Ok(())
+            } else {
+                Err("`sealed` cannot be added to a class; it can only be removed, with `!sealed`".into())
+            };
         }
         let Some(&(word, flag, targets)) = FLAGS.iter().find(|(name, ..)| *name == word) else {
             let known =
@@ -90,7 +94,7 @@ impl Words {
             if let Some((word, _)) =
                 self.used.iter().find(|(_, allowed)| targets.contains(target) && !allowed.contains(target))
             {
-                return Err(format!("`{word}` is not a flag of a {kind}"));
+                return Err(format!("the flag `{word}` does not apply to a {kind}"));
             }
         }
         Ok(())

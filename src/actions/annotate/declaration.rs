@@ -84,7 +84,7 @@ impl AnnotationType {
         match &self.targets {
             Some(targets) if !kinds.iter().any(|kind| targets.iter().any(|it| it == kind)) => {
                 Err(Error::refused(format!(
-                    "@{} cannot stand on a {}: its @Target is {{{}}}",
+                    "@{} cannot be put on a {}, because its @Target is {{{}}}",
                     describe_class(&self.name),
                     kinds[0].to_lowercase(),
                     targets.join(", ")

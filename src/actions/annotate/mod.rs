@@ -24,7 +24,7 @@ use crate::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AnnotateKeys {
-    /// Annotations to add, as source has them, such as "@app.Audited(level = 2)".
+    /// Annotations to add, written as in source code, such as "@app.Audited(level = 2)".
     annotate: OneOrMany<Written>,
 }
 
@@ -34,7 +34,7 @@ impl Keys for AnnotateKeys {
 
     fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
         if self.annotate.0.is_empty() {
-            return Err(Mistake::new("annotate", "this list is empty"));
+            return Err(Mistake::new("annotate", "this list is empty; give at least one annotation"));
         }
         Ok(Some(Box::new(Annotate(self.annotate.0))))
     }
@@ -54,7 +54,9 @@ impl Action for Annotate {
     fn patch(&self, patching: &mut Patching<'_, '_>, matches: &[Match]) -> Result<()> {
         let subject = patching.subject;
         if subject.class.version < Version::JAVA_5 {
-            return Err(Error::refused("it is older than Java 5, so the JVM would ignore its annotations"));
+            return Err(Error::refused(
+                "this class is compiled for a release older than Java 5, so the JVM would ignore its annotations",
+            ));
         }
         for written in &self.0 {
             // A fault in the annotation is the same for every match, and is reported against the annotation.
@@ -80,7 +82,10 @@ fn encode(patching: &mut Patching<'_, '_>, written: &Written) -> Result<(Annotat
     let lookup = patching.subject.lookup;
     let declared = AnnotationType::find(&written.class, lookup)?;
     if declared.is_visible.is_none() {
-        return Err(Error::refused("its retention is SOURCE, so nothing would read it in a class file"));
+        return Err(Error::refused(
+            "the annotation has SOURCE retention, so nothing would read it from a class file; use one with CLASS or \
+             RUNTIME retention",
+        ));
     }
     let annotation = Encoder { pool: &mut patching.edit.pool, lookup }.annotation(written, &declared)?;
     Ok((declared, annotation))
@@ -131,7 +136,7 @@ fn annotate(
         (Some(_), None) => {
             let shown = describe_class(&declared.name);
             return Err(Error::refused(format!(
-                "it is given @{shown} twice, with different values; narrow a rule with `except`"
+                "it would get @{shown} twice, with different values; narrow one of the rules with `except`"
             )));
         }
         (None, None) => all.push(new.clone()),

@@ -35,7 +35,9 @@ impl TryFrom<String> for Written {
         let written = parser.annotation(0)?;
         match parser.0.trim() {
             "" => Ok(written),
-            rest => Err(format!("`{rest}` follows the annotation; write several as a list of strings")),
+            rest => Err(format!(
+                "unexpected `{rest}` after the annotation; to add several annotations, write a list of strings"
+            )),
         }
     }
 }
@@ -128,7 +130,7 @@ impl<'p> Parser<'p> {
     fn quoted(&mut self, quote: char) -> Result<String, String> {
         let (mut characters, mut units) = (self.0.chars(), Vec::new());
         loop {
-            let character = match characters.next().ok_or("a string is never closed")? {
+            let character = match characters.next().ok_or("a string has no closing quote")? {
                 '\\' => match characters.next() {
                     Some('u') => {
                         let digits = String::from_iter(characters.by_ref().take(4));

@@ -97,8 +97,8 @@ impl<'a> MethodScan<'a> {
                 && Typed::pushed_by(&pair[0], &plan.class.pool)? == Some(Typed::Int(next))
             {
                 let reason = format!(
-                    "it compares with {next}, which is how kotlinc writes a range that ends at {from}; if it is one, add \
-                     a rule that changes {next} too"
+                    "this method compares a value with {next}, which is how kotlinc compiles a range that ends at \
+                     {from}; if it is such a range, add a rule that changes {next} too"
                 );
                 plan.note(Severity::Warning, plan.describe_method(self.method), reason);
                 break;
@@ -124,7 +124,8 @@ impl<'a> MethodScan<'a> {
             (Some(_), Typed::Int(_)) if around.may_be_of_compose(self.method) => {
                 let from = &change.from;
                 return Err(Error::refused(format!(
-                    "it is composable, and this {from} may be one of Compose's own flags"
+                    "this method is @Composable, and the {from} in it may be a flag that the Compose compiler \
+                     generated, so it is not safe to change; leave the method out with `except`"
                 )));
             }
             (Some(new), _) => {
@@ -136,7 +137,8 @@ impl<'a> MethodScan<'a> {
             }
             (None, Typed::Text(text)) if !change.places_in(text).is_empty() => {
                 let reason = format!(
-                    "{} is also a part of the string {:?}, which stays as it is",
+                    "{} also occurs inside the longer string {:?}, which was not changed; to change that string, give \
+                     all of it as `from`",
                     change.from,
                     mutf8::text(text)
                 );
@@ -195,7 +197,8 @@ impl<'a> MethodScan<'a> {
                     return Ok(false);
                 } else if sharing.len() > 1 {
                     return Err(Error::refused(format!(
-                        "{} is a case of a switch, and shares its hash with another",
+                        "{} is a case of a string switch and has the same hash code as another case, so it cannot be \
+                         replaced",
                         change.from
                     )));
                 }
@@ -251,7 +254,10 @@ impl<'a> MethodScan<'a> {
         if holds
             && [&change.from, &change.to].iter().any(|it| it.as_text().iter().any(|byte| RECIPE_TAGS.contains(byte)))
         {
-            return Err(Error::refused("a text with U+0001 or U+0002 cannot be replaced in a concatenation"));
+            return Err(Error::refused(
+                "`from` and `to` cannot contain U+0001 or U+0002 here, because the JVM uses them as markers in a \
+                 string concatenation",
+            ));
         }
         Ok(holds)
     }

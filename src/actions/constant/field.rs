@@ -56,8 +56,8 @@ fn replace_constant_value(plan: &mut ClassPlan<'_>, position: usize, change: &Ch
     let index = plan.edit.pool.add(constant);
     plan.edit.fields[position].attributes.set(&mut plan.edit.pool, "ConstantValue", index.0.to_be_bytes().to_vec());
     plan.has_dropped_text = true;
-    let reason = "compilers copy such a value, so code that is already compiled keeps the old one; `constant` on a \
-                  `method` target changes the copies";
+    let reason = "this field is a compile-time constant, so code that is already compiled has its own copy of the old \
+        value; to change the copies, add the methods that use it to the rule as `method` targets";
     plan.note(Severity::Warning, plan.describe_field(position), reason);
     Ok(true)
 }

@@ -36,7 +36,8 @@ impl Keys for ConstantKeys {
     fn into_action(self, targets: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
         let change = self.constant.checked().map_err(|message| Mistake::new("constant", message))?;
         if matches!(change.from, Value::Integer(0 | 1)) && targets.contains(Targets::METHOD) {
-            let message = "0 and 1 cannot be told from `false` and `true` in code; replace the method with `mixin`";
+            let message = "0 and 1 cannot be replaced in a method, because bytecode also uses them for `false` and \
+                `true`; replace the whole method with `mixin` instead";
             return Err(Mistake::new("constant", message));
         }
         Ok(Some(Box::new(Constant(change))))
@@ -103,7 +104,11 @@ impl Constant {
             }
         }
         for (_, place) in lacking.into_iter().filter(|(name, _)| !holding.contains(name)) {
-            plan.note(Severity::Error, subject.describe(place), format!("it does not hold {}", self.0.from));
+            plan.note(
+                Severity::Error,
+                subject.describe(place),
+                format!("the value {} does not occur in it", self.0.from),
+            );
         }
         Ok(())
     }

@@ -92,7 +92,7 @@ fn with_new_keys(switch: &Switch, edits: &BTreeMap<Operand, Edit>) -> Result<Swi
     for &(old, target) in switch.cases.iter().filter(|(_, target)| *target != switch.default) {
         let key = if let Some(&Edit { new: Typed::Int(new), .. }) = edits.get(&Operand::Key(old)) { new } else { old };
         if cases.insert(key, target).is_some() {
-            return Err(Error::refused("the value is a case of a switch, which has a case for the new value already"));
+            return Err(Error::refused("the value is a case of a switch that already has a case for the new value"));
         }
     }
     Ok(Switch { is_table: false, cases: cases.into_iter().collect(), default: switch.default })

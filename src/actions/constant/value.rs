@@ -22,7 +22,8 @@ pub enum Value {
 #[derive(Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Change {
-    /// The value to look for. A whole number is an `int` or a `long`, and one with a point a `float` or a `double`.
+    /// The value to look for. A whole number matches an `int` or a `long`, and a number with a decimal point matches a
+    /// `float` or a `double`.
     pub from: Value,
     /// The value to put in its place.
     pub to: Value,
@@ -43,9 +44,8 @@ impl Change {
         match (&self.from, &self.to) {
             (Value::Decimal(_), &Value::Integer(to)) => self.to = Value::Decimal(to as f64),
             (Value::Integer(_), Value::Decimal(_)) => {
-                return Err(
-                    "a whole number can only become a whole number; for a float or a double, write `from` with a point",
-                );
+                return Err("a whole number can only be replaced by a whole number; to replace a float or a double, \
+                    write `from` with a decimal point, as in 2.0");
             }
             (Value::Text(_), Value::Text(_))
             | (Value::Integer(_) | Value::Decimal(_), Value::Integer(_) | Value::Decimal(_)) => {}

@@ -22,7 +22,8 @@ use crate::weave::{Action, ClassPlan, MixinMark, Selection, Severity};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ForbidKeys {
-    /// Fail the run if there is any such use, and list them all. Give `true`, or the reason to print with each.
+    /// Fail the run if the inputs use what the rule selects, and list every use. Give `true`, or a reason to print with
+    /// each use.
     forbid: Ban,
 }
 
@@ -56,7 +57,10 @@ impl Keys for ForbidKeys {
         };
         match reason.as_deref() {
             Some("") => Err(Mistake::new("forbid", "the reason is empty; write `true` to give none")),
-            Some(word @ ("true" | "false")) => Err(Mistake::new("forbid", format!("write `{word}` without quotes"))),
+            Some(word @ ("true" | "false")) => Err(Mistake::new(
+                "forbid",
+                format!("write `{word}` without quotes; a string here is the reason to print with each forbidden use"),
+            )),
             _ => Ok(Some(Box::new(Forbid { reason }))),
         }
     }

@@ -22,15 +22,19 @@ use crate::weave::{Action, Callee, CalleeRole, ClassPlan, Severity};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AdviceKeys {
-    /// A static method to call first, as in "app.Tx::begin(this, arg0)". What it returns is the others' `token`.
+    /// A static method to call before the selected code, as in "app.Tx::begin(this, arg0)". Its return value can be
+    /// passed to `after`, `thrown` and `finally` as `token`.
     before: Option<Hook>,
     /// A static method to call on a normal return, as in "app.Tx::commit(token, result)".
     after: Option<Hook>,
-    /// A static method to call when an exception leaves, as in "app.Tx::rollback(token, thrown)".
+    /// A static method to call when the selected code throws, as in "app.Tx::rollback(token, thrown)". The exception is
+    /// then rethrown.
     thrown: Option<Hook>,
-    /// A static method to call last, however the code and the other hooks end.
+    /// A static method to call last, whether the selected code returns or throws, and even if `after` or `thrown`
+    /// throws.
     finally: Option<Hook>,
-    /// Where the method returns a CompletableFuture, run `after`, `thrown` and `finally` when that completes.
+    /// If the method returns a CompletableFuture, run `after`, `thrown` and `finally` when the future completes instead
+    /// of when the method returns.
     #[serde(default, rename = "async")]
     is_async: bool,
 }
@@ -104,8 +108,8 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hooks: &[Option<Found<'_>>
     let on_throw = Extras { outcome: Some(Completion::of(known("Ljava/lang/Throwable;"))), token };
     let after = after.map(|hook| hook.bind(plan, joint, on_return)).transpose()?;
     if let Some(after) = after.as_ref().filter(|after| !joint.is_async && returns_result(after, declared)) {
-        let reason = "it takes the result and returns that type, but `after` drops what its hook returns; \
-                      `map-result` makes it the new result";
+        let reason = "this hook takes the result and returns a value of the same type, but the value that an `after` \
+            hook returns is ignored; to replace the result, use `map-result` instead";
         plan.note(Severity::Warning, after.describe(), reason);
     }
     let thrown = thrown.map(|hook| hook.bind(plan, joint, on_throw)).transpose()?;

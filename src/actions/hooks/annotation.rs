@@ -46,7 +46,8 @@ impl Stated {
         })?;
         found.flatten().ok_or_else(|| {
             Error::refused(format!(
-                "`annotation.{element}` has no value here: it needs a match by annotation, as in `@app.Timed`"
+                "`annotation.{element}` has no value here, because the match was not made by an annotation; put the \
+                 annotation in the selector, as in `@app.Timed`"
             ))
         })
     }
@@ -66,9 +67,15 @@ impl Stated {
             [] => Ok(None),
             [only] => Self::read(plan, only, pool, element).map(Some),
             [first, ref others @ ..] if others.iter().all(|other| other.descriptor == first.descriptor) => {
-                Err(Error::refused(format!("its annotation is repeated, so `annotation.{element}` has several values")))
+                Err(Error::refused(format!(
+                    "the annotation is repeated here, so `annotation.{element}` has several values and none can be \
+                     chosen"
+                )))
             }
-            _ => Err(Error::refused("it has several of the rule's annotations; give each its own rule")),
+            _ => Err(Error::refused(
+                "it has more than one of the annotations that the rule selects, so it is unclear which to read; write \
+                 a separate rule for each annotation",
+            )),
         }
     }
 
@@ -101,7 +108,8 @@ impl Stated {
             }
             if found.replace(stated).is_some() {
                 return Err(Error::refused(format!(
-                    "several of its annotations lead to the rule's, so `annotation.{element}` has several values"
+                    "several of its annotations are themselves annotated with the one that the rule selects, so \
+                     `annotation.{element}` has several values"
                 )));
             }
         }
@@ -147,8 +155,12 @@ fn type_of<'p>(annotation: &Annotation, pool: &Pool<'p>) -> Result<&'p [u8]> {
 
 impl StatedValue {
     fn read(plan: &ClassPlan<'_>, value: &ElementValue, pool: &Pool<'_>, declared: FieldType<'_>) -> Result<Self> {
-        let changed =
-            || Error::refused(format!("the annotation's value is not of type {declared}; recompile the class"));
+        let changed = || {
+            Error::refused(format!(
+                "the value stored in the annotation is not of the declared type {declared}; recompile the class \
+                 against the current annotation"
+            ))
+        };
         Ok(match (value, declared.bytes()) {
             (&ElementValue::Constant(b's', text), b"Ljava/lang/String;") => Self::Text(pool.utf8(text)?.to_vec()),
             (&ElementValue::Constant(tag, index), &[letter]) if tag == letter => {
@@ -168,7 +180,9 @@ impl StatedValue {
                 Self::Array(values.iter().map(|value| Self::read(plan, value, pool, element)).collect::<Result<_>>()?)
             }
             (ElementValue::Annotation(_), _) => {
-                return Err(Error::refused("an annotation inside an annotation cannot be passed as a constant"));
+                return Err(Error::refused(
+                    "an annotation element that is itself an annotation cannot be passed to a hook",
+                ));
             }
             _ => return Err(changed()),
         })
@@ -176,7 +190,10 @@ impl StatedValue {
 
     fn class(plan: &ClassPlan<'_>, descriptor: &[u8]) -> Result<Self> {
         if plan.class.version < Version::JAVA_5 {
-            return Err(Error::refused("a class older than Java 5 cannot hold a class as a constant"));
+            return Err(Error::refused(
+                "a class literal cannot be passed to a hook from a class that is compiled for a release older than \
+                 Java 5",
+            ));
         }
         if descriptor != b"V" {
             check_visible(plan, FieldType::parse(descriptor)?)?;

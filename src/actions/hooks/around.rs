@@ -27,7 +27,8 @@ use crate::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AroundKeys {
-    /// A static method to run in place of the code, as in "app.Cache::get(call)". `call.proceed()` runs the code.
+    /// A static method to run instead of the selected code, as in "app.Cache::get(call)". It can run the original code
+    /// with `call.proceed()`.
     around: Hook,
 }
 
@@ -70,20 +71,22 @@ impl Action for Around {
 fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hook: &Found<'_>, proceeds: &mut Proceeds) -> Result<()> {
     if joint.caller.is_none() && joint.member.name.starts_with(b"<") {
         return Err(Error::refused(
-            "`around` cannot move the code of a constructor or initialiser, which alone may assign final fields; \
-             `::*` selects methods only",
+            "`around` cannot be used on a constructor or static initialiser, because it moves the code to another \
+             method, where final fields cannot be assigned; use `before` and `after`, or select only methods with \
+             `::*`",
         ));
     }
-    refuse_composable(joint, "around", "hide from the composer whether it runs, and with which arguments")?;
+    refuse_composable(joint, "around", "hide from Compose whether it runs, and with which arguments")?;
     check_frames_may_be_added(plan.class, joint.method)?;
     let hook = hook.bind(plan, joint, Completion::of(known("Ldev/classweave/runtime/Call;")).alone())?;
     check_result(plan, &hook, joint.result)?;
     let suspend = joint.suspend.filter(|suspend| suspend.can_suspend());
     if suspend.is_some() && !proceeds_last(plan.lookup, &hook)? {
         return Err(Error::refused(format!(
-            "it may suspend, and then `call.proceed()` returns before it has a result; {} must return Object and use \
-             `proceed` only as `return call.proceed(…)`, outside any `try`. `before`, `after` and `thrown` follow a \
-             suspend function to its end, and `!suspend` in a selector leaves it out",
+            "this function may suspend, and `call.proceed()` then returns before there is a result; {} must return \
+             Object and use `proceed` only as `return call.proceed(…)`, outside any `try`. To run code when the \
+             function really ends, use `after` or `thrown`; to leave suspend functions out, add `!suspend` to the \
+             selector",
             hook.describe()
         )));
     }
@@ -126,7 +129,8 @@ fn check_frames_may_be_added(class: &ClassView<'_>, method: usize) -> Result<()>
             && tells_caller(called)
         {
             return Err(Error::refused(format!(
-                "it asks {} for its caller, which under `around` would be its own class; `before` and `after` leave that as it is",
+                "this method calls {} to find its caller, and under `around` it would find its own class instead; use \
+                 `before` and `after`, which do not change the caller",
                 describe_member(called)
             )));
         }

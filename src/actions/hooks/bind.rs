@@ -86,7 +86,7 @@ impl<'h> Found<'h> {
         if let Some(shape) = program.shape(&self.header.name)?
             && let Some(change) = shape.members().iter().find(|it| it.new.is_none() && mutf8::text(&it.name) == *name)
         {
-            return Ok(format!("it is removed by {}", program.rules.rules[change.rule]));
+            return Ok(format!("the hook is removed by {}", program.rules.rules[change.rule]));
         }
         let has_it = |members: &Members| members.methods.iter().any(|method| mutf8::text(&method.name) == *name);
         let has_field = |field: &[u8]| self.members.fields.iter().any(|it| *it.name == *field);
@@ -128,7 +128,11 @@ impl<'h> Found<'h> {
             }
         }
         let Some(best) = fitting.iter().map(|(fit, _)| *fit).min() else {
-            return Err(Error::refused(format!("{} cannot take {}", self.listed(), self.passed(operands))));
+            return Err(Error::refused(format!(
+                "the hook {} cannot be called with the arguments {}",
+                self.listed(),
+                self.passed(operands)
+            )));
         };
         fitting.retain(|(fit, _)| *fit == best);
         let types = fitting.iter().map(|(_, method)| MethodType::parse(&method.descriptor));
@@ -136,7 +140,11 @@ impl<'h> Found<'h> {
             return Ok(fitting[best].1);
         }
         let rivals = Vec::from_iter(fitting.iter().map(|(_, method)| self.describe(method)));
-        Err(Error::refused(format!("{} fit {} equally well", rivals.join(" and "), self.passed(operands))))
+        Err(Error::refused(format!(
+            "the hook is ambiguous: {} fit {} equally well",
+            rivals.join(" and "),
+            self.passed(operands)
+        )))
     }
 
     /// The arguments with their types, as in `(arg0: int, site: java.lang.String)`.
@@ -157,7 +165,8 @@ impl<'h> Found<'h> {
         } else if !matches!(permission, Permission::Granted | Permission::Inherited) {
             format!("it is {}", Visibility::of(method.access))
         } else if self.header.is_interface() && plan.class.version < Version::JAVA_8 {
-            "a class older than Java 8 cannot call an interface's static method".to_owned()
+            "a class that is compiled for a release older than Java 8 cannot call a static method of an interface"
+                .to_owned()
         } else {
             return Ok(());
         };

@@ -15,8 +15,8 @@ pub fn refuse_composable(joint: &Joint<'_>, key: &str, harm: &str) -> Result<()>
         return Ok(());
     }
     Err(Error::refused(format!(
-        "it is composable, and `{key}` would {harm}; hook a plain function that it calls, or leave composables out with \
-         `except = \"**::*(.., androidx.compose.runtime.Composer, ..)\"`"
+        "this function is @Composable, and `{key}` would {harm}; hook a plain function that it calls, or leave \
+         composables out with `except = \"**::*(.., androidx.compose.runtime.Composer, ..)\"`"
     )))
 }
 
@@ -27,8 +27,8 @@ pub fn fill_in_defaults(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, slots: &[Sl
         let Some(default) = &omission.default else {
             let position = joint.arguments.iter().position(|argument| argument == slot).unwrap_or_default();
             return Err(Error::refused(format!(
-                "`arg{position}` has no value here if a caller leaves it out, since the composable computes its \
-                 default later; give the hook only the other arguments"
+                "`arg{position}` has no value here when a caller omits it, because the composable computes its default \
+                 value after the hook runs; pass the hook only the other arguments"
             )));
         };
         let Some(mut advice) = plan.advise(joint.method, &Mark::new(&format!("default {}", slot.local.slot)))? else {

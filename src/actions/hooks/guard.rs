@@ -27,7 +27,7 @@ const CANCELLATION: &[u8] = b"java/util/concurrent/CancellationException";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GuardKeys {
-    /// Catch an exception and carry on.
+    /// Catch exceptions that the selected code throws, and return the value of `returns` instead.
     guard: Toggle<GuardOptions>,
     returns: Option<Literal>,
 }
@@ -37,7 +37,7 @@ pub struct GuardKeys {
 struct GuardOptions {
     /// The exception classes to catch. The default is java.lang.Exception.
     catch: Option<OneOrMany<ClassName>>,
-    /// A static method to tell, as in "app.Crashes::report(thrown, site)".
+    /// A static method to call when an exception is caught, as in "app.Crashes::report(thrown, site)".
     report: Option<Hook>,
 }
 
@@ -117,7 +117,11 @@ impl Guard {
         caught: &[Vec<u8>],
         report: Option<&Found<'_>>,
     ) -> Result<()> {
-        refuse_composable(joint, "guard", "leave the composer's groups open, as `try` around it would")?;
+        refuse_composable(
+            joint,
+            "guard",
+            "leave Compose's groups unclosed when it catches an exception, as a `try` around a composable call would",
+        )?;
         let mut handlers = Vec::new();
         for descriptor in caught {
             let class = FieldType::parse(descriptor)?;

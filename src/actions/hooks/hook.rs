@@ -70,7 +70,7 @@ impl Hook {
                 Argument::Call => "`around`",
                 _ => continue,
             };
-            return Err(Mistake::new(key, format!("`{argument}` has a value only in {place}")));
+            return Err(Mistake::new(key, format!("`{argument}` is available only in {place}")));
         }
         Ok(())
     }
@@ -93,7 +93,9 @@ impl TryFrom<String> for Hook {
         let Some((class, method)) = name.split_once("::") else {
             let example = name.trim().rsplit_once(['.', '#']).map(|(class, method)| format!("{class}::{method}"));
             let example = example.unwrap_or_else(|| "app.Tx::begin".to_owned());
-            return Err(format!("a hook is a class, `::` and a static method, as in `{example}`"));
+            return Err(format!(
+                "write a hook as a class name, `::` and the name of a static method, as in `{example}`"
+            ));
         };
         let method = method.trim();
         if !is_name(method) {
@@ -125,14 +127,14 @@ fn arguments(list: &str) -> Result<Vec<Argument>, String> {
         let (argument, after) = match rest.chars().next() {
             Some(quote @ ('"' | '\'')) => quoted(&rest[1..], quote)?,
             _ => {
-                let end = rest.find([',', ')']).ok_or("the hook's arguments lack their closing `)`")?;
+                let end = rest.find([',', ')']).ok_or("the hook's argument list has no closing `)`")?;
                 (word(rest[..end].trim())?, &rest[end..])
             }
         };
         all.push(argument);
         rest = match after.trim_start() {
             ")" => ")",
-            after => after.strip_prefix(',').ok_or("expected `,` or a last `)` after an argument")?.trim_start(),
+            after => after.strip_prefix(',').ok_or("expected `,` or a closing `)` after an argument")?.trim_start(),
         };
     }
     Ok(all)
@@ -142,7 +144,7 @@ fn arguments(list: &str) -> Result<Vec<Argument>, String> {
 fn quoted(text: &str, quote: char) -> Result<(Argument, &str), String> {
     let (mut characters, mut value) = (text.chars(), String::new());
     loop {
-        value.push(match characters.next().ok_or("a string among the hook's arguments is never closed")? {
+        value.push(match characters.next().ok_or("a string in the hook's argument list has no closing quote")? {
             '\\' => match characters.next() {
                 Some('n') => '\n',
                 Some('t') => '\t',
@@ -168,11 +170,11 @@ fn word(text: &str) -> Result<Argument, String> {
     number(text).map(Argument::Literal).ok_or_else(|| {
         let words = WORDS.iter().map(|(word, _)| *word).chain(["arg0", "annotation.value"]);
         let help = did_you_mean(text, words).unwrap_or_else(|| {
-            "write values and not types: this, arg0, arg1…, args, result, thrown, token, site, caller, call, \
-             annotation.NAME, a number, true, false, null or a quoted string"
+            "list the values to pass, not their types: this, arg0, arg1…, args, result, thrown, token, site, caller, \
+             call, annotation.NAME, a number, true, false, null or a quoted string"
                 .to_owned()
         });
-        format!("`{text}` is not an argument that a hook can have; {help}")
+        format!("`{text}` cannot be passed to a hook; {help}")
     })
 }
 

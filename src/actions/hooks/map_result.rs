@@ -21,7 +21,8 @@ use crate::{Error, Result};
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub struct MapResultKeys {
-    /// A static method whose result replaces that of the code, as in "app.Names::loud(result)".
+    /// A static method to call on a normal return, whose return value replaces the result, as in
+    /// "app.Names::loud(result)".
     map_result: Hook,
 }
 
@@ -61,7 +62,10 @@ impl Action for MapResult {
 fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hook: &Found<'_>) -> Result<()> {
     let declared = declared_result(plan, joint)?;
     if joint.result.kind() == Kind::Void || declared == UNIT {
-        return Err(Error::refused("it has no result to replace; `after` runs a hook on return"));
+        return Err(Error::refused(
+            "this method returns nothing, so `map-result` has no result to replace; to run a hook when it returns, use \
+             `after`",
+        ));
     }
     let declared = FieldType::parse(&declared)?;
     let hook = hook.bind(plan, joint, Completion { held: joint.result, declared }.alone())?;

@@ -65,23 +65,30 @@ impl<'j> Operand<'j> {
         let lacking = |why: &str| Error::refused(format!("`{argument}` has no value here: {why}"));
         Ok(match argument {
             Argument::This => Self::Slot(joint.receiver.ok_or_else(|| {
-                lacking("static methods and lambdas have no receiver; `!static` in a selector leaves the former out")
+                lacking(
+                    "static methods and lambdas have no `this`; to leave static methods out, add `!static` to the \
+                     selector",
+                )
             })?),
             Argument::Arg(position) => Self::Slot(*joint.arguments.get(*position).ok_or_else(|| {
                 lacking(&match joint.arguments.len() {
-                    0 => "there are no arguments".to_owned(),
+                    0 => "the method takes no arguments".to_owned(),
                     count => format!("the last argument is `arg{}`", count - 1),
                 })
             })?),
             Argument::Args => Self::Array(&joint.arguments),
             Argument::Token => Self::Token(extras.token.ok_or_else(|| lacking("the `before` hook returns nothing"))?),
             Argument::Result | Argument::Thrown | Argument::Call => {
-                Self::Outcome(extras.outcome.ok_or_else(|| lacking("this kind of hook does not have it"))?)
+                Self::Outcome(extras.outcome.ok_or_else(|| lacking("it is not available to this kind of hook"))?)
             }
             Argument::Site => Self::Literal(Literal::Text(joint.site())),
             Argument::Caller => {
-                let caller =
-                    joint.caller.ok_or_else(|| lacking("a method's callers are known only to a `call` rule"))?;
+                let caller = joint.caller.ok_or_else(|| {
+                    lacking(
+                        "the caller is known only where a call is hooked; select the calls with `call` instead of \
+                         `method`",
+                    )
+                })?;
                 Self::Literal(Literal::Text(plan.describe_method(caller)))
             }
             Argument::Annotation(element) => Self::Stated(Stated::of(plan, joint, element)?),

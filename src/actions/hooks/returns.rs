@@ -19,7 +19,8 @@ pub fn early_return(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, returns: Option
     let Some(returns) = returns else {
         let declared = FieldType::parse(&declared.descriptor)?;
         return Err(Error::refused(format!(
-            "its result is of type {declared}, so the rule needs `returns` to stand in for it"
+            "its result is of type {declared}, so add `returns` to the rule to say which value to use when the code is \
+             skipped or throws"
         )));
     };
     let mut snippet = Snippet::default();

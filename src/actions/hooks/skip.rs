@@ -21,7 +21,8 @@ use crate::{Error, Result};
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub struct SkipKeys {
-    /// Return at once when this static method returns true, as in "app.Gate::shut(arg0)".
+    /// Skip the selected code when this static method returns true, as in "app.Gate::isClosed(arg0)". `returns` gives
+    /// the result in that case.
     skip_if: Hook,
     returns: Option<Literal>,
 }
@@ -60,7 +61,7 @@ impl Action for SkipKeys {
 
 impl SkipKeys {
     fn weave(&self, plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hook: &Found<'_>) -> Result<()> {
-        refuse_composable(joint, "skip-if", "give its remembered state to the composable that follows it")?;
+        refuse_composable(joint, "skip-if", "let the next composable take over its remembered state")?;
         let hook = hook.bind(plan, joint, Extras::default())?;
         if hook.result().bytes() != b"Z" {
             return Err(Error::refused(format!("{} must return boolean, not {}", hook.describe(), hook.result())));

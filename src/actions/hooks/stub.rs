@@ -14,8 +14,8 @@ use crate::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StubKeys {
-    /// A number, true, false, a string or "null". Alone, it replaces the code. With `skip-if`, `guard` or `remove`, it
-    /// is the result where they leave none.
+    /// A value to return: a number, true, false, a string or "null". On its own, it replaces the selected code. With
+    /// `skip-if`, `guard` or `remove`, it is the result when the code is skipped, throws or is removed.
     returns: Literal,
 }
 
@@ -61,7 +61,8 @@ impl StubKeys {
     fn weave(&self, plan: &mut ClassPlan<'_>, joint: &Joint<'_>) -> Result<()> {
         if joint.caller.is_none() && joint.member.name.starts_with(b"<") {
             return Err(Error::refused(
-                "`returns` cannot replace a constructor or initialiser; `::*` selects methods only",
+                "`returns` cannot replace the code of a constructor or static initialiser; to select only methods, \
+                 write `::*`",
             ));
         }
         let leave = early_return(plan, joint, Some(&self.returns))?;

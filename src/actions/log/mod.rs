@@ -34,24 +34,26 @@ struct LogOptions {
     args: bool,
     /// Print a line with the result, or with the type of the exception, when the method ends.
     result: bool,
-    /// Show objects by calling their toString(), which is application code.
+    /// Show objects by calling their toString(). This runs application code, which may be slow or have side effects.
     to_string: bool,
-    /// More parameters to hide, by name or as "arg0"; or false, to show even those named like secrets.
+    /// Parameters with names like "password" are hidden by default. List more to hide, by name or as "arg0", or give
+    /// false to hide none.
     redact: Redact,
     /// A fixed line to print in place of the method's name.
     message: Option<String>,
-    /// Name the code by its source file and line, and a lambda by the method that holds it.
+    /// Identify the code by its source file and line, and a lambda by the method that contains it.
     source: bool,
-    /// Log only the calls that a library makes from its classes whose names begin so, such as "lib.ui.Click".
+    /// Log only the calls that a library makes from classes whose names start with this prefix, such as "lib.ui.Click".
     via: Via,
-    /// Where the lines go.
+    /// Where to write the log lines.
     sink: Sink,
 }
 
-/// The numbers are those of `Sinks.java`.
+/// Where to write the log lines.
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Sink {
+    // The numbers are those of `Sinks.java`.
     /// The process's standard error, or logcat on Android.
     #[default]
     #[serde(alias = "logcat")]
@@ -126,8 +128,8 @@ impl Action for Log {
             Ok(())
         });
         if lacks_names {
-            let reason = "it has no parameter names, so text arguments are logged as <hidden>; \
-                          compile with -g or -parameters, or set redact = false";
+            let reason = "this class has no parameter names, so secrets cannot be recognised and text arguments are \
+                logged as <hidden>; compile with -g or -parameters, or set redact = false";
             plan.note(Severity::Warning, plan.describe_class(), reason);
         }
         Ok(())

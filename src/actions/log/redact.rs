@@ -32,9 +32,10 @@ const INNOCENT_WORDS: [&str; 6] = ["tokeniz", "tokenise", "tokenisa", "tokenisi"
 #[derive(Debug, JsonSchema)]
 #[schemars(untagged)]
 pub enum Redact {
-    /// Whether the usual words hide a value.
+    /// Whether to hide parameters with names like "password".
     Usual(bool),
-    /// The usual words, and these, in the form that `plain` gives.
+    /// More parameters to hide, in addition to those with names like "password".
+    // They are kept in the form that `plain` gives.
     Also(#[schemars(with = "crate::weave::keys::OneOrMany<String>")] Vec<String>),
 }
 

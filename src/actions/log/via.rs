@@ -10,7 +10,7 @@ use crate::weave::keys::OneOrMany;
 /// All of them go into one string constant.
 const MAX_CHARS: usize = 10_000;
 
-/// The starts of class names, written with dots.
+/// Prefixes of class names, written with dots.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Via(Option<OneOrMany<String>>);
@@ -24,7 +24,8 @@ impl Via {
         let is_unfit = |start: &&String| library(start).is_none() || start.contains([' ', '*', '/', ':']);
         if let Some(start) = self.starts().iter().find(is_unfit) {
             return Err(format!(
-                "`via` needs the start of a class's name with two packages or more, and not {start:?}"
+                "`via` must be the start of a class name with at least two package names, such as \"lib.ui.Click\", \
+                 but it is {start:?}"
             ));
         }
         if self.starts().iter().map(|start| start.len() + 1).sum::<usize>() > MAX_CHARS {

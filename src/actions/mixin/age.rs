@@ -37,11 +37,17 @@ pub fn check(patching: &mut Patching<'_, '_>, patch: &Patch<'_>) -> Result<()> {
         let (target, has, needs) = (describe_class(patch.target), release(version), release(since));
         patching.refuse(
             place,
-            format!("it has {what}, which needs Java {needs}, and {target} is compiled for Java {has}; compile the patch for that release"),
+            format!(
+                "the patch has {what}, which needs Java {needs}, but {target} is compiled for Java {has}; compile the \
+                 patch for the same release as its target"
+            ),
         );
     }
     if patch.class.version.minor == u16::MAX && patch.class.version != version {
-        patching.refuse(describe_class(patch.class.name), "it uses preview features, and its target does not");
+        patching.refuse(
+            describe_class(patch.class.name),
+            "the patch uses preview features, but its target does not; compile the patch without --enable-preview",
+        );
     }
     Ok(())
 }

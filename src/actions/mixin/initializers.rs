@@ -13,7 +13,8 @@ use crate::jvm::{Classes, OBJECT};
 use crate::weave::Patching;
 use crate::{Error, Result};
 
-const ALL_ALIKE: &str = "the patch's constructors replace nothing and hold the initialisers, so all must do the same";
+const ALL_ALIKE: &str = "the constructors of a patch only initialise its new fields, so they must all run the same \
+    code; give the patch a single constructor";
 const LOAD_THIS: Instruction = Instruction::Local(op::ALOAD, 0);
 const RETURN: Item = Item::Instruction(Instruction::Simple(op::RETURN));
 
@@ -36,7 +37,8 @@ pub fn merge(
                 continue;
             };
             if assigns_added_field(&patching.edit, &body.items[..call], roles)? {
-                let reason = "it assigns a new field before `super(...)`, and only what follows that call is copied";
+                let reason = "this constructor assigns a new field before `super(...)`, but only the code after that \
+                    call is copied to the target; move the assignment after it";
                 patching.refuse(patch.describe(method), reason);
             }
             body.items.drain(..=call);
@@ -54,7 +56,10 @@ pub fn merge(
     }
     match chosen.filter(|(_, body)| opcodes(body).next().is_some()) {
         Some((method, _)) if patching.subject.class.is_interface() => {
-            patching.refuse(patch.describe(method), "an interface has no constructor to run this in");
+            patching.refuse(
+                patch.describe(method),
+                "the target is an interface, so it has no constructor in which this code could run",
+            );
             Ok(())
         }
         Some((_, body)) => into_constructors(&mut patching.edit, body, classes),
@@ -134,15 +139,18 @@ impl Initializer<'_, '_, '_> {
     /// Makes its code fit to be copied into another method.
     fn prepare(&mut self, body: &mut Body) -> Result<()> {
         if !body.items.contains(&RETURN) {
-            return Err(Error::refused("it never returns, and it would run as a part of the target's own"));
+            return Err(Error::refused(
+                "this initialiser never returns normally, so the target's own initialisation could not finish once it \
+                 is copied there",
+            ));
         }
         self.drop_assignments_to_stand_ins(body)?;
         let parameters = 1..=MethodType::parse(self.method.descriptor)?.parameter_slots();
         let reads_parameter = |it: &Instruction| matches!(it, Instruction::Local(op::ILOAD..=op::ALOAD, slot) if parameters.contains(slot));
         if instructions(body).any(|(_, instruction)| reads_parameter(instruction)) {
             return Err(Error::refused(
-                "it replaces nothing, and runs in each of the target's constructors, so it cannot use its parameters; a \
-                 hook on `<init>` can",
+                "a patch's constructor cannot use its parameters, because its code is copied into every constructor of \
+                 the target; to use the arguments of a constructor, put a hook on `<init>`",
             ));
         }
         let (last, end) = (instructions(body).last().map(|(position, _)| position), body.new_label());
@@ -174,8 +182,8 @@ impl Initializer<'_, '_, '_> {
             let (role, field) = (self.roles.fields[field].role, &patch.class.fields[field]);
             if matches!(opcode, op::GETFIELD | op::GETSTATIC) {
                 if matches!(role, Role::StandIn(Some(_))) && field.is_static() == self.method.is_static() {
-                    let reason =
-                        "an initialiser of the patch reads it, and runs before the target has given it a value";
+                    let reason = "an initialiser of the patch reads this field, but runs before the target has given \
+                        the field its value";
                     self.patching.warn(patch.describe(field), reason);
                 }
                 continue;
@@ -204,8 +212,11 @@ impl Initializer<'_, '_, '_> {
                 body.items.splice(*position..=*position, pops.map(|pop| Item::Instruction(Instruction::Simple(pop))));
             }
             if !is_placeholder && role != Role::Dropped {
-                self.patching
-                    .warn(patch.describe(field), "it stands for the target's own field, so its initialiser is ignored");
+                self.patching.warn(
+                    patch.describe(field),
+                    "this field refers to the target's own field of the same name, so the value that the patch gives \
+                     it is ignored",
+                );
             }
         }
         Ok(())

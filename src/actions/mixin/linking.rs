@@ -84,8 +84,8 @@ impl<'l> Linking<'l> {
             return Ok(());
         }
         Err(Error::refused(
-            "a serialisable lambda that uses `this` could not be read back in the target; compile the patch with the \
-             library's `--release`",
+            "a serialisable lambda that uses `this` could not be deserialised once it is in the target; compile the \
+             patch with the same `--release` as the library",
         ))
     }
 

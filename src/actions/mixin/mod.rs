@@ -32,9 +32,11 @@ use crate::{Error, ErrorKind, Result};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct MixinKeys {
-    /// A class whose fields, methods and interfaces are merged into the target, such as "fix.ClientPatch".
+    /// A class of yours (the patch) whose fields, methods and interfaces are merged into the selected class, such as
+    /// "fix.ClientPatch".
     mixin: ClassName,
-    /// The members that `mixin` is meant to add, such as "retries" or "send(String, int)".
+    /// The members of the patch that are new, such as "retries" or "send(String, int)". Listing them lets classweave
+    /// report a method that was meant to replace another but does not.
     adds: Option<OneOrMany<String>>,
 }
 
@@ -131,7 +133,10 @@ impl Mixin {
             return Ok(false);
         };
         if files.is_some_and(|files| files.digest() != **digest && !files.is_woven()) {
-            let reason = format!("it holds another version of {} already; patch the original class", self.patch);
+            let reason = format!(
+                "this class was already patched with another version of {}; apply the patch to the original class",
+                self.patch
+            );
             return Err(Error::refused(reason));
         }
         Ok(true)

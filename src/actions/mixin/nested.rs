@@ -22,7 +22,9 @@ pub fn copy_all(
         let is_it = |bytes: &Vec<u8>| ClassView::parse(bytes).is_ok_and(|other| other.name == linking.user);
         if lookup.header(&linking.user)?.is_some() || patching.nested.iter().any(is_it) {
             let (old, new) = (describe_class(class.name), describe_class(&linking.user));
-            return Err(Error::refused(format!("{old} would become {new}, and there is already such a class")));
+            return Err(Error::refused(format!(
+                "the patch's nested class {old} would be renamed to {new}, but that class already exists"
+            )));
         }
         let version = class.version.min(patching.subject.class.version);
         let copy = copy(class, version, patch, linking, &WithNested { patch, others: lookup });

@@ -27,7 +27,8 @@ pub fn start_of_added(edit: &mut ClassEdit<'_>, own: &Body, added: &Body, roles:
     let start = after_instances(edit, own)?;
     match static_fields_read(edit, &own.items[..start])?.iter().find(|(name, _)| is_new(name)) {
         Some((name, _)) => Err(Error::refused(format!(
-            "the patch's static initialiser needs the target's instances, and making those reads its field {}",
+            "the patch's static initialiser uses the target's instances, so it must run after they are created, but \
+             creating them reads the patch's field {}, which would not be set yet",
             mutf8::text(name)
         ))),
         None => Ok(start),

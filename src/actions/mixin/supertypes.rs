@@ -15,12 +15,14 @@ pub fn check(patching: &Patching<'_, '_>, patch: &Patch<'_>) -> Result<()> {
     if let Some(kind) = kind_with_generated_methods(&patch.class) {
         return Err(Error::refused(format!(
             "{shown} is {kind}, whose generated methods would replace the target's own; write the patch as a plain \
-             class, with `native` stand-ins for what it inherits"
+             class, and declare the inherited methods that it calls as `native`"
         )));
     }
     for interface in patch.class.interface_names() {
         if target.access.has(Flags::ANNOTATION) {
-            return Err(Error::refused(format!("{shown} has interfaces, which an annotation type cannot be given")));
+            return Err(Error::refused(format!(
+                "{shown} implements interfaces, but its target is an annotation type, which cannot have any"
+            )));
         } else if patch.new_name(interface).is_none() && lookup.header(interface)?.is_none() {
             let interface = describe_class(interface);
             let message = format!("{shown} implements {interface}, which is not among the inputs or on the class path");
@@ -35,7 +37,7 @@ pub fn check(patching: &Patching<'_, '_>, patch: &Patch<'_>) -> Result<()> {
         Truth::Yes => Ok(()),
         Truth::Unknown(missing) => Err(missing_class(&missing, "whether it extends what the patch does")),
         Truth::No => Err(Error::refused(format!(
-            "{shown} extends {}; a patch may extend only its target's superclass, {}, or a class above that",
+            "{shown} extends {}, but a patch may extend only its target's superclass, {}, or a superclass of that",
             describe_class(extended),
             describe_class(superclass)
         ))),

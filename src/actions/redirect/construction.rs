@@ -83,10 +83,16 @@ impl Constructions {
         // Code that never runs is left.
         let Some(call) = self.calls.get(&site.offset) else { return Ok(()) };
         if self.shared.contains(&call.new) {
-            return Err(Error::refused("on another path its `new` goes to a constructor that the rule leaves"));
+            return Err(Error::refused(
+                "this `new` leads to different constructors on different branches, and the rule does not match all of \
+                 them",
+            ));
         }
         if !matches!(call.copies[..], [] | [0]) && !replacement.is_constructor() {
-            return Err(Error::refused("the object has copies deep in the stack, where a factory's result cannot go"));
+            return Err(Error::refused(
+                "the bytecode keeps the uninitialised object deep in the operand stack, so it cannot come from a \
+                 factory method; redirect to a subclass instead",
+            ));
         }
         let (body, pool) = plan.body(site.method)?;
         let (mut at_new, mut at_call) = (Snippet::default(), Snippet::default());

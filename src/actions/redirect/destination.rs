@@ -29,8 +29,8 @@ impl TryFrom<String> for Substitute {
     fn try_from(text: String) -> Result<Self, String> {
         let (name, arguments) = text.split_once('(').unwrap_or((&text, "..)"));
         let mut arguments = arguments.trim_end().strip_suffix(')').unwrap_or_default().split(',').map(str::trim);
-        let usage = "the replacement takes the site's own operands, so no list is needed; \
-                     to pass more, write `(.., caller)` or `(.., site)`";
+        let usage = "the replacement receives the original arguments automatically, so no argument list is needed; to \
+            pass more, write `(.., caller)` or `(.., site)`";
         if arguments.next() != Some("..") {
             return Err(usage.to_owned());
         }

@@ -26,8 +26,9 @@ use crate::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RedirectKeys {
-    /// Where the use goes: "app.Pools::fixed", or "app.Pools" for its static method of the same name, and for a `new`
-    /// that subclass. A receiver comes first. "(.., caller)" and "(.., site)" add those as strings.
+    /// The static method to call instead, such as "app.Pools::fixed". A class name alone means its method of the same
+    /// name or, for `new`, a subclass to create. The method gets the original object, if any, and then the original
+    /// arguments. Add "(.., caller)" or "(.., site)" to also pass the name of the calling method or of the used member.
     #[schemars(with = "String")]
     redirect: Substitute,
 }
@@ -109,10 +110,16 @@ impl Redirect {
 
     fn reason_to_leave(&self, plan: &ClassPlan<'_>, site: &Site) -> Result<Option<(Severity, &'static str)>> {
         if own_uses::contains(plan.subject, &self.to, site)? {
-            return Ok(Some((Severity::LeftOut, "it is the replacement's own")));
+            return Ok(Some((
+                Severity::LeftOut,
+                "it is in the replacement's own code, which would otherwise call itself",
+            )));
         }
         if site.form == SiteForm::SuperConstructor && self.to.method.is_some() {
-            return Ok(Some((Severity::Skipped, "`super(...)` can go to a subclass, but not to a factory")));
+            return Ok(Some((
+                Severity::Skipped,
+                "a `super(...)` call can be redirected to a subclass, but not to a factory method",
+            )));
         }
         let (member, holder) = (site.member(&plan.class.pool)?, &plan.class.methods[site.method]);
         if site.reference_kind != handle::INVOKE_SPECIAL
@@ -124,7 +131,11 @@ impl Redirect {
         }
         // In an override, it continues a call that had its own site.
         let severity = if holder.name == member.name { Severity::LeftOut } else { Severity::Skipped };
-        Ok(Some((severity, "it is a `super` call, which the replacement could only make virtually")))
+        Ok(Some((
+            severity,
+            "it is a `super` call, and the replacement could only make an ordinary virtual call, which may recurse \
+             endlessly",
+        )))
     }
 
     fn redirect_in_method(&self, plan: &mut ClassPlan<'_>, sites: &[&Site]) -> Result<()> {
@@ -135,9 +146,10 @@ impl Redirect {
             let result = match (site.form, site.kind) {
                 (SiteForm::Instruction, SiteKind::New) => Replacement::find(plan, &self.to, site)
                     .and_then(|replacement| constructions.redirect(plan, site, &replacement, &mut replacements)),
-                (SiteForm::Instruction, _) if constructions.writes_early(site) => {
-                    Err(Error::refused("it comes before `super(...)`, where the object cannot be passed on"))
-                }
+                (SiteForm::Instruction, _) if constructions.writes_early(site) => Err(Error::refused(
+                    "this field is written before `super(...)`, when the object cannot yet be passed to the \
+                     replacement; leave the constructor out with `except`",
+                )),
                 (SiteForm::Instruction, _) => Replacement::find(plan, &self.to, site).map(|replacement| {
                     replacement.call(&mut replacements.entry(site.offset).or_default().coder(&mut plan.edit.pool));
                 }),

@@ -96,7 +96,8 @@ impl Replacement {
         } else if !is_visible {
             format!("is {}", Visibility::of(access))
         } else if self.is_interface && plan.class.version < Version::JAVA_8 {
-            "is in an interface, which code from before Java 8 cannot call".to_owned()
+            "is in an interface, and code that is compiled for a release older than Java 8 cannot call it there"
+                .to_owned()
         } else {
             return Ok(());
         };
@@ -108,7 +109,9 @@ fn check_subclass(classes: &dyn Classes, class: &Header, replaced: &[u8], site: 
     let (name, base) = (describe_class(&class.name), describe_class(replaced));
     match is_subtype(classes, &class.name, replaced)? {
         Truth::Unknown(missing) => Err(missing_class(&missing, &format!("whether {name} extends {base}"))),
-        Truth::No => Err(Error::refused(format!("{name} does not extend {base}; for a factory, write `{name}::NAME`"))),
+        Truth::No => Err(Error::refused(format!(
+            "{name} does not extend {base}; to redirect to a factory method, write `{name}::NAME`"
+        ))),
         Truth::Yes if class.access.has(Flags::ABSTRACT) && site.form != SiteForm::SuperConstructor => {
             Err(Error::refused(format!("{name} is abstract")))
         }
@@ -184,7 +187,7 @@ fn choose<'c>(
     let result = result.map(|result| format!(" and return {result}")).unwrap_or_default();
     Err(Error::refused(match fitting[..] {
         [] => format!("the replacement must take ({operands}){result}, but there is only {}", list(&typed)),
-        _ => format!("these fit ({operands}) equally well: {}", list(&fitting)),
+        _ => format!("the replacement is ambiguous: these fit ({operands}) equally well: {}", list(&fitting)),
     }))
 }
 

@@ -77,9 +77,12 @@ fn remove_from_method(plan: &mut ClassPlan<'_>, calls: &[RemovedCall<'_>]) -> Re
         if let Some(keeper) = erasure.keeper_of_text(position) {
             let why = effects.callee(keeper).filter(|_| keeper != position).map_or_else(
                 || "other code uses it too".to_owned(),
-                |callee| format!("it goes to {}, which may have effects", describe_member(callee)),
+                |callee| format!("it is passed to {}, which may have side effects", describe_member(callee)),
             );
-            let reason = format!("text in the arguments of {} stays: {why}", describe_site(plan.class, call.site));
+            let reason = format!(
+                "a string in the arguments of {} stays in the class file: {why}",
+                describe_site(plan.class, call.site)
+            );
             plan.note(Severity::Warning, plan.describe_method(method), reason);
         }
     }
@@ -175,7 +178,10 @@ fn push_result(code: &mut Coder<'_, '_>, returns: Option<&Literal>, result: &Dec
         Some(literal) => stand_in::push_result(code, literal, result),
         None => {
             let result = FieldType::parse(&result.descriptor)?;
-            Err(Error::refused(format!("its result is used; add `returns` with a value of type {result}")))
+            Err(Error::refused(format!(
+                "the result of this call is used, so removing it needs a value in its place; add `returns` with a \
+                 value of type {result}"
+            )))
         }
     }
 }

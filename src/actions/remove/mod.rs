@@ -20,7 +20,8 @@ use crate::weave::{Action, ClassPlan, Reshaping, Selection, Shaping};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RemoveKeys {
-    /// Drop the class or member, or the call together with the argument code that has no effects.
+    /// Remove the selected class, member or call. With a call, the code that computes its arguments is removed too,
+    /// unless it has side effects.
     remove: bool,
     /// The value to use in place of the result.
     returns: Option<Literal>,
@@ -33,7 +34,10 @@ impl Keys for RemoveKeys {
 
     fn into_action(self, targets: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
         if self.remove && self.returns.is_some() && !targets.contains(Targets::CALL) {
-            return Err(Mistake::new("returns", "only a removed `call` has a result to replace"));
+            return Err(Mistake::new(
+                "returns",
+                "with `remove`, `returns` needs a `call` target, because only a removed call has a result to replace",
+            ));
         }
         let has_definitions = targets.intersects(Targets::DEFINITIONS);
         Ok(self.remove.then(|| Box::new(Remove { returns: self.returns, has_definitions }) as _))
@@ -63,7 +67,7 @@ impl Action for Remove {
         for selection in selections {
             for matched in selection.matches {
                 if let Match::Lambda(lambda) = matched {
-                    let reason = "a lambda here implements the method, and cannot do without it";
+                    let reason = "it cannot be removed, because a lambda here implements the method";
                     shaping.refuse(Definition::Method(lambda.method), selection.rule, reason);
                 }
             }

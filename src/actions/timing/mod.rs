@@ -21,7 +21,8 @@ use timer::{Slots, Timer};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TimeKeys {
-    /// Count and time each call. The results are a table on stderr at exit, or the file -Dclassweave.profile names.
+    /// Count and time each call. When the program exits, it prints a table to stderr, or writes a profile to the file
+    /// that -Dclassweave.profile names.
     time: Toggle<TimeOptions>,
 }
 
@@ -31,9 +32,10 @@ struct TimeOptions {
     /// Log each call that takes longer than this, such as "16ms". The units are ns, us, ms, s and min.
     #[schemars(with = "Option<String>")]
     slower_than: Option<Nanos>,
-    /// Mark each call on a timeline: a file that Perfetto opens, or on Android the system trace.
+    /// Record each call on a timeline, in a file that Perfetto opens or, on Android, in the system trace.
     trace: bool,
-    /// Time and count every call, even of a method that only a wildcard reaches and that is too short to measure.
+    /// Time and count every call. Without this, a method that is selected only by a wildcard stops being timed if it
+    /// proves too short to measure.
     exact: bool,
 }
 
@@ -155,7 +157,8 @@ impl TimeOptions {
 
     fn warn_unless_recorded(self, plan: &mut ClassPlan<'_>, method: usize, holder: usize) {
         if !self.records().all(|record| plan.has_mark(method, &record)) {
-            let reason = "the input has a timer there already, which keeps the options that it was woven with";
+            let reason = "the input is already timed here, and keeps the `time` options that it was woven with; to \
+                change them, weave the original class";
             plan.note(Severity::Skipped, plan.describe_method(holder), reason);
         }
     }

@@ -33,7 +33,8 @@ impl Survey {
             self.entries += 1;
             if self.entries > MOST_ENTRIES {
                 return Err(Error::limit(format!(
-                    "this directory on the class path holds over {MOST_ENTRIES} files; name the one with the classes"
+                    "this directory on the class path contains over {MOST_ENTRIES} files; put only the directory with \
+                     the classes on the class path"
                 )));
             }
             let (path, name) = (entry.path(), entry.file_name());

@@ -86,7 +86,10 @@ fn manifest(archive: &Archive) -> Result<Manifest> {
 
 fn with_class_path(archive: &Archive, urls: &[String]) -> Result<Vec<u8>> {
     if archive.entries().any(|entry| is_signature(entry.name())) {
-        return Err(Error::refused("exec cannot follow an absolute `Class-Path` in a signed jar; make it relative"));
+        return Err(Error::refused(
+            "this jar is signed and its manifest has an absolute `Class-Path`, which exec would have to rewrite; make \
+             the `Class-Path` relative",
+        ));
     }
     let mut manifest = manifest(archive)?;
     manifest.set("Class-Path", &urls.join(" "));

@@ -70,7 +70,8 @@ impl JavaCommand {
         let program = PathBuf::from(command.next().unwrap_or_default());
         if !program.file_stem().is_some_and(|name| ["java", "javaw"].iter().any(|it| name.eq_ignore_ascii_case(it))) {
             return Err(Error::usage(format!(
-                "exec starts `java`, and cannot tell what `{}` would load; give it the java command that this runs",
+                "exec needs a `java` command, and cannot tell which classes `{}` would load; after `--`, give the java \
+                 command that it runs",
                 program.display()
             )));
         }
@@ -159,11 +160,13 @@ impl Reader {
         }
         let mut read = || {
             let words = argfile::words_of_variable(&variable(LAUNCHER_VARIABLE));
-            for word in words.ok_or_else(|| Error::usage("a quotation is not closed"))? {
+            for word in words.ok_or_else(|| Error::usage("a quote is not closed"))? {
                 self.read_argument(word, None)?;
             }
             if self.main.is_some() || self.is_jar || self.pending.is_some() {
-                return Err(Error::usage("it may hold only whole options, and cannot name what is run"));
+                return Err(Error::usage(
+                    "this variable may contain only complete options, and not the main class, jar or module to run",
+                ));
             }
             Ok(())
         };
@@ -175,7 +178,9 @@ impl Reader {
         for word in argfile::words_of_variable(text).unwrap_or_default() {
             match word.split_once('=').unwrap_or_default() {
                 (name @ ("--module-path" | "--patch-module" | "-Djava.class.path"), _) => {
-                    return Err(Error::usage(format!("exec cannot follow `{name}` here; move it to the command line")));
+                    return Err(Error::usage(format!(
+                        "exec does not support `{name}` here; move it to the command line"
+                    )));
                 }
                 ("-Dclassweave.profile", file) => self.profile = Some(file.to_owned()),
                 _ => {}
@@ -231,12 +236,14 @@ impl Reader {
             }
             ("--patch-module", _) => {
                 return Err(Error::usage(
-                    "exec cannot weave `--patch-module`; put those classes into their module's jar",
+                    "exec does not support `--patch-module`; put those classes into their module's jar",
                 ));
             }
             (option, _) if option.starts_with("--source") => return Err(is_source()),
             (option, _) if WITHOUT_PROGRAM.split(' ').any(|it| it == option) => {
-                return Err(Error::usage(format!("with `{option}`, java runs no program")));
+                return Err(Error::usage(format!(
+                    "with `{option}`, java runs no program, so there is nothing to instrument; remove that option"
+                )));
             }
             (option, None) if WITH_VALUE.contains(&option) => self.pending = Some(name),
             _ => {}
@@ -249,7 +256,10 @@ impl Reader {
             return Err(is_source());
         }
         if !self.is_jar && main.value.ends_with(".jar") && Path::new(&main.value).is_file() {
-            return Err(Error::usage(format!("java would take `{}` for a class; put `-jar` before it", main.value)));
+            return Err(Error::usage(format!(
+                "java would take `{}` for a class name; put `-jar` before it",
+                main.value
+            )));
         }
         self.main = Some(if self.is_jar { Main::Jar(main) } else { Main::Class });
         Ok(())
@@ -269,21 +279,23 @@ fn read_argfile(path: &Path) -> Result<Vec<String>> {
     if read.map_err(|cause| Error::usage(format!("cannot read this argument file: {cause}")))? as u64
         > MOST_ARGFILE_MIB << 20
     {
-        return Err(Error::usage(format!("an argument file may be {MOST_ARGFILE_MIB} MiB long")));
+        return Err(Error::usage(format!("an argument file may be at most {MOST_ARGFILE_MIB} MiB long")));
     }
     let text = String::from_utf8(bytes).map_err(|_| Error::usage("this argument file is not UTF-8 text"))?;
     if text.starts_with('\u{feff}') {
         return Err(Error::usage(
-            "it begins with a byte-order mark, which java would take for a part of the first argument",
+            "this argument file begins with a byte-order mark, which java would read as part of the first argument; \
+             save it without one",
         ));
     }
     argfile::words(&text).map_err(|line| {
         Error::usage(format!(
-            "line {line}: java drops an argument that touches a `#`; quote it, or put a space between them"
+            "line {line}: java ignores an argument that is directly followed by `#`; quote the argument, or put a \
+             space before the `#`"
         ))
     })
 }
 
 fn is_source() -> Error {
-    Error::usage("a source file has no classes to weave until it is compiled; run javac first")
+    Error::usage("exec cannot instrument a source file; compile it with javac first, and run the class")
 }

@@ -65,7 +65,8 @@ impl Links {
         let is_replaced = |link: &Path| link.symlink_metadata().is_ok_and(|found| found.is_file());
         let Some((link, original)) = self.wanted.iter().find(|(link, _)| is_replaced(link)) else { return Ok(()) };
         let cause = format!(
-            "the program saved this file beside its woven copy, as {}; move that here to keep it, or delete it",
+            "the program ran from an instrumented copy and saved this file there, as {}; move that file here to keep \
+             it, or delete it",
             link.display()
         );
         Err(Error::refused(cause).in_file(original.display()))

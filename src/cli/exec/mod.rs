@@ -36,35 +36,34 @@ use program::Program;
 
 #[derive(clap::Args)]
 #[command(
-    mut_arg("jdk", |arg| arg.help("The JDK that holds the platform classes [default: that of the command]")),
-    after_help = "Example:\n  classweave exec --time 'com.example.**' --html profile.html -- java -jar app.jar"
+    mut_arg("jdk", |arg| arg.help("The JDK to read the standard library from [default: the command's own]"))
 )]
 pub struct Args {
-    /// The java command, after `--`
+    /// The java command that starts the program, written after `--`
     #[arg(value_name = "COMMAND", required = true, last = true)]
     command: Vec<OsString>,
 
-    /// Draw the profile as a page when the program ends
+    /// When the program ends, write its profile as an HTML page with a flame graph
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 
-    /// Where the woven copies are kept [default: classweave, in the user's cache directory]
+    /// Keep the instrumented copies here [default: classweave, in the user's cache directory]
     #[arg(long, value_name = "DIR")]
     cache_dir: Option<PathBuf>,
 
-    /// Weave into a temporary directory, and delete it when the program ends
+    /// Put the instrumented copies in a temporary directory, and delete it when the program ends
     #[arg(long, conflicts_with = "cache_dir")]
     no_cache: bool,
 
-    /// Verify each changed class before the program starts
+    /// Check that each changed class is valid bytecode before the program starts
     #[arg(long)]
     verify: bool,
 
-    /// Write counts, skipped members and warnings as JSON
+    /// Write a JSON report with match counts, skipped members, warnings and errors
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
 
-    /// Fail, and do not start the program, if there is a warning
+    /// Treat warnings as errors, and do not start the program if there are any
     #[arg(long)]
     strict: bool,
 
@@ -79,19 +78,19 @@ pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Res
     let started = Instant::now();
     let mut java = JavaCommand::parse(args.command.clone())?;
     if args.rules.is_default() && !args.rules.files()[0].exists() {
-        return Err(Error::usage("nothing says what to weave: add --time or --log, or write a classweave.toml"));
+        return Err(Error::usage("no rules were given: add --time or --log, or write a classweave.toml"));
     }
     let rules = args.rules.load()?;
     let times = rules.rules.iter().flat_map(|rule| &rule.actions).any(|action| action.name() == "time");
     if args.html.is_some() && !times {
-        return Err(Error::usage("`--html` draws what is timed, and nothing is: add --time SELECTOR"));
+        return Err(Error::usage("`--html` draws a timing profile, but no rule times anything: add --time SELECTOR"));
     }
     let page = args.html.clone().map(|path| Page::prepare(path, &mut java)).transpose()?;
     let scratch = args.no_cache.then(|| tempfile::TempDir::with_prefix("classweave-")).transpose();
     let scratch = scratch.map_err(|cause| Error::io(env::temp_dir(), cause))?;
     let cache_dir = scratch.as_ref().map(|it| it.path().to_owned()).or(args.cache_dir.clone()).or_else(user_cache);
-    let cache_dir =
-        cache_dir.ok_or_else(|| Error::usage("this user has no cache directory: name one with --cache-dir"))?;
+    let cache_dir = cache_dir
+        .ok_or_else(|| Error::usage("cannot find a cache directory for this user: name one with --cache-dir"))?;
 
     let on_wait = || console.status("Waiting for another run that weaves the same program");
     let mirror = Mirror::open(&cache_dir, &key(&args.rules, &rules, &java), &on_wait)?;
@@ -143,7 +142,10 @@ impl Weaving<'_> {
         let modules = old_modules.as_ref().map(|it| program.add_module_path(&it.value)).transpose()?;
         redirect_class_path(java, &mut program)?;
         if program.sources.is_empty() {
-            return Err(Error::usage("the command's class path and module path hold no classes to weave"));
+            return Err(Error::usage(
+                "the command's class path and module path contain no classes to instrument; check its paths and the \
+                 current directory",
+            ));
         }
         let left_in_place = program.left_in_place();
         let links = Links::plan(self.mirror, &program, &left_in_place)?;
@@ -159,7 +161,8 @@ impl Weaving<'_> {
         match links.create() {
             // Links take a privilege there, and most programs do without their neighbours.
             Err(error) if cfg!(windows) => settings.console.warning(format_args!(
-                "the program will not find the files beside its jars unless Developer Mode is on: {error}"
+                "the program will not find the files beside its jars, because links to them could not be created; turn \
+                 on Developer Mode in Windows to allow links: {error}"
             )),
             other => other?,
         }
@@ -227,6 +230,9 @@ fn redirect_class_path(java: &mut JavaCommand, program: &mut Program<'_>) -> Res
 fn joined(paths: &[PathBuf]) -> Result<String> {
     let joined = env::join_paths(paths).ok().and_then(|joined| joined.into_string().ok());
     joined.ok_or_else(|| {
-        Error::usage("a path to the cache or to the program holds a class path's separator, or is not UTF-8")
+        Error::usage(
+            "the path of the cache or of the program contains the class path separator, or is not UTF-8, so it cannot \
+             be put on a class path",
+        )
     })
 }

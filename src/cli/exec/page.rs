@@ -37,7 +37,11 @@ impl Page {
             trial.map_err(|cause| Error::io(&path, cause))?;
         }
         let (profile, scratch) = match java.profile.as_deref().map(str::trim) {
-            Some("") => return Err(Error::usage("`-Dclassweave.profile` names no file to draw")),
+            Some("") => {
+                return Err(Error::usage(
+                    "`-Dclassweave.profile` must name a file for `--html` to draw; give it a file name, or remove it",
+                ));
+            }
             Some(named) => (named.to_owned(), None),
             None => {
                 let scratch = TempDir::with_prefix("classweave-").map_err(|cause| Error::io(env::temp_dir(), cause))?;

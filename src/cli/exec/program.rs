@@ -96,7 +96,7 @@ impl<'m> Program<'m> {
             // The JVM passes over such a file, and build tools put POM files and native libraries on class paths.
             Err(error) if error.kind() == ErrorKind::Malformed => {
                 if FileKind::of(path.as_os_str().as_encoded_bytes()) == FileKind::Archive {
-                    self.warnings.push(Error::malformed(format!("it is not woven: {error}")));
+                    self.warnings.push(Error::malformed(format!("this file is not instrumented: {error}")));
                 }
                 return Ok(false);
             }
@@ -158,8 +158,8 @@ impl<'m> Program<'m> {
     /// The JVM allows a package in one module only.
     pub fn check_modules_lack_runtime(&self) -> Result<()> {
         let Some(module) = &self.module_with_runtime else { return Ok(()) };
-        let cause = "this module is woven already and holds the runtime, which must be a module of its own here; \
-                     start the module as it was before weaving, or weave it with `--runtime jar`";
+        let cause = "this module is already woven and contains classweave's runtime, but exec must add the runtime as \
+            a separate module; start the original module, or weave it with `--runtime jar`";
         Err(Error::refused(cause).in_file(module.display()))
     }
 

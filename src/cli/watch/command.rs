@@ -17,8 +17,12 @@ pub struct ShellCommand {
 impl ShellCommand {
     pub fn new(line: String) -> Result<Self> {
         let adopts_orphans = process_tree::adopt_orphans();
-        let guard = Guard::start()
-            .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start a guard for `{line}`: {cause}")))?;
+        let guard = Guard::start().map_err(|cause| {
+            Error::new(
+                ErrorKind::Io,
+                format!("cannot start the process that stops `{line}` when classweave exits: {cause}"),
+            )
+        })?;
         Ok(Self { line, running: None, guard, adopts_orphans })
     }
 

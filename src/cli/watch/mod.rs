@@ -28,11 +28,11 @@ const COMMAND_POLL: Duration = Duration::from_millis(10);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A shell command to run after each good build; the next build waits for it to end
+    /// Run this shell command after each successful build; the next build waits for it to end
     #[arg(long, value_name = "CMD")]
     exec: Option<String>,
 
-    /// Go on building while the command runs, and after each good build stop it and start it again
+    /// Do not wait for the --exec command; stop it and start it again after each successful build
     #[arg(long, requires = "exec")]
     restart: bool,
 
@@ -105,7 +105,7 @@ impl Session<'_> {
                         continue;
                     }
                     self.console.error(&error);
-                    self.console.status("The output is left as it was");
+                    self.console.status("The output was not changed");
                 }
             }
             is_first = false;

@@ -67,7 +67,10 @@ impl<'s, 'w> Splice<'s, 'w> {
     fn constructor(&mut self, prologue: &Prologue, pool: &mut PoolBuilder<'_>) -> Result<()> {
         let uses_this = |layer: &Layer| layer.begin.contains(&Instruction::Local(op::ALOAD, 0));
         if !prologue.keeps_this && self.of.layers.iter().any(uses_this) {
-            return Err(Error::refused("the constructor gives up the slot of `this` before super(...)"));
+            return Err(Error::refused(
+                "this constructor overwrites the local variable that holds `this` before super(...), so a hook cannot \
+                 be given `this`",
+            ));
         }
         for (depth, layer) in self.of.layers.iter().enumerate() {
             if !layer.is_entry_dispensable {

@@ -158,7 +158,8 @@ impl<'c> NameCheck<'c> {
         let is_to_be_woven = Targets::DEFINITIONS.contains(targets) && !may_be_spare && !selector.includes_subtypes();
         match self.classes.presence(selector, targets)? {
             Presence::Elsewhere if is_to_be_woven && !self.beyond.is_shared && self.beyond.other_inputs.is_empty() => {
-                let reason = "names something on the class path, and only inputs are woven";
+                let reason = "matches only on the class path, but classweave changes only its inputs; add that jar or \
+                    directory to the inputs";
                 self.report(element, Severity::Warning, reason, None);
             }
             Presence::Input | Presence::Elsewhere => {}
@@ -170,9 +171,19 @@ impl<'c> NameCheck<'c> {
             Presence::Absent if may_be_spare => match self.classes.slip_from(selector, targets)? {
                 Some(meant) => self.report_slip(element, &meant),
                 None if selector.is_pattern() || self.weaver.rules()[element.rule].optional => {}
-                None => self.report(element, Severity::Warning, "names nothing", self.help(element)?),
+                None => self.report(
+                    element,
+                    Severity::Warning,
+                    "was not found in the inputs or on the class path",
+                    self.help(element)?,
+                ),
             },
-            Presence::Absent => self.report(element, self.gravity(element.rule), "names nothing", self.help(element)?),
+            Presence::Absent => self.report(
+                element,
+                self.gravity(element.rule),
+                "was not found in the inputs or on the class path",
+                self.help(element)?,
+            ),
         }
         Ok(self.notes.len() == known)
     }
@@ -187,7 +198,7 @@ impl<'c> NameCheck<'c> {
             _ if element.may_be_spare => {}
             _ => {
                 let help = nearest.map(|meant| format!("did you mean `{meant}`?"));
-                self.report(element, self.gravity(element.rule), "names no annotation", help);
+                self.report(element, self.gravity(element.rule), "names an annotation that was not found", help);
             }
         }
         Ok(())
@@ -224,7 +235,9 @@ impl<'c> NameCheck<'c> {
             return Ok(Some(hint));
         }
         let by_name = selector.without_types().map(|by_name| self.classes.presence(&by_name, targets)).transpose()?;
-        Ok(by_name.filter(|&it| it != Presence::Absent).map(|_| "the member of that name has other types".to_owned()))
+        Ok(by_name
+            .filter(|&it| it != Presence::Absent)
+            .map(|_| "a member of that name exists, but with different types".to_owned()))
     }
 
     fn check_input_names(&mut self, rule: usize, query: &Query) -> Result<()> {
@@ -238,7 +251,12 @@ impl<'c> NameCheck<'c> {
                 let shown = Vec::from_iter(names.iter().take(5).map(|name| format!("`{}`", name.escape_debug())));
                 format!("the inputs are {}{}", shown.join(", "), if names.len() > 5 { " and more" } else { "" })
             });
-            self.note(rule, self.gravity(rule), format!("`{written}` in `from` names no input"), Some(help));
+            self.note(
+                rule,
+                self.gravity(rule),
+                format!("`{written}` in `from` does not match the file name of any input"),
+                Some(help),
+            );
         }
         Ok(())
     }
@@ -251,7 +269,7 @@ impl<'c> NameCheck<'c> {
             if seen.clone().all(|sighting| sighting.near.is_some())
                 && let Some(meant) = seen.filter_map(|sighting| sighting.near.as_ref()).next()
             {
-                let reason = format!("`{word}` in `{key}` names nothing, and is one letter from a name that is there");
+                let reason = format!("`{word}` in `{key}` was not found, and looks like a typo");
                 self.note(number, Severity::Error, reason, Some(format!("did you mean `{}`?", meant.escape_debug())));
             }
         }
@@ -264,7 +282,7 @@ impl<'c> NameCheck<'c> {
 
     fn report_slip(&mut self, element: Element<'_>, meant: &Selector) {
         let severity = if element.key == "except" { Severity::Error } else { self.gravity(element.rule) };
-        let reason = "names nothing, and is one letter from a name that is there";
+        let reason = "was not found, and looks like a typo";
         self.report(element, severity, reason, Some(format!("did you mean `{meant}`?")));
     }
 

@@ -76,7 +76,7 @@ fn new_faults(
         found.retain(|it| known.iter().all(|other| other.member != it.member));
     }
     let note = |finding: Finding| {
-        let reason = format!("with the overlay it would fail: {finding}");
+        let reason = format!("with the overlay it would fail to verify or link: {finding}");
         Note { severity, target: describe_target(&class, &finding), rule: None, reason }
     };
     Ok(found.into_iter().map(note).collect())

@@ -105,7 +105,8 @@ fn add_to_archive(file: &InputFile, archive: &Archive, holder: &Holder, overlay:
         Some(_) => {
             let (archive, file) = (archive.label(), file.path.display());
             return Err(Error::refused(format!(
-                "{path} would come from both {archive} and {file}, which differ; to replace it, use --overlay"
+                "{path} would be written twice, from both {archive} and {file}, which differ; to replace it, use \
+                 --overlay"
             )));
         }
     }

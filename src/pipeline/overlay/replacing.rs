@@ -38,7 +38,7 @@ pub fn add_overlays(
     let mut all = OverlayFiles::new();
     for path in paths {
         if read(path, excluded, |name| by_name.contains_key(name), &mut all)? == 0 {
-            return Err(Error::refused("this overlay holds no file").in_file(path.display()));
+            return Err(Error::refused("this overlay contains no files").in_file(path.display()));
         }
     }
     for (path, new) in &all {
@@ -46,7 +46,9 @@ pub fn add_overlays(
         check_versions(path, namesakes, &all).map_err(|error| error.in_file(&new.label))?;
         let mut places = replaced(path, namesakes);
         if places.is_empty() {
-            let (holder, place) = new_place(path, &holders).ok_or_else(|| Error::refused("the inputs are empty"))?;
+            let (holder, place) = new_place(path, &holders).ok_or_else(|| {
+                Error::refused("the inputs are empty, so there is nowhere to put the overlay's files")
+            })?;
             list_package(holder, &place, overlay)?;
             places.push((holder, place));
             overlay.added += 1;
@@ -123,7 +125,10 @@ fn class_path(path: &str, file: &OverlayFile) -> Result<String> {
     let class = ClassView::parse(&file.content).map_err(|error| error.in_file(&file.label))?;
     let name = format!("{}.class", mutf8::text(class.name));
     if !is_enclosed(&name) {
-        return Err(Error::refused(format!("the class in it cannot have the path {name}")).in_file(&file.label));
+        return Err(Error::refused(format!(
+            "the name of the class in this file gives the path {name}, which is outside the output"
+        ))
+        .in_file(&file.label));
     }
     Ok(if split_root(path).1 == name { path.to_owned() } else { name })
 }
@@ -144,8 +149,10 @@ fn check_versions(path: &str, namesakes: &[(&Holder, &str)], all: &OverlayFiles)
     for (holder, other) in namesakes.iter().filter(|_| version_of(path).is_empty()) {
         let versioned = format!("{}{name}", version_of(other));
         if versioned != name && !all.contains_key(&versioned) {
-            let cause =
-                format!("{} also has {other}, which a newer JVM loads instead; overlay {versioned} too", holder.name);
+            let cause = format!(
+                "{} also has {other}, which a newer JVM loads instead; add {versioned} to the overlay too",
+                holder.name
+            );
             return Err(Error::refused(cause));
         }
     }
@@ -172,7 +179,11 @@ fn new_place<'h>(path: &str, holders: &'h [Holder]) -> Option<(&'h Holder, Strin
 /// Makes the file a part of an input directory.
 fn list(files: &mut Vec<InputFile>, holder: &Holder, relative: String, new: &OverlayFile) -> Result<()> {
     let Some(path) = new.file.clone() else {
-        let cause = format!("it belongs in the directory {}, which takes only files; unpack the overlay", holder.name);
+        let cause = format!(
+            "this file belongs in the input directory {}, where an entry of an archive cannot be added; unpack the \
+             overlay and pass the directory",
+            holder.name
+        );
         return Err(Error::refused(cause).in_file(&new.label));
     };
     files.retain(|file| file.input != holder.input || file.relative != relative);

@@ -67,7 +67,8 @@ fn settings(program: &Program<'_>, content: &[u8]) -> Result<Followed> {
         let Some(renamed) = program.renamed(&internal_name(word))? else { return Ok(None) };
         if renamed.strings.is_none() && note.is_none() {
             let reason = format!(
-                "it names the renamed class {word}, and stays as it is; `rename-strings` says whether it should"
+                "this file mentions the renamed class {word}, and was not changed; set `rename-strings = true` to \
+                 update the name, or `false` to keep it"
             );
             note = Some(Note { severity: Severity::Warning, target: String::new(), rule: Some(renamed.rule), reason });
         }
@@ -85,8 +86,8 @@ fn bound_class(program: &Program<'_>, library: &[u8]) -> Result<Option<Note>> {
         let path = symbol.replace("_00024", "$").replace("_1", "\0").replace('_', "/").replace('\0', "_");
         let Some((class, _)) = path.split("//").next().and_then(|it| it.rsplit_once('/')) else { continue };
         if let Some(renamed) = program.renamed(class.as_bytes())? {
-            let reason = "this native library knows the class by its old name; leave it out with `except`, together \
-                          with the classes that the library calls";
+            let reason = "this native library refers to the class by its old name, so the class cannot be renamed; \
+                leave it out with `except`, together with the classes that the library calls";
             let target = describe_class(class.as_bytes());
             return Ok(Some(Note {
                 severity: Severity::Error,

@@ -58,7 +58,7 @@ fn read(content: &[u8]) -> Result<Vec<Category>> {
     }
     let cursor = &mut Cursor::new(content);
     let categories = cursor.u32().and_then(|count| (0..count).map(|_| category(cursor)).collect());
-    categories.map_err(|_| Error::malformed("it does not follow the format of Log4j's plugin cache"))
+    categories.map_err(|_| Error::malformed("this is not a valid Log4j plugin cache"))
 }
 
 fn write(categories: &[Category]) -> Result<Vec<u8>> {

@@ -148,7 +148,7 @@ pub fn join(path: &str, copies: &[Vec<u8>]) -> Result<Vec<u8>> {
         (_, Some(Format::KotlinModule)) => join_module_files(&parts),
         _ => Ok(join_lines(&parts)),
     };
-    joined.map_err(|cause| Error::refused(format!("the copies of {path} cannot be joined: {cause}")))
+    joined.map_err(|cause| Error::refused(format!("the inputs' copies of {path} cannot be merged: {cause}")))
 }
 
 fn join_lines(parts: &[&[u8]]) -> Vec<u8> {

@@ -16,7 +16,10 @@ pub fn join_lists(parts: &[&[u8]]) -> Result<Vec<u8>> {
 pub fn join_groovy_modules(parts: &[&[u8]]) -> Result<Vec<u8>> {
     let lists = read(parts)?;
     if let Some(factories) = lists.get("moduleFactory") {
-        return Err(Error::refused(format!("the module that {} makes cannot be merged", factories.join(" or "))));
+        return Err(Error::refused(format!(
+            "a Groovy extension module that is created by a factory ({}) cannot be merged with others",
+            factories.join(" or ")
+        )));
     }
     write(&lists)
 }

@@ -53,7 +53,8 @@ pub fn rewrite_module_file(
         };
         if let Some(facade) = facade.as_deref().filter(|facade| package_of(facade) != package_of(&class)) {
             return Err(Error::refused(format!(
-                "{} and its part {} would be in two packages, where kotlinc could not find them; move them together",
+                "{} and its part {} would be in different packages, where kotlinc could not find them; move them \
+                 together",
                 describe_class(facade),
                 describe_class(&class)
             )));
@@ -85,7 +86,7 @@ pub fn join_module_files(files: &[&[u8]]) -> Result<Vec<u8>> {
 }
 
 fn parse(file: &[u8]) -> Result<(&[u8], Message)> {
-    let malformed = || Error::malformed("it does not follow the format of a Kotlin module file");
+    let malformed = || Error::malformed("this is not in the format of a Kotlin module file");
     let (head, body) = file.split_at(head_length(file).map_err(|_| malformed())?);
     Ok((head, Message::parse(body).ok_or_else(malformed)?))
 }

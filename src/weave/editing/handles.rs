@@ -25,11 +25,16 @@ impl HandleUse {
         if !matches!(instruction, Instruction::InvokeDynamic(call_site)
             if matches!(class.pool.get(call_site)?, Constant::InvokeDynamic { bootstrap: own, .. } if own == bootstrap))
         {
-            return Err(Error::refused("it is part of a dynamic constant"));
+            return Err(Error::refused(
+                "this use is part of a dynamic constant, which cannot be rewritten; leave it out with `except`",
+            ));
         }
         let used = Self { instruction, row: class.bootstrap_methods()?.into_iter().nth(bootstrap.into()) };
         if used.lambda_arguments(class).is_some_and(|arguments| is_serializable(arguments, &class.pool)) {
-            return Err(Error::refused("it is serialisable, and its stored form names the method; write a lambda"));
+            return Err(Error::refused(
+                "this method reference is serialisable, and its serialised form names the method, so it cannot be \
+                 changed; write it as a lambda, or leave it out with `except`",
+            ));
         }
         Ok(used)
     }

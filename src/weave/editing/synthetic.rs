@@ -27,7 +27,10 @@ pub fn free_name(plan: &ClassPlan<'_>, host: usize, purpose: &str) -> Result<Vec
 /// Adds a synthetic method with no code yet, and returns its position.
 pub fn add_method(plan: &mut ClassPlan<'_>, access: Flags, name: &[u8], descriptor: &[u8]) -> Result<usize> {
     if plan.class.is_interface() && plan.class.version < Version::JAVA_8 {
-        return Err(Error::refused("this needs a new method, which an interface older than Java 8 cannot have"));
+        return Err(Error::refused(
+            "the change needs a helper method, which cannot be added to an interface that is compiled for a release \
+             older than Java 8",
+        ));
     }
     let method = MemberEdit::new(&mut plan.edit.pool, access | Flags::SYNTHETIC, name, descriptor);
     plan.edit.pool.check_room()?;

@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Result};
 /// The most parts that a class's name may have, which bounds its spellings.
 const MAX_NAME_PARTS: usize = 64;
 
-/// A class's full name, in which a dot may also stand before the name of a nested class.
+/// A fully qualified class name. A nested class may be written with a dot or with `$`.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(with = "String")]

@@ -18,7 +18,7 @@ use crate::{Error, Result};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Literal {
     Null,
-    /// Whichever of 0, false and null the type has.
+    /// Use 0, false or null, whichever fits the type.
     Zero,
     Boolean(bool),
     Integer(i64),
@@ -119,13 +119,13 @@ impl<'de> Deserialize<'de> for Literal {
     }
 }
 
-/// The constants that TOML has no plain way to write.
+/// A value that cannot be written as a plain TOML value.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct SpeltLiteral {
-    /// This text, even if it is "null".
+    /// This string, even if it is "null".
     text: Option<String>,
-    /// Whichever of 0, false and null the type has.
+    /// Use 0, false or null, whichever fits the type.
     #[serde(default)]
     zero: bool,
 }

@@ -27,7 +27,10 @@ impl LinkCheck<'_> {
             if let Some((member, rule)) = self.removed_candidate(used, used.receiver_class())? {
                 self.refuse(member, rule, format!("it cannot be removed: {user} uses it by name"));
             } else if let Some((member, rule)) = self.possibly_removed(used, &losing)? {
-                let reason = format!("it cannot be removed: {user} uses its name on an object that may have it");
+                let reason = format!(
+                    "it cannot be removed: {user} uses a member of that name dynamically, on an object that may be of \
+                     this class"
+                );
                 self.refuse(member, rule, reason);
             }
         }

@@ -57,10 +57,10 @@ impl LinkCheck<'_> {
         let problem = match select_method(&self.after, own, promise, method)? {
             _ if !is_own_addition && !self.is_concrete() => return Ok(()),
             _ if is_own_addition && promise.owner.is_interface() && declared.is_some_and(is_unfit) => {
-                "its own is not a public instance method".to_owned()
+                "the class's own method is not a public instance method".to_owned()
             }
             Selected::Method(_) => return Ok(()),
-            Selected::NotPublic(_) => "its own is not a public instance method".to_owned(),
+            Selected::NotPublic(_) => "the class's own method is not a public instance method".to_owned(),
             Selected::Conflict => "it would inherit two default methods for it".to_owned(),
             Selected::Unknown(missing) => missing_class(&missing, "which methods it has").to_string(),
             Selected::Abstract if !self.is_concrete() && self.had(method)? => return Ok(()),
@@ -129,7 +129,7 @@ impl LinkCheck<'_> {
         let (class, promised) = (describe_class(own), describe(&promise.owner.name, method));
         match (old_change, new_change) {
             (_, Some(change)) => {
-                let reason = format!("in {class} it would come to implement {promised}");
+                let reason = format!("after the change, it would unintentionally implement {promised} in {class}");
                 self.refuse(describe(&new.owner.name, method), change.rule, reason);
             }
             // The class that declares the method reports that it no longer overrides.
@@ -138,12 +138,14 @@ impl LinkCheck<'_> {
                 self.refuse(
                     describe(&old.owner.name, method),
                     change.rule,
-                    format!("in {class} it implements {promised}"),
+                    format!("the change would stop it from implementing {promised} in {class}"),
                 );
             }
             _ => {
-                let reason =
-                    format!("a call of {promised} on it would come to run {}", describe(&new.owner.name, method));
+                let reason = format!(
+                    "after the change, a call of {promised} on this class would run a different method, {}",
+                    describe(&new.owner.name, method)
+                );
                 self.refuse(class, self.any_cause(method)?, reason);
             }
         }
@@ -171,19 +173,23 @@ impl LinkCheck<'_> {
                 Some(new) if *old.owner.name == *own && Visibility::of(new) > Visibility::Private => {
                     format!("it must stay public to implement {promised}")
                 }
-                Some(_) => format!("in {class} it implements {promised}"),
+                Some(_) => format!("the change would stop it from implementing {promised} in {class}"),
             };
             self.refuse(target, change.rule, reason);
         } else if let Selected::NotPublic(found) = after
             && let Some(change) = self.member_change(&found.owner.name, method)?
         {
-            let reason = format!("in {class} it would come to implement {promised}");
+            let reason = format!("after the change, it would unintentionally implement {promised} in {class}");
             self.refuse(describe(&found.owner.name, method), change.rule, reason);
         } else if let Some(addition) = self.any_addition(own)? {
-            let reason = format!("{}: {user} could no longer run {target} for {promised}", addition.cannot());
+            let reason = format!("{}: calls of {promised} on {user} would no longer run {target}", addition.cannot());
             self.refuse(describe_class(&addition.class), addition.supertype.rule, reason);
         } else {
-            self.refuse(class, self.any_cause(method)?, format!("it could no longer run {target} for {promised}"));
+            self.refuse(
+                class,
+                self.any_cause(method)?,
+                format!("after the change, calls of {promised} on this class would no longer run {target}"),
+            );
         }
         Ok(())
     }
@@ -200,8 +206,10 @@ impl LinkCheck<'_> {
             && resolve(&self.after, own, method)?.found().is_none_or(|new| new.access.has(Flags::ABSTRACT))
         {
             let (class, missing) = (describe_class(own), describe_class(missing));
-            let reason =
-                format!("it cannot be removed: {class} may need it for {missing}, which is not on the class path");
+            let reason = format!(
+                "it cannot be removed: {class} may need it to implement a method of {missing}, which is not on the \
+                 class path"
+            );
             self.refuse(describe(&old.owner.name, method), change.rule, reason);
         }
         Ok(())

@@ -43,7 +43,7 @@ impl Program<'_> {
         let Some((shape, header)) = self.shape(class)?.zip(self.before.header(class)?) else { return Ok(None) };
         if let Some(flags) = shape.flags {
             if header.access.without(flags.new).has(Flags::PUBLIC) {
-                return Ok(Some((describe_class(class), flags.rule, "be hidden".to_owned())));
+                return Ok(Some((describe_class(class), flags.rule, "be made non-public".to_owned())));
             } else if flags.new.without(header.access).has(Flags::ABSTRACT) {
                 return Ok(Some((describe_class(class), flags.rule, "be abstract".to_owned())));
             }
@@ -138,7 +138,7 @@ impl LinkCheck<'_> {
                 self.refuse(
                     describe_class(name),
                     rule,
-                    "it would be in a module, so it needs one of that module's packages",
+                    "this class would be added to a module, so it must be in one of that module's packages",
                 );
             }
         }

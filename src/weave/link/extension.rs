@@ -37,7 +37,7 @@ impl LinkCheck<'_> {
             ExtensionError::Circular => "extends this class",
         };
         let reason = if addition.is_superclass {
-            format!("{}: that {problem}", addition.cannot())
+            format!("{}: that type {problem}", addition.cannot())
         } else {
             format!("{} {problem}", describe_class(name))
         };

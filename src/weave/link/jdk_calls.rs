@@ -17,7 +17,7 @@ impl LinkCheck<'_> {
             let reason = match (used, change.new) {
                 (Some(used), None) => format!("it cannot be removed: {} uses it", used.user),
                 (Some(used), Some(new)) if !used.allows(change.old, new) => {
-                    format!("its flags cannot change in this way: {} goes by them", used.user)
+                    format!("its flags cannot change in this way: {} depends on them", used.user)
                 }
                 (None, None) if *change.name == *b"$deserializeLambda$" && self.has_serializable_lambda()? => {
                     "it cannot be removed: serialisation uses it".to_owned()
@@ -49,8 +49,10 @@ impl LinkCheck<'_> {
         if can_be_read(&self.before, own, old_superclass)? == Some(true)
             && can_be_read(&self.after, own, superclass)? == Some(false)
         {
-            let reason =
-                format!("serialisation needs it to read a {}, and could no longer call it", describe_class(own));
+            let reason = format!(
+                "serialisation needs this constructor to read a {}, and after the change could no longer call it",
+                describe_class(own)
+            );
             self.refuse(describe(superclass, NO_ARGUMENTS), rule, reason);
         }
         Ok(())
@@ -68,7 +70,10 @@ impl LinkCheck<'_> {
                 && Visibility::of(found.access) == Visibility::Package
                 && let Some(rule) = self.mover(own, &found.owner.name)?
             {
-                let reason = format!("the move changes whether serialisation calls it for {}", describe_class(own));
+                let reason = format!(
+                    "moving the class to another package would change whether serialisation calls this method for {}",
+                    describe_class(own)
+                );
                 self.refuse(describe(&found.owner.name, method), rule, reason);
             }
         }
@@ -83,8 +88,10 @@ impl LinkCheck<'_> {
             let Some(element) = method.descriptor[start + 1..].strip_suffix(b";") else { continue };
             if proxy_can_use(&self.before, own, element)? && !proxy_can_use(&self.after, own, element)? {
                 let flags = self.class_flags(element)?.or(self.class_flags(own)?).map(|flags| flags.rule);
-                let reason =
-                    format!("the JDK could no longer read it, since {} is not public", describe_class(element));
+                let reason = format!(
+                    "after the change, the JDK could no longer read this annotation element, because {} is not public",
+                    describe_class(element)
+                );
                 self.refuse(describe(own, method.into()), flags.or(self.mover(own, element)?), reason);
             }
         }

@@ -81,7 +81,10 @@ impl LinkCheck<'_> {
                     cause = cause.or(self.any_addition(interface)?.map(|addition| addition.supertype.rule));
                 }
                 let holder = &self.class.methods[lambda.method];
-                let reason = format!("its lambda could no longer run {}", describe(&old.owner.name, method));
+                let reason = format!(
+                    "after the change, a lambda in this method would no longer run {}",
+                    describe(&old.owner.name, method)
+                );
                 self.refuse(describe(self.class.name, holder.into()), cause, reason);
                 return Ok(());
             }

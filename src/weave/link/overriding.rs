@@ -152,8 +152,10 @@ impl LinkCheck<'_> {
             && is_virtual(old.access)
             && Visibility::of(new.access) < Visibility::of(old.access)
         {
-            let reason =
-                format!("it may override a method of {}, which is not on the class path", describe_class(missing));
+            let reason = format!(
+                "its visibility cannot be reduced: it may override a method of {}, which is not on the class path",
+                describe_class(missing)
+            );
             self.refuse(describe(own, method), change.rule, reason);
         }
         Ok(())
@@ -176,25 +178,25 @@ impl LinkCheck<'_> {
     ) -> Result<()> {
         let (own_class, owner) = (self.class.name, &*inherited.owner.name);
         let (own, other) = (describe(own_class, method), describe(owner, method));
-        let verb = if difference == OverrideChange::Ends { "no longer" } else { "come to" };
+        let verb = if difference == OverrideChange::Ends { "no longer" } else { "unintentionally" };
         if let Some(addition) = self.addition_of(own_class, owner)? {
             let problem = match difference {
                 OverrideChange::OverridesFinal => "is final".to_owned(),
-                _ if *addition.class == *own_class => "would be overridden by chance".to_owned(),
-                _ => format!("would be overridden by chance in {}", describe_class(own_class)),
+                _ if *addition.class == *own_class => "would be overridden unintentionally".to_owned(),
+                _ => format!("would be overridden unintentionally in {}", describe_class(own_class)),
             };
             let reason = format!("{}: {other} {problem}", addition.cannot());
             self.refuse(describe_class(&addition.class), addition.supertype.rule, reason);
         } else if let Some(change) = self.member_change(owner, method)? {
             let reason = match difference {
-                OverrideChange::OverridesFinal => format!("it would be final, and {own} would override it"),
-                _ => format!("{own} would {verb} override it"),
+                OverrideChange::OverridesFinal => format!("it cannot be final: {own} would override it"),
+                _ => format!("after the change, {own} would {verb} override it"),
             };
             self.refuse(other, change.rule, reason);
         } else {
             let rule = self.shape.member(method).map(|change| change.rule);
             let rule = rule.or(self.mover(own_class, owner)?).or(self.any_cause(method)?);
-            self.refuse(own, rule, format!("it would {verb} override {other}"));
+            self.refuse(own, rule, format!("after the change, it would {verb} override {other}"));
         }
         Ok(())
     }

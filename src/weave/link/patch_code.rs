@@ -41,8 +41,8 @@ impl LinkCheck<'_> {
             if program.rules.is_patch_class(name) {
                 let (method, other) = (&class.methods[place.method], describe_class(name));
                 let reason = format!(
-                    "the patch uses {other}, which is another patch and no class of the running program; reach what \
-                     that adds through an interface"
+                    "the patch uses {other}, which is another patch and so is not a class of the running program; let \
+                     that patch add an interface, and use the interface"
                 );
                 self.refuse(describe_method(class.name, method.name, method.descriptor), rule, reason);
             }
@@ -93,12 +93,12 @@ fn explain(used: Use<'_>, error: LinkError, found: Option<&Declaration>) -> Stri
             "needs a class that is neither public nor in the target's package".to_owned()
         }
         (LinkError::AbstractClass | LinkError::AbstractMethod, _) => "is abstract".to_owned(),
-        (LinkError::WrongKind, _) => "has moved between a class and an interface".to_owned(),
-        (LinkError::StaticMismatch, _) => "is static where the patch takes it not to be, or the reverse".to_owned(),
+        (LinkError::WrongKind, _) => "has moved from a class to an interface, or the reverse".to_owned(),
+        (LinkError::StaticMismatch, _) => "is static but is used as an instance member, or the reverse".to_owned(),
         (LinkError::FinalField | LinkError::LateFinalField, _) => {
-            "is final; a rule with `access = \"!final\"` lets it be assigned".to_owned()
+            "is final; to assign it, add a rule with `access = \"!final\"`".to_owned()
         }
-        (_, Some(found)) => format!("is {}, and out of the target's reach", Visibility::of(found.access)),
+        (_, Some(found)) => format!("is {}, so the target class cannot access it", Visibility::of(found.access)),
         (_, None) => "does not exist".to_owned(),
     };
     format!("the patch uses {shown}, which {problem}")

@@ -50,7 +50,7 @@ impl LinkCheck<'_> {
             self.refuse(
                 describe(&target.header.name, member),
                 target.rule,
-                format!("the patch adds it, and {problem}"),
+                format!("the patch adds this member, and {problem}"),
             );
         }
         Ok(())
@@ -72,14 +72,15 @@ impl LinkCheck<'_> {
         if *old.owner.name != *own {
             let is_displaced = is_subtype(&self.after, patched, &old.owner.name)? == Truth::No
                 && resolve(&self.after, own, member)?.found().is_some_and(|new| new.owner.name == *patched);
-            return Ok(is_displaced.then(|| format!("in {} it would displace {other}", describe_class(own))));
+            return Ok(is_displaced
+                .then(|| format!("in {} it would be used instead of the inherited {other}", describe_class(own))));
         }
         Ok(if !is_virtual_method || !overrides(&self.after, &old, added, member)? {
             None
         } else if added.access.has(Flags::FINAL) {
             Some(format!("makes it final, but {other} overrides it"))
         } else {
-            (!self.is_shared_promise(target, member)?).then(|| format!("{other} would override it by chance"))
+            (!self.is_shared_promise(target, member)?).then(|| format!("{other} would override it unintentionally"))
         })
     }
 
@@ -114,7 +115,9 @@ impl LinkCheck<'_> {
                 Selected::Method(_) => continue,
                 Selected::Abstract if is_left_open()? => continue,
                 Selected::Abstract => "it has no such method".to_owned(),
-                Selected::NotPublic(_) => "its own is not public; a rule with `access` can open it".to_owned(),
+                Selected::NotPublic(_) => {
+                    "the class's own method is not public; make it public with an `access` rule".to_owned()
+                }
                 Selected::Conflict => "it would inherit two default methods for it".to_owned(),
                 Selected::Unknown(missing) => missing_class(&missing, "which methods it has").to_string(),
             };

@@ -45,7 +45,8 @@ impl LinkCheck<'_> {
     pub(super) fn users_can_be_found(&mut self) {
         for change in self.shape.members().iter().filter(|change| change.new.is_none()) {
             if !self.program.rules.reach.finds_users_of(self.original.class, change) {
-                let reason = "it leads to a member that is removed, and subclasses inherit it; name it in the rule too";
+                let reason = "this member only passes calls on to a removed member, and subclasses inherit it, so not \
+                    all its users can be found; name it in the rule too";
                 self.refuse(self.original.describe(change.definition), change.rule, reason);
             }
         }

@@ -74,7 +74,7 @@ impl<'c> LinkCheck<'c> {
         let (&Link::Broken(error), true) = (after, after != before) else { return Ok(()) };
         let (user, flags) = (self.user(place), self.class_flags(name)?);
         if error == LinkError::AbstractClass {
-            let reason = format!("it cannot be abstract: {user} makes one");
+            let reason = format!("it cannot be abstract: {user} creates an instance of it");
             self.refuse(describe_class(name), flags.map(|flags| flags.rule), reason);
             return Ok(());
         }
@@ -85,7 +85,7 @@ impl<'c> LinkCheck<'c> {
     pub(super) fn refuse_hidden_class(&mut self, user: String, name: &[u8], how: &str) -> Result<()> {
         let was_public = self.before.header(name)?.is_some_and(|header| header.access.has(Flags::PUBLIC));
         match self.class_flags(name)?.filter(|_| was_public) {
-            Some(flags) => self.refuse(describe_class(name), flags.rule, format!("it cannot be hidden: {user} {how}")),
+            Some(flags) => self.refuse(describe_class(name), flags.rule, format!("it must stay public: {user} {how}")),
             None => {
                 let rule = self.mover(self.class.name, name)?;
                 self.refuse(user, rule, parted(&describe_class(name), Visibility::Package));
@@ -121,8 +121,7 @@ impl<'c> LinkCheck<'c> {
         }
         let Some(addition) = self.addition_of(used.member.owner, &new.owner.name)? else { return Ok(false) };
         let [old, new] = [old, new].map(|it| describe(&it.owner.name, used.member.into()));
-        let reason =
-            format!("{}: {} would come to use {new} in place of {old}", addition.cannot(), self.user(used.place));
+        let reason = format!("{}: {} would then use {new} instead of {old}", addition.cannot(), self.user(used.place));
         self.refuse(describe_class(&addition.class), addition.supertype.rule, reason);
         Ok(true)
     }
@@ -139,13 +138,13 @@ impl<'c> LinkCheck<'c> {
             self.refuse_hidden_class(user, owner, "uses it")?;
         } else if let Some(change) = change {
             let reason = match error {
-                LinkError::StaticMismatch => format!("whether it is static cannot change: {user} uses it"),
+                LinkError::StaticMismatch => format!("`static` cannot be added or removed: {user} uses it"),
                 LinkError::FinalField | LinkError::LateFinalField => format!("it cannot be final: {user} assigns it"),
                 _ => format!("it cannot be {visibility}: {user} uses it"),
             };
             self.refuse(target, change.rule, reason);
         } else if let Some(addition) = self.addition_of(used.member.owner, owner)? {
-            let reason = format!("{}: {user} would come to use {target}, and could not", addition.cannot());
+            let reason = format!("{}: {user} would then refer to {target}, which it cannot use", addition.cannot());
             self.refuse(describe_class(&addition.class), addition.supertype.rule, reason);
         } else if let Some(rule) = self.mover(self.class.name, owner)?.or(self.moved_by(self.class.name)?) {
             self.refuse(user, rule, parted(&target, visibility));
@@ -164,7 +163,11 @@ impl<'c> LinkCheck<'c> {
         } else {
             let generator = self.program.rules.reshaping.generator_of(named).map(|(rule, _)| rule);
             let rule = self.any_addition(named)?.map(|addition| addition.supertype.rule).or(generator);
-            self.refuse(user, rule, format!("it uses {}, and no longer could", describe(named, member)));
+            self.refuse(
+                user,
+                rule,
+                format!("it uses {}, which it could no longer use after the change", describe(named, member)),
+            );
         }
         Ok(())
     }
@@ -187,5 +190,8 @@ impl<'c> LinkCheck<'c> {
 }
 
 fn parted(used: &str, visibility: Visibility) -> String {
-    format!("it uses {used}, which is {visibility} and would be in another package")
+    format!(
+        "it uses {used}, which is {visibility} and would end up in another package; move the two classes together, or \
+         widen the access with an `access` rule"
+    )
 }

@@ -37,7 +37,8 @@ pub fn outline_of(plan: &mut ClassPlan<'_>, site: &Site, callee: MemberRef<'_>) 
     }
     if tells_caller(callee) {
         return Err(Error::refused(
-            "it counts frames on the stack, and a hook or a probe would add one; leave it out with `except`",
+            "this code counts stack frames to find a caller, and instrumenting it would add a frame; leave it out with \
+             `except`",
         ));
     }
     if !can_move_out_of(plan, site.method)? {
@@ -78,7 +79,8 @@ fn adapter_of(plan: &mut ClassPlan<'_>, site: &Site) -> Result<usize> {
     let lambda = lambdas.find(|lambda| (lambda.method, lambda.offset) == (site.method, site.offset));
     let lambda = lambda.ok_or_else(|| {
         Error::refused(
-            "it is a method handle and no method reference, so it cannot be hooked; leave it out with `except`",
+            "this is a method handle constant rather than a method reference, so it cannot be hooked; leave it out \
+             with `except`",
         )
     })?;
     adapter::adapter_of(plan, lambda)
@@ -120,7 +122,10 @@ fn receiver_class<'c>(plan: &ClassPlan<'c>, callee: MemberRef<'c>) -> Result<&'c
         return Ok(callee.owner);
     }
     if (callee.owner, callee.name) == (b"java/lang/Object", b"clone") {
-        return Err(Error::refused("its receiver may be an array or this class, and no one method can clone both"));
+        return Err(Error::refused(
+            "this call of Object::clone cannot be hooked, because it may be made on an array or on this class; leave \
+             it out with `except`",
+        ));
     }
     let undecided = match resolve(plan.program, callee.owner, callee.into())? {
         Resolved::Found(found)
@@ -187,7 +192,8 @@ pub fn can_move_out_of(plan: &mut ClassPlan<'_>, method: usize) -> Result<bool> 
     }
     // A class that is declared in an inline function is not always copied, so its own code may well run.
     let is_missed = plan.subject.is_in_inline_function() && !plan.rules.rules[plan.rule].query.is_sweeping();
-    let reason = "a call is not hooked here, but only in its copies: it lies in a Kotlin inline function";
+    let reason = "a call in this Kotlin inline function is hooked only where the compiler has inlined the function, \
+        and not in the function itself";
     plan.note(if is_missed { Severity::Skipped } else { Severity::LeftOut }, plan.describe_method(method), reason);
     Ok(false)
 }

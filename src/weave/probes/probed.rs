@@ -95,9 +95,9 @@ fn probe_reference<'a>(
 /// A probe only observes, so it stays away where an adapter could be noticed.
 fn check_reference(plan: &ClassPlan<'_>, lambda: &Lambda) -> Result<()> {
     let obstacle = if is_serializable(plan.class, lambda)? {
-        "it is serialisable, and its stored form would change"
+        "the reference is serialisable, and its serialised form would change"
     } else if plan.subject.is_inline(lambda.method) {
-        "it lies in a Kotlin inline function"
+        "it is in a Kotlin inline function"
     } else if plan.is_replaced(lambda.method, lambda.offset) {
         "another rule replaces it"
     } else {
@@ -105,5 +105,5 @@ fn check_reference(plan: &ClassPlan<'_>, lambda: &Lambda) -> Result<()> {
     };
     let target = LambdaSite::of(plan.class, lambda)?.target;
     let target = describe_method(target.owner, target.name, target.descriptor);
-    Err(Error::refused(format!("its reference to {target} gets no probe: {obstacle}")))
+    Err(Error::refused(format!("its method reference to {target} is not logged or timed: {obstacle}")))
 }

@@ -160,7 +160,8 @@ fn exits(advice: &mut Advice<'_, '_>, layer: &Layer, call: Local) {
 fn add_ending(plan: &mut ClassPlan<'_>, method: usize, layer: &Layer, unboxed: Option<&ValueClass>) -> Result<Index> {
     if plan.class.version < Version::JAVA_8 {
         return Err(Error::refused(
-            "exit hooks on a future, or on a suspend function with a tail call, need a JVM target of 1.8 or later",
+            "code that runs when a future completes, or when a suspend function with a tail call ends, needs a JVM \
+             target of 1.8 or later",
         ));
     }
     let max_locals = *plan.code(method)?.0.max_locals();

@@ -41,7 +41,9 @@ pub fn push_result(code: &mut Coder<'_, '_>, literal: &Literal, result: &Declare
         literal.push(code, primitive.value())?;
         wrap(code, primitive);
     } else if result.is_never_null && matches!(literal, Literal::Null) {
-        return Err(Error::refused(format!("its Kotlin source says that this {wanted} is never null")));
+        return Err(Error::refused(format!(
+            "null cannot be used here, because the Kotlin source declares this {wanted} as non-null"
+        )));
     } else {
         literal.push(code, wanted)?;
     }

@@ -87,10 +87,14 @@ impl Suspend {
         match name.transpose()? {
             Some(name) if name != b"$completion" => Ok(None),
             _ if !code.contains(&load) => Ok(Some(Self::Immediate)),
-            None => Err(Error::refused("without its local variable table, it cannot be told from a suspend function")),
-            Some(_) if code.windows(2).any(looks_at_it) => {
-                Err(Error::refused("this suspend function tests its continuation's class, so it cannot be followed"))
-            }
+            None => Err(Error::refused(
+                "cannot tell whether this is a suspend function, because it has no local variable table; compile it \
+                 with debug information, or leave it out with `except`",
+            )),
+            Some(_) if code.windows(2).any(looks_at_it) => Err(Error::refused(
+                "this suspend function checks its continuation's class in an unusual way, so classweave cannot tell \
+                 when it ends; leave it out with `except`",
+            )),
             Some(_) => Ok(Some(Self::TailCall { continuation })),
         }
     }

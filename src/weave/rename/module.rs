@@ -23,7 +23,9 @@ pub fn new_package(rules: &RuleBook, input: &str, module: &ClassView<'_>, packag
             let Some(new) = renaming.for_class(query, &any_class).filter(|new| *new != any_class) else { continue };
             return match package_of(&new) {
                 _ if query.except.iter().any(|left| left.base_package() == base) => refuse("be split; move all of it"),
-                new if is_listed(new) && !query.may_match_class(&[new, b"/\0"].concat()) => refuse("join another"),
+                new if is_listed(new) && !query.may_match_class(&[new, b"/\0"].concat()) => {
+                    refuse("be merged into another of its packages")
+                }
                 new => Ok(Some(new.to_vec())),
             };
         }

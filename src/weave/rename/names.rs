@@ -145,7 +145,7 @@ impl Program<'_> {
         }
         if let Some((other, rule)) = self.rival(old, new)? {
             return Ok(Some(format!(
-                "{} would become {shown} too, by {}",
+                "{} would also be renamed to {shown}, by {}",
                 describe_class(&other),
                 self.rules.rules[rule]
             )));
@@ -157,7 +157,10 @@ impl Program<'_> {
             && let outer = self.new_name(outer)?.unwrap_or(outer.to_vec())
             && !is_within(new, &outer)
         {
-            return Ok(Some(format!("a nested class stays in its outer class, as `{}$NAME`", describe_class(&outer))));
+            return Ok(Some(format!(
+                "a nested class must stay in its outer class; name it `{}$NAME`",
+                describe_class(&outer)
+            )));
         }
         Ok(None)
     }

@@ -32,7 +32,8 @@ pub fn rename(plan: &mut ClassPlan<'_>, class: &ClassView<'_>) -> Result<Option<
     if class.name == KOTLIN_REFLECTION
         && let Some(moved) = program.renamed(b"kotlin/Unit")?
     {
-        let reason = "kotlin-reflect finds Kotlin's own types by their old names; leave `kotlin.**` where it is";
+        let reason = "kotlin-reflect finds Kotlin's own types by their original names, so they cannot be renamed; \
+            leave `kotlin.**` out of the rule";
         plan.tally.note(Severity::Error, plan.describe_class(), Some(moved.rule), reason);
     }
     let has_moved = own.as_ref().is_some_and(|own| package_of(&own.name) != package_of(class.name));
@@ -43,7 +44,10 @@ pub fn rename(plan: &mut ClassPlan<'_>, class: &ClassView<'_>) -> Result<Option<
     };
     for unknown in references.iter().filter(|reference| reference.usage == Usage::Possible) {
         let name = mutf8::text(unknown.attribute);
-        let reason = format!("names in it change, but the unknown attribute {name:?} is copied as it is");
+        let reason = format!(
+            "class names in this class were changed, but the unknown attribute {name:?} was copied unchanged and may \
+             still have old names"
+        );
         plan.tally.note(Severity::Warning, plan.describe_class(), None, reason);
     }
     if let Some(own) = own {
@@ -90,21 +94,27 @@ fn warn_of_files(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, own: &Renamed)
     let mut warn =
         |reason: &str| plan.tally.note(Severity::Warning, describe_class(class.name), Some(own.rule), reason);
     if lacks_resources {
-        warn("it moves and calls Class.getResource, but the inputs have no resource of its package to move with it");
+        warn(
+            "this class moves to another package and calls Class.getResource, but the inputs have no resources in its \
+             package to move with it; if it loads any, add them to the inputs",
+        );
     }
     if may_be_bound && class.methods.iter().any(|method| method.access.has(Flags::NATIVE)) {
-        warn("it has native methods, whose library may know it by its old name");
+        warn(
+            "this class has native methods, and their native library may still refer to it by its old name; if so, \
+             leave it out with `except`",
+        );
     }
     if is_value_class {
         warn(
-            "functions that take this value class keep a hash of its old name in theirs; woven code runs, but Kotlin \
-             code that is compiled against it later will not find them",
+            "the names of functions that take this value class still contain a hash of its old name; woven code runs, \
+             but Kotlin code that is compiled against it later will not find those functions",
         );
     }
     if class.is_interface() && class.attribute("ScalaSig").is_some() && class.methods.iter().any(is_named_after_trait) {
         warn(
-            "this trait's fields keep its old name in theirs; woven code runs, but a class that is compiled against it \
-             later cannot extend it",
+            "the names of this trait's fields still contain its old name; woven code runs, but a class that is \
+             compiled against it later cannot extend it",
         );
     }
     if class.attribute("TASTY").is_some() {
@@ -176,7 +186,8 @@ impl Texts<'_, '_> {
         let new = new_string(self.program, text, StringUse::Unknown)?;
         if let Some(rule) = new.undecided_by {
             let reason = format!(
-                "the string {:?} spells the name of a renamed class or package, and stays; `rename-strings` says whether it should",
+                "the string {:?} looks like the name of a renamed class or package, and was not changed; set \
+                 `rename-strings = true` to update it, or `false` to keep it",
                 mutf8::text(text)
             );
             self.plan.tally.note(Severity::Warning, self.plan.describe_class(), Some(rule), reason);
@@ -188,7 +199,9 @@ impl Texts<'_, '_> {
     fn check_relative_name(&self, text: &[u8]) -> Result<()> {
         let resource = folder_of(self.class) + &mutf8::text(text);
         match self.program.relocation()?.taken_name(&resource) {
-            Some(new) => Err(Error::refused(format!("its resource {resource} cannot move with it, as {new} is taken"))),
+            Some(new) => Err(Error::refused(format!(
+                "its resource {resource} cannot move with it, because {new} already exists"
+            ))),
             None => Ok(()),
         }
     }

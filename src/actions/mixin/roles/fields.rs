@@ -33,7 +33,7 @@ impl Judge<'_, '_> {
         }
         if let Some(other) = self.target.class.fields.iter().find(|other| other.name == field.name) {
             return Err(Error::refused(format!(
-                "in {shown} this field is of type {}",
+                "{shown} has a field of this name, but its type is {}; use that type, or rename the patch's field",
                 FieldType::parse(other.descriptor)?
             )));
         }
@@ -86,8 +86,9 @@ impl Judge<'_, '_> {
             return Ok(());
         }
         Err(Error::refused(format!(
-            "it stands for a field of {}, but is a constant, whose value the compiler has copied; declare it without \
-             `final` and a value, and change a constant with `constant`",
+            "this field refers to a field of {}, but it is a compile-time constant, so the compiler has copied its \
+             value into the patch's code; declare it without `final` and without a value. To change a constant, use a \
+             `constant` rule",
             self.shown
         )))
     }
@@ -96,7 +97,10 @@ impl Judge<'_, '_> {
         if field.access.has(Flags::PRIVATE) {
             return Ok(Role::Added);
         }
-        Err(Error::refused(format!("another patch adds this field to {} too", self.shown)))
+        Err(Error::refused(format!(
+            "another patch adds this field to {} too; rename the field, or make it private",
+            self.shown
+        )))
     }
 }
 

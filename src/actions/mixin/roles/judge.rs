@@ -46,7 +46,7 @@ impl Judge<'_, '_> {
             return Ok(());
         }
         let (here, there) = if member.is_static() { ("static", "is not") } else { ("not static", "is") };
-        Err(Error::refused(format!("it is {here}, and in {} it {there}", self.shown)))
+        Err(Error::refused(format!("it is {here} in the patch, but in {} it {there}", self.shown)))
     }
 
     pub fn is_listed(&self, member: &Member<'_>, placed: &Placed) -> bool {

@@ -22,7 +22,7 @@ impl Judge<'_, '_> {
         match own {
             _ if method.name.starts_with(b"<") => Ok(Role::Dropped),
             Some(_) if method.name == b"$deserializeLambda$" => Err(Error::refused(format!(
-                "the patch and {} both have serialisable lambdas, which one class cannot read back",
+                "the patch and {} both have serialisable lambdas, and the merged class could not deserialise both sets",
                 self.shown
             ))),
             _ if is_helper => Ok(Role::Added),
@@ -44,7 +44,8 @@ impl Judge<'_, '_> {
                 Resolved::Absent => {
                     let help = help(method.name, &self.target.class.methods);
                     return Err(Error::refused(format!(
-                        "it stands for nothing: {} has no such method{help}",
+                        "a native or abstract method in a patch must refer to a method of the target, but {} has no \
+                         such method{help}",
                         self.shown
                     )));
                 }
@@ -56,10 +57,12 @@ impl Judge<'_, '_> {
 
     fn original(&self, method: &Member<'_>, name: &[u8], placed: &Placed) -> Result<Role> {
         let (target, shown) = (self.target.class, describe_method(self.patch.target, name, &placed.descriptor));
-        let nothing = |why: String| Err(Error::refused(format!("it stands for nothing: {why}")));
+        let nothing = |why: String| {
+            Err(Error::refused(format!("an `original$` method must refer to code that the patch replaces, but {why}")))
+        };
         let Some(position) = target.find_method(name, &placed.descriptor) else {
             return nothing(format!(
-                "there is no {shown} with this result, and an inherited method is called by `super`"
+                "the target declares no {shown} with this return type; to call an inherited method, use `super`"
             ));
         };
         let replacement = self.patch.class.find_method(name, method.descriptor);
@@ -79,8 +82,8 @@ impl Judge<'_, '_> {
         };
         if kotlin::is_suspend(&placed.descriptor) && code.instructions().flatten().any(tests_continuation) {
             return Err(Error::refused(format!(
-                "{shown} is a suspend function, and its old code would resume in the patch; `before`, `after` and \
-                 `map-result` follow such a function to its end"
+                "{shown} is a suspend function, and after suspending, its original code would resume in the patch's \
+                 method; wrap it with `before`, `after` or `map-result` instead"
             )));
         }
         Ok(Role::Original(position))
@@ -98,7 +101,7 @@ impl Judge<'_, '_> {
         if let Some(other) = names.find_map(|name| name.strip_prefix(MixinMark::COPIED)) {
             let other = describe_class(other);
             return Err(Error::refused(format!(
-                "{other} patches this method of {} too, and only one patch can",
+                "{other} also replaces this method of {}, and a method can be replaced by only one patch",
                 self.shown
             )));
         }
@@ -113,14 +116,16 @@ impl Judge<'_, '_> {
         if self.target.is_static_stub(position) {
             let (shown, holder) = (&self.shown, describe_class(call.owner));
             return Err(Error::refused(format!(
-                "in {shown} this method only calls that of {holder}; patch that class"
+                "in {shown} this method only passes the call on to {holder}, so most callers would not see the change; \
+                 patch that class instead"
             )));
         }
         if own.access.has(Flags::BRIDGE) && call.owner == self.target.class.name {
             let result = MethodType::parse(call.descriptor)?.result();
             let real = describe_method(call.owner, call.name, call.descriptor);
             return Err(Error::refused(format!(
-                "in {} this is only a bridge to {real}, which returns {result}; give the patch's method those types",
+                "in {} this method is only a compiler-generated bridge to {real}, which returns {result}; give the \
+                 patch's method those parameter and return types",
                 self.shown
             )));
         }
@@ -134,7 +139,9 @@ impl Judge<'_, '_> {
             let visibility = Visibility::of(inherited.access);
             self.check_static(method, inherited.access)?;
             if Visibility::of(method.access) < visibility {
-                return Err(Error::refused(format!("{shown} inherits {other}, so it must be {visibility} too")));
+                return Err(Error::refused(format!(
+                    "{shown} inherits {other}, so the patch's method that overrides it must be {visibility} too"
+                )));
             }
         }
         if method.access.has(Flags::PRIVATE | Flags::SYNTHETIC)

@@ -82,9 +82,13 @@ impl Roles {
             Vec::from_iter(members.filter(|(member, placed)| addition.names(member, placed)).map(|it| it.1.role));
         let text = &addition.text;
         if named.is_empty() {
-            Some(format!("`{text}` in `adds` names nothing in the patch"))
+            Some(format!("`{text}` is listed in `adds`, but the patch has no such member"))
         } else if !named.contains(&Role::Added) {
-            Some(format!("`{text}` is in `adds`, but {} has it already", describe_class(patch.target)))
+            Some(format!(
+                "`{text}` is listed in `adds`, but {} has it already; to use or replace the existing member, take it \
+                 out of `adds`",
+                describe_class(patch.target)
+            ))
         } else {
             None
         }
@@ -102,8 +106,8 @@ impl Roles {
         for method in patch.nested.iter().filter(|it| it.name == companion).flat_map(|it| &it.methods) {
             if !method.access.has(Flags::SYNTHETIC) && !used.contains(&method.into()) && !method.name.starts_with(b"<")
             {
-                let reason = "the patch never calls it, and a companion's function replaces nothing; give the target's \
-                              companion a patch of its own";
+                let reason = "the patch never calls this function, and functions of a patch's companion object do not \
+                    replace anything; write a separate patch for the target's companion object";
                 patching.warn(describe_method(&companion, method.name, method.descriptor), reason);
             }
         }
@@ -115,11 +119,18 @@ impl Roles {
             match placed.role {
                 Role::Added if is_unused => {
                     let target = describe_class(patch.target);
-                    patching.warn(patch.describe(method), format!("it replaces nothing in {target}, and the patch never calls it"));
+                    patching.warn(
+                        patch.describe(method),
+                        format!(
+                            "this method replaces nothing in {target}, and the patch never calls it; check its name \
+                             and parameter types"
+                        ),
+                    );
                 }
                 Role::Replaces(position) if patching.subject.is_inline(position) => patching.warn(
                     patch.describe(method),
-                    "it replaces a Kotlin inline function: code that is already compiled keeps its copies of the old one",
+                    "this method replaces a Kotlin inline function, so callers that are already compiled keep their \
+                     copies of the old code",
                 ),
                 _ => {}
             }

@@ -86,7 +86,8 @@ fn rename_nested_classes(outer: &ClassView<'_>, texts: &mut Texts, new_name: &mu
     for (old, new, name) in renamed {
         if strings.in_field(body, class::COMPANION_NAME) == Some(old) {
             return Err(Error::refused(format!(
-                "its companion object {} cannot get another simple name: Kotlin finds it in a field of the same name",
+                "its companion object {} cannot get another simple name, because Kotlin finds it through a field of \
+                 that name",
                 describe_class(name)
             )));
         }

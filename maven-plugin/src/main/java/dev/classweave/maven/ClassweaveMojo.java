@@ -26,19 +26,19 @@ public abstract class ClassweaveMojo extends AbstractMojo {
     @Parameter(property = "classweave.rules")
     private List<File> rules = new ArrayList<>();
 
-    /** Leaves out log and time, except in rules that are marked for production. */
+    /** Turns off log and time, except in rules that say production = true. */
     @Parameter(property = "classweave.production", defaultValue = "false")
     private boolean production;
 
-    /** Names for the rules' variants filter. */
+    /** Also applies the rules that have one of these names in their variants. */
     @Parameter(property = "classweave.variants")
     private List<String> variants = new ArrayList<>();
 
-    /** Does not run classweave. The goal weave then puts back the classes that the compilers made. */
+    /** Skips classweave. The goal weave then restores the classes as the compilers wrote them. */
     @Parameter(property = "classweave.skip", defaultValue = "false")
     private boolean skip;
 
-    /** The binary. A relative path starts at the root project. */
+    /** The path of the classweave executable. A relative path starts at the root project. */
     @Parameter(property = "classweave.executable")
     private String executable;
 
@@ -73,11 +73,11 @@ public abstract class ClassweaveMojo extends AbstractMojo {
             } else if (classes.collect()) {
                 execute(classes);
             } else {
-                getLog().info("There are no compiled classes");
+                getLog().info("Skipping classweave, because there are no compiled classes");
                 skip(classes);
             }
         } catch (IOException failure) {
-            throw new MojoExecutionException("classweave cannot go on: " + failure, failure);
+            throw new MojoExecutionException("classweave could not process the classes: " + failure, failure);
         }
     }
 

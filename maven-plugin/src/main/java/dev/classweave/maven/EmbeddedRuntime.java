@@ -35,8 +35,8 @@ final class EmbeddedRuntime {
         for (Artifact artifact : project.getArtifacts()) {
             if (artifact.getArtifactHandler().isAddedToClasspath() && holdsRuntime(artifact.getFile())) {
                 throw new MojoFailureException("This Java module and " + artifact.getArtifactId()
-                        + " would each hold classweave's runtime, and could not start together. Give both the"
-                        + " dependency " + MODULE + ", of the plugin's version.");
+                        + " would each contain a copy of classweave's runtime, and the JVM does not allow one package"
+                        + " in two modules. Add the dependency " + MODULE + " to both, with the plugin's version.");
             }
         }
     }

@@ -43,7 +43,8 @@ final class Engine {
             List<String> lines = printed.lines().collect(Collectors.toList());
             int status = process.waitFor();
             if (status == 0) return lines;
-            throw new MojoFailureException("classweave ended with status " + status + "\n" + String.join("\n", lines));
+            throw new MojoFailureException(
+                    "classweave failed with exit status " + status + "\n" + String.join("\n", lines));
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("the build was interrupted");

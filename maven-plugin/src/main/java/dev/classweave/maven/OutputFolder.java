@@ -64,7 +64,7 @@ final class OutputFolder {
             boolean isRewritten = journal.hasInstalled(file.getKey()) && !hasSameContent(copy, file.getValue());
             if (isRewritten && WovenMark.isOn(file.getValue())) {
                 throw new IOException(file.getValue() + " was woven by an earlier build, and another plugin has changed"
-                        + " it since. Run `mvn clean`, and let that plugin run before this one.");
+                        + " it since. Run `mvn clean`, and order the plugins so that classweave runs after that one.");
             }
             fresh.put(file.getKey(), file.getValue());
         }

@@ -8,7 +8,7 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.ResolutionScope;
 
-/** Weaves the project's classes where they lie, so that every later step of the build takes the woven ones. */
+/** Instruments the project's classes in place, so that every later step of the build uses the instrumented ones. */
 @Mojo(
         name = "weave",
         defaultPhase = LifecyclePhase.PROCESS_CLASSES,
@@ -38,8 +38,9 @@ public final class WeaveMojo extends ClassweaveMojo {
     private void refuseOtherSettings() throws MojoFailureException {
         Object earlier = getPluginContext().put("woven with", settings());
         if (earlier != null && !earlier.equals("skip") && !earlier.equals(settings())) {
-            throw new MojoFailureException("Another execution has woven this project with other settings, and this one"
-                    + " would undo that. List all rule files in the <rules> of one execution.");
+            throw new MojoFailureException("Another execution of classweave has already instrumented this project with"
+                    + " different settings, and this one would undo that. List all rule files in the <rules> of one"
+                    + " execution.");
         }
     }
 }

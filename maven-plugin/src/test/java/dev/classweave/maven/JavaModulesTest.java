@@ -51,7 +51,7 @@ class JavaModulesTest {
         build.write(
                 "app/src/main/java/app/App.java",
                 "package app; public class App { public static void main(String[] args) { lib.Lib.work(); } }");
-        build.fails("process-classes", WITH_BINARY).has("Give both the dependency dev.classweave:classweave-runtime");
+        build.fails("process-classes", WITH_BINARY).has("Add the dependency dev.classweave:classweave-runtime");
 
         String version = Build.version();
         build.edit("pom.xml", "<dependencies/>", DEPENDENCY.formatted("dev.classweave", "classweave-runtime", version));
