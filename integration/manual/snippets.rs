@@ -1,18 +1,11 @@
-//! The rule files and commands that the README and `docs/` show.
+//! The rule files and commands that the README and `docs/` show, apart from the guides' walk-throughs.
 
+use super::page::Page;
 use crate::support::*;
 
 /// The text of each fenced block in one of these languages, README first.
 fn blocks(languages: &[&str]) -> Vec<String> {
-    let pages = entries(project_path("docs")).into_iter().filter(|(name, _)| name.ends_with(".md"));
-    let readme = std::fs::read(project_path("README.md")).unwrap();
-    let mut found = Vec::new();
-    for page in [readme].into_iter().chain(pages.map(|(_, page)| page)) {
-        let page = String::from_utf8(page).unwrap().replace("\r\n", "\n");
-        let fenced = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-        found.extend(fenced.filter(|(language, _)| languages.contains(language)).map(|(_, text)| text.to_owned()));
-    }
-    found
+    Page::manual().iter().flat_map(|page| page.blocks(languages)).collect()
 }
 
 /// A sandbox with the README's rule file, and an `app.jar` that has the classes which the pages name.
@@ -44,7 +37,7 @@ fn every_rule_file_loads() {
 }
 
 #[test]
-fn the_first_minute_prints_what_the_readme_shows() {
+fn the_first_example_prints_what_the_readme_shows() {
     let sandbox = reader_s_folder();
     let transcript = blocks(&["console"]).remove(0);
     let [weave, run, printed] = transcript.lines().collect::<Vec<_>>()[..] else { panic!("{transcript}") };
@@ -64,7 +57,11 @@ fn every_command_runs() {
         sandbox.copy("app.jar", name);
     }
     sandbox.copy("profile.json", "before.json");
-    let scripts = blocks(&["console", "sh"]).concat();
+    let mut scripts = blocks(&["sh"]).concat();
+    // The guides' transcripts are run in their own examples.
+    for page in Page::manual().iter().filter(|page| !page.path.starts_with("docs/guides/")) {
+        scripts += &page.blocks(&["console"]).concat();
+    }
     let lines = scripts.lines().map(|line| line.trim_start_matches("$ "));
     let commands = Vec::from_iter(lines.filter_map(|line| line.strip_prefix("classweave ")));
     assert!(commands.len() > 10);

@@ -1,0 +1,3 @@
+package app;
+
+@interface PrintsOnPurpose {}

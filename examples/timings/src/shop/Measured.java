@@ -1,0 +1,3 @@
+package shop;
+
+@interface Measured {}
