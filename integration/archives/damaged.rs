@@ -64,7 +64,7 @@ fn what_is_no_class_or_no_archive_is_copied_with_a_warning() {
     let output = sandbox.weave("app.jar", LOG_ALL.replace("{app,lib}.", "").as_str()).succeeds();
     output
         .stderr_has("warning: app.jar!notes.class: not a class file")
-        .stderr_has("warning: app.jar!lib/notes.jar: not a zip");
+        .stderr_has("warning: app.jar!lib/notes.jar: this is not a zip");
     let woven = entries(sandbox.path("out/app.jar"));
     assert!(fakes.iter().all(|(name, text)| woven[*name] == text.as_bytes()));
 }

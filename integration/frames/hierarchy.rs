@@ -109,7 +109,7 @@ fn a_missing_supertype_is_taken_from_the_old_frames() {
 fn with_no_old_frames_the_missing_class_is_named() {
     let sandbox = meeting(PETS, WRONG, "pet.Pet");
     let message = "Pick::pick(pet.Cat, pet.Dog): its stack map frames cannot be computed";
-    let cause = "pet.Cat meets pet.Dog, and their common superclass depends on pet.Cat, which is missing";
+    let cause = "pet.Cat and pet.Dog, and their common superclass depends on pet.Cat, which is missing";
     reframe(&sandbox).exits_with(1).stderr_has(message).stderr_has(cause).stderr_has("--classpath");
     assert!(!sandbox.path("out").exists());
 

@@ -53,7 +53,7 @@ const REFUSED: &[(&str, &str, &str)] = &[
     (
         "{ String send(String text) { return text + text.length(); } }",
         "",
-        "string concatenation by `invokedynamic`, which needs Java 9, and lib.Client is compiled for Java 8",
+        "string concatenation by `invokedynamic`, which needs Java 9, but lib.Client is compiled for Java 8",
     ),
     ("{ record Pair(int a) {} }", "", "it has a record, which needs Java 16"),
     ("extends Thread { }", "", "a patch may extend only its target's superclass, lib.Base"),
@@ -166,7 +166,7 @@ fn a_lambda_is_too_new_for_java_7_and_the_rest_is_not() {
         sandbox.copy(library.compile(), "in");
         let refused = sandbox.weave("in", &rules(&["class = 'lib.A'; mixin = 'fix.New'"])).exits_with(1);
         refused.stderr_has(&format!(
-            "fix.New::f(): it has a lambda, which needs Java 8, and lib.A is compiled for Java {release}"
+            "fix.New::f(): the patch has a lambda, which needs Java 8, but lib.A is compiled for Java {release}"
         ));
         assert_eq!(sandbox.weave_and_run("in", &rules(&["class = 'lib.A'; mixin = 'fix.Plain'"]), "lib.A").stdout, "9");
     }

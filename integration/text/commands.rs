@@ -121,7 +121,7 @@ fn assembling_keeps_earlier_classes_and_replaces_only_its_own() {
     assert_eq!(sandbox.text("classes/.classweave-files"), "A.class\nB.class\n");
     let before = entries(sandbox.path("classes"));
     sandbox.write("one.cw", "class example.Person {}");
-    sandbox.classweave("assemble one.cw -o classes").exits_with(1).stderr_has("classweave did not write it");
+    sandbox.classweave("assemble one.cw -o classes").exits_with(1).stderr_has("classweave did not write what is there");
     assert_eq!(entries(sandbox.path("classes")), before);
 }
 
