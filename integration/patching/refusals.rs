@@ -55,7 +55,7 @@ const REFUSED: &[(&str, &str, &str)] = &[
         "",
         "string concatenation by `invokedynamic`, which needs Java 9, but lib.Client is compiled for Java 8",
     ),
-    ("{ record Pair(int a) {} }", "", "it has a record, which needs Java 16"),
+    ("{ record Pair(int a) {} }", "", "the patch has a record, which needs Java 16"),
     ("extends Thread { }", "", "a patch may extend only its target's superclass, lib.Base"),
     ("extends lib.Client { }", "", "a patch may extend only its target's superclass, lib.Base"),
     (

@@ -244,7 +244,7 @@ class bad.WrongFramesInVersion51 {
 
 // Monitors
 
-// finding: while a monitor is held, and none of its handlers catches everything
+// finding: while a monitor is held, and no exception handler there catches everything
 class android.OnlyTyped {
     static method run(Object) {
         aload_0
