@@ -28,15 +28,20 @@ jobs:
     runs-on: ${{ matrix.runner }}
     env:
       RUSTFLAGS: ${{ matrix.flags }}
+      RUSTUP_TOOLCHAIN: stable
     steps:
       - uses: actions/checkout@v5
-      - run: rustup toolchain install stable --profile minimal --no-self-update
-      - run: cargo +stable build --locked --release
-      - run: scripts/test-binary target/release/classweave${{ matrix.suffix }}
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+      - run: rustup toolchain install stable --profile minimal --component llvm-tools --no-self-update
+      - run: cp "$(scripts/build-guided)" .
+      - run: scripts/test-binary ./classweave${{ matrix.suffix }}
       - uses: actions/upload-artifact@v5
         with:
           name: ${{ matrix.platform }}
-          path: target/release/classweave${{ matrix.suffix }}
+          path: classweave${{ matrix.suffix }}
           if-no-files-found: error
 
   package:
