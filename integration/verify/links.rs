@@ -33,3 +33,25 @@ fn a_use_of_the_class_path_only_warns_since_another_version_may_be_there_later()
     let sandbox = with_changed("public class Used {}", "library");
     sandbox.classweave("verify in --classpath library").succeeds().stderr_has("would fail to link");
 }
+
+/// Each sound use comes first, since a use that repeats an earlier one is not looked at again.
+#[test]
+fn a_broken_use_is_found_after_a_sound_use_of_the_same_constant() {
+    let assign = "iconst_1\n putstatic A::LAST: int\n return";
+    for (members, finding) in [
+        (format!("static method <clinit>() {{\n {assign}\n }}\n static method late() {{\n {assign}\n }}"), "is final"),
+        (
+            "static method late() {\n getstatic A::LAST: int\n aconst_null\n getfield A::LAST: int\n return\n }".into(),
+            "static",
+        ),
+        ("static method late() {\n getstatic A::LAST: int\n new A\n return\n }".into(), "is abstract"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(
+            "a.cw",
+            format!("abstract class A {{\n version 55\n static final field LAST: int\n {members}\n }}\n"),
+        );
+        sandbox.classweave("assemble a.cw -o in").succeeds();
+        sandbox.classweave("verify in").exits_with(1).stdout_has("A::late").stdout_has(finding);
+    }
+}

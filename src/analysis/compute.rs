@@ -2,14 +2,13 @@
 
 use crate::classfile::stack_map::STACK_MAP_TABLE;
 use std::cell::Cell;
-use std::mem::take;
 
 use super::dead_code::{LiveCode, stretches};
 use super::merge::{Choices, Chooser, Preference};
 use super::rewrite::NewCode;
 use super::sizes::{locals_needed, stack_needed};
 use super::state::gather;
-use super::{AnalysedMethod, DecodedCode, Flow, Lineage, Machine, Sizes, State, Subtyping, Type, Types};
+use super::{AnalysedMethod, DecodedCode, Flow, Lineage, Machine, Sizes, Spare, State, Subtyping, Type, Types};
 use crate::classfile::{Code, Constants, Frame, Index, Label, Version};
 use crate::code::{MethodHead, PoolBuilder};
 use crate::jvm::Classes;
@@ -43,10 +42,10 @@ pub struct Computer<'l> {
     version: Version,
     types: Types,
     subtyping: Subtyping<'l>,
-    buffers: Buffers,
+    buffers: Spare<Buffers>,
 }
 
-/// These pass from one class to the next, since most classes are too small to earn their own.
+#[derive(Default)]
 struct Buffers {
     listing: DecodedCode,
     flow: Flow,
@@ -56,27 +55,14 @@ struct Buffers {
 }
 
 thread_local! {
-    static SPARE: Cell<(DecodedCode, Flow, State, Vec<Frame<Type>>)> = Cell::default();
-}
-
-impl Buffers {
-    fn take_spare() -> Self {
-        let (listing, flow, state, frames) = SPARE.take();
-        Self { listing, flow, state, frames }
-    }
-}
-
-impl Drop for Buffers {
-    fn drop(&mut self) {
-        SPARE.set((take(&mut self.listing), take(&mut self.flow), take(&mut self.state), take(&mut self.frames)));
-    }
+    static BUFFERS: Cell<Option<Box<Buffers>>> = const { Cell::new(None) };
 }
 
 impl<'l> Computer<'l> {
     pub fn new(class: ClassHead, pool: &impl Constants, classes: &'l dyn Classes) -> Result<Self> {
         let mut types = Types::new();
         let subtyping = class.subtyping(pool, &mut types, classes)?;
-        Ok(Self { version: class.version, types, subtyping, buffers: Buffers::take_spare() })
+        Ok(Self { version: class.version, types, subtyping, buffers: Spare::take(&BUFFERS) })
     }
 
     /// The data of the `Code` attribute `data` with everything computed; `None` if that is what it holds already.
@@ -136,7 +122,8 @@ impl<'l> Computer<'l> {
         pool: &impl Constants,
         preference: Preference,
     ) -> (Result<()>, Choices) {
-        let Self { types, subtyping, buffers: Buffers { listing, flow, state, .. }, .. } = self;
+        let Self { types, subtyping, buffers, .. } = self;
+        let Buffers { listing, flow, state, .. } = &mut **buffers;
         let judge = Chooser { method, listing, pool, subtyping, max_locals, preference, choices: Choices::default() };
         let mut machine = Machine { method, pool, types, state, judge };
         let entered = machine.state.set(&method.initial, &[], max_locals);
@@ -145,7 +132,7 @@ impl<'l> Computer<'l> {
 
     /// Fills the first of `frames` from the analysis, and returns how many.
     fn gather_frames(&mut self, has_dead_code: bool) -> usize {
-        let Buffers { listing, flow, frames, .. } = &mut self.buffers;
+        let Buffers { listing, flow, frames, .. } = &mut *self.buffers;
         let targets = listing.instructions.iter().enumerate().filter(|(_, listed)| listed.is_target);
         let live = targets.filter_map(|(position, _)| Some((position, flow.state_at(position)?)));
         let searched = if has_dead_code { flow.is_reached.len() } else { 0 };

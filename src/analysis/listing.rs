@@ -70,26 +70,27 @@ impl DecodedCode {
     }
 
     fn decode(&mut self, code: &[u8]) -> Result<()> {
-        self.instructions.clear();
-        self.jumps.clear();
-        self.positions.clear();
-        self.positions.resize(code.len(), NO_INSTRUCTION);
-        (self.first_end, self.locals_used) = (code.len(), 0);
-        let mut at = 0;
+        let Self { instructions, positions, jumps, .. } = self;
+        instructions.clear();
+        jumps.clear();
+        positions.clear();
+        positions.resize(code.len(), NO_INSTRUCTION);
+        let (mut first_end, mut locals_used, mut at) = (code.len(), 0, 0);
         while at < code.len() {
-            let (instruction, next) = decode::instruction_at(code, at)?;
+            let ((instruction, next), position) = (decode::instruction_at(code, at)?, instructions.len());
             match instruction {
-                Instruction::Jump(..) | Instruction::Switch(_) => self.jumps.push(self.instructions.len()),
+                Instruction::Jump(..) | Instruction::Switch(_) => jumps.push(position),
                 Instruction::Simple(op::IRETURN..=op::RETURN | op::ATHROW) | Instruction::Local(op::RET, _) => {
-                    self.first_end = self.first_end.min(self.instructions.len());
+                    first_end = first_end.min(position);
                 }
                 _ => {}
             }
-            self.locals_used = self.locals_used.max(slots_of(&instruction).map_or(0, |slots| slots.end));
-            self.positions[at] = self.instructions.len() as u16;
-            self.instructions.push(Listed { instruction, offset: at as u16, is_target: false, starts_range: false });
+            locals_used = locals_used.max(slots_of(&instruction).map_or(0, |slots| slots.end));
+            positions[at] = position as u16;
+            instructions.push(Listed { instruction, offset: at as u16, is_target: false, starts_range: false });
             at = next;
         }
+        (self.first_end, self.locals_used) = (first_end, locals_used);
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! A method's written code with what is known on entry to it, and its stored frames.
 
+use smallvec::SmallVec;
+
 use super::{Catch, Type, Types};
 use crate::Result;
 use crate::classfile::stack_map::STACK_MAP_TABLE;
@@ -14,13 +16,13 @@ pub struct AnalysedMethod<'m> {
     /// `TOP` if it returns nothing.
     pub result: Type,
     /// The receiver and the parameters, as a frame lists them.
-    pub initial: Vec<Type>,
+    pub initial: SmallVec<[Type; 8]>,
 }
 
 impl<'m> AnalysedMethod<'m> {
     pub fn new(code: Code<'m>, head: &MethodHead, pool: &impl Constants, types: &mut Types) -> Result<Self> {
         let (this, descriptor) = (types.class(pool, head.class)?, MethodType::parse(pool.utf8(head.descriptor)?)?);
-        let mut initial = Vec::with_capacity(usize::from(descriptor.parameter_slots()) + 1);
+        let mut initial = SmallVec::new();
         if !head.is_static {
             initial.push(if head.calls_super { Type::UNINITIALIZED_THIS } else { this });
         }

@@ -5,7 +5,7 @@
 use super::effects::{array_element, fixed_effect};
 use super::types::{Signature, SignatureKind};
 use super::{AnalysedMethod, State, Type, Types};
-use crate::classfile::{Constant, Constants, FieldType, Index, Instruction, MethodType, op};
+use crate::classfile::{Constant, Constants, Index, Instruction, op};
 use crate::{Error, Result};
 
 /// Decides whether a value of one class may be used as another.
@@ -291,12 +291,18 @@ impl<P: Constants, J: Judge> Machine<'_, P, J> {
 
     /// The class that the field or method reference at `member` names.
     pub fn owner(&mut self, member: Index) -> Result<Type> {
-        Ok(self.types.named(self.pool.member(member)?.owner))
+        self.types.class(self.pool, self.pool.owner_index(member)?)
+    }
+
+    /// The object that this field access or call is about to be made on, if the stack is deep enough.
+    pub fn receiver(&mut self, opcode: u8, member: Index) -> Result<Option<Type>> {
+        let Signature { value, parameter_slots, .. } = self.types.signature(self.pool, member)?;
+        Ok(self.state.under(if opcode == op::PUTFIELD { value.slots() } else { parameter_slots.into() }))
     }
 
     #[inline]
     fn invoke(&mut self, opcode: u8, method: Index) -> Result<bool> {
-        let Signature { value, parameter_slots, kind } = self.types.signature(self.pool, method)?;
+        let Signature { value, parameter_slots, kind, .. } = self.types.signature(self.pool, method)?;
         let has_receiver = !matches!(opcode, op::INVOKESTATIC | op::INVOKEDYNAMIC);
         let slots = usize::from(parameter_slots) + usize::from(has_receiver);
         let base = self.state.stack.len().checked_sub(slots).ok_or_else(underflow)?;
@@ -317,12 +323,13 @@ impl<P: Constants, J: Judge> Machine<'_, P, J> {
 
     /// Checks the arguments of a call, which start at `slot` on the stack.
     fn check_arguments(&mut self, method: Index, mut slot: usize) -> Result<()> {
-        let pool = self.pool;
-        MethodType::parse(pool.signature(method)?.1)?.parameters().try_for_each(|parameter: FieldType<'_>| {
-            let (found, wanted) = (self.state.stack[slot], self.types.declared(parameter));
-            slot += usize::from(parameter.kind().slots());
-            self.expect(found, wanted)
-        })
+        let mut position = self.types.first_parameter(self.pool, method)?;
+        while let Some(&found) = self.state.stack.get(slot) {
+            let wanted = self.types.parameter(position);
+            self.expect(found, wanted)?;
+            (position, slot) = (position + 1, slot + wanted.slots());
+        }
+        Ok(())
     }
 
     /// The class of an object whose constructor has not yet run.

@@ -1,12 +1,16 @@
 //! The verifier's types (JVMS 4.10.1.2) as small numbers, and the table that gives class types their names.
 
+use std::cell::Cell;
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use foldhash::{HashMap, HashMapExt};
+use smallvec::SmallVec;
 
+use super::Spare;
 use crate::classfile::descriptor::{MAX_DIMENSIONS, descriptor_of, dimensions};
 use crate::classfile::{Constants, FieldType, Index, Kind, Label, MethodType, VerificationType, mutf8};
 use crate::code::PoolBuilder;
@@ -115,6 +119,8 @@ pub(super) struct Signature {
     pub value: Type,
     pub parameter_slots: u8,
     pub kind: SignatureKind,
+    /// One more than the position of its first parameter in `Types::parameters`, once they have been read.
+    parameters: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -134,17 +140,32 @@ struct Class {
 }
 
 /// The class types that the work on one class has met, and what its constants mean as types.
-pub struct Types {
+pub struct Types(Spare<Tables>);
+
+thread_local! {
+    static TABLES: Cell<Option<Box<Tables>>> = const { Cell::new(None) };
+}
+
+#[derive(Default)]
+struct Tables {
     text: Vec<u8>,
     classes: Vec<Class>,
     by_hash: HashMap<u64, Type>,
     by_index: Vec<Signature>,
+    /// The parameters of one called method after another.
+    parameters: Vec<Type>,
 }
 
 impl Types {
     pub fn new() -> Self {
-        let (text, classes) = (Vec::with_capacity(1024), Vec::with_capacity(56));
-        let mut types = Self { text, classes, by_hash: HashMap::with_capacity(56), by_index: Vec::new() };
+        let mut types = Self(Spare::take(&TABLES));
+        let Tables { text, classes, by_hash, by_index, parameters } = &mut *types.0;
+        text.clear();
+        classes.clear();
+        by_hash.clear();
+        by_hash.shrink_to(256);
+        by_index.clear();
+        parameters.clear();
         KNOWN_CLASSES.iter().for_each(|name| _ = types.named(name.as_bytes()));
         types
     }
@@ -153,11 +174,12 @@ impl Types {
     pub fn named(&mut self, name: &[u8]) -> Type {
         let mut hash = FixedState::default().hash_one(name);
         loop {
-            match self.by_hash.entry(hash) {
+            let Tables { text, classes, by_hash, .. } = &mut *self.0;
+            match by_hash.entry(hash) {
                 Entry::Vacant(free) => {
-                    let (new, start) = (Type(CLASSES + self.classes.len() as u32), self.text.len() as u32);
-                    self.text.extend_from_slice(name);
-                    self.classes.push(Class { name: start..self.text.len() as u32, index: Index::NONE });
+                    let (new, start) = (Type(CLASSES + classes.len() as u32), text.len() as u32);
+                    text.extend_from_slice(name);
+                    classes.push(Class { name: start..text.len() as u32, index: Index::NONE });
                     return *free.insert(new);
                 }
                 Entry::Occupied(taken) => {
@@ -173,8 +195,8 @@ impl Types {
 
     /// The internal name or array descriptor; empty for a type that has none.
     pub fn name(&self, of: Type) -> &[u8] {
-        let class = self.classes.get(of.0.wrapping_sub(CLASSES) as usize);
-        class.map_or(&[], |class| &self.text[class.name.start as usize..class.name.end as usize])
+        let class = self.0.classes.get(of.0.wrapping_sub(CLASSES) as usize);
+        class.map_or(&[], |class| &self.0.text[class.name.start as usize..class.name.end as usize])
     }
 
     /// The type of a value that is declared as `declared`.
@@ -198,7 +220,9 @@ impl Types {
     pub fn element(&mut self, array: Type) -> Option<Type> {
         let ([b'[', b'L', name @ .., b';'] | [b'[', name @ ..]) = self.name(array) else { return None };
         let is_reference = matches!(self.name(array), [_, b'L' | b'[', ..]);
-        (is_reference && dimensions(name) <= MAX_DIMENSIONS).then(|| name.to_vec()).map(|name| self.named(&name))
+        let name =
+            (is_reference && dimensions(name) <= MAX_DIMENSIONS).then(|| SmallVec::<[u8; 128]>::from_slice(name))?;
+        Some(self.named(&name))
     }
 
     /// The named type `element` within this many dimensions of array.
@@ -223,13 +247,13 @@ impl Types {
     /// The class that the pool holds at `index`.
     #[inline]
     pub fn class(&mut self, pool: &impl Constants, index: Index) -> Result<Type> {
-        match self.by_index.get(usize::from(index.0)) {
+        match self.0.by_index.get(usize::from(index.0)) {
             Some(known) if known.kind == SignatureKind::Class => Ok(known.value),
             _ => {
                 let value = self.named(pool.class_name(index)?);
-                self.classes[(value.0 - CLASSES) as usize].index = index;
+                self.0.classes[(value.0 - CLASSES) as usize].index = index;
                 Ok(self
-                    .remember(pool, index, Signature { value, parameter_slots: 0, kind: SignatureKind::Class })
+                    .remember(pool, index, Signature { value, kind: SignatureKind::Class, ..Signature::default() })
                     .value)
             }
         }
@@ -238,7 +262,7 @@ impl Types {
     /// The signature of the field, method, call site or dynamic constant at `index`.
     #[inline]
     pub(super) fn signature(&mut self, pool: &impl Constants, index: Index) -> Result<Signature> {
-        match self.by_index.get(usize::from(index.0)) {
+        match self.0.by_index.get(usize::from(index.0)) {
             Some(known) if !matches!(known.kind, SignatureKind::Unread | SignatureKind::Class) => Ok(*known),
             _ => self.read_signature(pool, index),
         }
@@ -249,19 +273,40 @@ impl Types {
         let signature = if descriptor.starts_with(b"(") {
             let method = MethodType::parse(descriptor)?;
             let kind = if name == b"<init>" { SignatureKind::Constructor } else { SignatureKind::Method };
-            Signature { value: self.declared(method.result()), parameter_slots: method.parameter_slots() as u8, kind }
+            let value = self.declared(method.result());
+            Signature { value, parameter_slots: method.parameter_slots() as u8, kind, parameters: None }
         } else {
             let value = self.declared(FieldType::parse(descriptor)?);
-            Signature { value, parameter_slots: 0, kind: SignatureKind::Field }
+            Signature { value, kind: SignatureKind::Field, ..Signature::default() }
         };
         Ok(self.remember(pool, index, signature))
     }
 
-    fn remember(&mut self, pool: &impl Constants, index: Index, signature: Signature) -> Signature {
-        if self.by_index.len() <= usize::from(index.0) {
-            self.by_index.resize(pool.count().into(), Signature::default());
+    /// The position, for [`parameter`](Self::parameter), of the first parameter of the method or call site at `index`.
+    #[inline]
+    pub(super) fn first_parameter(&mut self, pool: &impl Constants, index: Index) -> Result<usize> {
+        let signature = self.signature(pool, index)?;
+        if let Some(known) = signature.parameters {
+            return Ok(known.get() as usize - 1);
         }
-        self.by_index[usize::from(index.0)] = signature;
+        let first = self.0.parameters.len();
+        for parameter in MethodType::parse(pool.signature(index)?.1)?.parameters() {
+            let declared = self.declared(parameter);
+            self.0.parameters.push(declared);
+        }
+        self.remember(pool, index, Signature { parameters: NonZeroU32::new(first as u32 + 1), ..signature });
+        Ok(first)
+    }
+
+    pub(super) fn parameter(&self, position: usize) -> Type {
+        self.0.parameters[position]
+    }
+
+    fn remember(&mut self, pool: &impl Constants, index: Index, signature: Signature) -> Signature {
+        if self.0.by_index.len() <= usize::from(index.0) {
+            self.0.by_index.resize(pool.count().into(), Signature::default());
+        }
+        self.0.by_index[usize::from(index.0)] = signature;
         signature
     }
 
@@ -292,10 +337,10 @@ impl Types {
             Type::UNINITIALIZED_THIS => VerificationType::UninitializedThis,
             _ if entry.is_named() => {
                 let position = (entry.0 - CLASSES) as usize;
-                if self.classes[position].index == Index::NONE {
-                    self.classes[position].index = pool.add_class(self.name(entry));
+                if self.0.classes[position].index == Index::NONE {
+                    self.0.classes[position].index = pool.add_class(self.name(entry));
                 }
-                VerificationType::Object(self.classes[position].index)
+                VerificationType::Object(self.0.classes[position].index)
             }
             _ => {
                 let unnamed = || Error::malformed(format!("a frame cannot hold {}", self.describe(entry)));

@@ -87,8 +87,9 @@ impl<'a> Constant<'a> {
     }
 
     /// Appends the entry. The caller has checked that text is at most 65,535 bytes long.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(self, out: &mut Vec<u8>) {
+        #[inline(always)]
         fn tagged(out: &mut Vec<u8>, tag: u8, bytes: &[u8]) {
             out.push(tag);
             out.extend_from_slice(bytes);

@@ -5,59 +5,91 @@ use crate::{Error, Result};
 
 /// The instructions of `code`, each with its offset. It ends after the first error.
 pub fn instructions(code: &[u8]) -> impl Iterator<Item = Result<(Label, Instruction)>> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let start = at;
-        if start >= code.len() {
+    Instructions { code, at: 0 }
+}
+
+struct Instructions<'a> {
+    code: &'a [u8],
+    at: usize,
+}
+
+impl Iterator for Instructions<'_> {
+    type Item = Result<(Label, Instruction)>;
+
+    /// Inlined, the caller's `match` on the instruction joins the one that decodes it.
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let start = std::mem::replace(&mut self.at, self.code.len());
+        if start >= self.code.len() {
             return None;
         }
-        let decoded = instruction_at(code, start);
-        at = decoded.as_ref().map_or(code.len(), |(_, next)| *next);
-        Some(decoded.map(|(instruction, _)| (Label(start as u32), instruction)))
-    })
+        Some(match instruction_at(self.code, start) {
+            Ok((instruction, next)) => {
+                self.at = next;
+                Ok((Label(start as u32), instruction))
+            }
+            Err(error) => Err(error),
+        })
+    }
 }
 
 /// The instruction at offset `at`, and the offset after it. Jump targets are known to lie within `code`.
 #[inline(always)]
 pub fn instruction_at(code: &[u8], at: usize) -> Result<(Instruction, usize)> {
-    let mut cursor = Cursor::new(code);
-    let decoded = cursor.take(at).and_then(|_| read(&mut cursor, at, code.len()));
-    decoded.map(|instruction| (instruction, cursor.position())).map_err(|error| error.at_offset(at as u16))
+    match read_usual(code, at) {
+        Some(decoded) => Ok(decoded),
+        None => read_unusual(code, at).map_err(|error| error.at_offset(at as u16)),
+    }
 }
 
+/// Every loop over code runs this, so it leaves to [`read_unusual`] all errors and the instructions that vary in size.
 #[inline(always)]
-fn read(cursor: &mut Cursor<'_>, at: usize, length: usize) -> Result<Instruction> {
-    let target = |distance: i32| match at.checked_add_signed(distance as isize) {
-        Some(offset) if offset < length => Ok(Label(offset as u32)),
-        _ => Err(Error::malformed("it jumps out of the method")),
-    };
-    let opcode = cursor.u8()?;
-    Ok(match opcode {
-        op::BIPUSH => Instruction::Push((cursor.u8()? as i8).into()),
-        op::SIPUSH => Instruction::Push(cursor.u16()? as i16),
-        op::LDC => Instruction::Constant(Index(cursor.u8()?.into())),
-        op::LDC_W => Instruction::Constant(Index::read(cursor)?),
-        op::LDC2_W => Instruction::WideConstant(Index::read(cursor)?),
-        op::ILOAD..=op::ALOAD | op::ISTORE..=op::ASTORE | op::RET => Instruction::Local(opcode, cursor.u8()?.into()),
+fn read_usual(code: &[u8], at: usize) -> Option<(Instruction, usize)> {
+    let opcode = *code.get(at)?;
+    let next = at + usize::from(op::TABLE.get(usize::from(opcode))?.size);
+    let operands = code.get(at + 1..next)?;
+    let word = || operands.first_chunk().copied().map(u16::from_be_bytes);
+    let long_distance = || operands.first_chunk().copied().map(i32::from_be_bytes);
+    let instruction = match opcode {
+        op::BIPUSH => Instruction::Push((*operands.first()? as i8).into()),
+        op::SIPUSH => Instruction::Push(word()? as i16),
+        op::LDC => Instruction::Constant(Index((*operands.first()?).into())),
+        op::LDC_W => Instruction::Constant(Index(word()?)),
+        op::LDC2_W => Instruction::WideConstant(Index(word()?)),
+        op::ILOAD..=op::ALOAD | op::ISTORE..=op::ASTORE | op::RET => {
+            Instruction::Local(opcode, (*operands.first()?).into())
+        }
         op::ILOAD_0..=op::ALOAD_3 => short_local(op::ILOAD, opcode - op::ILOAD_0),
         op::ISTORE_0..=op::ASTORE_3 => short_local(op::ISTORE, opcode - op::ISTORE_0),
-        op::IINC => Instruction::Increment(cursor.u8()?.into(), (cursor.u8()? as i8).into()),
+        op::IINC => Instruction::Increment((*operands.first()?).into(), (*operands.get(1)? as i8).into()),
         op::IFEQ..=op::JSR | op::IFNULL | op::IFNONNULL => {
-            Instruction::Jump(opcode, target((cursor.u16()? as i16).into())?)
+            Instruction::Jump(opcode, target(code, at, (word()? as i16).into())?)
         }
-        op::GOTO_W => Instruction::Jump(op::GOTO, target(cursor.i32()?)?),
-        op::JSR_W => Instruction::Jump(op::JSR, target(cursor.i32()?)?),
-        op::TABLESWITCH | op::LOOKUPSWITCH => {
+        op::GOTO_W => Instruction::Jump(op::GOTO, target(code, at, long_distance()?)?),
+        op::JSR_W => Instruction::Jump(op::JSR, target(code, at, long_distance()?)?),
+        op::GETSTATIC..=op::PUTFIELD => Instruction::Field(opcode, Index(word()?)),
+        op::INVOKEVIRTUAL..=op::INVOKESTATIC => Instruction::Invoke(opcode, Index(word()?)),
+        op::INVOKEINTERFACE => Instruction::InvokeInterface(Index(word()?), *operands.get(2)?),
+        op::INVOKEDYNAMIC => Instruction::InvokeDynamic(Index(word()?)),
+        op::NEW | op::ANEWARRAY | op::CHECKCAST | op::INSTANCEOF => Instruction::Type(opcode, Index(word()?)),
+        op::NEWARRAY => Instruction::NewArray(*operands.first()?),
+        op::MULTIANEWARRAY => Instruction::MultiNewArray(Index(word()?), *operands.get(2)?),
+        _ => Instruction::Simple(opcode),
+    };
+    Some((instruction, next))
+}
+
+#[cold]
+fn read_unusual(code: &[u8], at: usize) -> Result<(Instruction, usize)> {
+    let jumps_out = || Error::malformed("it jumps out of the method");
+    let mut cursor = Cursor::new(code);
+    cursor.take(at)?;
+    let instruction = match cursor.u8()? {
+        opcode @ (op::TABLESWITCH | op::LOOKUPSWITCH) => {
             cursor.take(switch_padding(at))?;
-            Instruction::Switch(Box::new(read_switch(cursor, opcode == op::TABLESWITCH, &target)?))
+            let target = |distance| target(code, at, distance).ok_or_else(jumps_out);
+            Instruction::Switch(Box::new(read_switch(&mut cursor, opcode == op::TABLESWITCH, &target)?))
         }
-        op::GETSTATIC..=op::PUTFIELD => Instruction::Field(opcode, Index::read(cursor)?),
-        op::INVOKEVIRTUAL..=op::INVOKESTATIC => Instruction::Invoke(opcode, Index::read(cursor)?),
-        op::INVOKEINTERFACE => Instruction::InvokeInterface(Index::read(cursor)?, cursor.array::<2>()?[0]),
-        op::INVOKEDYNAMIC => Instruction::InvokeDynamic(Index((cursor.u32()? >> 16) as u16)),
-        op::NEW | op::ANEWARRAY | op::CHECKCAST | op::INSTANCEOF => Instruction::Type(opcode, Index::read(cursor)?),
-        op::NEWARRAY => Instruction::NewArray(cursor.u8()?),
-        op::MULTIANEWARRAY => Instruction::MultiNewArray(Index::read(cursor)?, cursor.u8()?),
         op::WIDE => match cursor.u8()? {
             op::IINC => Instruction::Increment(cursor.u16()?, cursor.u16()? as i16),
             local @ (op::ILOAD..=op::ALOAD | op::ISTORE..=op::ASTORE | op::RET) => {
@@ -65,11 +97,22 @@ fn read(cursor: &mut Cursor<'_>, at: usize, length: usize) -> Result<Instruction
             }
             other => return Err(Error::malformed(format!("opcode {other} has no wide form"))),
         },
-        _ if opcode > op::JSR_W => return Err(Error::malformed(format!("{opcode} is not an opcode"))),
-        _ => Instruction::Simple(opcode),
-    })
+        opcode => {
+            let unknown = || Error::malformed(format!("{opcode} is not an opcode"));
+            // A usual instruction that is all there can only be at fault for where it jumps.
+            cursor.take(usize::from(op::TABLE.get(usize::from(opcode)).ok_or_else(unknown)?.size) - 1)?;
+            return Err(jumps_out());
+        }
+    };
+    Ok((instruction, cursor.position()))
 }
 
+#[inline]
+fn target(code: &[u8], at: usize, distance: i32) -> Option<Label> {
+    at.checked_add_signed(distance as isize).filter(|&offset| offset < code.len()).map(|offset| Label(offset as u32))
+}
+
+#[inline]
 fn short_local(first: u8, position: u8) -> Instruction {
     Instruction::Local(first + position / 4, (position % 4).into())
 }

@@ -43,6 +43,9 @@ impl<'a> FieldType<'a> {
     /// The type `java.lang.Object`.
     pub const OBJECT: FieldType<'static> = FieldType(b"Ljava/lang/Object;");
 
+    /// The type `java.lang.String`.
+    pub const STRING: FieldType<'static> = FieldType(b"Ljava/lang/String;");
+
     /// Checks that `descriptor` is exactly one type.
     pub fn parse(descriptor: &'a [u8]) -> Result<Self> {
         match type_length(descriptor) {
@@ -183,12 +186,43 @@ fn type_length(bytes: &[u8]) -> Option<usize> {
     let dimensions = dimensions(bytes);
     match bytes.get(dimensions)? {
         b'B' | b'C' | b'D' | b'F' | b'I' | b'J' | b'S' | b'Z' => Some(dimensions + 1),
-        b'L' => memchr::memchr(b';', &bytes[dimensions..]).filter(|&end| end > 1).map(|end| dimensions + end + 1),
+        b'L' => semicolon_in(&bytes[dimensions..]).filter(|&end| end > 1).map(|end| dimensions + end + 1),
         _ => None,
     }
+}
+
+/// Eight bytes at a time. Names are so short that a call of `memchr` costs more than the search.
+#[inline]
+fn semicolon_in(bytes: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let (words, rest) = bytes.as_chunks();
+    for (position, word) in words.iter().enumerate() {
+        let differences = u64::from_le_bytes(*word) ^ (ONES * u64::from(b';'));
+        // The lowest of these bits is in the first byte that is zero.
+        let zeros = differences.wrapping_sub(ONES) & !differences & ONES << 7;
+        if zeros != 0 {
+            return Some(8 * position + zeros.trailing_zeros() as usize / 8);
+        }
+    }
+    rest.iter().position(|&byte| byte == b';').map(|at| 8 * words.len() + at)
 }
 
 #[cold]
 fn bad(descriptor: &[u8]) -> Error {
     Error::malformed(format!("{:?} is not a valid descriptor", mutf8::text(descriptor)))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        /// The bytes beside `;`, and those with the top bit set, are the ones that could fool the search.
+        #[test]
+        fn the_first_semicolon_is_found(bytes in prop::collection::vec(prop::sample::select(&b"aaa:<\xbb\xff\x00;"[..]), 0..40)) {
+            prop_assert_eq!(super::semicolon_in(&bytes), memchr::memchr(b';', &bytes));
+        }
+    }
 }

@@ -67,6 +67,7 @@ impl Instruction {
     }
 
     /// The opcode of the plainest form: `iload` for `iload_1`, `goto` for `goto_w`, `ldc` for `ldc_w`.
+    #[inline]
     pub fn opcode(&self) -> u8 {
         match *self {
             Self::Simple(opcode)
@@ -90,16 +91,19 @@ impl Instruction {
     }
 
     /// Whether this returns from the method.
+    #[inline]
     pub fn is_return(&self) -> bool {
         matches!(self, Self::Simple(op::IRETURN..=op::RETURN))
     }
 
     /// Whether the next instruction can run after this one. It can after `jsr`, once the subroutine returns.
+    #[inline]
     pub fn falls_through(&self) -> bool {
         !matches!(self.opcode(), op::GOTO | op::RET..=op::RETURN | op::ATHROW)
     }
 
     /// The places that this may jump to.
+    #[inline]
     pub fn targets(&self) -> impl Iterator<Item = Label> {
         let (first, cases) = match self {
             Self::Jump(_, target) => (Some(*target), &[][..]),
@@ -122,6 +126,7 @@ impl Instruction {
     }
 
     /// How many stack slots this takes, and how many it gives.
+    #[inline]
     pub fn stack_effect(&self, pool: &impl Constants) -> Result<(u16, u16)> {
         let info = op::TABLE.get(usize::from(self.opcode()));
         let (pops, pushes) = info.map_or((0, 0), |info| (u16::from(info.pops), u16::from(info.pushes)));

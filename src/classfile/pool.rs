@@ -49,23 +49,29 @@ pub trait Constants {
     /// The name and the descriptor at `index`.
     #[inline]
     fn name_and_type(&self, index: Index) -> Result<(&[u8], &[u8])> {
-        match self.get(index)? {
-            Constant::NameAndType { name, descriptor } => Ok((self.utf8(name)?, self.utf8(descriptor)?)),
+        match self.entry(index) {
+            Some(&[12, a, b, c, d, ..]) => {
+                Ok((self.utf8(Index(u16::from_be_bytes([a, b])))?, self.utf8(Index(u16::from_be_bytes([c, d])))?))
+            }
             _ => Err(wrong_kind(index, "a name and type")),
         }
     }
 
     /// The field or method at `index`.
+    #[inline]
     fn member(&self, index: Index) -> Result<MemberRef<'_>> {
-        let (class, name_and_type, is_interface) = match self.get(index)? {
-            Constant::Field { class, name_and_type } | Constant::Method { class, name_and_type } => {
-                (class, name_and_type, false)
-            }
-            Constant::InterfaceMethod { class, name_and_type } => (class, name_and_type, true),
-            _ => return Err(wrong_kind(index, "a field or method")),
-        };
-        let (name, descriptor) = self.name_and_type(name_and_type)?;
+        let (class, (name, descriptor)) = (self.owner_index(index)?, self.signature(index)?);
+        let is_interface = matches!(self.entry(index), Some([11, ..]));
         Ok(MemberRef { owner: self.class_name(class)?, name, descriptor, is_interface })
+    }
+
+    /// Where the pool holds the class that the field or method at `index` names.
+    #[inline]
+    fn owner_index(&self, index: Index) -> Result<Index> {
+        match self.entry(index) {
+            Some(&[9..=11, high, low, ..]) => Ok(Index(u16::from_be_bytes([high, low]))),
+            _ => Err(wrong_kind(index, "a field or method")),
+        }
     }
 
     /// The name and the descriptor of the field, method, call site or dynamic constant at `index`.

@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let class_path = ClassPath::from(args.class_path);
-    let hierarchy = class_path.hierarchy(&args.inputs);
+    let hierarchy = class_path.hierarchy(&args.inputs).reading_members_early();
     let verify = |file: &ClassFile, bytes: &[u8]| {
         let lookup = hierarchy.lookup_from(&file.entry());
         let mut verdict = verify_class(bytes, &lookup)?;

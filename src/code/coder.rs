@@ -179,7 +179,12 @@ impl Coder<'_, '_> {
     /// Pushes as a string the text that the pool already holds at `text`, which costs three bytes.
     pub fn string_at(&mut self, text: Index) -> &mut Self {
         let string = self.pool.add_string_at(text);
-        self.push(Instruction::Constant(string), (0, 1))
+        self.constant_at(string)
+    }
+
+    /// Pushes the constant of one slot that the pool holds at `constant`.
+    pub(crate) fn constant_at(&mut self, constant: Index) -> &mut Self {
+        self.push(Instruction::Constant(constant), (0, 1))
     }
 
     /// Pushes a constant by `ldc`. A dynamic constant must not be a long or double.
@@ -214,5 +219,11 @@ impl Coder<'_, '_> {
     pub(crate) fn call(&mut self, method: &'static KnownMethod) -> &mut Self {
         let index = self.pool.add_known_method(method);
         self.push(Instruction::Invoke(op::INVOKESTATIC, index), method.effect)
+    }
+
+    /// Calls the static method of this type that the pool holds at `method`.
+    pub(crate) fn call_at(&mut self, method: Index, method_type: MethodType<'_>) -> &mut Self {
+        let effect = (method_type.parameter_slots(), method_type.result().kind().slots());
+        self.push(Instruction::Invoke(op::INVOKESTATIC, method), effect)
     }
 }

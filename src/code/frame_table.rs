@@ -50,7 +50,7 @@ pub fn put_frame<T: Copy + PartialEq>(
     let mut put_types = |out: &mut Vec<u8>, types: &[T]| -> Result<()> {
         for &entry in types {
             match stored(entry)? {
-                VerificationType::Object(class) => out.extend(with_word(7, class.0)),
+                VerificationType::Object(class) => out.extend_from_slice(&with_word(7, class.0)),
                 VerificationType::Uninitialized(new) => out.extend(with_word(8, offset_of(new).ok_or_else(stray)?)),
                 plain => out.push(plain.tag()),
             }

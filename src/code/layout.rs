@@ -160,7 +160,7 @@ impl CodeWriter<'_> {
         match instruction {
             &Instruction::Jump(opcode, target) => self.jump(opcode, target),
             Instruction::Switch(switch) => self.switch(switch),
-            _ => encode(instruction, self.out),
+            _ => encode(instruction, |bytes| self.out.extend_from_slice(bytes)),
         }
     }
 

@@ -75,7 +75,7 @@ impl<'a> PoolBuilder<'a> {
         index
     }
 
-    #[inline]
+    #[inline(always)]
     fn append(&mut self, constant: Constant<'_>) -> Index {
         if self.starts.is_empty() {
             self.added.reserve(512);
@@ -116,10 +116,18 @@ impl<'a> PoolBuilder<'a> {
         self.add_string_at(text)
     }
 
+    /// As [`add_string`](Self::add_string), with no search, for a text that is unlikely to be added twice.
+    pub(crate) fn add_new_string(&mut self, text: &[u8]) -> Index {
+        let text = self.append(Constant::Utf8(text));
+        self.append(Constant::String(text))
+    }
+
     /// The index of a string constant with the text that the pool holds at `text`.
     #[inline]
     pub(crate) fn add_string_at(&mut self, text: Index) -> Index {
-        self.strings.resize(self.original.count().into(), Index::NONE);
+        if self.strings.is_empty() {
+            self.strings = vec![Index::NONE; self.original.count().into()];
+        }
         match self.strings.get(usize::from(text.0)) {
             None => self.add(Constant::String(text)),
             Some(&Index::NONE) => {
@@ -172,6 +180,7 @@ impl<'a> PoolBuilder<'a> {
     }
 
     /// The index of a reference to `method`, found with no hashing after the first time.
+    #[inline]
     pub(crate) fn add_known_method(&mut self, method: &'static KnownMethod) -> Index {
         self.remembered(method, |pool| {
             let class = pool.remembered(method.owner, |pool| {
@@ -186,6 +195,7 @@ impl<'a> PoolBuilder<'a> {
     }
 
     /// The index of a class that inserted code often names, found with no search after the first time.
+    #[inline]
     pub(crate) fn add_known_class(&mut self, name: &'static str) -> Index {
         self.remembered(name, |pool| pool.add_class(name.as_bytes()))
     }
@@ -219,6 +229,11 @@ impl<'a> PoolBuilder<'a> {
         if let Some(&(_, index)) = self.by_address.iter().find(|(known, _)| *known == key) {
             return index;
         }
+        self.remember(key, add)
+    }
+
+    #[inline(never)]
+    fn remember(&mut self, key: (usize, usize), add: impl FnOnce(&mut Self) -> Index) -> Index {
         let index = add(self);
         self.by_address.push((key, index));
         index

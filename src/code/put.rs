@@ -5,7 +5,7 @@ use crate::classfile::{Index, Put};
 use crate::{Error, Result};
 
 /// Appends an attribute whose data `write` appends.
-#[inline]
+#[inline(always)]
 pub fn put_attribute(out: &mut Vec<u8>, name: Index, write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<()> {
     put_words(out, [name.0, 0, 0]);
     let start = out.len();
@@ -16,7 +16,7 @@ pub fn put_attribute(out: &mut Vec<u8>, name: Index, write: impl FnOnce(&mut Vec
 }
 
 /// Appends a two-byte count of `what`, and the rows that `write` appends and counts.
-#[inline]
+#[inline(always)]
 pub fn put_counted(out: &mut Vec<u8>, what: &str, write: impl FnOnce(&mut Vec<u8>) -> Result<usize>) -> Result<()> {
     let at = out.len();
     out.put_u16(0);

@@ -78,7 +78,7 @@ impl Snippet {
         if instruction.is_return() || matches!(instruction, Instruction::Jump(..) | Instruction::Switch(_)) {
             self.push_control(instruction);
         } else {
-            encode(&instruction, &mut self.bytes);
+            encode(&instruction, |bytes| bytes.iter().for_each(|&byte| self.bytes.push(byte)));
         }
     }
 

@@ -41,8 +41,8 @@ impl Layout {
         put_counted(out, "line numbers", |out| {
             let mut count = 0;
             let mut previous: Option<(Label, u16)> = None;
-            for line in lines {
-                let Some(start) = self.instruction(line.start) else { continue };
+            lines.for_each(|line| {
+                let Some(start) = self.instruction(line.start) else { return };
                 // A line whose code was all removed must not claim the next line's first instruction.
                 if previous.is_some_and(|(label, offset)| offset == start && label < line.start) {
                     out.truncate(out.len() - 4);
@@ -51,7 +51,7 @@ impl Layout {
                 put_words(out, [start, line.number]);
                 count += 1;
                 previous = Some((line.start, start));
-            }
+            });
             Ok(count)
         })
     }

@@ -3,13 +3,25 @@
 
 use super::{ClassEdit, MemberEdit};
 use crate::classfile::tables::{InnerClass, rows};
-use crate::classfile::{Constant, Constants, Flags, Put};
+use crate::classfile::{ClassView, Constant, Constants, Flags, Member, Put};
 use crate::jvm::{Lookup, Truth};
 use crate::{Error, Result};
 
 const FIELD: &[u8] = b"serialVersionUID";
 
 impl ClassEdit<'_> {
+    /// Whether all that the default id is made of is plainly as in `original`. This is much quicker to tell than the id.
+    pub(crate) fn declares_the_same_as(&self, original: &ClassView<'_>) -> bool {
+        let same_members = |edited: &[MemberEdit<'_>], original: &[Member<'_>]| {
+            let edited = edited.iter().map(|it| (it.access, it.name, it.descriptor));
+            edited.eq(original.iter().map(|it| (it.access, it.name_index, it.descriptor_index)))
+        };
+        (self.access, self.this_class, &self.interfaces) == (original.access, original.this_class, &original.interfaces)
+            && same_members(&self.fields, &original.fields)
+            && same_members(&self.methods, &original.methods)
+            && self.attributes.get(&self.pool, "InnerClasses").map(|data| &**data) == original.attribute("InnerClasses")
+    }
+
     /// Declares the id that `original` has by default, if this class would otherwise get another.
     pub(crate) fn keep_serial_id(&mut self, original: &ClassEdit<'_>, lookup: &Lookup<'_>) -> Result<()> {
         let declares_id =

@@ -3,16 +3,21 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::{Header, Members};
+use super::{Header, Members, NameAndType};
 use crate::Result;
-use crate::classfile::ClassView;
 use crate::classfile::view::package_of;
+use crate::classfile::{ClassView, Flags};
 
 /// Classes by internal name.
 pub trait Classes {
     fn header(&self, name: &[u8]) -> Result<Option<Arc<Header>>>;
 
     fn members(&self, name: &[u8]) -> Result<Option<Arc<Members>>>;
+
+    /// The flags of a member, if the class itself declares it.
+    fn member_flags(&self, class: &[u8], member: NameAndType<'_>) -> Result<Option<Flags>> {
+        Ok(self.members(class)?.and_then(|members| Some(members.find(member)?.access)))
+    }
 
     /// The names alone do not tell where classes are about to be renamed.
     fn same_package(&self, first: &[u8], second: &[u8]) -> Result<bool> {
@@ -47,6 +52,19 @@ impl Classes for Overlay<'_> {
             return self.others.members(name);
         }
         Ok(Some(Arc::clone(self.members.get_or_init(|| Arc::new(Members::of(self.class))))))
+    }
+
+    fn member_flags(&self, class: &[u8], member: NameAndType<'_>) -> Result<Option<Flags>> {
+        // Up to this many members, searching them costs less than indexing them.
+        const MOST_SEARCHED: usize = 100;
+        let own = if member.is_method() { &self.class.methods } else { &self.class.fields };
+        if class != self.class.name {
+            self.others.member_flags(class, member)
+        } else if own.len() <= MOST_SEARCHED {
+            Ok(own.iter().find(|own| NameAndType::from(*own) == member).map(|own| own.access))
+        } else {
+            Ok(self.members(class)?.and_then(|members| Some(members.find(member)?.access)))
+        }
     }
 
     fn same_package(&self, first: &[u8], second: &[u8]) -> Result<bool> {

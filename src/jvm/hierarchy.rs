@@ -1,16 +1,18 @@
 //! Finding classes by name: lazy, and shared between threads.
 
 use std::collections::BTreeSet;
+use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
+use super::known_class::{KnownClass, Part, SharedClass, digest_in};
 use super::release::unversioned;
 use super::{Header, Members};
 use crate::classfile::{ClassView, mutf8};
-use crate::store::{Digest, Holder, Moment, digest};
+use crate::store::{Digest, Holder, Moment, digest_of, digest_of_bytes};
 use crate::{Error, Result};
 
 /// A place where classes can be found: the inputs, a class path or a JDK.
@@ -54,24 +56,12 @@ pub enum Among {
 /// All the classes that a run can see. Earlier sources win, and the first is that of the inputs.
 pub struct Hierarchy<'s> {
     sources: Vec<Box<dyn ClassSource + 's>>,
-    known: RwLock<HashMap<Box<[u8]>, Arc<KnownClass>>>,
+    known: RwLock<HashSet<SharedClass>>,
     id: u64,
     /// How many of the sources have been asked. One is asked only after those before it.
     asked: AtomicUsize,
+    reads_members_early: bool,
 }
-
-/// What has been read of one class. Each part is read when it is first asked for.
-#[derive(Default)]
-pub(super) struct KnownClass {
-    header: Lazy<Header>,
-    members: Lazy<Members>,
-    /// Only the digest is kept, so that memory does not follow the size of the input.
-    bytes: Lazy<()>,
-    input_name: Lazy<str>,
-}
-
-/// A part of a class and its digest; `None` if the class is nowhere.
-type Lazy<T> = OnceLock<Result<Option<(Arc<T>, Digest)>>>;
 
 /// How much of a class a question depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -96,7 +86,13 @@ pub struct Answer {
 impl<'s> Hierarchy<'s> {
     pub(crate) fn new(sources: Vec<Box<dyn ClassSource + 's>>) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(0);
-        Self { sources, known: RwLock::default(), id: MADE.fetch_add(1, Ordering::Relaxed), asked: AtomicUsize::new(0) }
+        let id = MADE.fetch_add(1, Ordering::Relaxed);
+        Self { sources, known: RwLock::default(), id, asked: AtomicUsize::new(0), reads_members_early: false }
+    }
+
+    /// Reads a class's members along with its header. That is quicker if the members of most classes will be wanted.
+    pub(crate) fn reading_members_early(self) -> Self {
+        Self { reads_members_early: true, ..self }
     }
 
     /// Differs from that of every other hierarchy.
@@ -147,68 +143,50 @@ impl<'s> Hierarchy<'s> {
 
     /// Whether asking again would give the same answer.
     pub(crate) fn still_holds(&self, answer: &Answer) -> bool {
+        let class = self.known(&answer.class);
         let now = match answer.depth {
-            Depth::Header => self.header(&answer.class).map(|found| found.map(|(_, digest)| digest)),
-            Depth::Members => self.members(&answer.class).map(|found| found.map(|(_, digest)| digest)),
-            Depth::Bytes => self.digest(&answer.class).map(|found| found.map(|(_, digest)| digest)),
-            Depth::InputName => self.input_name(&answer.class).map(|found| found.map(|(_, digest)| digest)),
+            Depth::Header => self.header(&class).map(digest_in),
+            Depth::Members => self.members(&class).map(digest_in),
+            Depth::Bytes => self.digest(&class).map(digest_in),
+            Depth::InputName => self.input_name(&class).map(digest_in),
             Depth::Derived(_) => return false,
         };
         now.is_ok_and(|digest| digest == answer.digest)
     }
 
-    pub(super) fn header(&self, name: &[u8]) -> Result<Option<(Arc<Header>, Digest)>> {
-        self.part(
-            name,
-            |known| &known.header,
-            |class| {
-                let header = Header::of(class);
-                (header.digest(), Arc::new(header))
-            },
-        )
+    pub(super) fn header<'k>(&self, class: &'k KnownClass) -> Result<&'k Part<Header>> {
+        if self.reads_members_early && class.header.get().is_none() {
+            self.members(class)?;
+        }
+        borrowed(class.header.get_or_init(|| self.read(&class.name, header_of)))
     }
 
-    pub(super) fn members(&self, name: &[u8]) -> Result<Option<(Arc<Members>, Digest)>> {
-        self.part(
-            name,
-            |known| &known.members,
-            |class| {
-                let members = Members::of(class);
-                (members.digest(), Arc::new(members))
-            },
-        )
-    }
-
-    pub(super) fn bytes(&self, name: &[u8]) -> Result<Option<(Arc<[u8]>, Digest)>> {
-        self.read(name, |class| (blake3::hash(class.bytes), class.bytes.into()))
-    }
-
-    fn digest(&self, name: &[u8]) -> Result<Option<(Arc<()>, Digest)>> {
-        self.part(name, |known| &known.bytes, |class| (blake3::hash(class.bytes), Arc::new(())))
-    }
-
-    pub(super) fn input_name(&self, name: &[u8]) -> Result<Option<(Arc<str>, Digest)>> {
-        let read = || {
-            let found = self.sources.first().map_or(Ok(None), |inputs| inputs.input_name(name))?;
-            Ok(found.map(|input| (input.as_str().into(), digest(blake3::hash(input.as_bytes())))))
+    pub(super) fn members<'k>(&self, class: &'k KnownClass) -> Result<&'k Part<Members>> {
+        let extract = |view: &ClassView<'_>| {
+            // Whoever wants the members wants the header too, which would otherwise take another reading.
+            class.header.get_or_init(|| Ok(Some(header_of(view))));
+            with_digest(Members::of(view))
         };
-        self.known(name).input_name.get_or_init(read).clone()
+        borrowed(class.members.get_or_init(|| self.read(&class.name, extract)))
     }
 
-    fn part<T: ?Sized>(
-        &self,
-        name: &[u8],
-        select: impl Fn(&KnownClass) -> &Lazy<T>,
-        extract: impl Fn(&ClassView<'_>) -> (blake3::Hash, Arc<T>),
-    ) -> Result<Option<(Arc<T>, Digest)>> {
-        select(&self.known(name)).get_or_init(|| self.read(name, extract)).clone()
+    pub(super) fn bytes(&self, name: &[u8]) -> Result<Part<[u8]>> {
+        self.read(name, |view| (view.bytes.into(), digest_of_bytes(view.bytes)))
     }
 
-    fn read<T: ?Sized>(
-        &self,
-        name: &[u8],
-        extract: impl Fn(&ClassView<'_>) -> (blake3::Hash, Arc<T>),
-    ) -> Result<Option<(Arc<T>, Digest)>> {
+    fn digest<'k>(&self, class: &'k KnownClass) -> Result<&'k Part<()>> {
+        borrowed(class.bytes.get_or_init(|| self.read(&class.name, |view| (Arc::new(()), digest_of_bytes(view.bytes)))))
+    }
+
+    pub(super) fn input_name<'k>(&self, class: &'k KnownClass) -> Result<&'k Part<str>> {
+        let read = || {
+            let found = self.sources.first().map_or(Ok(None), |inputs| inputs.input_name(&class.name))?;
+            Ok(found.map(|input| (input.as_str().into(), digest_of_bytes(input.as_bytes()))))
+        };
+        borrowed(class.input_name.get_or_init(read))
+    }
+
+    fn read<T>(&self, name: &[u8], extract: impl Fn(&ClassView<'_>) -> T) -> Result<Option<T>> {
         for (position, source) in self.sources.iter().enumerate() {
             self.asked.fetch_max(position + 1, Ordering::Relaxed);
             let Some(bytes) = source.find(name)? else { continue };
@@ -217,17 +195,32 @@ impl<'s> Hierarchy<'s> {
             })?;
             // A file system that ignores case can give another class than the one asked for.
             if class.name == unversioned(name) {
-                let (hash, part) = extract(&class);
-                return Ok(Some((part, digest(hash))));
+                return Ok(Some(extract(&class)));
             }
         }
         Ok(None)
     }
 
-    fn known(&self, name: &[u8]) -> Arc<KnownClass> {
+    pub(super) fn known(&self, name: &[u8]) -> SharedClass {
         if let Some(known) = self.known.read().unwrap_or_else(PoisonError::into_inner).get(name) {
-            return Arc::clone(known);
+            return known.clone();
         }
-        Arc::clone(self.known.write().unwrap_or_else(PoisonError::into_inner).entry(name.into()).or_default())
+        let mut all = self.known.write().unwrap_or_else(PoisonError::into_inner);
+        let known = all.get(name).cloned().unwrap_or_else(|| SharedClass::new(name));
+        all.insert(known.clone());
+        known
     }
+}
+
+fn header_of(class: &ClassView<'_>) -> (Arc<Header>, Digest) {
+    with_digest(Header::of(class))
+}
+
+fn with_digest<T: Hash>(part: T) -> (Arc<T>, Digest) {
+    let digest = digest_of(&part);
+    (Arc::new(part), digest)
+}
+
+fn borrowed<T>(result: &Result<T>) -> Result<&T> {
+    result.as_ref().map_err(Clone::clone)
 }

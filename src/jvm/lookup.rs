@@ -1,12 +1,16 @@
 //! The questions that the work on one class asks, recorded so that a cached result can be checked later.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::hierarchy::Depth;
+use super::known_class::{KnownClass, Part, SharedClass, digest_in};
 use super::release::{FIRST_RELEASE, release_of, versioned};
-use super::{Answer, Classes, Header, Hierarchy, Members, Truth, is_subtype};
+use super::{Answer, Classes, Header, Hierarchy, Members, NameAndType, Truth, is_subtype};
 use crate::Result;
+use crate::classfile::Flags;
 use crate::store::Digest;
 
 /// Gives the classes that patches change or bring along.
@@ -28,10 +32,26 @@ pub struct PatchedClass {
 /// One class's window on the hierarchy.
 pub struct Lookup<'h> {
     hierarchy: &'h Hierarchy<'h>,
-    answers: RefCell<Vec<Answer>>,
+    record: RefCell<Record>,
     /// The Java release that the asking class is for, in a multi-release jar; otherwise 0.
     release: u8,
     patches: Option<&'h dyn Patches>,
+}
+
+/// What a lookup has been asked.
+#[derive(Default)]
+struct Record {
+    /// This also spares most questions the hierarchy's own table, which all threads contend for.
+    classes: HashMap<SharedClass, PartsAsked>,
+    /// The answers that the hierarchy does not keep. Sorted.
+    others: Vec<Answer>,
+}
+
+#[derive(Default)]
+struct PartsAsked {
+    header: Cell<bool>,
+    members: Cell<bool>,
+    input_name: Cell<bool>,
 }
 
 impl<'s> Hierarchy<'s> {
@@ -43,7 +63,7 @@ impl<'s> Hierarchy<'s> {
     /// For the class at this path in its archive. One under `META-INF/versions/` sees the versions that it is loaded with.
     pub(crate) fn lookup_from(&self, entry_path: &str) -> Lookup<'_> {
         let release = release_of(entry_path.as_bytes()).map_or(0, |(release, _)| release);
-        Lookup { hierarchy: self, answers: RefCell::default(), release, patches: None }
+        Lookup { hierarchy: self, record: RefCell::default(), release, patches: None }
     }
 
     /// A lookup that gives classes as these patches leave them.
@@ -58,25 +78,47 @@ impl Lookup<'_> {
         if let Some(patched) = self.patched(name)? {
             return Ok(Some(Arc::clone(&patched.header)));
         }
-        self.newest(name, |key| Ok(self.record(key, Depth::Header, self.hierarchy.header(key)?)))
+        self.newest(name, |class, asked| Ok(give(self.hierarchy.header(class)?, &asked.header).cloned()))
     }
 
     /// The fields and methods that the class with this internal name declares, if it can be found.
     pub fn members(&self, name: &[u8]) -> Result<Option<Arc<Members>>> {
+        self.in_members(name, Arc::clone)
+    }
+
+    fn in_members<T>(&self, name: &[u8], look: impl Fn(&Arc<Members>) -> T) -> Result<Option<T>> {
         if let Some(patched) = self.patched(name)? {
-            return Ok(Some(Arc::clone(&patched.members)));
+            return Ok(Some(look(&patched.members)));
         }
-        self.newest(name, |key| Ok(self.record(key, Depth::Members, self.hierarchy.members(key)?)))
+        self.newest(name, |class, asked| Ok(give(self.hierarchy.members(class)?, &asked.members).map(&look)))
     }
 
     /// What `find` gives for the newest version of the class that the asking class's release can see.
-    fn newest<T>(&self, name: &[u8], find: impl Fn(&[u8]) -> Result<Option<T>>) -> Result<Option<T>> {
+    fn newest<T>(
+        &self,
+        name: &[u8],
+        find: impl Fn(&KnownClass, &PartsAsked) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
         for release in (FIRST_RELEASE..=self.release).rev() {
-            if let Some(found) = find(&versioned(release, name))? {
+            if let Some(found) = self.ask(&versioned(release, name), &find)? {
                 return Ok(Some(found));
             }
         }
-        find(name)
+        self.ask(name, find)
+    }
+
+    fn ask<T>(&self, name: &[u8], question: impl Fn(&KnownClass, &PartsAsked) -> T) -> T {
+        let classes = &mut self.record.borrow_mut().classes;
+        if let Some((class, asked)) = classes.get_key_value(name) {
+            return question(class, asked);
+        }
+        if classes.is_empty() {
+            classes.reserve(28);
+        }
+        let (class, asked) = (self.hierarchy.known(name), PartsAsked::default());
+        let answer = question(&class, &asked);
+        classes.insert(class, asked);
+        answer
     }
 
     /// The whole class file. Any change to it makes the asking class stale, so prefer `header` and `members`.
@@ -84,12 +126,17 @@ impl Lookup<'_> {
         if let Some(patched) = self.patched(name)? {
             return Ok(Some(Arc::clone(&patched.bytes)));
         }
-        Ok(self.record(name, Depth::Bytes, self.hierarchy.bytes(name)?))
+        let found = self.hierarchy.bytes(name)?;
+        self.depend_on(name, Depth::Bytes, digest_in(&found));
+        Ok(found.map(|(bytes, _)| bytes))
     }
 
     /// The name of the input that holds the class; `None` if it is not among the inputs. It opens no JDK.
     pub(crate) fn input_name(&self, name: &[u8]) -> Result<Option<Arc<str>>> {
-        match self.record(name, Depth::InputName, self.hierarchy.input_name(name)?) {
+        let question = |class: &KnownClass, asked: &PartsAsked| {
+            self.hierarchy.input_name(class).map(|found| give(found, &asked.input_name).cloned())
+        };
+        match self.ask(name, question)? {
             None => Ok(self.patched(name)?.map(|patched| Arc::clone(&patched.input_name))),
             found => Ok(found),
         }
@@ -102,16 +149,16 @@ impl Lookup<'_> {
     /// Gives `work` the classes with these patches, or with none. What it asks is recorded here.
     pub(crate) fn with_patches<T>(&self, patches: Option<&dyn Patches>, work: impl FnOnce(&Lookup<'_>) -> T) -> T {
         let view =
-            Lookup { hierarchy: self.hierarchy, answers: self.answers.take().into(), release: self.release, patches };
+            Lookup { hierarchy: self.hierarchy, record: self.record.take().into(), release: self.release, patches };
         let result = work(&view);
-        let meanwhile = self.answers.replace(view.into_answers());
+        let meanwhile = self.record.replace(view.record.into_inner()).into_answers();
         meanwhile.iter().for_each(|answer| self.depend_on(&answer.class, answer.depth, answer.digest));
         result
     }
 
     /// Every distinct answer given, in a fixed order.
     pub(crate) fn into_answers(self) -> Vec<Answer> {
-        self.answers.into_inner()
+        self.record.into_inner().into_answers()
     }
 
     /// The hierarchy that it asks.
@@ -121,15 +168,10 @@ impl Lookup<'_> {
 
     /// Records an answer that the rules work out from the hierarchy.
     pub(crate) fn depend_on(&self, name: &[u8], depth: Depth, digest: Option<Digest>) {
-        let mut answers = self.answers.borrow_mut();
+        let answers = &mut self.record.borrow_mut().others;
         if let Err(at) = answers.binary_search_by(|answer| (&*answer.class, answer.depth).cmp(&(name, depth))) {
             answers.insert(at, Answer { class: name.into(), depth, digest });
         }
-    }
-
-    fn record<T: ?Sized>(&self, name: &[u8], depth: Depth, found: Option<(Arc<T>, Digest)>) -> Option<Arc<T>> {
-        self.depend_on(name, depth, found.as_ref().map(|(_, digest)| *digest));
-        found.map(|(part, _)| part)
     }
 
     /// Whether the class `name` is `ancestor`, extends it or implements it.
@@ -145,5 +187,38 @@ impl Classes for Lookup<'_> {
 
     fn members(&self, name: &[u8]) -> Result<Option<Arc<Members>>> {
         Lookup::members(self, name)
+    }
+
+    fn member_flags(&self, class: &[u8], member: NameAndType<'_>) -> Result<Option<Flags>> {
+        Ok(self.in_members(class, |members| Some(members.find(member)?.access))?.flatten())
+    }
+}
+
+/// Notes that a part of a class has been given out.
+fn give<'p, T: ?Sized>(part: &'p Part<T>, is_asked: &Cell<bool>) -> Option<&'p Arc<T>> {
+    is_asked.set(true);
+    part.as_ref().map(|(part, _)| part)
+}
+
+impl Record {
+    fn into_answers(self) -> Vec<Answer> {
+        fn digest<T: ?Sized>(part: Option<&Result<Part<T>>>) -> Option<Digest> {
+            digest_in(part?.as_ref().ok()?)
+        }
+        let mut answers = self.others;
+        for (class, asked) in &self.classes {
+            for (depth, is_asked, digest) in [
+                (Depth::Header, &asked.header, digest(class.header.get())),
+                (Depth::Members, &asked.members, digest(class.members.get())),
+                (Depth::InputName, &asked.input_name, digest(class.input_name.get())),
+            ] {
+                if is_asked.get() {
+                    answers.push(Answer { class: class.name.clone(), depth, digest });
+                }
+            }
+        }
+        answers.sort_unstable();
+        answers.dedup();
+        answers
     }
 }

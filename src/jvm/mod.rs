@@ -10,6 +10,7 @@ mod classpath;
 mod conversions;
 mod extension;
 mod hierarchy;
+mod known_class;
 mod linking;
 mod lookup;
 mod outline;
@@ -35,4 +36,4 @@ pub use overriding::{Selected, can_override, is_virtual, overridden_final, overr
 pub use reflection::{SERIALIZABLE, canonical_constructor, jdk_use, tells_caller};
 pub use resolution::{Declaration, Resolved, declared_in, has_polymorphic_methods, resolve, signature_polymorphic};
 pub use supertypes::{OBJECT, Truth, is_subtype, superclasses, supertypes};
-pub use uses::{Use, UsePlace, each_use, opcode_of_handle};
+pub use uses::{Use, UsePlace, each_distinct_use, each_use, opcode_of_handle};

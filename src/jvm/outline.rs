@@ -1,5 +1,9 @@
 //! The parts of a class that other classes depend on, owned so that they outlive its bytes.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
 use crate::classfile::annotation::annotations;
 use crate::classfile::{ClassView, Cursor, Flags, Index, Member, MemberRef, Version, tables};
 
@@ -29,8 +33,8 @@ pub struct Members {
     pub fields: Vec<Declared>,
     /// In file order.
     pub methods: Vec<Declared>,
-    /// The positions of the fields and then the methods, in order of name and descriptor.
-    sorted: Vec<u32>,
+    /// The hash of each member's name and descriptor, with its position among the fields and then the methods. Sorted.
+    by_hash: Vec<(u32, u32)>,
 }
 
 /// A field or method, without its code or attributes.
@@ -75,34 +79,14 @@ impl Header {
     pub fn parents(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
         self.super_name.iter().chain(&self.interfaces).map(|name| &**name)
     }
-
-    pub(super) fn digest(&self) -> blake3::Hash {
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(&self.access.0.to_be_bytes());
-        self.parents().for_each(|name| hash_name(&mut hasher, name));
-        for annotation in &self.annotations {
-            hash_name(&mut hasher, b"[");
-            hash_name(&mut hasher, annotation);
-        }
-        if let Some(host) = &self.nest_host {
-            hash_name(&mut hasher, b";");
-            hash_name(&mut hasher, host);
-        }
-        if let Some(permitted) = &self.permitted {
-            hash_name(&mut hasher, b"");
-            permitted.iter().for_each(|name| hash_name(&mut hasher, name));
-        }
-        hasher.finalize()
-    }
 }
 
 impl Members {
     pub(crate) fn new(fields: Vec<Declared>, methods: Vec<Declared>) -> Self {
-        let mut members = Self { fields, methods, sorted: Vec::new() };
-        let mut sorted = Vec::from_iter(0..(members.fields.len() + members.methods.len()) as u32);
-        sorted.sort_by_key(|&position| members.at(position).name_and_type());
-        members.sorted = sorted;
-        members
+        let hashes = fields.iter().chain(&methods).map(|member| member.name_and_type().short_hash());
+        let mut by_hash = Vec::from_iter(hashes.zip(0..));
+        by_hash.sort_unstable();
+        Self { fields, methods, by_hash }
     }
 
     pub(crate) fn of(class: &ClassView<'_>) -> Self {
@@ -115,23 +99,15 @@ impl Members {
     }
 
     pub(crate) fn find(&self, member: NameAndType<'_>) -> Option<&Declared> {
-        let found = self.sorted.binary_search_by_key(&member, |&position| self.at(position).name_and_type());
-        found.ok().map(|at| self.at(self.sorted[at]))
+        let wanted = member.short_hash();
+        let alike = self.by_hash[self.by_hash.partition_point(|&(hash, _)| hash < wanted)..].iter();
+        let mut alike = alike.take_while(|&&(hash, _)| hash == wanted).map(|&(_, position)| self.at(position));
+        alike.find(|declared| declared.name_and_type() == member)
     }
 
     fn at(&self, position: u32) -> &Declared {
         let position = position as usize;
         self.fields.get(position).unwrap_or_else(|| &self.methods[position - self.fields.len()])
-    }
-
-    pub(super) fn digest(&self) -> blake3::Hash {
-        let mut hasher = blake3::Hasher::new();
-        for member in self.fields.iter().chain(&self.methods) {
-            hasher.update(&member.access.0.to_be_bytes());
-            hash_name(&mut hasher, &member.name);
-            hash_name(&mut hasher, &member.descriptor);
-        }
-        hasher.finalize()
     }
 }
 
@@ -149,11 +125,6 @@ fn meta_annotations(class: &ClassView<'_>) -> Vec<Box<[u8]>> {
     let all = annotations(class.attributes, &class.pool).unwrap_or_default();
     let descriptors = all.iter().filter_map(|annotation| class.pool.utf8(annotation.descriptor).ok());
     descriptors.filter_map(|descriptor| descriptor.strip_prefix(b"L")?.strip_suffix(b";")).map(Box::from).collect()
-}
-
-/// Modified UTF-8 holds no zero byte, so one ends a name unambiguously.
-fn hash_name(hasher: &mut blake3::Hasher, name: &[u8]) {
-    hasher.update(name).update(&[0]);
 }
 
 /// A member's name and descriptor. The descriptor tells a field from a method.
@@ -176,6 +147,10 @@ impl<'n> From<&Member<'n>> for NameAndType<'n> {
 }
 
 impl NameAndType<'_> {
+    fn short_hash(self) -> u32 {
+        FixedState::default().hash_one(self) as u32
+    }
+
     pub fn is_method(self) -> bool {
         self.descriptor.starts_with(b"(")
     }

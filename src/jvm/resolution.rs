@@ -34,7 +34,7 @@ impl Resolved {
 
 /// The member as `owner` itself declares it.
 pub fn declared_in(classes: &dyn Classes, owner: &Arc<Header>, member: NameAndType<'_>) -> Result<Option<Declaration>> {
-    let access = classes.members(&owner.name)?.and_then(|members| Some(members.find(member)?.access));
+    let access = classes.member_flags(&owner.name, member)?;
     Ok(access.map(|access| Declaration { owner: Arc::clone(owner), access }))
 }
 

@@ -29,20 +29,38 @@ pub struct UsePlace {
 
 /// Calls `visit` with each use in the class's code, those behind bootstrap methods included. What a constant refers to
 /// is given once for each method that loads it.
-pub fn each_use<'c>(class: &'c ClassView<'_>, mut visit: impl FnMut(UsePlace, Use<'c>) -> Result<()>) -> Result<()> {
+pub fn each_use<'c>(class: &'c ClassView<'_>, visit: impl FnMut(UsePlace, Use<'c>) -> Result<()>) -> Result<()> {
+    find_uses(class, false, visit)
+}
+
+/// As [`each_use`], but leaves out most uses that must link just as an earlier one does. That is several times quicker.
+pub fn each_distinct_use<'c>(
+    class: &'c ClassView<'_>,
+    visit: impl FnMut(UsePlace, Use<'c>) -> Result<()>,
+) -> Result<()> {
+    find_uses(class, true, visit)
+}
+
+fn find_uses<'c>(
+    class: &'c ClassView<'_>,
+    is_distinct: bool,
+    visit: impl FnMut(UsePlace, Use<'c>) -> Result<()>,
+) -> Result<()> {
     let bootstraps = class.bootstrap_methods()?;
     let place = UsePlace { method: 0, offset: 0 };
     let (constants, seen) = Default::default();
-    let mut finder = Finder { class, bootstraps: &bootstraps, visit: &mut visit, place, constants, seen };
+    let last_opcodes = if is_distinct { vec![op::NOP; class.pool.count().into()] } else { Vec::new() };
+    let mut finder = Finder { class, bootstraps: &bootstraps, visit, place, constants, seen, last_opcodes };
     for (position, method) in class.methods.iter().enumerate() {
         let Some(code) = class.code(method)? else { continue };
         finder.place.method = position;
-        finder.seen.clear();
+        if !is_distinct {
+            finder.seen.clear();
+        }
         for decoded in code.instructions() {
             let (at, instruction) = decoded?;
             finder.place.offset = at.0;
             finder.instruction(&instruction)?;
-            finder.loaded_constants()?;
         }
         for handler in code.handlers() {
             finder.place.offset = handler.target.0;
@@ -60,16 +78,23 @@ struct Finder<'c, 'b, V> {
     place: UsePlace,
     /// Constants that are yet to be looked into.
     constants: Vec<Index>,
-    /// Those that have been, in this method.
+    /// Those that have been.
     seen: HashSet<Index>,
+    /// For each constant, the opcode that it was last given with. Empty if every use is to be given.
+    last_opcodes: Vec<u8>,
 }
 
 impl<'c, V: FnMut(UsePlace, Use<'c>) -> Result<()>> Finder<'c, '_, V> {
+    #[inline(always)]
     fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
         match *instruction {
             Instruction::Field(_, member)
             | Instruction::Invoke(_, member)
-            | Instruction::InvokeInterface(member, _) => self.member(member, instruction.opcode(), false),
+            | Instruction::InvokeInterface(member, _) => match instruction.opcode() {
+                opcode if self.is_repeated(member, opcode) => Ok(()),
+                opcode => self.member(member, opcode, false),
+            },
+            Instruction::Type(op::NEW, class) if self.is_repeated(class, op::NEW) => Ok(()),
             Instruction::Type(op::NEW, class) => self.class_name(self.class.pool.class_name(class)?, true),
             Instruction::Type(_, constant)
             | Instruction::MultiNewArray(constant, _)
@@ -77,10 +102,17 @@ impl<'c, V: FnMut(UsePlace, Use<'c>) -> Result<()>> Finder<'c, '_, V> {
             | Instruction::WideConstant(constant)
             | Instruction::InvokeDynamic(constant) => {
                 self.constants.push(constant);
-                Ok(())
+                self.loaded_constants()
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether a final field may be assigned depends on the method, so an assignment never counts as repeated.
+    fn is_repeated(&mut self, constant: Index, opcode: u8) -> bool {
+        let last = self.last_opcodes.get_mut(usize::from(constant.0));
+        !matches!(opcode, op::PUTFIELD | op::PUTSTATIC)
+            && last.is_some_and(|last| std::mem::replace(last, opcode) == opcode)
     }
 
     /// A work list rather than recursion, since dynamic constants can nest without end or form a cycle.
@@ -88,6 +120,7 @@ impl<'c, V: FnMut(UsePlace, Use<'c>) -> Result<()>> Finder<'c, '_, V> {
         let pool = &self.class.pool;
         while let Some(index) = self.constants.pop() {
             match pool.get(index)? {
+                Constant::String(_) => {}
                 _ if !self.seen.insert(index) => {}
                 Constant::Class(name) => self.class_name(pool.utf8(name)?, false)?,
                 Constant::MethodType(descriptor) => self.descriptor(pool.utf8(descriptor)?)?,
@@ -112,7 +145,10 @@ impl<'c, V: FnMut(UsePlace, Use<'c>) -> Result<()>> Finder<'c, '_, V> {
 
     fn member(&mut self, index: Index, opcode: u8, is_handle: bool) -> Result<()> {
         let member = self.class.pool.member(index)?;
-        self.class_name(member.owner, false)?;
+        // The plain use of a class is one that `ldc` could make.
+        if !self.is_repeated(self.class.pool.owner_index(index)?, op::LDC) {
+            self.class_name(member.owner, false)?;
+        }
         // Such a call makes a method type of its descriptor (JVMS 6.5, `invokevirtual`).
         if has_polymorphic_methods(member.owner) && member.descriptor.starts_with(b"(") {
             self.descriptor(member.descriptor)?;

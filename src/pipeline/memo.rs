@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::class::ClassResult;
 use crate::jvm::Answer;
-use crate::store::{Digest, Packed, digest};
+use crate::store::{Digest, Packed, digest_of, digest_of_bytes};
 use crate::weave::Severity;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -46,12 +46,7 @@ impl Memo {
 
     /// The compressed bytes are hashed, which spares inflating a class that has not changed. `names` say where it is.
     pub fn key(packed: Packed<'_>, is_stored: bool, names: [&str; 3]) -> Digest {
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(packed.data);
-        for name in names {
-            hasher.update(name.as_bytes()).update(&(name.len() as u32).to_le_bytes());
-        }
-        digest(hasher.update(&[is_stored.into()]).finalize())
+        digest_of(&(digest_of_bytes(packed.data), is_stored, names))
     }
 
     /// What the last run found for this class, if every answer that it relied on still holds.

@@ -57,14 +57,14 @@ impl<'a> ArchiveRewrite<'a> {
 
     fn classes(&self, run: Range<usize>) -> Result<Piece<'a>> {
         let mut piece = Piece::default();
-        let is_class = |index: &usize| {
-            let entry = self.archive.entry(*index);
-            entry.kind() == FileKind::Class && !self.run.passes_over(&entry.path())
-        };
-        piece.findings.seen = run.clone().filter(is_class).count() as u64;
-        let may_change =
-            |&index: &usize| self.run.weaver.may_change(self.source(index, &self.archive.entry(index).path()));
-        let candidates: Vec<usize> = run.clone().filter(is_class).filter(may_change).collect();
+        let mut candidates = Vec::with_capacity(run.len());
+        for (index, entry) in run.clone().map(|index| (index, self.archive.entry(index))) {
+            let path = entry.path();
+            if entry.kind() == FileKind::Class && !self.run.passes_over(&path) {
+                piece.findings.seen += 1;
+                candidates.extend(self.run.weaver.may_change(self.source(index, &path)).then_some(index));
+            }
+        }
         let placements = self.placements(run.clone())?;
         let followed = self.follow_names(run.clone(), &mut piece.findings)?;
         if candidates.is_empty() && placements.is_empty() && followed.is_empty() {

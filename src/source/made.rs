@@ -39,7 +39,8 @@ pub fn host_class(name: &[u8]) -> Option<&[u8]> {
 
 /// A few characters that tell these parts from others.
 pub fn digest(parts: &[&[u8]]) -> String {
-    blake3::hash(&parts.join(&0)).to_hex()[..8].to_owned()
+    let [a, b, c, d, ..] = *blake3::hash(&parts.join(&0)).as_bytes();
+    format!("{:08x}", u32::from_be_bytes([a, b, c, d]))
 }
 
 /// What follows the host's part of a made method's name.

@@ -67,7 +67,14 @@ impl<'a> Entry<'a> {
     pub fn read(self) -> Result<Vec<u8>> {
         limits::check_size(self.size().max(self.slot.measures.packed_size), limits::ENTRY_SIZE)
             .map_err(|error| error.in_file(self))?;
-        Ok(Span::of(self)?.packed(self)?.content(&mut Vec::new())?.to_vec())
+        let (span, mut buffer) = (Span::of(self)?, Vec::new());
+        let content = span.packed(self)?.content(&mut buffer)?;
+        if self.is_stored() {
+            return Ok(content.to_vec());
+        }
+        let size = content.len();
+        buffer.truncate(size);
+        Ok(buffer)
     }
 
     /// The local header's extra fields, and the data as it lies in the archive.

@@ -8,6 +8,7 @@ mod class_files;
 mod class_index;
 mod commit;
 mod deflate;
+mod digest;
 mod discover;
 mod entry;
 mod header;
@@ -31,6 +32,7 @@ pub use class_files::{ClassFile, class_files, class_files_outside, in_batches, v
 pub use class_index::ClassIndex;
 pub use commit::parents;
 pub use deflate::Packing;
+pub use digest::{Digest, digest, digest_of, digest_of_bytes};
 pub use discover::{DEFAULT_CACHE, InputFile, Inventory, LEDGER, Places, STAGING, discover, is_own_file};
 pub use entry::{Entry, Packed, Span, runs};
 pub use header::CentralRecord;
@@ -38,6 +40,6 @@ pub use holders::{APPLICATION_FOLDERS, Holder, application_folder, folders_of, h
 pub use jdk::Jdk;
 pub use kind::{FileKind, has_extension, is_enclosed, split_path};
 pub use output::{Output, Product, same_content};
-pub use seal::{Digest, Moment, Seal, Stamp, digest, stamps_digest};
+pub use seal::{Moment, Seal, Stamp, stamps_digest};
 pub use staging::Staging;
 pub use writer::{ArchiveWriter, Batch};

@@ -9,14 +9,8 @@ use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
+use super::digest::{Digest, digest};
 use crate::{Error, Result};
-
-/// The first half of a blake3 hash.
-pub type Digest = [u8; 16];
-
-pub fn digest(hash: blake3::Hash) -> Digest {
-    std::array::from_fn(|index| hash.as_bytes()[index])
-}
 
 const SECOND: i64 = 1_000_000_000;
 

@@ -1,5 +1,7 @@
 //! The forms of the attributes that the JVM reads (JVMS 4.7). It ignores all others, and the contents of annotations.
 
+use smallvec::SmallVec;
+
 use super::constants::is_loadable;
 use super::declarations::{check_class_flags, repeats};
 use super::{names, require};
@@ -50,7 +52,7 @@ fn form_of(name: &[u8], owner: Owner<'_>) -> Option<(u16, AttributeCheck)> {
 }
 
 pub fn check_attributes(class: &ClassView<'_>, owner: Owner<'_>, attributes: Attributes<'_>) -> Result<()> {
-    let mut seen = Vec::new();
+    let mut seen = SmallVec::<[&[u8]; 8]>::new();
     for attribute in attributes {
         let name = class.pool.utf8(attribute.name)?;
         let shown = || String::from_utf8_lossy(name);

@@ -1,73 +1,35 @@
 //! Verification by type checking: one pass over the code, against the frames that it comes with (JVMS 4.10.1).
 
+use super::frames::StoredFrames;
 use super::receivers::{Verifier, check_receiver};
 use super::require;
 use crate::analysis::{Budget, DecodedCode, Judge, State, Type, caught_by, check_depths, runs_off_the_end};
-use crate::classfile::{Frame, Instruction, Label, op};
+use crate::classfile::{Instruction, op};
 use crate::{Error, Result};
-
-/// The most slots that all the frames of one method may have together.
-const MAX_SLOTS: usize = 1 << 24;
 
 struct Checker<'c> {
     listing: &'c DecodedCode,
-    /// By position, in order.
-    frames: Vec<(usize, State)>,
+    frames: &'c StoredFrames,
     budget: Budget,
 }
 
 /// Checks the method whose state on entry `machine` holds.
-pub fn check_types(machine: &mut Verifier<'_, '_>, listing: &DecodedCode) -> Result<()> {
-    let frames = read_frames(machine).and_then(|frames| place_frames(frames, listing)).map_err(in_frames)?;
+pub fn check_types(machine: &mut Verifier<'_, '_>, listing: &DecodedCode, frames: &mut StoredFrames) -> Result<()> {
+    frames.read(machine)?;
+    frames.check_offsets(listing)?;
+    let mut coming = frames.iter().peekable();
     let mut checker = Checker { listing, frames, budget: Budget::default() };
     let (mut is_reached, mut handlers_are_stale) = (true, true);
     for (position, listed) in listing.instructions.iter().enumerate() {
+        let frame = coming.next_if(|(at, _)| at.0 == u32::from(listed.offset)).map(|(_, frame)| frame);
         checker
-            .arrive(machine, position, is_reached)
-            .and_then(|has_frame| checker.advance(machine, position, has_frame || handlers_are_stale))
+            .arrive(machine, position, frame, is_reached)
+            .and_then(|()| checker.advance(machine, position, frame.is_some() || handlers_are_stale))
             .map(|changed_locals| handlers_are_stale = changed_locals)
             .map_err(|error| error.at_offset(listed.offset))?;
         is_reached = listed.instruction.falls_through();
     }
     if is_reached { Err(runs_off_the_end().at_offset(listing.offset(listing.instructions.len() - 1))) } else { Ok(()) }
-}
-
-/// Checks only that the frames can be read, and fit `max_stack` and `max_locals`.
-pub fn check_frame_format(machine: &mut Verifier<'_, '_>) -> Result<()> {
-    read_frames(machine).map(drop).map_err(in_frames)
-}
-
-fn in_frames(cause: Error) -> Error {
-    Error::new(cause.kind(), format!("in the StackMapTable attribute: {}", cause.message()))
-}
-
-fn read_frames(machine: &mut Verifier<'_, '_>) -> Result<Vec<(Label, State)>> {
-    let (code, stored) = (machine.method.code, machine.method.stored_frames(machine.pool, machine.types)?);
-    if stored.len() * usize::from(code.max_locals) > MAX_SLOTS {
-        return Err(Error::limit("the frames hold more than 16 million locals"));
-    }
-    let states = stored.iter().map(|Frame { at, locals, stack }| {
-        let mut state = State::default();
-        state.set(locals, stack, code.max_locals.into())?;
-        require!(state.stack.len() <= code.max_stack.into(), "the stack at offset {} is deeper than max_stack", at.0);
-        Ok((*at, state))
-    });
-    states.collect()
-}
-
-fn place_frames(frames: Vec<(Label, State)>, listing: &DecodedCode) -> Result<Vec<(usize, State)>> {
-    let is_new = |offset: usize| {
-        let position = listing.position(Label(offset as u32));
-        position.is_some_and(|position| listing.instructions[position].instruction.opcode() == op::NEW)
-    };
-    let placed = frames.into_iter().map(|(label @ Label(at), state)| {
-        let astray = || Error::malformed(format!("no instruction starts at offset {at}"));
-        let position = listing.position(label).ok_or_else(astray)?;
-        let mut made = state.locals.iter().chain(&state.stack).filter_map(|entry| entry.new_offset());
-        require!(made.all(is_new), "an uninitialised object at offset {at} comes from no `new`");
-        Ok((position, state))
-    });
-    placed.collect()
 }
 
 /// Fails if the stack has outgrown `max_stack`.
@@ -78,21 +40,25 @@ pub fn check_room(machine: &Verifier<'_, '_>) -> Result<()> {
 }
 
 impl Checker<'_> {
-    fn frame_at(&self, position: usize) -> Option<&State> {
-        self.frames.binary_search_by_key(&position, |(at, _)| *at).ok().map(|found| &self.frames[found].1)
-    }
-
-    /// Takes on the frame at `position`, and says whether there is one.
-    fn arrive(&mut self, machine: &mut Verifier<'_, '_>, position: usize, is_reached: bool) -> Result<bool> {
-        if self.frame_at(position).is_none() {
+    /// Takes on the frame of the instruction at `position`, if it has one.
+    fn arrive(
+        &mut self,
+        machine: &mut Verifier<'_, '_>,
+        position: usize,
+        frame: Option<&State>,
+        is_reached: bool,
+    ) -> Result<()> {
+        let Some(frame) = frame else {
             require!(is_reached, "it has no frame, and the instruction before does not lead to it");
-            return Ok(false);
-        }
+            return Ok(());
+        };
         if is_reached {
             self.check_transfer(machine, None, position)?;
         }
-        self.frame_at(position).into_iter().for_each(|frame| machine.state.clone_from(frame));
-        Ok(true)
+        machine.state.locals.clone_from(&frame.locals);
+        machine.state.stack.clone_from(&frame.stack);
+        machine.state.is_this_uninitialized = frame.is_this_uninitialized;
+        Ok(())
     }
 
     /// Checks the instruction at `position`, and says whether it may have changed a local.
@@ -130,7 +96,8 @@ impl Checker<'_> {
         self.budget.spend(machine.state.locals.len() + machine.state.stack.len())?;
         let (offset, role) = (self.listing.offset(target), if caught.is_some() { "handler" } else { "code" });
         let frame = self
-            .frame_at(target)
+            .frames
+            .at(offset)
             .ok_or_else(|| Error::malformed(format!("the {role} at offset {offset} has no frame")))?;
         check_fit(machine, caught, frame).map_err(|cause| {
             Error::new(

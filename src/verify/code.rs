@@ -1,15 +1,18 @@
 //! The checks of one method's code, in order: its form, its types, its monitors.
 
+use std::cell::Cell;
+
 use super::attributes::{Owner, check_attributes};
-use super::checker::{check_frame_format, check_room, check_types};
+use super::checker::{check_room, check_types};
+use super::frames::StoredFrames;
 use super::judge::Examiner;
 use super::monitors::check_monitors;
 use super::operands::{check_debug_tables, check_operands};
 use super::receivers::{Verifier, check_receiver};
 use super::require;
 use crate::Result;
-use crate::analysis::{AnalysedMethod, DecodedCode, Flow, Machine, State, Type, Types, caught_by};
-use crate::classfile::{Code, Label, Member, Version};
+use crate::analysis::{AnalysedMethod, DecodedCode, Flow, Machine, Spare, State, Type, Types, caught_by};
+use crate::classfile::{Code, Label, Member, Variable, Version};
 use crate::code::MethodHead;
 
 /// How types are verified.
@@ -25,15 +28,25 @@ pub enum Mode {
 pub struct CodeVerifier<'e> {
     pub examiner: Examiner<'e>,
     pub types: Types,
+    buffers: Spare<Buffers>,
+}
+
+#[derive(Default)]
+struct Buffers {
     listing: DecodedCode,
     flow: Flow,
     state: State,
+    frames: StoredFrames,
+    variables: Vec<Variable>,
+}
+
+thread_local! {
+    static BUFFERS: Cell<Option<Box<Buffers>>> = const { Cell::new(None) };
 }
 
 impl<'e> CodeVerifier<'e> {
     pub fn new(examiner: Examiner<'e>, types: Types) -> Self {
-        let (listing, flow, state) = Default::default();
-        Self { examiner, types, listing, flow, state }
+        Self { examiner, types, buffers: Spare::take(&BUFFERS) }
     }
 
     pub fn check(&mut self, member: &Member<'e>, mode: Mode) -> Result<()> {
@@ -50,7 +63,8 @@ impl<'e> CodeVerifier<'e> {
             calls_super: member.is_constructor() && class.super_name.is_some(),
             has_frames: mode == Mode::Checking,
         };
-        let Self { examiner, types, listing, flow, state } = self;
+        let Self { examiner, types, buffers } = self;
+        let Buffers { listing, flow, state, frames, .. } = &mut **buffers;
         let method = AnalysedMethod::new(code, &head, &class.pool, types)?;
         state.set(&method.initial, &[], code.max_locals.into())?;
         let mut machine = Machine { method: &method, pool: &class.pool, types, state, judge: examiner };
@@ -60,19 +74,19 @@ impl<'e> CodeVerifier<'e> {
         }
         if mode == Mode::Inference && class.version >= Version::JAVA_6 {
             // HotSpot's second chance is for frames that are wrong, and not for those that it cannot read.
-            check_frame_format(&mut machine)?;
+            frames.read(&mut machine)?;
         }
         match mode {
-            Mode::Checking => check_types(&mut machine, listing)?,
+            Mode::Checking => check_types(&mut machine, listing, frames)?,
             Mode::Inference => infer_types(&mut machine, listing, flow)?,
         }
         check_monitors(listing, &class.pool)
     }
 
     fn check_form(&mut self, code: &Code<'_>, mode: Mode) -> Result<()> {
-        let (class, listing) = (self.examiner.class, &mut self.listing);
+        let (class, Buffers { listing, variables, .. }) = (self.examiner.class, &mut *self.buffers);
         check_attributes(class, Owner::Code, code.attributes)?;
-        let variables = check_debug_tables(class, code)?;
+        check_debug_tables(class, code, variables)?;
         listing.read(code)?;
         let is_boundary = |at: Label| at.0 as usize == code.bytes.len() || listing.position(at).is_some();
         let are_aligned = variables.iter().all(|variable| is_boundary(variable.start) && is_boundary(variable.end));

@@ -2,6 +2,8 @@
 //!
 //! Old compilers wrote some flags that the specification forbids. Where HotSpot lets those pass, so does this.
 
+use smallvec::SmallVec;
+
 use super::{names, require};
 use crate::Result;
 use crate::classfile::{ClassView, Flags, Member, Version};
@@ -25,8 +27,17 @@ pub fn check_class(class: &ClassView<'_>) -> Result<()> {
 
 /// The positions of the items that equal an earlier one.
 pub fn repeats<T: Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> impl Iterator<Item = usize> {
-    let mut seen = foldhash::HashSet::default();
-    items.enumerate().filter_map(move |(position, item)| (!seen.insert(item)).then_some(position))
+    // Most lists are so short that a search costs less than a table.
+    let (mut first, mut later) = (SmallVec::<[T; 16]>::new(), foldhash::HashSet::default());
+    let mut is_new = move |item| match item {
+        _ if first.contains(&item) => false,
+        _ if first.len() == first.inline_size() => later.insert(item),
+        _ => {
+            first.push(item);
+            true
+        }
+    };
+    items.enumerate().filter_map(move |(position, item)| (!is_new(item)).then_some(position))
 }
 
 /// Also for a row of `InnerClasses`.

@@ -2,9 +2,9 @@
 
 use super::judge::Examiner;
 use super::require;
-use crate::classfile::{Member, mutf8};
+use crate::classfile::{Flags, Member, mutf8};
 use crate::jvm::{
-    ExtensionError, Header, NameAndType, OBJECT, Resolved, check_extension, is_virtual, overridden_final,
+    ExtensionError, Header, NameAndType, OBJECT, Resolved, check_extension, is_virtual, overridden_final, superclasses,
 };
 use crate::{Error, Result};
 
@@ -40,6 +40,9 @@ impl Examiner<'_> {
         if !is_virtual(method.access) || NameAndType::from(method).is_initializer() {
             return Ok(());
         }
+        if !self.inherits_final(method.into())? {
+            return Ok(());
+        }
         match overridden_final(self.subtyping.classes, self.class.name, method.into())? {
             Resolved::Found(found) => {
                 Err(Error::malformed(format!("it overrides a final method of {}", mutf8::dotted(&found.owner.name))))
@@ -50,5 +53,21 @@ impl Examiner<'_> {
             }
             Resolved::Absent => Ok(()),
         }
+    }
+
+    /// Whether any superclass declares such a method as final. This is quicker to tell than whether that is overridden.
+    fn inherits_final(&mut self, method: NameAndType<'_>) -> Result<bool> {
+        if self.inherited.is_empty() {
+            let classes = self.subtyping.classes;
+            for superclass in superclasses(classes, self.class.name)?.into_iter().skip(1) {
+                // For one that is missing, only the whole question has the right answer.
+                let Ok(superclass) = superclass else {
+                    self.inherited.clear();
+                    return Ok(true);
+                };
+                self.inherited.extend(classes.members(&superclass.name)?);
+            }
+        }
+        Ok(self.inherited.iter().filter_map(|members| members.find(method)).any(|it| it.access.has(Flags::FINAL)))
     }
 }

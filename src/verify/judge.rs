@@ -1,12 +1,14 @@
 //! The verifier's view of the hierarchy. What a missing class leaves open passes, and is counted.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::Unchecked;
 use crate::Result;
 use crate::analysis::{ClassHead, Joiner, Judge, SlotAt, Subtyping, Type, Types};
 use crate::classfile::ClassView;
-use crate::jvm::{Classes, Truth};
+use crate::jvm::{Classes, Members, Truth};
 
 /// What the checks of one class share.
 pub struct Examiner<'e> {
@@ -17,6 +19,8 @@ pub struct Examiner<'e> {
     pub superclasses: Vec<Type>,
     /// The last of them, if it cannot be found.
     pub missing_superclass: Option<Type>,
+    /// What the superclasses declare, once that has been read.
+    pub inherited: Vec<Arc<Members>>,
     /// Whether the first type may be used as the second. Each question is asked, and counted, once.
     answers: HashMap<(Type, Type), bool>,
 }
@@ -29,8 +33,8 @@ impl<'e> Examiner<'e> {
         let (mut superclasses, is_cut_short) = subtyping.ancestry(types, this, Type::OBJECT)?;
         superclasses.remove(0);
         let missing_superclass = superclasses.last().copied().filter(|_| is_cut_short);
-        let (unchecked, answers) = Default::default();
-        Ok(Self { class, subtyping, unchecked, superclasses, missing_superclass, answers })
+        let (unchecked, inherited, answers) = Default::default();
+        Ok(Self { class, subtyping, unchecked, superclasses, missing_superclass, inherited, answers })
     }
 }
 

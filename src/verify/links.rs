@@ -2,7 +2,9 @@
 
 use super::Finding;
 use crate::classfile::{ClassView, mutf8};
-use crate::jvm::{Link, LinkError, Lookup, OBJECT, Overlay, Use, User, Visibility, each_use, link, supertypes};
+use crate::jvm::{
+    Link, LinkError, Lookup, OBJECT, Overlay, Use, User, Visibility, each_distinct_use, each_use, link, supertypes,
+};
 use crate::{Error, Result};
 
 /// At most one finding for each method and kind.
@@ -18,6 +20,15 @@ pub struct BrokenLinks {
 pub fn broken_links(bytes: &[u8], lookup: &Lookup<'_>) -> Result<BrokenLinks> {
     let class = ClassView::parse(bytes)?;
     let (classes, mut links) = (Overlay::new(lookup, &class), BrokenLinks::default());
+    let mut has_any = false;
+    each_distinct_use(&class, |place, used| {
+        let (outcome, _) = link(&classes, User { class: &class, method: &class.methods[place.method] }, used)?;
+        has_any |= matches!(outcome, Link::Broken(error) if error.is_certain());
+        Ok(())
+    })?;
+    if !has_any {
+        return Ok(links);
+    }
     // A class for a later release, as a multi-release jar has them, may use what this JDK does not have yet.
     let jdk_version = lookup.class(OBJECT)?.map(|object| ClassView::parse(&object).map(|it| it.version)).transpose()?;
     let is_for_later_jdk = jdk_version.is_some_and(|version| class.version > version);

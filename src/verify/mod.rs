@@ -6,6 +6,7 @@ mod class;
 mod code;
 mod constants;
 mod declarations;
+mod frames;
 mod inheritance;
 mod judge;
 mod links;

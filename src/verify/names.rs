@@ -1,4 +1,6 @@
 //! The forms of text, names and descriptors (JVMS 4.2, 4.3, 4.4.7), which depend on the class file's version.
+//!
+//! Nearly all names are valid, so the searches here do not stop early, which lets the compiler vectorise them.
 
 use super::require;
 use crate::classfile::descriptor::{MAX_DIMENSIONS, dimensions};
@@ -7,6 +9,9 @@ use crate::{Error, Result};
 
 /// Whether `text` is modified UTF-8: characters of one to three bytes, none of them zero.
 pub fn is_text(mut text: &[u8], version: Version) -> bool {
+    if text.iter().fold(true, |is_ascii, byte| is_ascii & matches!(byte, 1..=0x7F)) {
+        return true;
+    }
     // Up to version 47, HotSpot lets a character take more bytes than it needs.
     let may_be_overlong = version.major <= 47;
     loop {
@@ -27,7 +32,7 @@ fn suits_version(name: &[u8], version: Version) -> bool {
 }
 
 fn is_unqualified(name: &[u8]) -> bool {
-    !name.is_empty() && !name.iter().any(|byte| matches!(byte, b'.' | b';' | b'[' | b'/'))
+    !name.is_empty() && !name.iter().fold(false, |found, byte| found | matches!(byte, b'.' | b';' | b'[' | b'/'))
 }
 
 /// The name of a field or a local variable.
@@ -41,7 +46,9 @@ pub fn check_class_name(name: &[u8], version: Version) -> Result<()> {
     if name.starts_with(b"[") {
         return check_field_type(name, version);
     }
-    let is_valid = name.split(|&byte| byte == b'/').all(is_unqualified) && suits_version(name, version);
+    let has_empty_part = matches!(name, [] | [b'/', ..] | [.., b'/'])
+        || name.iter().zip(&name[1..]).fold(false, |found, (&a, &b)| found | ((a == b'/') & (b == b'/')));
+    let is_valid = !has_empty_part && memchr::memchr3(b'.', b';', b'[', name).is_none() && suits_version(name, version);
     require!(is_valid, "{:?} is not a valid class name", mutf8::text(name));
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! The static constraints on instructions and on the tables that go with them (JVMS 4.7.12 to 4.7.14, 4.9.1).
 
+use smallvec::SmallVec;
+
 use super::constants::is_loadable;
 use super::declarations::repeats;
 use super::{names, require};
@@ -83,10 +85,11 @@ fn check_call(class: &ClassView<'_>, opcode: u8, method: Index) -> Result<()> {
     Ok(())
 }
 
-/// Checks the tables of lines and variables, and returns the variables.
-pub fn check_debug_tables(class: &ClassView<'_>, code: &Code<'_>) -> Result<Vec<Variable>> {
+/// Checks the tables of lines and variables, and leaves the variables in `variables`.
+pub fn check_debug_tables(class: &ClassView<'_>, code: &Code<'_>, variables: &mut Vec<Variable>) -> Result<()> {
     let end = Label(code.bytes.len() as u32);
-    let (mut variables, mut generic) = (Vec::new(), Vec::new());
+    let mut generic = SmallVec::<[Variable; 8]>::new();
+    variables.clear();
     for attribute in code.attributes {
         match class.pool.utf8(attribute.name)? {
             b"LineNumberTable" => {
@@ -115,12 +118,16 @@ pub fn check_debug_tables(class: &ClassView<'_>, code: &Code<'_>) -> Result<Vec<
         .try_for_each(|variable| names::check_field_type(class.pool.utf8(variable.descriptor)?, class.version))?;
     // HotSpot matches generic variables to the plain ones, and with none of those looks no further.
     if variables.is_empty() {
-        return Ok(variables);
+        return Ok(());
     }
     let identity = |variable: &Variable| (variable.start, variable.end, variable.name, variable.slot);
-    let is_repeated = [&variables, &generic].iter().any(|table| repeats(table.iter().map(identity)).next().is_some());
+    let is_repeated =
+        [&variables[..], &generic].iter().any(|table| repeats(table.iter().map(identity)).next().is_some());
     require!(!is_repeated || class.version < Version::JAVA_5, "a local variable is listed twice");
+    if generic.is_empty() {
+        return Ok(());
+    }
     let matched = repeats(variables.iter().chain(&generic).map(identity)).filter(|&row| row >= variables.len()).count();
     require!(matched == generic.len(), "a generic variable is not in the LocalVariableTable");
-    Ok(variables)
+    Ok(())
 }

@@ -17,20 +17,22 @@ pub fn check_receiver(machine: &mut Verifier<'_, '_>, instruction: &Instruction)
     else {
         return Ok(());
     };
-    let pool = machine.pool;
-    let (member, (slots, _)) = (pool.member(index)?, instruction.stack_effect(pool)?);
     // The step reports a stack that is too shallow, and a receiver of the wrong type.
-    let Some(receiver) = machine.state.under(usize::from(slots) - 1) else { return Ok(()) };
+    let Some(receiver) = machine.receiver(opcode, index)? else { return Ok(()) };
+    if opcode != op::INVOKESPECIAL && receiver == machine.method.this {
+        return Ok(());
+    }
+    let pool = machine.pool;
     match opcode {
-        op::INVOKESPECIAL if member.name == b"<init>" => check_construction(machine, index, receiver),
-        op::INVOKESPECIAL => check_direct_call(machine, member),
+        op::INVOKESPECIAL if pool.signature(index)?.0 == b"<init>" => check_construction(machine, index, receiver),
+        op::INVOKESPECIAL => check_direct_call(machine, pool.member(index)?),
         op::PUTFIELD if receiver == Type::UNINITIALIZED_THIS => {
-            let class = machine.judge.class;
+            let (class, member) = (machine.judge.class, pool.member(index)?);
             let is_own = member.owner == class.name && class.find_field(member.name, member.descriptor).is_some();
             require!(is_own, "before super(...), a constructor may assign only the fields that its class declares");
             Ok(())
         }
-        _ => check_protected(machine, member, receiver),
+        _ => check_protected(machine, index, receiver),
     }
 }
 
@@ -41,8 +43,7 @@ fn check_construction(machine: &mut Verifier<'_, '_>, constructor: Index, object
         let [class, owner] = [class, owner].map(|it| machine.types.describe(it));
         return Err(Error::malformed(format!("a constructor of {owner} cannot initialise a {class}")));
     }
-    let pool = machine.pool;
-    if is_this { Ok(()) } else { check_protected(machine, pool.member(constructor)?, class) }
+    if is_this { Ok(()) } else { check_protected(machine, constructor, class) }
 }
 
 /// `invokespecial` reaches this class, its superclasses and its direct superinterfaces.
@@ -58,12 +59,15 @@ fn check_direct_call(machine: &mut Verifier<'_, '_>, method: MemberRef<'_>) -> R
 }
 
 /// A protected member of a superclass in another package may be used only on objects of this class.
-fn check_protected(machine: &mut Verifier<'_, '_>, member: MemberRef<'_>, receiver: Type) -> Result<()> {
-    let (this, owner, examiner) = (machine.method.this, machine.types.named(member.owner), &mut machine.judge);
+fn check_protected(machine: &mut Verifier<'_, '_>, member: Index, receiver: Type) -> Result<()> {
+    let (this, owner, examiner) = (machine.method.this, machine.owner(member)?, &mut machine.judge);
     let is_superclass = examiner.superclasses.contains(&owner);
-    let is_array_clone = machine.types.is_array(receiver) && owner == Type::OBJECT && member.name == b"clone";
     let may_be_superclass = is_superclass || examiner.missing_superclass.is_some() && owner != this;
-    if !may_be_superclass || receiver == this || !receiver.is_named() || is_array_clone {
+    if !may_be_superclass || receiver == this || !receiver.is_named() {
+        return Ok(());
+    }
+    let member = machine.pool.member(member)?;
+    if machine.types.is_array(receiver) && owner == Type::OBJECT && member.name == b"clone" {
         return Ok(());
     }
     let (classes, name) = (examiner.subtyping.classes, member.name);

@@ -203,7 +203,7 @@ fn write_edits(plan: &mut ClassPlan<'_>, may_change_members: bool) -> Result<Cha
     if changed == 0 && plan.edit.is_same_as(class) {
         return Ok(Change::Unchanged);
     }
-    if may_change_members {
+    if may_change_members && !plan.edit.declares_the_same_as(class) {
         plan.edit.keep_serial_id(&ClassEdit::of(class), plan.lookup)?;
     }
     plan.tally.methods_changed += changed as u64;

@@ -1,6 +1,6 @@
 //! What the rules work out about a whole hierarchy, once for all classes and threads.
 
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use foldhash::HashMap;
@@ -12,7 +12,7 @@ use super::recursion::Reentries;
 use super::rename::Relocation;
 use crate::Result;
 use crate::jvm::{Depth, Hierarchy, Lookup};
-use crate::store::{Digest, digest};
+use crate::store::{Digest, digest_of};
 
 /// The kinds of fact. A class's cached result depends on a fact's digest, and not on all that led to the fact.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,24 +89,5 @@ impl<T: Hash> Remembered<T> {
         };
         lookup.depend_on(key, question.depth(), fact.as_ref().map(|(_, digest)| *digest));
         Ok(fact.map(|(fact, _)| fact))
-    }
-}
-
-fn digest_of(fact: &impl Hash) -> Digest {
-    let mut hasher = Blake3(blake3::Hasher::new());
-    fact.hash(&mut hasher);
-    digest(hasher.0.finalize())
-}
-
-struct Blake3(blake3::Hasher);
-
-impl Hasher for Blake3 {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.update(bytes);
-    }
-
-    fn finish(&self) -> u64 {
-        let hash = self.0.finalize();
-        u64::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at]))
     }
 }

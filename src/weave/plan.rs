@@ -208,6 +208,11 @@ impl<'a> ClassPlan<'a> {
         Ok(())
     }
 
+    /// The position of the method that this one's own code was last moved to.
+    pub fn moved_to(&self, method: usize) -> Option<usize> {
+        self.open.get(method)?.as_ref().map(|open| open.home).filter(|&home| home != method)
+    }
+
     /// The position of the first method with this name, which may have been added.
     pub fn find_method(&self, name: &[u8]) -> Option<usize> {
         let (positions, indexed) = &mut *self.method_positions.borrow_mut();

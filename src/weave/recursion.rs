@@ -41,12 +41,19 @@ struct Reentry {
 pub(super) struct Reentries(Vec<Reentry>);
 
 impl ClassPlan<'_> {
+    /// Whether there is any method for which [`check_recursion`](Self::check_recursion) objects to `hook`.
+    pub fn may_recur(&self, hook: MemberRef<'_>) -> Result<bool> {
+        Ok(self.reentries(hook)?.is_some())
+    }
+
+    fn reentries(&self, hook: MemberRef<'_>) -> Result<Option<Arc<Reentries>>> {
+        self.program.reentries(&[hook.owner, hook.name, hook.descriptor].join(&0))
+    }
+
     /// Fails if `hook` is certain to reach the method at this position, which is about to call it. With `is_at_call`,
     /// it is one of that method's calls that will.
     pub fn check_recursion(&mut self, hook: MemberRef<'_>, method: usize, is_at_call: bool) -> Result<()> {
-        let Some(reentries) = self.program.reentries(&[hook.owner, hook.name, hook.descriptor].join(&0))? else {
-            return Ok(());
-        };
+        let Some(reentries) = self.reentries(hook)? else { return Ok(()) };
         let own = CalledMethod::of(self.class, method);
         let Some(reentry) = reentries.0.iter().find(|it| it.method == own && it.is_at_call == is_at_call) else {
             return Ok(());

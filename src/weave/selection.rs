@@ -35,7 +35,8 @@ pub(super) fn select(
         // The class may have been in another input then.
         candidates.retain(|&rule| !rules.rules[rule].query.from.is_empty());
     }
-    Selecting { rules, subject, class }.select(candidates, tally)
+    let is_hook_class = !candidates.is_empty() && rules.is_hook_class(class.name);
+    Selecting { rules, subject, class, is_hook_class }.select(candidates, tally)
 }
 
 /// Pairs the matches with each of their rule's actions that applies to the class with this name.
@@ -58,6 +59,7 @@ struct Selecting<'a> {
     rules: &'a RuleBook,
     subject: &'a Subject<'a>,
     class: &'a ClassView<'a>,
+    is_hook_class: bool,
 }
 
 impl Selecting<'_> {
@@ -124,7 +126,7 @@ impl Selecting<'_> {
                 tally.note(severity, self.subject.describe(Definition::Method(method)), Some(number), reason);
                 return rule.actions.iter().any(|action| !action.inserts_code());
             }
-            _ if self.rules.is_hook_class(self.class.name) => {
+            _ if self.is_hook_class => {
                 return rule.actions.iter().any(|action| !action.inserts_code());
             }
             &Match::Method(method) if self.subject.is_inline(method) => {
@@ -159,7 +161,7 @@ impl Selecting<'_> {
             let reason = "this method is abstract, so it has no code, and its implementations do not inherit its \
                 annotation; annotate the implementations, and add `!abstract` to the selector";
             Some((rule.failure(), reason))
-        } else if self.rules.is_hook_class(self.class.name) && is_singled_out() {
+        } else if self.is_hook_class && is_singled_out() {
             Some((
                 Severity::Skipped,
                 "inserted code calls this class, so no code is inserted into it, to avoid endless recursion",

@@ -37,6 +37,9 @@ pub struct AdviceKeys {
     /// of when the method returns.
     #[serde(default, rename = "async")]
     is_async: bool,
+    /// The other fields as text.
+    #[serde(skip)]
+    settings: String,
 }
 
 impl Keys for AdviceKeys {
@@ -44,7 +47,7 @@ impl Keys for AdviceKeys {
     const SHARED: &[&str] = &["async"];
     const TARGETS: Targets = super::TARGETS;
 
-    fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
+    fn into_action(mut self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
         let outcomes = [None, Some(Argument::Result), Some(Argument::Thrown), Some(Argument::Thrown)];
         for ((key, hook), outcome) in Self::KEYS.iter().zip(self.by_key()).zip(outcomes) {
             let token = (outcome.is_some() && self.before.is_some()).then_some(Argument::Token);
@@ -54,6 +57,7 @@ impl Keys for AdviceKeys {
         if self.is_async && self.by_key()[1..].iter().all(Option::is_none) {
             return Err(Mistake::new("async", "`async` needs `after`, `thrown` or `finally` in the same rule"));
         }
+        self.settings = format!("{:?} {}", self.by_key().map(|hook| hook.map(Hook::to_string)), self.is_async);
         Ok(Some(Box::new(self)))
     }
 }
@@ -82,8 +86,7 @@ impl Action for AdviceKeys {
     fn advise(&self, plan: &mut ClassPlan<'_>, matches: &[Match]) -> Result<()> {
         let found = self.by_key().map(|hook| Found::report(plan, hook?));
         if found.iter().flatten().count() == self.by_key().iter().flatten().count() {
-            let settings = format!("{:?} {}", self.by_key().map(|hook| hook.map(Hook::to_string)), self.is_async);
-            each_joint(plan, matches, ("hooks", &settings), |plan, joint| {
+            each_joint(plan, matches, ("hooks", &self.settings), |plan, joint| {
                 if self.is_async && is_future(joint.result, plan.subject.lookup)? {
                     weave(plan, &joint.of_future_value(), &found)
                 } else {
@@ -105,15 +108,15 @@ fn weave(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, hooks: &[Option<Found<'_>>
         (wants_result && joint.result.kind() != Kind::Void).then(|| declared_result(plan, joint)).transpose()?;
     let declared = declared.as_deref().map_or(Ok(FieldType::OBJECT), FieldType::parse)?;
     let on_return = Extras { outcome: Some(Completion { held: joint.result, declared }), token };
-    let on_throw = Extras { outcome: Some(Completion::of(known("Ljava/lang/Throwable;"))), token };
+    let on_throw = || Extras { outcome: Some(Completion::of(known("Ljava/lang/Throwable;"))), token };
     let after = after.map(|hook| hook.bind(plan, joint, on_return)).transpose()?;
     if let Some(after) = after.as_ref().filter(|after| !joint.is_async && returns_result(after, declared)) {
         let reason = "this hook takes the result and returns a value of the same type, but the value that an `after` \
             hook returns is ignored; to replace the result, use `map-result` instead";
         plan.note(Severity::Warning, after.describe(), reason);
     }
-    let thrown = thrown.map(|hook| hook.bind(plan, joint, on_throw)).transpose()?;
-    let finally = finally.map(|hook| hook.bind(plan, joint, on_throw)).transpose()?;
+    let thrown = thrown.map(|hook| hook.bind(plan, joint, on_throw())).transpose()?;
+    let finally = finally.map(|hook| hook.bind(plan, joint, on_throw())).transpose()?;
 
     let token = token.filter(|_| [&after, &thrown, &finally].into_iter().flatten().any(Bound::takes_token));
     let inner =

@@ -1,27 +1,41 @@
 //! Finds a hook's method, and picks the overload that fits a joint as Java would (JLS 15.12.2).
 
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
+
+use smallvec::SmallVec;
 
 use super::composable::fill_in_defaults;
 use super::hook::Hook;
 use super::joint::{Joint, Slot};
 use super::operand::{Extras, Operand, Places};
-use crate::classfile::{FieldType, Flags, MemberRef, MethodType, Version, mutf8, op};
+use crate::classfile::{FieldType, Flags, Index, MemberRef, MethodType, Version, mutf8};
 use crate::code::Coder;
 use crate::error::did_you_mean;
 use crate::jvm::{
     Classes, Declaration, Declared, Header, Members, Permission, Primitive, Visibility, can_use_class, can_use_member,
-    most_specific, widens,
+    holds_text, most_specific, widens,
 };
 use crate::source::{describe_class, describe_method};
 use crate::weave::{ClassPlan, Program};
 use crate::{Error, ErrorKind, Result, runtime};
 
-/// A hook whose class has been found, and has a static method of its name.
+/// A hook whose class has been found, and has a static method of its name. It serves the weaving of one class.
 pub struct Found<'h> {
     pub hook: &'h Hook,
     header: Arc<Header>,
     members: Arc<Members>,
+    /// The overloads that take as many arguments as the hook passes.
+    candidates: Vec<Candidate>,
+}
+
+struct Candidate {
+    /// Among the methods of the hook's class.
+    position: usize,
+    /// Whether the woven class may call it, and it can never lead back to itself.
+    is_safe_anywhere: Cell<bool>,
+    /// Where the woven class's pool holds it.
+    index: OnceCell<Index>,
 }
 
 /// One overload of a hook, with the values that one joint passes to it.
@@ -29,6 +43,7 @@ pub struct Bound<'b> {
     pub member: MemberRef<'b>,
     pub method_type: MethodType<'b>,
     pub operands: Vec<Operand<'b>>,
+    index: &'b OnceCell<Index>,
 }
 
 /// How far a value must be changed for a parameter. An overload that needs less is preferred.
@@ -54,23 +69,29 @@ impl<'h> Found<'h> {
         let is_missing = |error: &Error| error.kind() == ErrorKind::MissingClass;
         let header =
             program.require(&hook.class).map_err(|error| if is_missing(&error) { missing() } else { error })?;
-        let found = Self { hook, members: program.members(&header.name)?.ok_or_else(missing)?, header };
-        if found.overloads().next().is_none() {
+        let members = program.members(&header.name)?.ok_or_else(missing)?;
+        let mut found = Self { hook, header, members, candidates: Vec::new() };
+        let takes_the_arguments = |(_, method): &(usize, &Declared)| parameters(method).count() == hook.arguments.len();
+        let candidate = |(position, _)| Candidate { position, is_safe_anywhere: false.into(), index: OnceCell::new() };
+        found.candidates = found.overloads().filter(takes_the_arguments).map(candidate).collect();
+        if found.candidates.is_empty() && found.overloads().next().is_none() {
             return Err(Error::refused(found.why_absent(program)?));
         }
-        if found.overloads().all(|method| found.parameters(method).count() != hook.arguments.len()) {
+        if found.candidates.is_empty() {
             return Err(Error::refused(format!("`{hook}` has the wrong number of arguments for {}", found.listed())));
         }
         Ok(found)
     }
 
-    fn overloads(&self) -> impl Iterator<Item = &Declared> {
+    /// Each with its position.
+    fn overloads(&self) -> impl Iterator<Item = (usize, &Declared)> {
         let name = mutf8::encode(&self.hook.method);
-        self.members.methods.iter().filter(move |method| *method.name == *name && method.access.has(Flags::STATIC))
+        let methods = self.members.methods.iter().enumerate();
+        methods.filter(move |(_, method)| *method.name == *name && method.access.has(Flags::STATIC))
     }
 
-    fn parameters<'m>(&self, method: &'m Declared) -> impl Iterator<Item = FieldType<'m>> + use<'m> {
-        MethodType::parse(&method.descriptor).into_iter().flat_map(MethodType::parameters)
+    fn method(&self, candidate: &Candidate) -> &Declared {
+        &self.members.methods[candidate.position]
     }
 
     fn describe(&self, method: &Declared) -> String {
@@ -78,7 +99,7 @@ impl<'h> Found<'h> {
     }
 
     fn listed(&self) -> String {
-        Vec::from_iter(self.overloads().map(|method| self.describe(method))).join(" or ")
+        Vec::from_iter(self.overloads().map(|(_, method)| self.describe(method))).join(" or ")
     }
 
     fn why_absent(&self, program: &Program<'_>) -> Result<String> {
@@ -105,27 +126,33 @@ impl<'h> Found<'h> {
 
     /// Picks the overload for the values that the hook's arguments have at `joint`.
     pub fn bind<'b>(&'b self, plan: &mut ClassPlan<'_>, joint: &'b Joint<'b>, extras: Extras<'b>) -> Result<Bound<'b>> {
-        let operands = self.hook.arguments.iter().map(|argument| Operand::of(plan, joint, argument, extras));
-        let operands = operands.collect::<Result<Vec<_>>>()?;
+        let mut operands = Vec::with_capacity(self.hook.arguments.len());
+        for argument in &self.hook.arguments {
+            operands.push(Operand::of(plan, joint, argument, extras)?);
+        }
         operands.iter().try_for_each(|operand| fill_in_defaults(plan, joint, operand.slots()))?;
-        let method = self.choose(plan.program, &operands)?;
-        self.check_access(plan, method)?;
+        let candidate = self.choose(plan.program, &operands)?;
+        let method = self.method(candidate);
         let (owner, is_interface) = (&*self.header.name, self.header.is_interface());
         let member = MemberRef { owner, name: &method.name, descriptor: &method.descriptor, is_interface };
-        match joint.caller {
-            Some(caller) => plan.check_recursion(member, caller, true)?,
-            None => plan.check_recursion(member, joint.method, false)?,
+        if !candidate.is_safe_anywhere.get() {
+            self.check_access(plan, method)?;
+            if plan.may_recur(member)? {
+                plan.check_recursion(member, joint.caller.unwrap_or(joint.method), joint.caller.is_some())?;
+            } else {
+                candidate.is_safe_anywhere.set(true);
+            }
         }
-        Ok(Bound { member, method_type: MethodType::parse(&method.descriptor)?, operands })
+        Ok(Bound { member, method_type: MethodType::parse(&method.descriptor)?, operands, index: &candidate.index })
     }
 
-    fn choose(&self, classes: &dyn Classes, operands: &[Operand<'_>]) -> Result<&Declared> {
-        let mut fitting = Vec::new();
-        for method in self.overloads().filter(|method| self.parameters(method).count() == operands.len()) {
-            let fits = operands.iter().zip(self.parameters(method)).map(|(operand, to)| fit(classes, operand, to));
-            if let Some(fits) = fits.collect::<Result<Option<Vec<_>>>>()? {
-                fitting.push((fits.into_iter().max(), method));
-            }
+    fn choose(&self, classes: &dyn Classes, operands: &[Operand<'_>]) -> Result<&Candidate> {
+        let mut fitting = SmallVec::<[_; 4]>::new();
+        for candidate in &self.candidates {
+            fitting.extend(worst_fit(classes, operands, self.method(candidate))?.map(|fit| (fit, candidate)));
+        }
+        if let [(_, only)] = fitting[..] {
+            return Ok(only);
         }
         let Some(best) = fitting.iter().map(|(fit, _)| *fit).min() else {
             return Err(Error::refused(format!(
@@ -135,11 +162,11 @@ impl<'h> Found<'h> {
             )));
         };
         fitting.retain(|(fit, _)| *fit == best);
-        let types = fitting.iter().map(|(_, method)| MethodType::parse(&method.descriptor));
+        let types = fitting.iter().map(|(_, candidate)| MethodType::parse(&self.method(candidate).descriptor));
         if let Some(best) = most_specific(classes, &types.collect::<Result<Vec<_>>>()?)? {
             return Ok(fitting[best].1);
         }
-        let rivals = Vec::from_iter(fitting.iter().map(|(_, method)| self.describe(method)));
+        let rivals = Vec::from_iter(fitting.iter().map(|(_, candidate)| self.describe(self.method(candidate))));
         Err(Error::refused(format!(
             "the hook is ambiguous: {} fit {} equally well",
             rivals.join(" and "),
@@ -174,10 +201,25 @@ impl<'h> Found<'h> {
     }
 }
 
+fn parameters(method: &Declared) -> impl Iterator<Item = FieldType<'_>> {
+    MethodType::parse(&method.descriptor).into_iter().flat_map(MethodType::parameters)
+}
+
+/// `None` if any operand does not fit its parameter at all.
+fn worst_fit(classes: &dyn Classes, operands: &[Operand<'_>], method: &Declared) -> Result<Option<Fit>> {
+    let mut worst = Fit::Widened;
+    for (operand, to) in operands.iter().zip(parameters(method)) {
+        let Some(fit) = fit(classes, operand, to)? else { return Ok(None) };
+        worst = worst.max(fit);
+    }
+    Ok(Some(worst))
+}
+
 fn fit(classes: &dyn Classes, operand: &Operand<'_>, to: FieldType<'_>) -> Result<Option<Fit>> {
     let from = operand.declared();
     Ok(match (operand, from) {
         (Operand::Literal(literal), _) if !literal.fits(to) => None,
+        (Operand::Site(_), _) => holds_text(to).then_some(Fit::Widened),
         (_, None) => Some(Fit::Widened),
         // The runtime need not be on the class path, and its types extend nothing else.
         (_, Some(from)) if from.class_name().is_some_and(|name| name.starts_with(runtime::PACKAGE.as_bytes())) => {
@@ -196,7 +238,8 @@ impl<'b> Bound<'b> {
         for (operand, wanted) in self.operands.iter().zip(self.method_type.parameters()) {
             operand.push(code, places, wanted)?;
         }
-        code.with_member(op::INVOKESTATIC, self.member);
+        let index = *self.index.get_or_init(|| code.pool.add_member(self.member));
+        code.call_at(index, self.method_type);
         Ok(())
     }
 

@@ -1,9 +1,12 @@
 //! The place where hooks go: one method, and what its slots mean to the rule.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use crate::Result;
 use crate::classfile::descriptor::descriptor_of;
-use crate::classfile::{ClassView, FieldType, MemberRef, MethodType};
-use crate::code::Local;
+use crate::classfile::{ClassView, FieldType, Index, MemberRef, MethodType, mutf8};
+use crate::code::{Coder, Local};
 use crate::jvm::{Declaration, Resolved, resolve};
 use crate::source::{describe_method, kotlin};
 use crate::weave::probes::composed::{Composed, Omission};
@@ -32,6 +35,8 @@ pub struct Joint<'j> {
     pub is_async: bool,
     /// Tells this action from the method's others.
     pub key: &'j str,
+    /// Where the pool holds the text of `site`, once a hook has taken that.
+    site: Cell<Option<Index>>,
 }
 
 /// A local that holds the receiver or an argument on entry.
@@ -45,13 +50,19 @@ pub struct Slot<'j> {
 pub struct Joints<'w, 'a> {
     key: String,
     mark: Mark,
+    /// The descriptor of the class.
+    this: Rc<[u8]>,
     weave: &'w mut dyn FnMut(&mut ClassPlan<'a>, &Joint<'_>) -> Result<()>,
 }
 
 impl<'w, 'a> Joints<'w, 'a> {
     /// `key` tells this action from a method's others.
-    pub fn new(key: String, weave: &'w mut dyn FnMut(&mut ClassPlan<'a>, &Joint<'_>) -> Result<()>) -> Self {
-        Self { mark: Mark::new(&key), key, weave }
+    pub fn new(
+        class: &ClassView<'_>,
+        key: String,
+        weave: &'w mut dyn FnMut(&mut ClassPlan<'a>, &Joint<'_>) -> Result<()>,
+    ) -> Self {
+        Self { mark: Mark::new(&key), key, this: descriptor_of(class.name).into(), weave }
     }
 
     /// Visits the code of the method that is declared at this position.
@@ -61,7 +72,7 @@ impl<'w, 'a> Joints<'w, 'a> {
             return Ok(());
         }
         let (class, declared) = (plan.class, SourceSignature::of(plan.subject, method)?);
-        let (member, this) = (&class.methods[declaration], descriptor_of(class.name));
+        let (member, this) = (&class.methods[declaration], Rc::clone(&self.this));
         let (name, descriptor) = (member.name, member.descriptor);
         let receiver = match member.is_static() {
             true => declared.method_type.parameters().next().filter(|_| declared.takes_receiver),
@@ -84,6 +95,7 @@ impl<'w, 'a> Joints<'w, 'a> {
             omissions: &declared.composed.omissions,
             is_async: false,
             key: "",
+            site: Cell::default(),
         };
         self.visit(plan, joint)
     }
@@ -131,6 +143,7 @@ impl<'j> Joint<'j> {
             omissions: &[],
             is_async: false,
             key: "",
+            site: Cell::default(),
         })
     }
 
@@ -142,16 +155,29 @@ impl<'j> Joint<'j> {
     }
 
     pub fn of_future_value(&self) -> Self {
-        Self { arguments: self.arguments.clone(), result: FieldType::OBJECT, is_async: true, ..*self }
+        Self {
+            arguments: self.arguments.clone(),
+            result: FieldType::OBJECT,
+            is_async: true,
+            site: self.site.clone(),
+            ..*self
+        }
     }
 
     pub fn is_constructor(&self) -> bool {
         self.caller.is_none() && self.member.name == b"<init>"
     }
 
-    /// The member, as a selector.
-    pub fn site(&self) -> String {
-        describe_method(self.member.owner, self.shown_name, self.member.descriptor)
+    /// Pushes the member as a selector.
+    pub fn push_site(&self, code: &mut Coder<'_, '_>) {
+        let string = self.site.get().unwrap_or_else(|| {
+            let site = describe_method(self.member.owner, self.shown_name, self.member.descriptor);
+            let site = mutf8::encode(&site);
+            // Only the hooks of a call or a lambda can find their text in the pool already.
+            if self.caller.is_some() { code.pool.add_string(&site) } else { code.pool.add_new_string(&site) }
+        });
+        self.site.set(Some(string));
+        code.constant_at(string);
     }
 
     /// Lets `read` see the class that declares the member, and its position there; `None` if that cannot be found.

@@ -19,7 +19,7 @@ pub fn each_joint<'a>(
     // With other annotations, the same words pass other values.
     let annotations = plan.rules.rules[plan.rule].query.annotations().filter(|_| settings.contains("annotation."));
     let key = format!("{name} {}", made::digest(&Vec::from_iter(annotations.chain([settings]).map(str::as_bytes))));
-    let mut joints = Joints::new(key, &mut weave);
+    let mut joints = Joints::new(plan.class, key, &mut weave);
     for matched in matches {
         let (holder, woven) = match matched {
             &Match::Method(method) => (method, joints.method(plan, method)),

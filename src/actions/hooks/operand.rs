@@ -21,6 +21,7 @@ pub enum Operand<'j> {
     Token(FieldType<'j>),
     Outcome(Completion<'j>),
     Literal(Literal),
+    Site(&'j Joint<'j>),
     Stated(Stated),
 }
 
@@ -81,7 +82,7 @@ impl<'j> Operand<'j> {
             Argument::Result | Argument::Thrown | Argument::Call => {
                 Self::Outcome(extras.outcome.ok_or_else(|| lacking("it is not available to this kind of hook"))?)
             }
-            Argument::Site => Self::Literal(Literal::Text(joint.site())),
+            Argument::Site => Self::Site(joint),
             Argument::Caller => {
                 let caller = joint.caller.ok_or_else(|| {
                     lacking(
@@ -104,6 +105,7 @@ impl<'j> Operand<'j> {
             }
             Self::Array(_) => known("[Ljava/lang/Object;"),
             Self::Literal(literal) => return literal.own_type(),
+            Self::Site(_) => FieldType::STRING,
             Self::Stated(stated) => stated.declared(),
         })
     }
@@ -129,6 +131,7 @@ impl<'j> Operand<'j> {
                 None => _ = code.zero(Kind::Reference),
             },
             Self::Literal(literal) => return literal.push(code, wanted),
+            Self::Site(joint) => joint.push_site(code),
             Self::Stated(stated) => stated.push(code),
         }
         self.declared().into_iter().for_each(|declared| convert::widen(code, declared, wanted));

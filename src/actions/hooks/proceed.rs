@@ -8,9 +8,7 @@ use super::joint::{Joint, Slot};
 use super::operand::{Places, push_array};
 use super::visible::check_visible;
 use crate::Result;
-use crate::classfile::{
-    ClassView, FieldType, Flags, Instruction, Kind, MemberRef, MethodType, Switch, Version, mutf8, op,
-};
+use crate::classfile::{ClassView, FieldType, Flags, Instruction, Kind, MemberRef, MethodType, Switch, Version, op};
 use crate::code::{Coder, Local, Snippet};
 use crate::edit::{ClassEdit, MemberEdit};
 use crate::source::made;
@@ -65,7 +63,8 @@ impl Proceeds {
         code.with_class(op::NEW, &class).op(op::DUP).int(self.0.len() as i32);
         push_array(&mut code, &values, &Places::default());
         code.int(joint.receiver.is_some().into()).int(first as i32).int(joint.arguments.len() as i32);
-        convert::call(code.string(&mutf8::encode(&joint.site())), op::INVOKESPECIAL, &class, "<init>", CONSTRUCTOR);
+        joint.push_site(&mut code);
+        convert::call(&mut code, op::INVOKESPECIAL, &class, "<init>", CONSTRUCTOR);
         self.0.push(moved);
         Ok(())
     }

@@ -4,6 +4,7 @@ use super::duration::Nanos;
 use crate::classfile::{ClassView, VerificationType, op};
 use crate::code::{Coder, KnownMethod, Local};
 use crate::edit::Advice;
+use crate::store::digest_of_bytes;
 use crate::weave::probes::declared::SourceSignature;
 use crate::weave::probes::suspend::{self, Suspend};
 
@@ -58,22 +59,20 @@ pub struct Slots(u16);
 impl Slots {
     pub fn of(class: &ClassView<'_>) -> Self {
         // The length tells two versions of a class apart.
-        Self(hash(&[class.name, &(class.bytes.len() as u32).to_le_bytes()]))
+        Self(hash(class.name) ^ hash(&(class.bytes.len() as u32).to_le_bytes()))
     }
 
     pub fn for_method(&self, position: usize, method: &SourceSignature<'_>) -> i16 {
         match method.callee {
-            Some(callee) => hash(&[callee.owner, callee.name, callee.descriptor]) as i16,
+            Some(callee) => hash(&[callee.owner, callee.name, callee.descriptor].concat()) as i16,
             None => self.0.wrapping_add(position as u16) as i16,
         }
     }
 }
 
 /// The same on every platform, as woven bytes must be.
-fn hash(parts: &[&[u8]]) -> u16 {
-    let mut hasher = blake3::Hasher::new();
-    parts.iter().for_each(|part| _ = hasher.update(part));
-    let [low, high, ..] = *hasher.finalize().as_bytes();
+fn hash(bytes: &[u8]) -> u16 {
+    let [low, high, ..] = digest_of_bytes(bytes);
     u16::from_le_bytes([low, high])
 }
 

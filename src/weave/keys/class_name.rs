@@ -48,7 +48,10 @@ impl ClassName {
     }
 
     pub fn find(&self, classes: &dyn Classes) -> Result<Option<Arc<Header>>> {
-        self.spellings().find_map(|spelling| classes.header(&spelling).transpose()).transpose()
+        if let Some(as_written) = classes.header(&self.0)? {
+            return Ok(Some(as_written));
+        }
+        self.spellings().skip(1).find_map(|spelling| classes.header(&spelling).transpose()).transpose()
     }
 
     pub fn require(&self, classes: &dyn Classes) -> Result<Arc<Header>> {

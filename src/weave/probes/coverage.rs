@@ -5,9 +5,9 @@
 
 use crate::Result;
 use crate::classfile::{Flags, Instruction, Member};
-use crate::source::{Subject, kotlin, made};
+use crate::source::{Subject, kotlin};
 use crate::weave::ClassPlan;
-use crate::weave::editing::synthetic::{add_invisible_annotation, signature};
+use crate::weave::editing::synthetic::add_invisible_annotation;
 
 /// The JVM would do without this class, but R8 fails the build if it is missing.
 const GENERATED: &[u8] = b"Ldev/classweave/runtime/Generated;";
@@ -15,9 +15,7 @@ const GENERATED: &[u8] = b"Ldev/classweave/runtime/Generated;";
 /// Makes the method at `home` count in place of the one that has held the code of `method` so far.
 pub fn move_coverage(plan: &mut ClassPlan<'_>, method: usize, home: usize) -> Result<()> {
     let Some(member) = plan.class.methods.get(method) else { return Ok(()) };
-    let (name, descriptor) = signature(plan, method)?;
-    let is_home = |&at: &usize| signature(plan, at).is_ok_and(|(it, _)| made::is_body_of(&it, &name, &descriptor));
-    if let Some(earlier) = (plan.class.methods.len()..home).rfind(is_home) {
+    if let Some(earlier) = plan.moved_to(method) {
         let methods = &mut plan.edit.methods;
         methods[home].access =
             methods[home].access.without(Flags::SYNTHETIC).with(methods[earlier].access.only(Flags::SYNTHETIC));
