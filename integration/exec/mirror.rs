@@ -88,19 +88,63 @@ fn the_libraries_of_an_unpacked_boot_jar_are_woven_from_its_own_directory() {
     exec(&sandbox, "--strict --log lib.**", "a.Reader").current_dir(sandbox.path("in")).succeeds();
 }
 
-#[test]
-fn a_file_that_the_program_has_replaced_does_not_hide_the_original() {
-    let sandbox = Sandbox::with_java(&[r#"package a; import java.nio.file.*; public class Saver {
-        public static void main(String[] args) throws Exception {
-            Path jar = Path.of(Saver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-            Path draft = Files.writeString(jar.resolveSibling("draft"), "new");
-            Files.move(draft, jar.resolveSibling("state.txt"), StandardCopyOption.ATOMIC_MOVE); } }"#]);
+/// Replaces a file beside its jar, rotates a log, makes a folder, and waits for the end of its input.
+const SAVER: &str = r#"package a; import java.nio.file.*; public class Saver {
+    public static void main(String[] args) throws Exception {
+        Path home = Path.of(Saver.class.getProtectionDomain().getCodeSource().getLocation().toURI()).getParent();
+        Path draft = Files.writeString(home.resolve("draft"), Files.readString(home.resolve("state")) + "+");
+        Files.move(draft, home.resolve("state"), StandardCopyOption.ATOMIC_MOVE);
+        Files.move(home.resolve("log"), home.resolve("log.1"), StandardCopyOption.ATOMIC_MOVE);
+        Files.writeString(home.resolve("log"), args[0]);
+        Files.writeString(Files.createDirectories(home.resolve("z")).resolve(args[0]), "");
+        System.out.print(ProcessHandle.current().children().count());
+        System.in.read(); } }"#;
+
+fn saver() -> Sandbox {
+    let sandbox = Sandbox::with_java(&[SAVER]);
     sandbox.jar("home/app.jar", "in", Some("a.Saver"));
-    sandbox.write("home/state.txt", "old");
-    exec(&sandbox, "--log a.**", "-jar home/app.jar").succeeds();
-    exec(&sandbox, "--log a.**", "-jar home/app.jar")
-        .exits_with(1)
-        .stderr_has("home/state.txt: the program ran from an instrumented copy");
+    sandbox.write("home/state", "old");
+    sandbox.write("home/log", "first");
+    sandbox
+}
+
+#[test]
+fn what_a_program_saves_beside_its_jar_ends_up_beside_the_original() {
+    let sandbox = saver();
+    let jar = sandbox.read("home/app.jar");
+    let saved = || ["state", "log", "log.1"].map(|name| sandbox.text(format!("home/{name}"))).join(" ");
+    sandbox
+        .classweave("exec --no-cache --log a.** --")
+        .arg(Jdk::V17.home().join("bin/java"))
+        .words("-jar home/app.jar second")
+        .succeeds();
+    assert_eq!(saved(), "old+ second first");
+
+    for run in ["third", "fourth"] {
+        assert_eq!(exec(&sandbox, "--log a.**", "-jar home/app.jar").arg(run).succeeds().stdout, "0");
+    }
+    // No process of the command is left to wait for.
+    for _ in 0..600 {
+        if sandbox.path("home/z/fourth").exists() && saved() == "old+++ fourth third" {
+            break;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    assert_eq!(saved(), "old+++ fourth third");
+    assert_eq!((entries(sandbox.path("home/z")).len(), sandbox.read("home/app.jar")), (3, jar));
+}
+
+#[test]
+fn a_saved_file_does_not_replace_one_that_was_edited_later() {
+    let sandbox = saver();
+    let start = || exec(&sandbox, "--log a.**", "-jar home/app.jar second");
+    let mut running = start().into_command().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    std::io::Read::read_exact(running.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+    let edited = fs::File::options().write(true).open(sandbox.write("home/state", "edited")).unwrap();
+    edited.set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(2)).unwrap();
+    assert!(running.wait().unwrap().success());
+    start().exits_with(1).stderr_has("home/state").stderr_has("saved this file");
+    assert_eq!(sandbox.text("home/state"), "edited");
 }
 
 #[test]
@@ -118,7 +162,8 @@ fn old_copies_go_but_not_those_in_use_nor_what_a_program_made() {
         let find = Process::new("find").arg(sandbox.path("the cache")).args(["-name", name]);
         find.succeeds().stdout.lines().count()
     };
-    assert_eq!((found("Home.class"), found("made.txt")), (1, 2));
+    assert_eq!(found("Home.class"), 1);
+    assert_eq!(sandbox.text("made.txt"), "the program's");
 
     drop(waiting.stdin.take());
     let output = waiting.wait_with_output().unwrap();

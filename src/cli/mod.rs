@@ -107,6 +107,9 @@ enum Command {
     Describe(options::RuleArgs),
     #[command(hide = true)]
     Guard(guard::Args),
+    #[cfg(unix)]
+    #[command(hide = true)]
+    Tidy(exec::tidy::Args),
 }
 
 impl Command {
@@ -115,6 +118,8 @@ impl Command {
             Self::Run(args) => run::execute(args, jobs, console),
             Self::Exec(args) => exec::execute(args, jobs, console),
             Self::Guard(args) => Ok(guard::execute(&args)),
+            #[cfg(unix)]
+            Self::Tidy(args) => exec::tidy::execute(&args),
             Self::Check(args) => check::execute(args, jobs, console),
             Self::Watch(args) => watch::execute(args, jobs, console),
             Self::Verify(args) => verify::execute(args, console),

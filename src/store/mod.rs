@@ -16,7 +16,7 @@ mod holders;
 mod image;
 mod jdk;
 mod kind;
-mod ledger;
+pub mod ledger;
 mod limits;
 pub mod manifest;
 mod output;

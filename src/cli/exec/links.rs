@@ -9,10 +9,12 @@ use walkdir::WalkDir;
 use super::mirror::{Mirror, remove_link, short_hash};
 use super::program::Program;
 use crate::pipeline::{read_note, write_note};
-use crate::store::is_own_file;
+use crate::store::{is_own_file, write_atomically};
 use crate::{Error, Result};
 
 const NOTE: &str = "links";
+/// Lists the originals that have links. Unlike the note, it outlasts a restart and an upgrade.
+const LINKED: &str = "linked.json";
 /// From `home/lib/app.jar`, this reaches `home`.
 const LEVELS: usize = 2;
 
@@ -60,7 +62,7 @@ impl Links {
         Ok(Self { output: mirror.output(), note, wanted, digest: (!is_done).then_some(digest) })
     }
 
-    /// A program that saves a file by renaming another over it has replaced the link, and not the original.
+    /// A file that the program saved over a link, and that could not be moved back, would hide the original.
     pub fn check_intact(&self) -> Result<()> {
         let is_replaced = |link: &Path| link.symlink_metadata().is_ok_and(|found| found.is_file());
         let Some((link, original)) = self.wanted.iter().find(|(link, _)| is_replaced(link)) else { return Ok(()) };
@@ -92,8 +94,19 @@ impl Links {
             let made = link.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| symlink(target, link));
             made.map_err(|cause| Error::io(link, cause))?;
         }
+        let linked = serde_json::to_vec(&Vec::from_iter(self.wanted.values())).unwrap_or_default();
+        write_atomically(&self.note.with_file_name(LINKED), &linked)?;
         write_note(&self.note, digest)
     }
+}
+
+pub fn linked_originals(home: &Path) -> BTreeSet<PathBuf> {
+    fs::read(home.join(LINKED)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+}
+
+/// Has the next start put back the links that are missing.
+pub fn plan_again(home: &Path) {
+    let _ = fs::remove_file(home.join(NOTE));
 }
 
 #[cfg(unix)]

@@ -12,13 +12,11 @@ use walkdir::WalkDir;
 use crate::store::{LEDGER, Moment, Output, STAGING, Staging};
 use crate::{Error, Result};
 
-const OUTPUT: &str = "woven";
+pub const OUTPUT: &str = "woven";
 /// Holds a file for each process that was started from the mirror, named by its id.
 const USERS: &str = "users";
 /// Past this many, the mirrors that were used longest ago are removed.
 const MOST_MIRRORS: usize = 8;
-/// Past this many, the users that have ended are forgotten.
-const MOST_USERS: usize = 64;
 
 /// Locked while it lives.
 pub struct Mirror {
@@ -27,6 +25,8 @@ pub struct Mirror {
     pub home: PathBuf,
     /// The file system's time before any original was looked at.
     pub opened: Option<Moment>,
+    /// Whether an earlier program has ended without its saved files being moved, and none is running now.
+    pub is_untidy: bool,
     _lock: Staging,
 }
 
@@ -41,8 +41,9 @@ impl Mirror {
             evict(&cache);
         }
         let lock = Staging::acquire(home.join(STAGING), on_wait)?;
+        let is_untidy = !listing(&home.join(USERS)).is_empty() && !has_other_users(&home, std::process::id());
         add_user(&home).map_err(|cause| Error::io(&home, cause))?;
-        Ok(Self { cache, home, opened: lock.now(), _lock: lock })
+        Ok(Self { cache, home, opened: lock.now(), is_untidy, _lock: lock })
     }
 
     pub fn output(&self) -> PathBuf {
@@ -68,6 +69,18 @@ impl Mirror {
         let mut path = self.output();
         path.extend(Self::place_of(original)?.split('/'));
         Ok(path)
+    }
+
+    /// The reverse of [`path_of`](Self::path_of). `None` for a path on a Windows share, whose place does not tell.
+    pub fn original_of(output: &Path, copy: &Path) -> Option<PathBuf> {
+        let mut parts = copy.strip_prefix(output.join("root")).ok()?.iter();
+        let mut original = PathBuf::from("/");
+        if cfg!(windows) {
+            let drive = parts.next()?.to_str().filter(|drive| drive.len() == 1)?;
+            original = format!("{drive}:\\").into();
+        }
+        original.extend(parts);
+        Some(original)
     }
 
     /// Writes an argument file. Only its owner may read it, since it may hold a password.
@@ -105,19 +118,26 @@ fn listing(folder: &Path) -> Vec<PathBuf> {
 
 fn add_user(home: &Path) -> io::Result<()> {
     let users = home.join(USERS);
-    if listing(&users).len() > MOST_USERS {
-        forget_ended_users(home);
-    }
     fs::create_dir_all(&users)?;
     fs::write(users.join(std::process::id().to_string()), "")
 }
 
-fn forget_ended_users(home: &Path) {
+pub fn remove_user(home: &Path, user: u32) {
+    let _ = fs::remove_file(home.join(USERS).join(user.to_string()));
+}
+
+/// Whether any process but `user` is running from the mirror.
+pub fn has_other_users(home: &Path, user: u32) -> bool {
+    forget_ended_users(home, user);
+    listing(&home.join(USERS)).iter().any(|other| !other.ends_with(user.to_string()))
+}
+
+fn forget_ended_users(home: &Path, kept: u32) {
     let Ok(mut system) = System::new() else { return };
     for user in listing(&home.join(USERS)) {
         let Some(id) = user.file_name().and_then(|name| name.to_str()?.parse::<Pid>().ok()) else { continue };
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), true, ProcessRefreshKind::nothing());
-        if system.process(id).is_none() {
+        if system.process(id).is_none() && id.as_u32() != kept {
             let _ = fs::remove_file(user);
         }
     }
@@ -130,8 +150,7 @@ fn evict(cache: &Path) {
     homes.sort_by(|one, other| other.cmp(one));
     for (_, home) in homes.iter().skip(MOST_MIRRORS - 1) {
         let Ok(lock) = Staging::acquire(home.join(STAGING), &|| {}) else { continue };
-        forget_ended_users(home);
-        if listing(&home.join(USERS)).is_empty() {
+        if !has_other_users(home, std::process::id()) {
             clear(home);
         }
         drop(lock);

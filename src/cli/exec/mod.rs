@@ -3,6 +3,7 @@
 //! `java_command` reads the command, and `program` follows its paths to the jars and directories. An ordinary
 //! incremental run weaves those into a `mirror` in the cache, to which `links` adds their neighbours. The command is
 //! then given the mirror's paths, and `launch` starts it. With nothing changed, no jar or class is opened on the way.
+//! What the program saves in the mirror is moved out by `saved` when it ends, if need be in the process `tidy`.
 
 mod argfile;
 mod folder;
@@ -14,6 +15,9 @@ mod mirror;
 mod page;
 mod program;
 mod runtime_module;
+mod saved;
+#[cfg(unix)]
+pub mod tidy;
 
 use std::env;
 use std::ffi::OsString;
@@ -94,6 +98,13 @@ pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Res
 
     let on_wait = || console.status("Waiting for another run that weaves the same program");
     let mirror = Mirror::open(&cache_dir, &key(&args.rules, &rules, &java), &on_wait)?;
+    if mirror.is_untidy {
+        saved::return_files(&mirror.home)?.iter().for_each(|left_behind| console.warning(left_behind));
+    }
+    let has_work_left = page.is_some() || scratch.is_some() || !cfg!(unix);
+    // If it cannot be started, the next start does its work.
+    #[cfg(unix)]
+    let tidying = if has_work_left { None } else { tidy::start(&mirror.home).ok() };
     let weaving = Weaving { args: &args, mirror: &mirror, jobs, console, started };
     if weaving.weave(rules, &mut java)? != Status::Done {
         return Ok(Status::Failed);
@@ -101,13 +112,22 @@ pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Res
     let program = java.program.clone();
     let mut command = Command::new(&program);
     command.args(java.into_arguments(|text| mirror.save_arguments(text))?);
+    let home = mirror.home.clone();
     drop(mirror);
+    #[cfg(unix)]
+    if let Some(mut starter) = tidying {
+        let _ = starter.wait();
+    }
 
-    let has_work_left = page.is_some() || scratch.is_some();
     let ended = if has_work_left { launch::outlive(&mut command) } else { launch::hand_over(&mut command) };
     let ended = ended.map_err(|cause| Error::io(&program, cause))?;
     if let Some(page) = page {
         page.draw(ended.process, console);
+    }
+    let left_behind = saved::return_after(&home, std::process::id()).unwrap_or_else(|error| vec![error]);
+    left_behind.iter().for_each(|file| console.warning(file));
+    if let Some(scratch) = scratch.filter(|_| !left_behind.is_empty()) {
+        let _ = scratch.keep();
     }
     Ok(ended.status)
 }
