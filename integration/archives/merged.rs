@@ -53,14 +53,27 @@ fn a_clash_names_both_sources() {
 }
 
 #[test]
-fn of_two_resources_the_first_wins_as_on_a_class_path() {
-    let sandbox = Sandbox::new();
-    write_jar(sandbox.path("a.jar"), [("app.properties", "a"), ("META-INF/LICENSE", "mine\n")]);
-    write_jar(sandbox.path("b.jar"), [("app.properties", "b"), ("META-INF/LICENSE", "yours\n")]);
-    let output = sandbox.rules(NO_RULES).classweave("run a.jar b.jar -o all.jar").succeeds();
-    output.stderr_has("b.jar!app.properties: it is left out, because a.jar!app.properties");
+fn two_resources_that_differ_are_refused_until_the_user_chooses() {
+    let sandbox = Sandbox::with_java(&[r#"package app; public class Main {
+        public static void main(String[] x) throws Exception {
+            for (var url : java.util.Collections.list(ClassLoader.getSystemResources("app.properties")))
+                url.openStream().transferTo(System.out); } }"#]);
+    let joined = ["META-INF/LICENSE", "META-INF/DEPENDENCIES", "META-INF/io.netty.versions.properties"];
+    for text in ["a", "b"] {
+        let paths = joined.iter().chain(&["app.properties", "META-INF/versions/9/OSGI-INF/MANIFEST.MF"]);
+        write_jar(sandbox.path(format!("{text}.jar")), paths.map(|path| (path, text)));
+    }
+    let merge = || sandbox.classweave("run in a.jar b.jar -o all.jar --strict");
+    sandbox.rules(NO_RULES);
+    merge().exits_with(1).stderr_has("b.jar!app.properties: this file differs from a.jar!app.properties");
+    for (options, expected) in [("--keep-first *.properties", "a"), ("--join app.properties", "a\nb")] {
+        merge().words(options).succeeds();
+        assert_eq!(sandbox.java("-cp all.jar app.Main").succeeds().stdout, expected);
+    }
+    sandbox.rules("rule = []\n[run]\nkeep-first = '**'");
+    merge().succeeds();
     let merged = entries(sandbox.path("all.jar"));
-    assert_eq!((&merged["app.properties"][..], &merged["META-INF/LICENSE"][..]), (&b"a"[..], &b"mine\nyours\n"[..]));
+    assert!(merged["app.properties"] == b"a" && joined.iter().all(|path| merged[*path] == b"a\nb"));
 }
 
 #[test]

@@ -16,7 +16,7 @@ use super::parts::{PartArgs, write_counts};
 use super::precious::Precious;
 use super::verify::describe_unchecked;
 use crate::error::one_line;
-use crate::pipeline::{self, Options, Progress, Report};
+use crate::pipeline::{self, Clashes, Options, Progress, Report};
 use crate::rules::{self, RuleSet, RuntimeChoice};
 use crate::store::{DEFAULT_CACHE, write_atomically};
 use crate::weave::{FrameChoice, Weaver};
@@ -41,6 +41,14 @@ pub struct Args {
     /// Replace or add classes and resources from this directory, archive or file, before the rules are applied
     #[arg(long = "overlay", value_name = "PATH")]
     overlays: Vec<PathBuf>,
+
+    /// When merging inputs that have different files at a path like this, keep the first input's file
+    #[arg(long, value_name = "PATTERN")]
+    keep_first: Vec<String>,
+
+    /// When merging inputs that have different files at a path like this, keep their texts one after another
+    #[arg(long, value_name = "PATTERN")]
+    join: Vec<String>,
 
     /// Which stack map frames (the type information that the JVM verifies) to recompute [default: patch]
     #[arg(long, value_name = "MODE")]
@@ -148,6 +156,8 @@ impl Settings {
         let weaver = Weaver::new(rules, &weave_options);
         let mut inputs = if args.parts.has_placed() { args.inputs } else { table.inputs_or(args.inputs) };
         let places = args.parts.add_placed(&mut inputs);
+        let (keep_first, join) = table.clashes_or(args.keep_first, args.join);
+        let clashes = Clashes { keep_first, join };
         let class_path = table.class_path_or(args.class_path.into());
         if inputs.is_empty() {
             return Err(Error::usage("no input is given: name one, or set `inputs` in the rule file's [run] table"));
@@ -180,6 +190,7 @@ impl Settings {
             overlays: args.overlays,
             places,
             output,
+            clashes,
             class_path,
             compression: args.compression.or(table.compression),
             runtime: args.runtime.or(table.runtime),

@@ -54,6 +54,18 @@ impl Pipeline {
         Self { options, weaving: WeaveOptions { verify: true, ..WeaveOptions::default() }, rules: Vec::new() }
     }
 
+    /// When inputs have different files at a path that matches `pattern`, a merged archive gets the first of them.
+    pub fn keep_first(mut self, pattern: &str) -> Self {
+        self.options.clashes.keep_first.push(pattern.to_owned());
+        self
+    }
+
+    /// When inputs have different files at a path that matches `pattern`, a merged archive gets all their texts.
+    pub fn join(mut self, pattern: &str) -> Self {
+        self.options.clashes.join.push(pattern.to_owned());
+        self
+    }
+
     /// Adds the rules of a rule file. Its `[run]` table is not used.
     pub fn rules(mut self, path: impl AsRef<Path>) -> Result<Self> {
         self.rules.extend(rules::load(&[path.as_ref().into()])?.rules);

@@ -35,6 +35,10 @@ impl Findings {
         self.note(Severity::Warning, place, reason.into());
     }
 
+    pub fn refuse(&mut self, place: impl Display, reason: String) {
+        self.note(Severity::Error, place, reason);
+    }
+
     /// Lists `place` among the skipped, with no warning.
     pub fn leave_out(&mut self, place: impl Display, reason: &str) {
         self.note(Severity::LeftOut, place, reason.to_owned());

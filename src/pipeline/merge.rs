@@ -6,11 +6,12 @@ use std::io::Write;
 
 use foldhash::HashMap;
 
+use super::clashes::{Settlement, Settlements};
 use super::descriptor::module_root;
 use super::findings::Findings;
 use super::in_order::in_order;
 use super::job::Input;
-use super::resources::{is_joinable, join};
+use super::resources::join;
 use super::rewrite::InputRange;
 use super::signing::signs;
 use super::{Run, osgi};
@@ -58,10 +59,10 @@ pub fn merge<'a>(
     let mut writer = ArchiveWriter::new(sink);
     writer.add(b"META-INF/", CentralRecord::DIRECTORY, &[], Packing::Stored)?;
     writer.add(MANIFEST.as_bytes(), CentralRecord::FILE, &manifest.to_bytes(), run.packing(false))?;
-    let runs = runs_of(&groups);
+    let (runs, settlements) = (runs_of(&groups), run.options.clashes.compile()?);
     in_order(
         runs.len(),
-        |index| pack(runs[index], run),
+        |index| pack(runs[index], &settlements, run),
         |_, (batch, found)| {
             findings.absorb(&found);
             writer.append(&batch)
@@ -158,13 +159,14 @@ fn runs_of<'g, 'a>(groups: &'g [Group<'a>]) -> Vec<&'g [Group<'a>]> {
     groups.split_inclusive(ends_run).collect()
 }
 
-fn pack<'a>(groups: &'a [Group<'a>], run: &Run<'_>) -> Result<(Batch<'a>, Findings)> {
+fn pack<'a>(groups: &'a [Group<'a>], settlements: &Settlements, run: &Run<'_>) -> Result<(Batch<'a>, Findings)> {
     let (mut batch, mut findings) = (Batch::default(), Findings::default());
     for Group { path, items } in groups {
         let (name, first) = (path.as_bytes().into(), items[0]);
         if items.len() > 1 && first.kind() != FileKind::Directory {
             let contents = items.iter().map(MergedFile::read).collect::<Result<Vec<_>>>()?;
-            if is_joinable(path) {
+            let settlement = settlements.of(path).filter(|_| first.kind() != FileKind::Class);
+            if settlement == Some(Settlement::Join) && first.kind() == FileKind::Resource {
                 batch.add(name, CentralRecord::FILE, &join(path, &contents)?, run.packing(false))?;
                 continue;
             }
@@ -174,7 +176,15 @@ fn pack<'a>(groups: &'a [Group<'a>], run: &Run<'_>) -> Result<(Batch<'a>, Findin
                         "{path} would be written twice, from both {first} and {other}, which differ"
                     )));
                 }
-                findings.warn(other, format!("it is left out, because {first} has the same name and comes first"));
+                if settlement == Some(Settlement::KeepFirst) {
+                    findings.leave_out(other, &format!("this file is left out, because {first} comes first"));
+                } else {
+                    let reason = format!(
+                        "this file differs from {first}, and the merged archive has room for only one; pass \
+                         `--keep-first {path}` to keep that one, or `--join {path}` to keep the text of both"
+                    );
+                    findings.refuse(other, reason);
+                }
             }
         }
         match (first, first.entry()) {

@@ -3,6 +3,7 @@
 mod assemble;
 mod cache;
 mod checked;
+mod clashes;
 mod class;
 mod commit;
 mod descriptor;
@@ -49,6 +50,7 @@ use crate::weave::{Note, Severity, Tally, Weaver};
 use crate::{Error, ErrorKind, Result};
 use cache::{Cache, CacheSlot};
 pub use checked::{read_note, write_note};
+pub use clashes::Clashes;
 use commit::{Makers, empty_directories};
 use destination::Destination;
 pub use destination::resolve;
@@ -154,7 +156,7 @@ impl Setup {
     ) -> Result<Report> {
         let Self { destination, mut output, slot, started } = self;
         let excluded = written_paths(options)?;
-        let rules = hash_of(&(weaver.fingerprint(), options.compression, options.classes_only));
+        let rules = hash_of(&(weaver.fingerprint(), options.compression, options.classes_only, &options.clashes));
         let (cache, listing) = rayon::join(|| slot.map(|slot| Cache::open(slot, rules)), || list(options, &excluded));
         let (listing, stamps, overlay) = &listing?;
         let written = cache.iter().flat_map(|cache| cache.records.values()).flat_map(|record| &record.outputs);

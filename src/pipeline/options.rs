@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use super::Clashes;
 use crate::jvm::ClassPath;
 use crate::rules::RuntimeChoice;
 
@@ -20,6 +21,8 @@ pub struct Options {
     /// One archive if it has an archive's extension, and otherwise a directory. A check needs none, and then judges
     /// each input where it lies.
     pub output: Option<PathBuf>,
+    /// What a merge does with resources that several inputs have.
+    pub clashes: Clashes,
     /// Classes to consult and not to change.
     pub class_path: ClassPath,
     /// From 0 (stored) to 9, for changed entries. By default a fast level, and what was stored stays stored.

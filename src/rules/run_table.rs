@@ -24,6 +24,10 @@ pub struct RunTable {
     pub inputs: Option<OneOrMany<PathBuf>>,
     /// The archive or directory to write.
     pub output: Option<PathBuf>,
+    /// When merging inputs that have different files at a path like one of these, keep the first input's file.
+    pub keep_first: Option<OneOrMany<String>>,
+    /// When merging inputs that have different files at a path like one of these, keep their texts one after another.
+    pub join: Option<OneOrMany<String>>,
     /// The inputs' dependencies, written as for `java -cp`. They are read but not changed.
     pub classpath: Option<OneOrMany<PathBuf>>,
     /// The JDK to read the Java standard library from.
@@ -87,7 +91,7 @@ impl RunTable {
             ($($key:ident)*) => { *self = Self { $($key: new.$key.or(self.$key.take())),* } };
         }
         overlay!(inputs output classpath jdk boot_classpath frames verify compression runtime cache_dir no_cache report
-            variant production shared_rules strict jobs quiet verbose);
+            variant production shared_rules strict jobs quiet verbose keep_first join);
         Ok(())
     }
 
@@ -110,6 +114,11 @@ impl RunTable {
     /// The variants that the command line `given`, or else the table's.
     pub fn variants_or(&self, given: Vec<String>) -> Vec<String> {
         given_or(given, self.variant.clone())
+    }
+
+    /// The patterns of `keep-first` and of `join` that the command line gives, or else the table's.
+    pub fn clashes_or(&self, keep_first: Vec<String>, join: Vec<String>) -> (Vec<String>, Vec<String>) {
+        (given_or(keep_first, self.keep_first.clone()), given_or(join, self.join.clone()))
     }
 
     /// What the command line `given`, with the table's for what it leaves out.

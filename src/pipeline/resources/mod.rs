@@ -38,6 +38,10 @@ pub enum Format {
 
 const LOG4J_PLUGINS: &str = "org/apache/logging/log4j/core/config/plugins/Log4j2Plugins.dat";
 const GROOVY_EXTENSIONS: &str = "org.codehaus.groovy.runtime.ExtensionModule";
+const NETTY_VERSIONS: &str = "io.netty.versions.properties";
+/// How the names of licences and credits begin.
+const LEGAL_TEXTS: [&str; 9] =
+    ["LICENSE", "LICENCE", "NOTICE", "COPYING", "COPYRIGHT", "DEPENDENCIES", "THIRD-PARTY", "THIRD_PARTY", "README"];
 const CONFIGURATION_EXTENSIONS: [&str; 5] = ["xml", "properties", "json", "tld", "pro"];
 
 impl Format {
@@ -128,11 +132,13 @@ fn internal_name(dotted: &str) -> Vec<u8> {
 /// Whether a program reads the copies of `path` in all inputs, so that one file must stand for them.
 pub fn is_joinable(path: &str) -> bool {
     let (directory, name) = split_path(split_root(path).1);
-    let is_legal_text = ["LICENSE", "NOTICE"].iter().any(|stem| name.to_ascii_uppercase().starts_with(stem))
+    let is_legal_text = LEGAL_TEXTS.iter().any(|stem| name.to_ascii_uppercase().starts_with(stem))
         && ["", "META-INF/"].contains(&directory)
-        && !name.ends_with(".class");
+        && !name.ends_with(".class")
+        && !CONFIGURATION_EXTENSIONS.iter().any(|it| has_extension(name.as_bytes(), it));
     is_legal_text
-        || (directory, name) == ("", "reference.conf")
+        || matches!((directory, name), ("", "reference.conf" | "about.html") | ("META-INF/", NETTY_VERSIONS))
+        || directory.starts_with("META-INF/") && has_extension(name.as_bytes(), "pro")
         || Format::of(path).is_some_and(|it| !matches!(it, Format::Manifest | Format::Configuration))
 }
 
