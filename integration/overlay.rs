@@ -124,3 +124,15 @@ fn a_module_gains_the_package_of_a_new_class() {
     sandbox.classweave("run app.jar --overlay more -o out.jar").succeeds();
     assert_eq!(sandbox.java("-p out.jar -m app").succeeds().stdout, "5 old");
 }
+
+#[test]
+fn an_overlay_is_judged_against_what_the_rules_make_of_the_program() {
+    let sandbox = program();
+    sandbox.copy(java(&[("lib/Client.java", &CLIENT.replace("public static", "private static"))]), "hiding");
+    let run = |rule: &str| {
+        sandbox.rules(&format!("rule = [{{ {rule} }}]")).classweave("run app.jar --overlay hiding -o out.jar")
+    };
+    run("class = 'lib.Client', access = 'final'").exits_with(1).stderr_has("lib.Client::timeout");
+    run("method = 'lib.Client::timeout', access = 'public'").arg("--strict").succeeds();
+    assert_eq!(sandbox.java("-jar out.jar").succeeds().stdout, "30 old");
+}

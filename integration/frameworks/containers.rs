@@ -58,6 +58,12 @@ fn a_boot_jar_takes_them_in_and_keeps_its_launch_script() {
     }
     let index = String::from_utf8(entries(sandbox.path("out.jar")).remove("BOOT-INF/classpath.idx").unwrap()).unwrap();
     assert!(index.ends_with(".jar\"\n- \"BOOT-INF/lib/hooks.jar\"\n"), "{index}");
+    for (path, content) in entries(sandbox.path("shop.jar")) {
+        sandbox.write(format!("unpacked/{path}"), content);
+    }
+    sandbox.classweave("run unpacked hooks.jar -o packed.jar").succeeds();
+    sandbox.java("-jar packed.jar").succeeds().stdout_has("timed true");
+    assert_eq!(entries(sandbox.path("packed.jar"))["BOOT-INF/classpath.idx"], index.as_bytes());
     sandbox.copy(java(&[("shop/Shop.java", "package shop; public class Shop {}")]), "in");
     sandbox.classweave("run shop.jar in -o out.jar").exits_with(1).stderr_has("to replace it, use --overlay");
 }

@@ -7,6 +7,7 @@ mod constants;
 mod corners;
 mod guide;
 mod libraries;
+mod modules;
 mod refusals;
 
 use std::fs;

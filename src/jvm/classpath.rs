@@ -102,6 +102,10 @@ impl<F: FnOnce() -> Result<Jdk> + Send> ClassSource for LazyLock<Result<Jdk>, F>
         self.as_ref().map_err(Clone::clone)?.find(&mutf8::text(name))
     }
 
+    fn optional_module_of(&self, name: &[u8]) -> Result<Option<String>> {
+        self.as_ref().map_err(Clone::clone)?.optional_module_of(&mutf8::text(name))
+    }
+
     fn class_names(&self) -> Result<Vec<Box<[u8]>>> {
         self.as_ref().map_err(Clone::clone)?.class_names()
     }

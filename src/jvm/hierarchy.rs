@@ -25,6 +25,11 @@ pub trait ClassSource: Send + Sync {
         Ok(None)
     }
 
+    /// The JDK's module that holds the class, unless that is `java.base`. Only the platform is asked.
+    fn optional_module_of(&self, _name: &[u8]) -> Result<Option<String>> {
+        Ok(None)
+    }
+
     /// The names of all inputs.
     fn input_names(&self) -> Result<BTreeSet<String>> {
         Ok(BTreeSet::new())
@@ -124,6 +129,10 @@ impl<'s> Hierarchy<'s> {
         let sources = if among == Among::Inputs { inputs } else { others };
         self.asked.fetch_max(inputs.len() + if among == Among::Others { others.len() } else { 0 }, Ordering::Relaxed);
         Ok(sources.iter().map(|source| source.class_names()).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    pub(super) fn optional_module_of(&self, name: &[u8]) -> Result<Option<String>> {
+        self.sources.last().map_or(Ok(None), |platform| platform.optional_module_of(name))
     }
 
     pub(crate) fn input_names(&self) -> Result<BTreeSet<String>> {

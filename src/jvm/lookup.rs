@@ -142,6 +142,14 @@ impl Lookup<'_> {
         }
     }
 
+    /// The JDK's module that another module must require in order to use this class.
+    pub(crate) fn jdk_module_of(&self, name: &[u8]) -> Result<Option<String>> {
+        if self.input_name(name)?.is_some() || self.header(name)?.is_none() {
+            return Ok(None);
+        }
+        self.hierarchy.optional_module_of(name)
+    }
+
     fn patched(&self, name: &[u8]) -> Result<Option<Arc<PatchedClass>>> {
         self.patches.map_or(Ok(None), |patches| patches.patched(name, self))
     }

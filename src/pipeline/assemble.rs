@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::ops::Range;
 
-use super::descriptor::{linked, module_root};
+use super::descriptor::{added_jdk_modules, linked, module_root, requiring};
 use super::findings::Findings;
 use super::osgi::{self, CARRIED_RUNTIME, RuntimeCopy};
 use super::piece::{Content, Piece};
@@ -190,7 +190,15 @@ impl<'a, W: Write> ArchiveAssembler<'a, W> {
         Ok(needs_runtime || needs_others)
     }
 
-    fn descriptor(&mut self, entry: Entry<'_>, draft: Option<Vec<u8>>) -> Result<Option<Vec<u8>>> {
+    fn descriptor(&mut self, entry: Entry<'_>, mut draft: Option<Vec<u8>>) -> Result<Option<Vec<u8>>> {
+        let lookup = self.rewrite.run.hierarchy.lookup();
+        let modules = added_jdk_modules(self.rewrite.run.weaver, &lookup)?;
+        if let Some(memo) = self.rewrite.memo {
+            memo.depend_on(lookup.into_answers());
+        }
+        if !modules.is_empty() {
+            draft = requiring(&draft.clone().map_or_else(|| entry.read(), Ok)?, &modules)?.or(draft);
+        }
         let place = self.rewrite.link.place_for(module_root(&entry.path()).unwrap_or_default());
         if self.rewrite.link == RuntimeLink::Inherited || !self.is_needed(place.clone()) {
             return Ok(draft);

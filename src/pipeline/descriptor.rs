@@ -1,10 +1,14 @@
 //! Changing a module descriptor for the runtime or for other classes that are added (JVMS 4.7.25, 4.7.26).
 
+use std::collections::BTreeSet;
+
 use super::placement::{RuntimePlace, unversioned};
 use crate::classfile::{ClassView, Constant, Constants, Cursor, Index, Put};
 use crate::edit::ClassEdit;
+use crate::jvm::Lookup;
 use crate::runtime::{MODULE, PACKAGE};
 use crate::store::split_path;
+use crate::weave::Weaver;
 use crate::{Error, Result};
 
 /// The root of the classes that `path` describes, if it is a module descriptor's.
@@ -18,15 +22,33 @@ pub fn linked(descriptor: &[u8], place: &RuntimePlace) -> Result<Option<Vec<u8>>
     if let RuntimePlace::Classes(_) = place {
         return with_package(descriptor, PACKAGE);
     }
+    with_requirement(descriptor, MODULE)
+}
+
+/// The JDK's modules with classes that the rules bring into woven code, as a patch that uses `java.sql` does.
+pub fn added_jdk_modules(weaver: &Weaver, lookup: &Lookup<'_>) -> Result<BTreeSet<String>> {
+    weaver.added_dependencies(lookup)?.iter().filter_map(|class| lookup.jdk_module_of(class).transpose()).collect()
+}
+
+/// The descriptor for a module that reads these modules too, if it has to change.
+pub fn requiring(descriptor: &[u8], modules: &BTreeSet<String>) -> Result<Option<Vec<u8>>> {
+    let mut new = None;
+    for module in modules {
+        new = with_requirement(new.as_deref().unwrap_or(descriptor), module)?.or(new);
+    }
+    Ok(new)
+}
+
+fn with_requirement(descriptor: &[u8], required: &str) -> Result<Option<Vec<u8>>> {
     let class = ClassView::parse(descriptor)?;
     let module = class.attribute("Module").and_then(|data| data.split_at_checked(6));
     let (name_flags_and_version, requires) =
         module.ok_or_else(|| Error::malformed("this module descriptor has no Module attribute"))?;
-    if lists(&class, requires, 6, MODULE)? {
+    if lists(&class, requires, 6, required)? {
         return Ok(None);
     }
     let mut edit = ClassEdit::of(&class);
-    let name = edit.pool.add_utf8(MODULE.as_bytes());
+    let name = edit.pool.add_utf8(required.as_bytes());
     let requires = with_row(requires, &[edit.pool.add(Constant::Module(name)).0, 0, 0])?;
     edit.attributes.set(&mut edit.pool, "Module", [name_flags_and_version, &requires].concat());
     edit.write().map(Some)

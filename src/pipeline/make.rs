@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::Run;
 use super::class::Fate;
-use super::descriptor::linked;
+use super::descriptor::{added_jdk_modules, linked, requiring};
 use super::findings::Findings;
 use super::job::{Input, Job, Made, Work};
 use super::memo::Memo;
@@ -119,8 +119,12 @@ impl Run<'_> {
         let input @ Input { file, stamp } = only_input(job)?;
         let source = ClassOrigin { input_name: file.input_name(), entry_path: &job.target };
         let mut summary = Summary { findings: Findings { seen: 1, ..Findings::default() }, ..Summary::default() };
-        if !self.weaver.may_change(source) && runtime.is_none() {
-            return Ok(Made { products: vec![self.copy(job, input)?], summary, ..Made::default() });
+        let lookup = self.hierarchy.lookup();
+        let is_descriptor = matches!(job.work, Work::Descriptor(_));
+        let modules = if is_descriptor { added_jdk_modules(self.weaver, &lookup)? } else { Default::default() };
+        let mut answers = lookup.into_answers();
+        if !self.weaver.may_change(source) && runtime.is_none() && modules.is_empty() {
+            return Ok(Made { products: vec![self.copy(job, input)?], summary, answers, table: None });
         }
         let original = file.read()?;
         let woven = self.weave(&original, source);
@@ -133,10 +137,12 @@ impl Run<'_> {
         if let Some(place) = runtime {
             bytes = linked(&bytes, place).map_err(|error| error.in_file(file.path.display()))?.unwrap_or(bytes);
         }
+        bytes = requiring(&bytes, &modules).map_err(|error| error.in_file(file.path.display()))?.unwrap_or(bytes);
+        answers.extend(woven.answers);
         let own = (verdict.fate != Fate::Removed).then(|| (verdict.moved.as_ref().unwrap_or(&job.target), &bytes));
         let files = own.into_iter().chain(verdict.generated.iter().zip(&woven.generated));
         let products = files.map(|(path, bytes)| self.output.stage_bytes(path.clone(), bytes, stamp.mode));
-        Ok(Made { products: products.collect::<Result<_>>()?, summary, answers: woven.answers, table: None })
+        Ok(Made { products: products.collect::<Result<_>>()?, summary, answers, table: None })
     }
 
     fn make_merged(&self, job: &Job<'_>, link: &RuntimeLink, table: Option<Digest>) -> Result<Made> {

@@ -46,7 +46,7 @@ use crate::jvm::Hierarchy;
 use crate::store::{
     Digest, FileKind, InputFile, Inventory, Moment, Output, Packing, Product, Staging, Stamp, discover, is_enclosed,
 };
-use crate::weave::{Note, Severity, Tally, Weaver};
+use crate::weave::{Note, Tally, Weaver};
 use crate::{Error, ErrorKind, Result};
 use cache::{Cache, CacheSlot};
 pub use checked::{read_note, write_note};
@@ -175,9 +175,7 @@ impl Setup {
         }
         if !options.overlays.is_empty() {
             let before = options.class_path.hierarchy_of_run(&options.inputs, &options.places, &excluded);
-            // This check does not see the rules, which may open what the overlay uses.
-            let severity = if weaver.reshapes() { Severity::Warning } else { Severity::Error };
-            let notes = overlay.check(&options.inputs, &excluded, &before, hierarchy, severity)?;
+            let notes = overlay.check(&options.inputs, &excluded, &before, hierarchy, weaver)?;
             findings.notes.extend(notes.into_iter().map(|note| (String::new(), note)));
         }
         let fingerprint = cache.and_then(|_| surroundings::fingerprint(&inputs, overlay, started));

@@ -87,6 +87,16 @@ impl Image {
         location.map(|location| self.content(&location)).transpose()
     }
 
+    /// The module that holds the class with this internal name, unless that is `java.base`.
+    pub fn optional_module_of(&self, name: &str) -> Result<Option<String>> {
+        let (package, base) = split_path(name);
+        let package = package.trim_end_matches('/').as_bytes();
+        if self.locate(b"java.base", package, base.as_bytes())?.is_some() {
+            return Ok(None);
+        }
+        Ok(self.modules()?.get(package).map(|module| String::from_utf8_lossy(module).into_owned()))
+    }
+
     /// The internal names of all its classes.
     pub fn class_names(&self) -> Result<Vec<Box<[u8]>>> {
         self.classes().map(|class| class.map(|class| [class.package, b"/", class.base].concat().into())).collect()

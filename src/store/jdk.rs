@@ -57,6 +57,14 @@ impl Jdk {
         }
     }
 
+    /// As [`Image::optional_module_of`].
+    pub fn optional_module_of(&self, name: &str) -> Result<Option<String>> {
+        match self {
+            Self::Image(image, path) => image.optional_module_of(name).map_err(|cause| unreadable(path, &cause)),
+            Self::Jars(_) => Ok(None),
+        }
+    }
+
     pub fn class_names(&self) -> Result<Vec<Box<[u8]>>> {
         match self {
             Self::Image(image, path) => image.class_names().map_err(|cause| unreadable(path, &cause)),

@@ -21,8 +21,11 @@ impl Overlay {
         Archive::new(Blob::of(copy).map_err(failed)?, archive.label().to_owned())
     }
 
-    /// The bytes of the archive in `file` with its patches, if it has any.
+    /// The new bytes of `file`, if it is replaced or is an archive with patches.
     pub fn patched_file(&self, file: &Path) -> Result<Option<Vec<u8>>> {
+        if let Some(content) = self.contents.get(file) {
+            return Ok(Some(content.clone()));
+        }
         self.patches.get(file).map(|patches| write(&Archive::open(file)?, patches, "", Vec::new())).transpose()
     }
 }

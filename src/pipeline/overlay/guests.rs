@@ -39,7 +39,7 @@ pub fn move_into_application(files: &mut Vec<InputFile>, output: &Path, overlay:
         file.relative =
             format!("{}{}/{}", application.folder, if is_library { "lib" } else { "classes" }, file.relative);
         if is_library {
-            add_to_indexes(&application, &file.relative, overlay)?;
+            add_to_indexes(&application, &file.relative, files, overlay)?;
         }
         match &application.archive {
             Some(_) if file.kind == FileKind::Directory => {}
@@ -54,16 +54,25 @@ pub fn move_into_application(files: &mut Vec<InputFile>, output: &Path, overlay:
 }
 
 /// Spring Boot's tools unpack only the libraries that its two indexes list.
-fn add_to_indexes(application: &Application, library: &str, overlay: &mut Overlay) -> Result<()> {
+fn add_to_indexes(application: &Application, library: &str, files: &[InputFile], overlay: &mut Overlay) -> Result<()> {
     let Application { holder, folder, .. } = application;
     for (name, indent) in [("classpath.idx", ""), ("layers.idx", "  ")] {
         let path = format!("{folder}{name}");
-        let Some(old) = overlay.read_entry(holder, &path)? else { continue };
+        let unpacked = files.iter().find(|file| file.input == holder.input && file.relative == path);
+        let old = match unpacked {
+            Some(file) => Some(overlay.patched_file(&file.path)?.map_or_else(|| file.read(), Ok)?),
+            None => overlay.read_entry(holder, &path)?,
+        };
+        let Some(old) = old else { continue };
         let old = String::from_utf8_lossy(&old);
         let mut listed = old.lines().filter_map(|line| line.trim().strip_prefix("- \"")?.strip_suffix('"'));
         if !listed.any(|it| it == library || it.ends_with('/') && library.starts_with(it)) {
             let lines = old.lines().map(|line| format!("{line}\n")).chain([format!("{indent}- \"{library}\"\n")]);
-            overlay.add(holder, &path, String::from_iter(lines).into_bytes());
+            let new = String::from_iter(lines).into_bytes();
+            match unpacked {
+                Some(file) => _ = overlay.contents.insert(file.path.clone(), new),
+                None => overlay.add(holder, &path, new),
+            }
         }
     }
     Ok(())

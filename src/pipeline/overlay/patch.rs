@@ -11,6 +11,8 @@ use crate::store::{Digest, Holder, digest, split_root, version_of};
 pub struct Overlay {
     /// By the outermost archive's file, the way to a nested archive, and the path in that.
     pub(super) patches: BTreeMap<PathBuf, BTreeMap<String, BTreeMap<String, Vec<u8>>>>,
+    /// The new contents of plain files that are merged into an archive.
+    pub(super) contents: BTreeMap<PathBuf, Vec<u8>>,
     /// By internal name, each with the name of the input that it has become a part of.
     pub classes: BTreeMap<Vec<u8>, (Vec<u8>, String)>,
     /// How many files of `--overlay` took the place of others, and how many were new.
