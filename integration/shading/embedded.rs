@@ -77,3 +77,34 @@ fn settings_and_the_starts_of_names_follow_as_strings_do() {
         );
     }
 }
+
+#[test]
+fn a_class_with_native_methods_moves_only_if_the_rule_says_that_it_can() {
+    let sandbox = Sandbox::with_java(&["package lib; public class Main { static native int size();
+        public static void main(String[] x) { System.out.print(Main.class.getName()); } }"]);
+    sandbox.weave("in", &shade("")).exits_with(1).stderr_has("lib.Main: this class has native methods");
+    assert_eq!(
+        sandbox.weave_and_run("in", &shade("rename-native = true"), "shaded.lib.Main").stdout,
+        "shaded.lib.Main"
+    );
+}
+
+#[test]
+fn a_resource_that_is_no_input_is_still_found_in_the_old_package() {
+    for (modifier, class, more) in
+        [("", "Main.class", ""), ("final", "getClass()", ""), ("", "getClass()", "rename-strings = true")]
+    {
+        let sandbox = Sandbox::with_java(&[&format!(
+            r#"package lib; public {modifier} class Main {{
+                Main() throws Exception {{ {class}.getResourceAsStream("word.txt").transferTo(System.out); }}
+                public static void main(String[] x) throws Exception {{ new Main(); }} }}"#
+        )]);
+        sandbox.write("resources/lib/word.txt", "found");
+        if !more.is_empty() {
+            sandbox.weave("in", &shade("")).exits_with(1).stderr_has("lib/word.txt is not among the inputs");
+        }
+        sandbox.weave("in", &shade(more)).arg("--strict").succeeds();
+        let java = sandbox.java("-cp").arg(class_path(["out", "resources"]));
+        assert_eq!(java.arg("shaded.lib.Main").succeeds().stdout, "found");
+    }
+}

@@ -15,9 +15,12 @@ pub struct RenameKeys {
     /// The class's new name, such as "app.New", or the package that classes move to, such as "shaded.guava.**".
     #[schemars(with = "String")]
     rename: NewName,
-    /// Whether to also update string constants that contain a renamed class's name. By default such strings are left
-    /// unchanged, with a warning.
+    /// Whether strings and settings that look like the name of a renamed class change too. If there are any, the rule
+    /// must say.
     rename_strings: Option<bool>,
+    /// Whether classes with native methods may be renamed. Set it only if their library works with the new names.
+    #[serde(default)]
+    rename_native: bool,
 }
 
 /// The value of `rename`.
@@ -41,7 +44,7 @@ impl TryFrom<String> for NewName {
 
 impl Keys for RenameKeys {
     const KEYS: &[&str] = &["rename"];
-    const SHARED: &[&str] = &["rename-strings"];
+    const SHARED: &[&str] = &["rename-strings", "rename-native"];
     const TARGETS: Targets = Targets::CLASS;
 
     fn check(&self, query: &Query) -> Result<(), Mistake> {
@@ -63,7 +66,8 @@ impl Keys for RenameKeys {
 
     fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
         let NewName { name, is_package } = self.rename;
-        Ok(Some(Box::new(Rename(Renaming { name: name.0, is_package, strings: self.rename_strings }))))
+        let (strings, takes_native_methods) = (self.rename_strings, self.rename_native);
+        Ok(Some(Box::new(Rename(Renaming { name: name.0, is_package, strings, takes_native_methods }))))
     }
 }
 

@@ -67,10 +67,10 @@ fn settings(program: &Program<'_>, content: &[u8]) -> Result<Followed> {
         let Some(renamed) = program.renamed(&internal_name(word))? else { return Ok(None) };
         if renamed.strings.is_none() && note.is_none() {
             let reason = format!(
-                "this file mentions the renamed class {word}, and was not changed; set `rename-strings = true` to \
+                "this file mentions the renamed class {word}; set `rename-strings = true` to \
                  update the name, or `false` to keep it"
             );
-            note = Some(Note { severity: Severity::Warning, target: String::new(), rule: Some(renamed.rule), reason });
+            note = Some(Note { severity: Severity::Error, target: String::new(), rule: Some(renamed.rule), reason });
         }
         Ok((renamed.strings == Some(true)).then(|| mutf8::dotted(&renamed.name)))
     })?;

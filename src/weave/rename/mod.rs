@@ -3,13 +3,14 @@
 //! `names` gives each class's new name, and `relocation` what follows from those for packages and resources.
 //! `literals` decides what becomes of a string. `strings` changes the code in which a string's use is certain, as
 //! `uses` tells, and the switches on strings. `texts` rewrites the written class's constants, with `module` for the
-//! packages in a module descriptor and `scala` for a Scala signature.
+//! packages in a module descriptor and `scala` for a Scala signature. `relative` is for resources that stay behind.
 
 mod folders;
 mod literals;
 mod module;
 mod names;
 mod pickle;
+mod relative;
 mod relocation;
 mod scala;
 mod strings;

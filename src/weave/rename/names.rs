@@ -16,6 +16,8 @@ pub struct Renaming {
     pub is_package: bool,
     /// The rule's `rename-strings`.
     pub strings: Option<bool>,
+    /// The rule's `rename-native`.
+    pub takes_native_methods: bool,
 }
 
 /// The start of a name, and what replaces it.

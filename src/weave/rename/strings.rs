@@ -1,6 +1,7 @@
 //! Changes the code in which a string's use decides its fate, and the switches on strings that change.
 
 use super::literals::{StringUse, new_string};
+use super::relative::{absolute_name, loads_resources};
 use super::uses::{looks_up, use_of};
 use crate::classfile::references::Usage;
 use crate::classfile::tables::{self, BootstrapMethod};
@@ -22,7 +23,7 @@ fn string<'p>(pool: &'p Pool<'_>, index: Index) -> Option<&'p [u8]> {
 
 pub fn rename_in_code(plan: &mut ClassPlan<'_>) -> Result<()> {
     let class = plan.class;
-    if !plan.rules.renamings.is_any() || !has_strings_that_may_change(plan)? {
+    if !plan.rules.renamings.is_any() || !has_strings_that_may_change(plan)? && !loads_resources(class) {
         return Ok(());
     }
     let edit = &plan.edit;
@@ -73,6 +74,8 @@ fn rename_loads(plan: &mut ClassPlan<'_>, method: usize, instructions: &Instruct
         let new = if class.methods[method].name == DESERIALIZER {
             let usage = if text.starts_with(b"(") { Usage::Descriptor } else { Usage::ClassName };
             map_type_names(text, usage, |name| program.new_name(name))?
+        } else if let Some(absolute) = absolute_name(plan, method, instructions, position, text)? {
+            Some(absolute)
         } else {
             text_for(program, text, use_of(instructions, position, &class.pool)?)?
         };

@@ -1,19 +1,20 @@
 //! Rewrites the names in a written class, and reports those that it cannot vouch for.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::literals::{StringUse, new_string};
 use super::module::new_package;
 use super::names::Renamed;
+use super::relative::{computes_names, loads_resources};
 use super::scala::renamed_signature;
 use crate::classfile::references::Usage;
 use crate::classfile::type_names::map_type_names;
 use crate::classfile::view::package_of;
-use crate::classfile::{ClassView, Constant, Constants, FieldType, Flags, Index, Member, MethodType, mutf8};
+use crate::classfile::{ClassView, Constants, FieldType, Flags, Index, Member, MethodType, mutf8};
 use crate::edit::{ClassEdit, blank_unused, replace_texts};
 use crate::source::{describe_class, kotlin};
 use crate::store::split_path;
-use crate::weave::{ClassPlan, Program, Severity};
+use crate::weave::{ClassPlan, Program, Reshaping, Severity};
 use crate::{Error, Result};
 
 const KOTLIN_REFLECTION: &[u8] = b"kotlin/reflect/jvm/internal/ReflectionFactoryImpl";
@@ -37,7 +38,8 @@ pub fn rename(plan: &mut ClassPlan<'_>, class: &ClassView<'_>) -> Result<Option<
         plan.tally.note(Severity::Error, plan.describe_class(), Some(moved.rule), reason);
     }
     let has_moved = own.as_ref().is_some_and(|own| package_of(&own.name) != package_of(class.name));
-    let mut texts = Texts { plan, class, program, has_moved, scala_signature: renamed_signature(program, class)? };
+    let (scala_signature, undecided_rules) = (renamed_signature(program, class)?, HashSet::default());
+    let mut texts = Texts { plan, class, program, has_moved, scala_signature, undecided_rules };
     let bytes = replace_texts(class, &references, first_added, |text, usage| texts.new_text(text, usage))?;
     let Some(bytes) = with_new_metadata(program, class, bytes.as_deref().unwrap_or(class.bytes))?.or(bytes) else {
         return Ok(None);
@@ -51,6 +53,7 @@ pub fn rename(plan: &mut ClassPlan<'_>, class: &ClassView<'_>) -> Result<Option<
         plan.tally.note(Severity::Warning, plan.describe_class(), None, reason);
     }
     if let Some(own) = own {
+        check_native_methods(plan, class, &own)?;
         warn_of_files(plan, class, &own)?;
         return Ok(Some(bytes));
     }
@@ -75,34 +78,36 @@ fn with_new_metadata(program: &Program<'_>, class: &ClassView<'_>, renamed: &[u8
     Ok(Some(blank_unused(&ClassView::parse(&edit.write()?)?)?.bytes))
 }
 
+/// JNI finds a native method's function by the name of its class.
+fn check_native_methods(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, own: &Renamed) -> Result<()> {
+    let is_allowed = |it: Reshaping<'_>| matches!(it, Reshaping::Name(renaming) if renaming.takes_native_methods);
+    // The `native` methods of a patch only stand for its target's.
+    if class.methods.iter().all(|method| !method.access.has(Flags::NATIVE))
+        || plan.rules.is_patch_class(class.name)
+        || plan.rules.rules[own.rule].reshapings().any(is_allowed)
+        || class.name.starts_with(b"io/netty/") && plan.program.relocation()?.netty_prefix().is_some()
+    {
+        return Ok(());
+    }
+    let reason = "this class has native methods, which the JVM finds in their library by the class's name; leave it \
+        out with `except`, or set `rename-native = true` if the library works with the new name, as under JNA";
+    plan.tally.note(Severity::Error, describe_class(class.name), Some(own.rule), reason);
+    Ok(())
+}
+
 /// Files that go by a class's package or name, and that cannot follow it.
 fn warn_of_files(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, own: &Renamed) -> Result<()> {
-    let finds_resource = |(index, constant)| {
-        matches!(constant, Constant::Method { .. })
-            && class
-                .pool
-                .member(index)
-                .is_ok_and(|it| it.owner == b"java/lang/Class" && it.name.starts_with(b"getResource"))
-    };
     let lacks_resources = package_of(class.name) != package_of(&own.name)
-        && class.pool.iter().any(finds_resource)
-        && plan.program.relocation()?.resources_from(&folder_of(class)).next().is_none();
-    let is_of_netty = class.name.starts_with(b"io/netty/") && plan.program.relocation()?.netty_prefix().is_some();
-    // The `native` methods of a patch only stand for its target's.
-    let may_be_bound = !is_of_netty && !plan.rules.is_patch_class(class.name);
+        && loads_resources(class)
+        && plan.program.relocation()?.resources_from(&folder_of(class)).next().is_none()
+        && computes_names(class)?;
     let is_value_class = plan.subject.is_kotlin() && class.methods.iter().any(|it| it.name == b"box-impl");
     let mut warn =
         |reason: &str| plan.tally.note(Severity::Warning, describe_class(class.name), Some(own.rule), reason);
     if lacks_resources {
         warn(
-            "this class moves to another package and calls Class.getResource, but the inputs have no resources in its \
-             package to move with it; if it loads any, add them to the inputs",
-        );
-    }
-    if may_be_bound && class.methods.iter().any(|method| method.access.has(Flags::NATIVE)) {
-        warn(
-            "this class has native methods, and their native library may still refer to it by its old name; if so, \
-             leave it out with `except`",
+            "this class moves to another package and calls Class.getResource with a computed name, but the inputs \
+             have no resources in its package to move with it; if it loads any, add them to the inputs",
         );
     }
     if is_value_class {
@@ -140,6 +145,8 @@ struct Texts<'t, 'a> {
     has_moved: bool,
     /// What replaces each string of its Scala signature.
     scala_signature: HashMap<&'t [u8], Vec<u8>>,
+    /// The rules that lack `rename-strings` and have been refused for it. One string of a class is example enough.
+    undecided_rules: HashSet<usize>,
 }
 
 impl Texts<'_, '_> {
@@ -184,13 +191,13 @@ impl Texts<'_, '_> {
             self.check_relative_name(text)?;
         }
         let new = new_string(self.program, text, StringUse::Unknown)?;
-        if let Some(rule) = new.undecided_by {
+        if let Some(rule) = new.undecided_by.filter(|&rule| self.undecided_rules.insert(rule)) {
             let reason = format!(
-                "the string {:?} looks like the name of a renamed class or package, and was not changed; set \
-                 `rename-strings = true` to update it, or `false` to keep it",
+                "the string {:?} looks like the name of a renamed class or package, and the code does not show whether \
+                 it is one; set `rename-strings = true` to update such strings, or `false` to keep them",
                 mutf8::text(text)
             );
-            self.plan.tally.note(Severity::Warning, self.plan.describe_class(), Some(rule), reason);
+            self.plan.tally.note(Severity::Error, self.plan.describe_class(), Some(rule), reason);
         }
         Ok(new.text)
     }
