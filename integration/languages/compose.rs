@@ -117,3 +117,19 @@ fn constant_leaves_compose_s_flags_alone_and_a_reference_is_composable() {
     card.refuses(&rule(18), "may be a flag that the Compose compiler generated");
     card.refuses("method = 'ui.CardKt$*::invoke', guard = true", "compos");
 }
+
+#[test]
+fn the_stub_for_a_value_class_s_default_is_no_second_call() {
+    let source = "package ui
+        import androidx.compose.runtime.*
+        @JvmInline value class Name(val text: String)
+        @Composable fun Card(name: Name = Name(\"\")) { print(name.text) }
+        @Composable fun Screen() = Card()";
+    let screen = screen();
+    let plugin = format!("-Xplugin={}", kotlin_library("compose-compiler-plugin").display());
+    let classes = Compiler::kotlin().options(&plugin).libraries(&screen.libraries).source("Card.kt", source).compile();
+    let card = Program { classes, ..screen };
+    for target in ["method", "call"] {
+        card.weave(&[&format!("{target} = 'ui.CardKt::Card', time = true, expect = 1")]).succeeds();
+    }
+}

@@ -102,3 +102,23 @@ fn a_member_that_groovy_calls_without_naming_it_cannot_be_removed() {
         "method = ['shop.Person::unused', 'shop.Person::close(String)', 'shop.Pool::<init>(String)'], remove = true";
     assert_eq!(shop.run_woven(&[unused], MAIN), "noa");
 }
+
+#[test]
+fn the_ban_on_the_console_finds_groovy_s_println() {
+    let source = "package shop
+        class Loud { def plain() { println 'a' }; static fixed() { printf '%s', 'a' }; def inner() { [1].each { print it } }
+            @groovy.transform.CompileStatic def typed() { println 'a' } }
+        class Quiet { def println(text) {}; def own() { println 'a'; [1].each { println it } }
+            def write(PrintWriter out) { out.println 'a' } }
+        println 'script'";
+    for option in ["", "-Dgroovy.target.indy=false"] {
+        let classes = Compiler::groovy().options(option).source("Main.groovy", source).compile();
+        let sandbox = crate::support::Sandbox::new();
+        let check = sandbox.weave(classes, "import = ['classweave:forbid-system-out']");
+        let said = check.arg("--classpath").arg(corpus_jar("groovy")).exits_with(1).stderr;
+        for holder in ["Loud::plain", "Loud::fixed", "Loud$_inner_closure1::doCall", "Loud::typed", "Main::run"] {
+            assert!(said.contains(&format!("shop.{holder}(")), "{holder}\n{said}");
+        }
+        assert!(!said.contains("Quiet"), "{said}");
+    }
+}

@@ -6,6 +6,7 @@ mod groovy;
 mod java;
 mod kotlin;
 mod kotlin_metadata;
+mod kotlin_values;
 mod scala;
 
 use std::path::PathBuf;

@@ -98,6 +98,7 @@ const KOTLIN_LIBRARY: &str = r#"package lib
         fun send(text: String): String { fun wrap(it: String) = "<$it>"
             return wrap(text) }
     }
+    class Maths { inline fun twice(value: Int) = value * 2 }
     fun fits(size: Int) = size in 1..30000
     fun main() {
         print("${Config.size()} ${Client().send("x")} ")
@@ -107,6 +108,7 @@ const KOTLIN_PATCHES: &str = r#"package fix
     object ConfigPatch { private val base = compute(); private fun compute() = 7; fun size() = base }
     data class UserPatch(val name: String)
     class FactoryPatch { companion object { @JvmStatic fun make() = "new" } }
+    class MathsPatch { fun twice(value: Int) = value * 3 }
     class IdlePatch { companion object { fun make() = "new" } }
     open class ClientPatch {
         private external suspend fun `original$load`(): String
@@ -133,6 +135,9 @@ fn kotlin_s_objects_helpers_companions_and_ranges() {
         .exits_with(1)
         .stderr_has("only passes the call on to lib.Factory$Companion");
     weave(&[&patch("Client", "IdlePatch")]).succeeds().stderr_has("companion object do not replace anything");
+    weave(&[&patch("Factory", "IdlePatch")]).exits_with(1).stderr_has("companion object do not replace anything");
+    weave(&[&patch("Maths", "MathsPatch")]).exits_with(1).stderr_has("replaces a Kotlin inline function");
+    weave(&[&(patch("Maths", "MathsPatch") + "; keep-copies = true")]).arg("--strict").succeeds();
     let limit = "method = 'lib.LibraryKt::fits'; constant = { from = 30000, to = 5 }";
     weave(&[limit]).exits_with(1).stderr_has("how kotlinc compiles a range that ends at 30000");
 }

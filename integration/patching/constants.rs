@@ -8,7 +8,7 @@ fn every_encoding_is_replaced_and_only_once() {
     for jdk in [Jdk::V8, Jdk::V17] {
         let (classes, rules) = (sources(Compiler::java(jdk), "constants").compile(), text("constants/classweave.toml"));
         let (sandbox, again) = (Sandbox::new(), Sandbox::new());
-        sandbox.weave(classes, &rules).succeeds().stderr_has("app.Main::LIMIT: this field is a compile-time constant");
+        sandbox.weave(classes, &rules).succeeds();
         assert_eq!(sandbox.java_on(jdk, "-cp out app.Main").succeeds().stdout, text("constants/expected.txt"));
         again.weave(sandbox.path("out"), &rules).succeeds();
         assert_eq!(again.report()["classes"]["changed"], 0);
@@ -61,6 +61,8 @@ fn mistakes() {
             r#"HOST: the value "x" does not occur in it"#,
         ),
         (1, "method = 'app.Main::numbers'; constant = { from = 30000, to = 3000000000 }", "does not fit in one"),
+        (1, "field = 'app.Main::LIMIT'; constant = { from = 30000, to = 5 }", "or set `keep-copies = true`"),
+        (0, "field = 'app.Main::LIMIT'; constant = { from = 30000, to = 5 }; keep-copies = true", "changed 1 of"),
         (1, "field = 'app.Main::small'; constant = { from = 300, to = 40000 }", "the value is a short here"),
         (1, "method = 'app.Main::small'; constant = { from = 2, to = 3 }", "already has a case for the new value"),
         (

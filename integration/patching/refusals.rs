@@ -107,21 +107,19 @@ const REFUSED: &[(&str, &str, &str)] = &[
         "adds = 'name'",
         "in lib.Sub it would be used instead of the inherited lib.Named::name()",
     ),
-];
-
-const WARNED: &[(&str, &str, &str)] = &[
     (
         "{ private int sise() { return 1; } }",
         "",
         "this method replaces nothing in lib.Client, and the patch never calls it",
     ),
-    (
-        "{ Object extra = new Object(); java.util.List<String> names = new java.util.ArrayList<>(); }",
-        "",
-        "the value that the patch gives it is ignored",
-    ),
     ("{ int timeout; int twice = timeout * 2; }", "", "runs before the target has given the field its value"),
 ];
+
+const WARNED: &[(&str, &str, &str)] = &[(
+    "{ Object extra = new Object(); java.util.List<String> names = new java.util.ArrayList<>(); }",
+    "",
+    "the value that the patch gives it is ignored",
+)];
 
 /// With the library, which is compiled for Java 8, and the patches in `in`.
 fn sandbox() -> Sandbox {

@@ -17,7 +17,9 @@ fn log_of(members: &str, body: &str) -> String {
 #[test]
 fn by_the_name_of_a_parameter() {
     let names = ["pwd", "passPhrase", "authorization", "cookie", "jwt", "private_key", "awsAccessKey", "authToken"];
-    let names = [&names[..], &["secretArg", "secretArray", "SECRET_ARN", "tokenIssued"]].concat();
+    let names =
+        [&names[..], &["secretArg", "secretArray", "SECRET_ARN", "tokenIssued", "pass", "userPin", "sessionId"]]
+            .concat();
     let members =
         String::from_iter(names.iter().enumerate().map(|(i, name)| format!("static void m{i}(String {name}) {{}}")));
     let calls = String::from_iter((0..names.len()).map(|i| format!("m{i}(\"S3CR\");")));

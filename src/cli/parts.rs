@@ -76,6 +76,10 @@ impl PartArgs {
         }
     }
 
+    pub fn has_other_runs(&self) -> bool {
+        self.is_partial() || !self.count_with.is_empty() || self.shared_rules
+    }
+
     /// The sums of the `--count-with` files, for each of `rules`, and the names of their inputs.
     pub fn elsewhere(&self, rules: &[Rule]) -> Result<(Vec<u64>, BTreeSet<String>)> {
         let (mut sums, mut inputs) = (vec![0_u64; rules.len()], BTreeSet::new());

@@ -153,6 +153,8 @@ impl Settings {
         weave_options.verify |= args.verify;
         check_variants(&rules, &weave_options.variants, &args.parts.declared_variants)?;
         args.parts.select_actions(&mut rules);
+        let has_other_runs = args.parts.has_other_runs() || table.shared_rules == Some(true);
+        rules.iter_mut().for_each(|rule| rule.query.has_other_runs = has_other_runs);
         let weaver = Weaver::new(rules, &weave_options);
         let mut inputs = if args.parts.has_placed() { args.inputs } else { table.inputs_or(args.inputs) };
         let places = args.parts.add_placed(&mut inputs);

@@ -197,6 +197,12 @@ impl Coder<'_, '_> {
         }
     }
 
+    /// Makes an array of this type, whose length is on the stack.
+    pub(crate) fn new_array(&mut self, array: FieldType<'_>) -> &mut Self {
+        let class = self.pool.add_class(array.bytes());
+        self.instruction(Instruction::MultiNewArray(class, 1))
+    }
+
     /// Adds `new`, `anewarray`, `checkcast` or `instanceof` of the class with this internal name.
     pub fn with_class(&mut self, opcode: u8, class: &[u8]) -> &mut Self {
         let class = self.pool.add_class(class);

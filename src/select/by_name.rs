@@ -7,6 +7,7 @@ use crate::classfile::{Flags, MemberRef};
 use crate::jvm::{OBJECT, Truth};
 use crate::source::{
     Candidate, DynamicKind, DynamicUse, MethodRole, Receiver, Subject, describe_field, describe_method,
+    enclosing_names, groovy,
 };
 
 /// The member that a dynamic use leads to, as a selector.
@@ -88,12 +89,17 @@ impl Selector {
         } else if self.owner.matches(receiver) && lookup.header(receiver)?.is_none() {
             return Ok(Some(Reached::Certainly(describe_field(receiver, &names[0]))));
         }
+        if self.owner.spells(groovy::DEFAULT_METHODS) {
+            return self.default_method(target, used, subject);
+        }
         // With no class to go by, only a name that the rule spells out is evidence enough.
         if matches!(used.receiver, Receiver::Class(_)) || !names.iter().any(|name| self.spells_member(name)) {
             return Ok(None);
         }
         let Some(named) = named_classes(&self.owner, lookup)? else {
-            let is_untyped = receiver == OBJECT && self.conditions.is_empty();
+            // One class that the program does not have is no receiver either.
+            let may_exist = self.owner.has_wildcard() || self.owner.fixed_ends().count() > 1;
+            let is_untyped = may_exist && receiver == OBJECT && self.conditions.is_empty();
             return Ok(is_untyped.then(|| Reached::Possibly(self.to_string())));
         };
         for class in named {
@@ -104,6 +110,20 @@ impl Selector {
             }
         }
         Ok(None)
+    }
+
+    /// A call with no receiver goes to one of Groovy's own methods if its class has none of that name.
+    fn default_method(&self, target: Target, used: &DynamicUse, subject: &Subject<'_>) -> Result<Option<Reached>> {
+        if !self.spells_member(&used.name) || target != Target::Call || !used.is_on_self {
+            return Ok(None);
+        }
+        // A closure passes the call on to the class around it.
+        for class in enclosing_names(subject.class.name) {
+            if !used.candidates_in(class, subject.lookup)?.iter().all(|it| *it.owner == *groovy::SCRIPT) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Reached::Certainly(describe_field(groovy::DEFAULT_METHODS, &used.name))))
     }
 
     /// A member that matches, and that the use may lead to if its receiver is of this class.

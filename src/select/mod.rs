@@ -9,6 +9,7 @@
 
 mod body;
 mod by_name;
+mod default_calls;
 mod definition;
 mod filter;
 mod glob;

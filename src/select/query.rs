@@ -30,6 +30,8 @@ pub struct Query {
     pub default_stubs: DefaultStubs,
     /// Whether its uses are to be reported, and not changed.
     pub forbids: bool,
+    /// Whether other runs apply it to the classes that are no inputs of this one.
+    pub has_other_runs: bool,
 }
 
 /// One thing that a query found in a class. Members are given by their position in it.

@@ -130,7 +130,8 @@ impl ClassSearch<'_> {
             let holder = Definition::Method(found.site.method);
             self.offer(Match::Site(found.site), found.truth, holder, Some(holder))?;
         }
-        for (method, reason) in self.query.dynamic_uses(target, selector, self.subject)? {
+        let dynamic = self.query.dynamic_uses(target, selector, self.subject)?;
+        for (method, reason) in dynamic.into_iter().chain(self.query.missed_calls(target, selector, self.subject)?) {
             let holder = Definition::Method(method);
             if self.filters.judge(holder, Some(holder), true)?.is_ok() {
                 self.out.push(Match::Skipped { target: self.subject.describe(holder), reason });

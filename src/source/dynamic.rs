@@ -14,6 +14,8 @@ pub struct DynamicUse {
     /// `<init>` where it makes an object.
     pub name: Box<[u8]>,
     pub receiver: Receiver,
+    /// Whether the receiver is `this` or the code's own class, as it is where the source names none.
+    pub is_on_self: bool,
     /// How many arguments a call passes, if that is certain.
     pub arguments: Option<usize>,
 }

@@ -163,8 +163,9 @@ impl Selecting<'_> {
             Some((rule.failure(), reason))
         } else if self.is_hook_class && is_singled_out() {
             Some((
-                Severity::Skipped,
-                "inserted code calls this class, so no code is inserted into it, to avoid endless recursion",
+                rule.failure(),
+                "inserted code calls this class, so no code is inserted into it, to avoid endless recursion; move the \
+                 hook to another class, or leave this method out with `except`",
             ))
         } else {
             None

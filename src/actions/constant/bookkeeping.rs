@@ -22,6 +22,22 @@ impl Surroundings<'_> {
             || self.subject.is_kotlin() && (self.is_kotlin_s() || self.is_of_compose())
     }
 
+    /// For an instruction that pushes a number: how far that is beyond the end of a Kotlin range, if it may be the
+    /// bound of one. `1..N` becomes `x < N + 1`, and `downTo N` becomes `N - 1 < x`.
+    pub fn step_past_range(&self) -> Option<i64> {
+        let tests_less = |code: &[Instruction]| {
+            matches!(
+                code,
+                [Instruction::Jump(op::IF_ICMPGE | op::IF_ICMPLT, _), ..]
+                    | [Instruction::Simple(op::LCMP), Instruction::Jump(op::IFGE | op::IFLT, _), ..]
+            )
+        };
+        match self.after {
+            [Instruction::Local(op::ILOAD | op::LLOAD, _), rest @ ..] => tests_less(rest).then_some(-1),
+            rest => tests_less(rest).then_some(1),
+        }
+    }
+
     /// For an instruction that pushes -1: whether the source has `~x`.
     pub fn complements(&self) -> bool {
         matches!(self.after, [Instruction::Simple(op::IXOR | op::LXOR), ..])

@@ -8,7 +8,7 @@ use super::bookkeeping::{Surroundings, is_default_stub};
 use super::value::{Change, Typed, Value};
 use crate::classfile::mutf8::hash_code;
 use crate::classfile::tables::BootstrapMethod;
-use crate::classfile::{Constant, Constants, Index, Instruction, Switch, mutf8, op};
+use crate::classfile::{Constant, Constants, Index, Instruction, Switch, mutf8};
 use crate::source::Subject;
 use crate::weave::{ClassPlan, Severity};
 use crate::{Error, Result};
@@ -36,6 +36,13 @@ pub struct Edit {
     pub length: usize,
 }
 
+/// A number that may or may not stand for the one that a rule looks for.
+struct Doubt {
+    position: usize,
+    rule: usize,
+    reason: String,
+}
+
 /// A method's instructions, and what the rules have found to change in them.
 pub struct MethodScan<'a> {
     subject: &'a Subject<'a>,
@@ -44,6 +51,7 @@ pub struct MethodScan<'a> {
     pub instructions: Vec<Instruction>,
     /// By the position of the instruction.
     pub edits: BTreeMap<usize, BTreeMap<Operand, Edit>>,
+    doubts: Vec<Doubt>,
 }
 
 impl<'a> MethodScan<'a> {
@@ -58,7 +66,14 @@ impl<'a> MethodScan<'a> {
             offsets.push(offset.0);
             instructions.push(instruction);
         }
-        Ok(unread.insert(Self { subject: plan.subject, method, offsets, instructions, edits: BTreeMap::new() }))
+        Ok(unread.insert(Self {
+            subject: plan.subject,
+            method,
+            offsets,
+            instructions,
+            edits: BTreeMap::new(),
+            doubts: Vec::new(),
+        }))
     }
 
     fn around(&self, position: usize) -> Surroundings<'_> {
@@ -82,29 +97,43 @@ impl<'a> MethodScan<'a> {
                 _ => self.find_in_push(plan, position, change)?,
             };
         }
-        self.check_ranges(plan, change)?;
-        Ok(holds)
+        Ok(self.find_in_ranges(plan, change)? || holds)
     }
 
     /// kotlinc compiles `x in 1..LIMIT` to a comparison with `LIMIT + 1`, which cannot be told from a written one.
-    fn check_ranges(&self, plan: &mut ClassPlan<'_>, change: &Change) -> Result<()> {
-        let Value::Integer(from) = change.from else { return Ok(()) };
-        let Some(next) = i32::try_from(from.saturating_add(1)).ok().filter(|_| self.subject.is_kotlin()) else {
-            return Ok(());
-        };
-        for pair in self.instructions.windows(2) {
-            if matches!(pair[1], Instruction::Jump(op::IF_ICMPGE | op::IF_ICMPLT, _))
-                && Typed::pushed_by(&pair[0], &plan.class.pool)? == Some(Typed::Int(next))
-            {
+    fn find_in_ranges(&mut self, plan: &ClassPlan<'_>, change: &Change) -> Result<bool> {
+        if !self.subject.is_kotlin() || change.ranges == Some(false) {
+            return Ok(false);
+        }
+        let mut holds = false;
+        for position in 0..self.instructions.len() {
+            let Some(bound) = self.around(position).step_past_range().and_then(|step| change.shifted(step)) else {
+                continue;
+            };
+            let Some(old) = Typed::pushed_by(&self.instructions[position], &plan.class.pool)? else { continue };
+            let Some(new) = bound.applied_to(&old)? else { continue };
+            if change.ranges == Some(true) {
+                self.add(plan, position, Operand::Only, new, 0)?;
+            } else {
                 let reason = format!(
-                    "this method compares a value with {next}, which is how kotlinc compiles a range that ends at \
-                     {from}; if it is such a range, add a rule that changes {next} too"
+                    "this method compares a value with {}, which is how kotlinc compiles a range that ends at {}; add \
+                     `ranges = true` to the `constant` table if it is such a range, or `ranges = false` if it is not",
+                    bound.from, change.from
                 );
-                plan.note(Severity::Warning, plan.describe_method(self.method), reason);
-                break;
+                self.doubts.push(Doubt { position, rule: plan.rule, reason });
+            }
+            holds |= change.ranges.is_some();
+        }
+        Ok(holds)
+    }
+
+    /// Another rule that changes the same number settles a doubt.
+    pub fn refuse_doubts(&self, plan: &mut ClassPlan<'_>) {
+        for Doubt { position, rule, reason } in &self.doubts {
+            if !self.edits.contains_key(position) && !plan.removals.methods.contains(&self.method) {
+                plan.tally.note(Severity::Error, plan.describe_method(self.method), Some(*rule), reason);
             }
         }
-        Ok(())
     }
 
     pub fn find_in_push(&mut self, plan: &mut ClassPlan<'_>, position: usize, change: &Change) -> Result<bool> {

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use super::code::MethodScan;
 use super::value::{Change, Typed};
-use crate::Result;
-use crate::classfile::{Constants, Cursor, Index, Instruction, op};
-use crate::weave::{ClassPlan, Severity};
+use crate::classfile::{Constants, Cursor, Flags, Index, Instruction, op};
+use crate::weave::ClassPlan;
+use crate::{Error, Result};
 
 /// Says whether the field has the value, or had it before an earlier run replaced it.
 pub fn replace<'a>(
     plan: &mut ClassPlan<'a>,
     position: usize,
     change: &Change,
+    settles_copies: bool,
     scans: &mut BTreeMap<usize, MethodScan<'a>>,
 ) -> Result<bool> {
     let (class, field) = (plan.class, &plan.class.fields[position]);
@@ -23,6 +24,13 @@ pub fn replace<'a>(
         return Ok(false);
     }
     let mut holds = replace_constant_value(plan, position, change)?;
+    let is_copied = field.access.has(Flags::FINAL) && (field.is_static() || !plan.subject.is_kotlin());
+    if holds && is_copied && !settles_copies {
+        return Err(Error::refused(
+            "this field is a compile-time constant, so code that is already compiled has its own copies of the old \
+             value; add the methods that use it to the rule as `method` targets, or set `keep-copies = true`",
+        ));
+    }
     let assigns = |instruction: &Instruction| match *instruction {
         Instruction::Field(op::PUTFIELD | op::PUTSTATIC, index) => class
             .pool
@@ -56,8 +64,5 @@ fn replace_constant_value(plan: &mut ClassPlan<'_>, position: usize, change: &Ch
     let index = plan.edit.pool.add(constant);
     plan.edit.fields[position].attributes.set(&mut plan.edit.pool, "ConstantValue", index.0.to_be_bytes().to_vec());
     plan.has_dropped_text = true;
-    let reason = "this field is a compile-time constant, so code that is already compiled has its own copy of the old \
-        value; to change the copies, add the methods that use it to the rule as `method` targets";
-    plan.note(Severity::Warning, plan.describe_field(position), reason);
     Ok(true)
 }

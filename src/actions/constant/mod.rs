@@ -21,16 +21,21 @@ use value::{Change, Value};
 use crate::Result;
 use crate::select::{Match, Targets};
 use crate::weave::keys::{Keys, Mistake};
-use crate::weave::{Action, ClassPlan, Mark, Selection, Severity};
+use crate::weave::{Action, ClassPlan, Mark, Rule, Selection, Severity};
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub struct ConstantKeys {
     /// A number or a string to replace, as in { from = 30000, to = 5000 }.
     constant: Change,
+    /// Change a compile-time constant or a Kotlin inline function although compiled code keeps copies of the old one.
+    #[serde(default)]
+    keep_copies: bool,
 }
 
 impl Keys for ConstantKeys {
     const KEYS: &[&str] = &["constant"];
+    const SHARED: &[&str] = &["keep-copies"];
     const TARGETS: Targets = Targets::METHOD.union(Targets::FIELD);
 
     fn into_action(self, targets: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
@@ -40,11 +45,14 @@ impl Keys for ConstantKeys {
                 `true`; replace the whole method with `mixin` instead";
             return Err(Mistake::new("constant", message));
         }
-        Ok(Some(Box::new(Constant(change))))
+        Ok(Some(Box::new(Constant { change, keeps_copies: self.keep_copies })))
     }
 }
 
-struct Constant(Change);
+struct Constant {
+    change: Change,
+    keeps_copies: bool,
+}
 
 impl Action for Constant {
     fn name(&self) -> &'static str {
@@ -52,7 +60,7 @@ impl Action for Constant {
     }
 
     fn sought_content(&self) -> Option<String> {
-        Some(self.0.from.to_string())
+        Some(self.change.from.to_string())
     }
 
     /// One instruction may hold several texts, so the changes of all rules to a method are made together.
@@ -60,6 +68,7 @@ impl Action for Constant {
         let mut scans = BTreeMap::new();
         plan.each_rule(selections, |plan, constant, matches| constant.find(plan, matches, &mut scans));
         for (method, scan) in scans {
+            scan.refuse_doubts(plan);
             if let Err(error) = scan.apply(plan) {
                 plan.fail(plan.describe_method(method), &error);
             }
@@ -69,6 +78,15 @@ impl Action for Constant {
 }
 
 impl Constant {
+    /// Whether the rules say what becomes of the copies of a compile-time constant.
+    fn settles_copies(&self, plan: &ClassPlan<'_>) -> bool {
+        let changes_copies = |rule: &Rule| {
+            rule.query.kinds().contains(Targets::METHOD)
+                && rule.actions.iter().any(|action| action.sought_content() == self.sought_content())
+        };
+        self.keeps_copies || plan.rules.rules.iter().any(changes_copies)
+    }
+
     /// Only what holds the value counts as a match. A member that the rule names must hold it in one of its overloads.
     fn find<'a>(
         &self,
@@ -82,7 +100,7 @@ impl Constant {
         for matched in matches {
             let Some((_, place)) = matched.place() else { continue };
             let holds = match *matched {
-                Match::Field(field) => field::replace(plan, field, &self.0, scans),
+                Match::Field(field) => field::replace(plan, field, &self.change, self.settles_copies(plan), scans),
                 Match::Method(method) => {
                     // Its code includes its lambdas, and whatever else has been moved out of it.
                     let mut parts = (0..hosts.len()).filter(|&part| part == method || hosts[part] == method);
@@ -107,7 +125,7 @@ impl Constant {
             plan.note(
                 Severity::Error,
                 subject.describe(place),
-                format!("the value {} does not occur in it", self.0.from),
+                format!("the value {} does not occur in it", self.change.from),
             );
         }
         Ok(())
@@ -120,11 +138,11 @@ impl Constant {
         method: usize,
         scans: &mut BTreeMap<usize, MethodScan<'a>>,
     ) -> Result<bool> {
-        let mark = Mark::new(&format!("constant {}", self.0.digest()));
+        let mark = Mark::new(&format!("constant {}", self.change.digest()));
         if plan.has_mark(method, &mark) {
             return Ok(true);
         }
-        let holds = MethodScan::of(scans, plan, method)?.find(plan, &self.0)?;
+        let holds = MethodScan::of(scans, plan, method)?.find(plan, &self.change)?;
         if holds {
             plan.add_mark(method, &mark);
         }

@@ -27,6 +27,9 @@ pub struct Change {
     pub from: Value,
     /// The value to put in its place.
     pub to: Value,
+    /// Whether a comparison in Kotlin code with the number next to `from` is the end of a range, such as `1..30000`,
+    /// and so changes too. If there is such a comparison, the rule must say.
+    pub ranges: Option<bool>,
 }
 
 /// A constant with the type that the code gives it.
@@ -52,6 +55,13 @@ impl Change {
             _ => return Err("`from` and `to` must both be numbers, or both strings"),
         }
         if self.from == self.to { Err("`from` and `to` are the same") } else { Ok(self) }
+    }
+
+    /// The same change to the numbers that are `step` away.
+    pub fn shifted(&self, step: i64) -> Option<Self> {
+        let (&Value::Integer(from), &Value::Integer(to)) = (&self.from, &self.to) else { return None };
+        let (from, to) = (Value::Integer(from.checked_add(step)?), Value::Integer(to.saturating_add(step)));
+        Some(Self { from, to, ranges: None })
     }
 
     pub fn digest(&self) -> String {
@@ -180,7 +190,8 @@ mod tests {
 
     #[test]
     fn only_a_whole_word_or_number_is_found_in_a_text() {
-        let count = |from: Value, text: &str| Change { to: from.clone(), from }.places_in(text.as_bytes()).len();
+        let count =
+            |from: Value, text: &str| Change { to: from.clone(), from, ranges: None }.places_in(text.as_bytes()).len();
         assert_eq!(count(Value::Integer(30), "30 s, 30ms, (30)."), 3);
         assert_eq!(count(Value::Integer(30), "300 130 v30 1.30 30.5 2024-11-30 30,000"), 0);
         assert_eq!(count(Value::Text("old".into()), "old/gold/older/old.x"), 2);

@@ -15,7 +15,7 @@ use crate::{Error, Result};
 /// The code that returns `returns` from the joint's method.
 pub fn early_return(plan: &mut ClassPlan<'_>, joint: &Joint<'_>, returns: Option<&Literal>) -> Result<Snippet> {
     let declared = source_result(plan, joint)?;
-    let returns = returns.or(needs_no_value(&declared).then_some(&Literal::Zero));
+    let returns = returns.or(needs_no_value(&declared).then_some(Literal::ANY));
     let Some(returns) = returns else {
         let declared = FieldType::parse(&declared.descriptor)?;
         return Err(Error::refused(format!(

@@ -10,8 +10,8 @@ use crate::error::is_slip;
 use crate::weave::probes::declared::SourceSignature;
 use crate::weave::{ClassPlan, Sighting};
 
-/// `Secrets.java` has the same two lists.
-const SECRET_WORDS: [&str; 14] = [
+/// `Secrets.java` has the same three lists.
+const SECRET_WORDS: [&str; 20] = [
     "password",
     "passwd",
     "pwd",
@@ -26,7 +26,15 @@ const SECRET_WORDS: [&str; 14] = [
     "privatekey",
     "accesskey",
     "accountkey",
+    "signingkey",
+    "encryptionkey",
+    "masterkey",
+    "passcode",
+    "sessionid",
+    "cardnumber",
 ];
+/// These are too short to look for within other words, so they count only as the last word of a value's name.
+const SHORT_WORDS: [&str; 8] = ["pass", "pw", "pin", "otp", "totp", "cvv", "cvc", "auth"];
 const INNOCENT_WORDS: [&str; 6] = ["tokeniz", "tokenise", "tokenisa", "tokenisi", "secretary", "secretari"];
 
 #[derive(Debug, JsonSchema)]
@@ -63,7 +71,7 @@ impl Redact {
 
     pub fn hides_field(&self, name: &[u8]) -> bool {
         let name = mutf8::text(name);
-        self.has_usual_word(&name) || self.added().iter().any(|word| word != "result" && plain(&name).contains(word))
+        self.is_usual_value(&name) || self.added().iter().any(|word| word != "result" && plain(&name).contains(word))
     }
 
     pub fn hides_result(&self) -> bool {
@@ -76,7 +84,12 @@ impl Redact {
             Some(number) => number == position,
             None => plain(&name).contains(word),
         };
-        self.has_usual_word(&name) || self.added().iter().any(names_it)
+        self.is_usual_value(&name) || self.added().iter().any(names_it)
+    }
+
+    fn is_usual_value(&self, name: &str) -> bool {
+        let ends_in_short_word = words_of(name).last().is_some_and(|last| SHORT_WORDS.contains(&&*plain(last)));
+        self.has_usual_word(name) || self.is_on() && ends_in_short_word
     }
 
     fn has_usual_word(&self, name: &str) -> bool {

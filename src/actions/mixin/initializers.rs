@@ -6,7 +6,9 @@
 use super::patch::Patch;
 use super::roles::{Role, Roles, is_zero};
 use super::static_order;
-use crate::classfile::{Constants, FieldType, Flags, Index, Instruction, Kind, Label, Member, MethodType, op};
+use crate::classfile::{
+    ClassView, Constants, FieldType, Flags, Index, Instruction, Kind, Label, Member, MethodType, op,
+};
 use crate::code::{Body, Item};
 use crate::edit::{ClassEdit, Importer, MemberEdit};
 use crate::jvm::{Classes, OBJECT};
@@ -127,6 +129,24 @@ fn super_calls(edit: &ClassEdit<'_>, body: &Body) -> Result<(Vec<usize>, bool)> 
     Ok((calls, delegates))
 }
 
+/// Whether the target's initialisers assign the field at this position after those of the patch have run.
+fn is_set_later(target: &ClassView<'_>, field: usize) -> Result<bool> {
+    let field = &target.fields[field];
+    if field.is_static() && static_order::holds_instances(target.name, field.name, field.descriptor) {
+        return Ok(false);
+    }
+    let assigns = |instruction: Instruction| {
+        matches!(instruction, Instruction::Field(op::PUTFIELD | op::PUTSTATIC, index)
+            if target.pool.member(index).is_ok_and(|it| it.owner == target.name && it.name == field.name))
+    };
+    for method in target.methods.iter().filter(|method| method.name.starts_with(b"<")) {
+        if target.code(method)?.is_some_and(|code| code.instructions().map_while(Result::ok).any(|it| assigns(it.1))) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// One initialiser of the patch.
 struct Initializer<'i, 'p, 'a> {
     patching: &'i mut Patching<'p, 'a>,
@@ -181,10 +201,13 @@ impl Initializer<'_, '_, '_> {
             let Some(field) = self.stand_in(index)? else { continue };
             let (role, field) = (self.roles.fields[field].role, &patch.class.fields[field]);
             if matches!(opcode, op::GETFIELD | op::GETSTATIC) {
-                if matches!(role, Role::StandIn(Some(_))) && field.is_static() == self.method.is_static() {
+                if let Role::StandIn(Some(own)) = role
+                    && field.is_static() == self.method.is_static()
+                    && is_set_later(self.patching.subject.class, own)?
+                {
                     let reason = "an initialiser of the patch reads this field, but runs before the target has given \
-                        the field its value";
-                    self.patching.warn(patch.describe(field), reason);
+                        the field its value; compute the new field when it is first used instead";
+                    self.patching.refuse(patch.describe(field), reason);
                 }
                 continue;
             }

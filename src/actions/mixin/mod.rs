@@ -31,6 +31,7 @@ use crate::weave::{Action, MixinMark, PatchStage, Patching, Reshaping};
 use crate::{Error, ErrorKind, Result};
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub struct MixinKeys {
     /// A class of yours (the patch) whose fields, methods and interfaces are merged into the selected class, such as
     /// "fix.ClientPatch".
@@ -38,11 +39,14 @@ pub struct MixinKeys {
     /// The members of the patch that are new, such as "retries" or "send(String, int)". Listing them lets classweave
     /// report a method that was meant to replace another but does not.
     adds: Option<OneOrMany<String>>,
+    /// Change a compile-time constant or a Kotlin inline function although compiled code keeps copies of the old one.
+    #[serde(default)]
+    keep_copies: bool,
 }
 
 impl Keys for MixinKeys {
     const KEYS: &[&str] = &["mixin"];
-    const SHARED: &[&str] = &["adds"];
+    const SHARED: &[&str] = &["adds", "keep-copies"];
     const TARGETS: Targets = Targets::CLASS;
 
     fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
@@ -53,13 +57,14 @@ impl Keys for MixinKeys {
             let selector = Selector::parse(&format!("**::{}", text.trim())).map_err(mistake)?;
             adds.push(Addition { text, selector });
         }
-        Ok(Some(Box::new(Mixin { patch: self.mixin, adds })))
+        Ok(Some(Box::new(Mixin { patch: self.mixin, adds, keeps_copies: self.keep_copies })))
     }
 }
 
 struct Mixin {
     patch: ClassName,
     adds: Vec<Addition>,
+    keeps_copies: bool,
 }
 
 /// One element of `adds`.
@@ -95,7 +100,7 @@ impl Action for Mixin {
         let patch = Patch::new(&files, subject.class.name)?;
         supertypes::check(patching, &patch)?;
         age::check(patching, &patch)?;
-        let roles = Roles::decide(patching, &patch, &self.adds)?;
+        let roles = Roles::decide(patching, &patch, self)?;
         if patching.has_failed() {
             return Ok(());
         }

@@ -14,13 +14,17 @@ use crate::{Error, Result};
 /// The fields in which compilers keep all the constants of an enum.
 const ALL_CONSTANTS: [&[u8]; 3] = [b"$VALUES", b"ENUM$VALUES", b"$ENTRIES"];
 
+/// Whether this static field of the class holds one of its instances, or all of them.
+pub fn holds_instances(class: &[u8], name: &[u8], descriptor: &[u8]) -> bool {
+    descriptor == descriptor_of(class) || ALL_CONSTANTS.contains(&name)
+}
+
 /// The position among the items of `own`, the target's initialiser.
 pub fn start_of_added(edit: &mut ClassEdit<'_>, own: &Body, added: &Body, roles: &Roles) -> Result<usize> {
     let is_new = |name: &[u8]| roles.fields.iter().any(|it| it.role == Role::Added && it.name == name);
-    let own_type = descriptor_of(edit.name()?);
-    let is_instance = |(name, descriptor): &(Vec<u8>, Vec<u8>)| {
-        !is_new(name) && (*descriptor == own_type || ALL_CONSTANTS.contains(&&name[..]))
-    };
+    let class = edit.name()?.to_vec();
+    let is_instance =
+        |(name, descriptor): &(Vec<u8>, Vec<u8>)| !is_new(name) && holds_instances(&class, name, descriptor);
     if !static_fields_read(edit, &added.items)?.iter().any(is_instance) {
         return Ok(0);
     }

@@ -130,11 +130,12 @@ impl Redirect {
             return Ok(None);
         }
         // In an override, it continues a call that had its own site.
-        let severity = if holder.name == member.name { Severity::LeftOut } else { Severity::Skipped };
+        let is_expected = holder.name == member.name || plan.rules.rules[plan.rule].is_from_pack();
+        let severity = if is_expected { Severity::LeftOut } else { Severity::Error };
         Ok(Some((
             severity,
             "it is a `super` call, and the replacement could only make an ordinary virtual call, which may recurse \
-             endlessly",
+             endlessly; to let it through, leave this method out with `except`",
         )))
     }
 

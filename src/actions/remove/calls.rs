@@ -174,7 +174,7 @@ fn give_result(
 }
 
 fn push_result(code: &mut Coder<'_, '_>, returns: Option<&Literal>, result: &DeclaredResult) -> Result<()> {
-    match returns.or(stand_in::needs_no_value(result).then_some(&Literal::Zero)) {
+    match returns.or(stand_in::needs_no_value(result).then_some(Literal::ANY)) {
         Some(literal) => stand_in::push_result(code, literal, result),
         None => {
             let result = FieldType::parse(&result.descriptor)?;
@@ -192,7 +192,7 @@ fn silence_handles(plan: &mut ClassPlan<'_>, calls: &[RemovedCall<'_>]) -> Resul
     for call in calls {
         let used = HandleUse::at(plan.class, call.site)?;
         let descriptor = used.descriptor(plan.class, call.site)?;
-        let returns = if used.discards_result(plan.class) { Some(&Literal::Zero) } else { call.returns };
+        let returns = if used.discards_result(plan.class) { Some(Literal::ANY) } else { call.returns };
         let result = stand_in::declared_result(plan.subject, call.site.member(&plan.class.pool)?)?;
         methods
             .push((call.site, add_stand_in(plan, call.site, &descriptor, |code| push_result(code, returns, &result))?));

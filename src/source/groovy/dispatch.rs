@@ -36,8 +36,13 @@ pub(super) fn find_all(class: &ClassView<'_>) -> Result<Vec<DynamicUse>> {
     for (method, member) in class.methods.iter().enumerate() {
         each_instruction(class, member, |offset, instruction, taken| {
             if let Some(Found { kind, name, receiver, arguments }) = finder.use_at(instruction, taken)? {
+                let is_on_self = match receiver.1 {
+                    Operand::This => true,
+                    Operand::Class(name) => name == class.name,
+                    _ => false,
+                };
                 let receiver = finder.receiver(receiver);
-                uses.push(DynamicUse { method, offset, kind, name: name.into(), receiver, arguments });
+                uses.push(DynamicUse { method, offset, kind, name: name.into(), receiver, is_on_self, arguments });
             }
             Ok(())
         })?;

@@ -21,6 +21,11 @@ pub(super) const TRAIT_HELPER: &[u8] = b"$Trait$Helper";
 /// Each class with a dynamic call names something in this package.
 pub const RUNTIME_PACKAGE: &[u8] = b"org/codehaus/groovy/";
 
+/// Holds the methods that Groovy gives to every object, such as `println`.
+pub const DEFAULT_METHODS: &[u8] = b"org/codehaus/groovy/runtime/DefaultGroovyMethods";
+/// Has its own versions of some of those.
+pub const SCRIPT: &[u8] = b"groovy/lang/Script";
+
 pub(super) struct Groovy;
 
 pub(super) fn wrote(class: &ClassView<'_>) -> bool {

@@ -4,7 +4,8 @@
 //! default, masks with a bit for each argument that is left out. Such an argument is passed as zero or null, and the
 //! function itself puts the default in its place.
 
-use crate::classfile::{ClassView, Constant, Constants, Instruction, Label, Member, MemberRef, MethodType, op};
+use super::without_hash;
+use crate::classfile::{ClassView, Constant, Constants, Flags, Instruction, Label, Member, MemberRef, MethodType, op};
 use crate::code::Local;
 use crate::source::Subject;
 use crate::source::lambda::is_lambda_body;
@@ -64,6 +65,16 @@ pub(super) fn is_restart(class: &ClassView<'_>, method: &Member<'_>) -> bool {
         matches!(*instruction, Instruction::Invoke(op::INVOKESTATIC, called)
             if class.pool.member(called).is_ok_and(|called| called.name == b"updateChangedFlags"))
     })
+}
+
+/// Whether this keeps an older name alive for a composable in which a value class has a default.
+pub(super) fn is_compatibility_stub(subject: &Subject<'_>, method: &Member<'_>) -> bool {
+    method.access.has(Flags::SYNTHETIC)
+        && added_parameters(method.descriptor) > 0
+        && subject.has_annotation(method, b"kotlin/Deprecated")
+        && subject.only_call(method).is_some_and(|call| {
+            call.owner == subject.class.name && without_hash(call.name) == without_hash(method.name)
+        })
 }
 
 impl Subject<'_> {

@@ -49,7 +49,8 @@ impl Language for Kotlin {
     }
 
     fn continues_call(&self, subject: &Subject<'_>, method: usize) -> bool {
-        compose::is_restart(subject.class, &subject.class.methods[method])
+        let method = &subject.class.methods[method];
+        compose::is_restart(subject.class, method) || compose::is_compatibility_stub(subject, method)
     }
 }
 

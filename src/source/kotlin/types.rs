@@ -7,7 +7,7 @@ use crate::Result;
 use crate::classfile::descriptor::descriptor_of;
 use crate::classfile::{Cursor, FieldType, Flags, Index, Member, MethodType};
 use crate::jvm::{Declared, Primitive};
-use crate::source::{Subject, added_parameters};
+use crate::source::{MAX_NESTING, Subject, added_parameters};
 
 pub const UNIT: &[u8] = b"Lkotlin/Unit;";
 
@@ -46,6 +46,10 @@ pub struct ValueClass {
     /// Whether callers get an object of the class, and not that value.
     pub is_boxed: bool,
     pub is_nullable: bool,
+    /// Whether the value inside it may be null.
+    pub may_hold_null: bool,
+    /// Whether it is an unsigned number or an array of them, or holds one.
+    pub is_unsigned: bool,
     /// For a `kotlin.Result`, what a success holds.
     pub success: Option<Box<DeclaredResult>>,
 }
@@ -59,12 +63,6 @@ impl DeclaredResult {
             is_never_null: false,
             value_class: None,
         }
-    }
-}
-
-impl ValueClass {
-    pub fn is_unsigned(&self) -> bool {
-        is_unsigned_class(&self.name)
     }
 }
 
@@ -94,7 +92,9 @@ impl Subject<'_> {
 
     pub fn unsigned_values(&self, method: usize) -> Unsigned {
         let Some(signature) = self.kotlin_signature(method) else { return Unsigned::default() };
-        let is_unsigned = |declared: &DeclaredType| declared.internal_name().is_some_and(|it| is_unsigned_class(&it));
+        let is_unsigned = |declared: &DeclaredType| {
+            declared.internal_name().is_some_and(|name| matches!(self.holds_unsigned(name), Ok(true)))
+        };
         let descriptor = self.class.methods[method].descriptor;
         let count = MethodType::parse(descriptor).map_or(0, |it| it.parameters().count());
         let positions = (0..count.saturating_sub(added_parameters(descriptor))).rev();
@@ -161,13 +161,16 @@ impl Subject<'_> {
             None => None,
         };
         let is_nullable = declared.is_some_and(|it| it.is_nullable);
-        Ok(Some(ValueClass { name: name.to_vec(), underlying, is_boxed, is_nullable, success }))
+        let held = self.held_type(name)?;
+        let may_hold_null = held.map_or(name == b"kotlin/Result", |held| !is_never_null(Some(&held)));
+        let (name, is_unsigned) = (name.to_vec(), self.holds_unsigned(name.to_vec())?);
+        Ok(Some(ValueClass { name, underlying, is_boxed, is_nullable, may_hold_null, is_unsigned, success }))
     }
 
     /// A suspend function returns a value class's object without its box, unless it overrides one with another result.
     fn returns_unboxed(&self, method: &Member<'_>, value_class: &ValueClass) -> Result<bool> {
         if Primitive::of(FieldType::parse(&value_class.underlying)?).is_some()
-            || value_class.is_nullable && self.may_hold_null(value_class)?
+            || value_class.is_nullable && value_class.may_hold_null
         {
             return Ok(false);
         } else if method.access.has(Flags::STATIC | Flags::PRIVATE) {
@@ -190,14 +193,30 @@ impl Subject<'_> {
         Ok(true)
     }
 
-    fn may_hold_null(&self, value_class: &ValueClass) -> Result<bool> {
-        let descriptor = [b"(", &value_class.underlying[..], b")", &value_class.underlying].concat();
-        let is_nullable = self.visit(&value_class.name, |declaring| {
+    /// The type that the source gives to the value inside a class, if that is a value class and can be found.
+    fn held_type(&self, name: &[u8]) -> Result<Option<DeclaredType>> {
+        let members = self.lookup.members(name)?;
+        let boxing = members.iter().flat_map(|it| &it.methods).find(|it| *it.name == *b"box-impl");
+        let Some(boxing) = boxing else { return Ok(None) };
+        let Some(underlying) = MethodType::parse(&boxing.descriptor)?.parameters().next() else { return Ok(None) };
+        let descriptor = [b"(", underlying.bytes(), b")", underlying.bytes()].concat();
+        let held = self.visit(name, |declaring| {
             let constructor = declaring.class.find_method(b"constructor-impl", &descriptor);
-            let value = constructor.and_then(|it| declaring.kotlin_signature(it)?.parameters.first());
-            Ok(value.is_some_and(|value| value.is_nullable || value.internal_name().is_none()))
+            Ok(constructor.and_then(|it| declaring.kotlin_signature(it)?.parameters.first().cloned()))
         });
-        Ok(is_nullable?.unwrap_or(value_class.name == b"kotlin/Result"))
+        Ok(held?.flatten())
+    }
+
+    /// Value classes can hold each other.
+    fn holds_unsigned(&self, mut name: Vec<u8>) -> Result<bool> {
+        for _ in 0..MAX_NESTING {
+            if name.starts_with(b"kotlin/") || name.starts_with(b"java/") {
+                break;
+            }
+            let Some(held) = self.held_type(&name)?.and_then(|held| held.internal_name()) else { break };
+            name = held;
+        }
+        Ok(is_unsigned_class(&name))
     }
 
     /// The method whose signature has the result of this one, if this is a suspend function or lambda.

@@ -18,8 +18,11 @@ use crate::{Error, Result};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Literal {
     Null,
-    /// Use 0, false or null, whichever fits the type.
-    Zero,
+    /// Whichever of 0, false and null the type has. A Kotlin type that is never null gets an empty value instead. If it
+    /// has none, that is refused unless `allows_null`.
+    Zero {
+        allows_null: bool,
+    },
     Boolean(bool),
     Integer(i64),
     Decimal(f64),
@@ -27,6 +30,9 @@ pub enum Literal {
 }
 
 impl Literal {
+    /// For a result that nobody looks at.
+    pub const ANY: &Self = &Self::Zero { allows_null: true };
+
     /// Pushes the constant as a value of type `wanted`, boxed if need be; nothing for `void`.
     pub fn push(&self, code: &mut Coder<'_, '_>, wanted: FieldType<'_>) -> Result<()> {
         if !self.fits(wanted) {
@@ -44,7 +50,7 @@ impl Literal {
             Self::Integer(value) => (*value, *value as f64),
             Self::Decimal(value) => (0, *value),
             Self::Text(text) => (text.encode_utf16().next().unwrap_or_default().into(), 0.0),
-            Self::Null | Self::Zero => (0, 0.0),
+            Self::Null | Self::Zero { .. } => (0, 0.0),
         };
         match primitive.value().kind() {
             Kind::Long => code.long(whole),
@@ -62,7 +68,7 @@ impl Literal {
     pub fn fits(&self, wanted: FieldType<'_>) -> bool {
         match self {
             _ if wanted.kind() == Kind::Void => true,
-            Self::Zero => true,
+            Self::Zero { .. } => true,
             Self::Null => wanted.kind() == Kind::Reference,
             Self::Text(_) if holds_text(wanted) => true,
             _ => self.primitive_for(wanted).is_some(),
@@ -72,7 +78,7 @@ impl Literal {
     /// The type that Java would give it; `None` for null and zero.
     pub fn own_type(&self) -> Option<FieldType<'static>> {
         Some(known(match self {
-            Self::Null | Self::Zero => return None,
+            Self::Null | Self::Zero { .. } => return None,
             Self::Boolean(_) => "Z",
             Self::Integer(value) if i32::try_from(*value).is_ok() => "I",
             Self::Integer(_) => "J",
@@ -104,7 +110,7 @@ impl fmt::Display for Literal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Null => f.write_str("null"),
-            Self::Zero => f.write_str("{ zero = true }"),
+            Self::Zero { .. } => f.write_str("{ zero = true }"),
             Self::Boolean(value) => write!(f, "{value}"),
             Self::Integer(value) => write!(f, "{value}"),
             Self::Decimal(value) => write!(f, "{value:?}"),
@@ -121,13 +127,16 @@ impl<'de> Deserialize<'de> for Literal {
 
 /// A value that cannot be written as a plain TOML value.
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct SpeltLiteral {
     /// This string, even if it is "null".
     text: Option<String>,
     /// Use 0, false or null, whichever fits the type.
     #[serde(default)]
     zero: bool,
+    /// With `zero`, give null even for a Kotlin type that is declared non-null and has no empty value.
+    #[serde(default)]
+    allow_null: bool,
 }
 
 struct WrittenLiteral;
@@ -157,8 +166,8 @@ impl<'de> Visitor<'de> for WrittenLiteral {
 
     fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<Literal, A::Error> {
         match SpeltLiteral::deserialize(MapAccessDeserializer::new(table))? {
-            SpeltLiteral { text: Some(text), zero: false } => Ok(Literal::Text(text)),
-            SpeltLiteral { text: None, zero: true } => Ok(Literal::Zero),
+            SpeltLiteral { text: Some(text), zero: false, allow_null: false } => Ok(Literal::Text(text)),
+            SpeltLiteral { text: None, zero: true, allow_null } => Ok(Literal::Zero { allows_null: allow_null }),
             _ => Err(de::Error::custom("write either `{ zero = true }` or `{ text = \"…\" }`")),
         }
     }

@@ -44,9 +44,42 @@ pub fn push_result(code: &mut Coder<'_, '_>, literal: &Literal, result: &Declare
         return Err(Error::refused(format!(
             "null cannot be used here, because the Kotlin source declares this {wanted} as non-null"
         )));
+    } else if let (true, &Literal::Zero { allows_null }) = (result.is_never_null, literal) {
+        push_empty(code, wanted, allows_null)?;
     } else {
         literal.push(code, wanted)?;
     }
+    Ok(())
+}
+
+/// The zero of a type that is never null. A collection is a new one, since the caller may add to it.
+fn push_empty(code: &mut Coder<'_, '_>, wanted: FieldType<'_>, allows_null: bool) -> Result<()> {
+    if let Some(primitive) = Primitive::in_box(wanted) {
+        wrap(code.zero(primitive.value().kind()), primitive);
+        return Ok(());
+    }
+    let class: &[u8] = match wanted.class_name() {
+        Some(b"java/lang/String" | b"java/lang/CharSequence") => b"java/lang/String",
+        Some(b"java/lang/Iterable" | b"java/util/Collection" | b"java/util/List") => b"java/util/ArrayList",
+        Some(b"java/util/Set") => b"java/util/LinkedHashSet",
+        Some(b"java/util/Map") => b"java/util/LinkedHashMap",
+        _ if wanted.element().is_some() => {
+            code.int(0).new_array(wanted);
+            return Ok(());
+        }
+        _ if allows_null || wanted.kind() != Kind::Reference => {
+            code.zero(wanted.kind());
+            return Ok(());
+        }
+        _ => {
+            return Err(Error::refused(format!(
+                "the Kotlin source declares this {wanted} as non-null, and that type has no zero or empty value; leave \
+                 it out with `except`, or write `{{ zero = true, allow-null = true }}` to give null all the same"
+            )));
+        }
+    };
+    let constructor = MemberRef { owner: class, name: b"<init>", descriptor: b"()V", is_interface: false };
+    code.with_class(op::NEW, class).op(op::DUP).with_member(op::INVOKESPECIAL, constructor);
     Ok(())
 }
 
@@ -58,13 +91,14 @@ fn push_value_class(code: &mut Coder<'_, '_>, literal: &Literal, class: &ValueCl
         Error::refused(format!("`{literal}` is not a value of type {name}"))
     };
     match (literal, &class.success) {
-        (Literal::Null | Literal::Zero, _) if class.is_nullable => {
+        (Literal::Null | Literal::Zero { .. }, _) if class.is_nullable => {
             code.op(op::ACONST_NULL);
             return Ok(());
         }
         (_, Some(success)) => push_result(code, literal, success)?,
         (Literal::Null, _) if underlying != FieldType::OBJECT => return Err(misfit()),
-        (&Literal::Integer(value), _) if class.is_unsigned() => {
+        (&Literal::Zero { allows_null }, _) if !class.may_hold_null => push_empty(code, underlying, allows_null)?,
+        (&Literal::Integer(value), _) if class.is_unsigned => {
             Literal::Integer(unsigned_bits(value, underlying).ok_or_else(misfit)?).push(code, underlying)?;
         }
         _ => literal.push(code, underlying).map_err(|_| misfit())?,

@@ -9,8 +9,8 @@ mod methods;
 pub use fields::is_zero;
 use judge::Judge;
 
-use super::Addition;
 use super::patch::Patch;
+use super::{Addition, Mixin};
 use crate::Result;
 use crate::classfile::references::Usage;
 use crate::classfile::{Flags, Member};
@@ -49,8 +49,8 @@ pub struct Roles {
 }
 
 impl Roles {
-    pub fn decide(patching: &mut Patching<'_, '_>, patch: &Patch<'_>, adds: &[Addition]) -> Result<Self> {
-        let target = patching.subject;
+    pub(super) fn decide(patching: &mut Patching<'_, '_>, patch: &Patch<'_>, rule: &Mixin) -> Result<Self> {
+        let (target, adds) = (patching.subject, &rule.adds);
         let subject = Subject::new(&patch.class, target.input, target.lookup);
         let judge =
             Judge { target, edit: &patching.edit, patch, subject: &subject, adds, shown: describe_class(patch.target) };
@@ -72,7 +72,7 @@ impl Roles {
             );
         }
         errors.into_iter().for_each(|(member, reason)| patching.refuse(member, reason));
-        roles.warn(patching, patch)?;
+        roles.check_effect(patching, patch, rule)?;
         Ok(roles)
     }
 
@@ -94,7 +94,8 @@ impl Roles {
         }
     }
 
-    fn warn(&self, patching: &mut Patching<'_, '_>, patch: &Patch<'_>) -> Result<()> {
+    /// Finds the methods that would not do what they were written for.
+    fn check_effect(&self, patching: &mut Patching<'_, '_>, patch: &Patch<'_>, rule: &Mixin) -> Result<()> {
         let mut used = Vec::new();
         for class in patch.classes() {
             each_use(class, |_, it| {
@@ -103,34 +104,42 @@ impl Roles {
             })?;
         }
         let companion = [patch.class.name, kotlin::COMPANION].concat();
+        let target_companion = patching.subject.lookup.members(&[patch.target, kotlin::COMPANION].concat())?;
         for method in patch.nested.iter().filter(|it| it.name == companion).flat_map(|it| &it.methods) {
             if !method.access.has(Flags::SYNTHETIC) && !used.contains(&method.into()) && !method.name.starts_with(b"<")
             {
                 let reason = "the patch never calls this function, and functions of a patch's companion object do not \
                     replace anything; write a separate patch for the target's companion object";
-                patching.warn(describe_method(&companion, method.name, method.descriptor), reason);
+                let shown = describe_method(&companion, method.name, method.descriptor);
+                // kotlinc also writes getters that nothing calls.
+                if target_companion.iter().flat_map(|it| &it.methods).any(|it| *it.name == *method.name) {
+                    patching.refuse(shown, reason);
+                } else {
+                    patching.warn(shown, reason);
+                }
             }
         }
         for (method, placed) in patch.class.methods.iter().zip(&self.methods) {
             let is_unused = method.access.only(Flags::PRIVATE | Flags::SYNTHETIC) == Flags::PRIVATE
                 && !used.contains(&method.into())
+                && !rule.adds.iter().any(|addition| addition.names(method, placed))
                 && !CALLED_BY_THE_JDK.contains(&method.name)
                 && method.attributes.named(&patch.class.pool, "RuntimeVisibleAnnotations").is_none();
             match placed.role {
                 Role::Added if is_unused => {
                     let target = describe_class(patch.target);
-                    patching.warn(
+                    patching.refuse(
                         patch.describe(method),
                         format!(
                             "this method replaces nothing in {target}, and the patch never calls it; check its name \
-                             and parameter types"
+                             and parameter types, or list it in `adds` if it is meant to be new"
                         ),
                     );
                 }
-                Role::Replaces(position) if patching.subject.is_inline(position) => patching.warn(
+                Role::Replaces(position) if patching.subject.is_inline(position) && !rule.keeps_copies => patching.refuse(
                     patch.describe(method),
                     "this method replaces a Kotlin inline function, so callers that are already compiled keep their \
-                     copies of the old code",
+                     copies of the old code; if that is acceptable, set `keep-copies = true`",
                 ),
                 _ => {}
             }
