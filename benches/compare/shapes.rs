@@ -7,7 +7,7 @@ use crate::support::java;
 const JOBS: [(&str, &str); 3] = [
     (
         "Rename one class",
-        "class = 'com.google.common.collect.ImmutableList', rename = 'com.google.common.collect.Fixed'",
+        "class = 'com.google.common.collect.ImmutableList', rename = 'com.google.common.collect.Fixed', rename-strings = true",
     ),
     ("Make one field public", "field = 'com.google.common.base.Joiner::separator', access = 'public'"),
     ("Hook every call of `StringBuilder`", "call = 'java.lang.StringBuilder::*', before = 'Hooks::seen'"),

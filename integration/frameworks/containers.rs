@@ -28,7 +28,7 @@ fn a_war_on_tomcat_finds_its_probes_and_hooks() {
     sandbox.jar("hooks.jar", "in", None);
     sandbox.rules(
         "rule = [{ method = 'shop.Shop::contextInitialized', time = true, after = 'ops.Audit::seen' },
-                 { class = 'shop.**', rename = 'moved.shop.**' }]",
+                 { class = 'shop.**', rename = 'moved.shop.**', rename-strings = false }]",
     );
     let server = compile("Server.java", server);
     for (words, application) in [

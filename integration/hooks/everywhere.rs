@@ -39,7 +39,7 @@ fn every_action(target: &str, around: &str) -> String {
         except = {SPARED}
         skip-if = "hook.Empty::never"
         guard = {{ catch = "java.util.TooManyListenersException" }}
-        returns = {{ zero = true }}
+        returns = {{ zero = true, allow-null = true }}
         before = "hook.Empty::before(args)"
         after = "hook.Empty::end(token, result, args)"
         thrown = "hook.Empty::end(token, thrown, args)"

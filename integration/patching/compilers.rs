@@ -136,7 +136,6 @@ fn kotlin_s_objects_helpers_companions_and_ranges() {
         .stderr_has("only passes the call on to lib.Factory$Companion");
     weave(&[&patch("Client", "IdlePatch")]).succeeds().stderr_has("companion object do not replace anything");
     weave(&[&patch("Factory", "IdlePatch")]).exits_with(1).stderr_has("companion object do not replace anything");
-    weave(&[&patch("Maths", "MathsPatch")]).exits_with(1).stderr_has("replaces a Kotlin inline function");
     weave(&[&(patch("Maths", "MathsPatch") + "; keep-copies = true")]).arg("--strict").succeeds();
     let limit = "method = 'lib.LibraryKt::fits'; constant = { from = 30000, to = 5 }";
     weave(&[limit]).exits_with(1).stderr_has("how kotlinc compiles a range that ends at 30000");

@@ -179,7 +179,7 @@ fn the_old_code_of_a_kotlin_function_may_live_on() {
     let patches = Compiler::java(Jdk::V8).libraries([&stdlib]).source("fix/Patches.java", patches).compile();
     let weave =
         |input, rule| sandbox.weave(input, &rules(&[rule])).arg("--classpath").arg(class_path([&patches, &stdlib]));
-    let inline = weave(kotlin_classes(), "class = 'app.Main'; mixin = 'fix.Inline'").succeeds();
+    let inline = weave(kotlin_classes(), "class = 'app.Main'; mixin = 'fix.Inline'").exits_with(1);
     inline.stderr_has("this method replaces a Kotlin inline function");
     let coroutines = kotlin_library("kotlinx-coroutines-core-jvm");
     let resumed = weave(coroutines, "class = 'kotlinx.coroutines.DelayKt'; mixin = 'fix.Resumed'").exits_with(1);

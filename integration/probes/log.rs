@@ -24,7 +24,7 @@ fn values_are_typed_bounded_escaped_and_free_of_secrets() {
 <-- app.Shop::checkout = 6
 --> app.Shop::primitives(z=true, b=-1, c='\n', s=2, j=1099511627776, f=0.1, d=0.25)
 <-- app.Shop::primitives = '\n'
---> app.Shop::login(user="ann", passWord=<hidden>, API_KEY=<hidden>, pin=1234)
+--> app.Shop::login(user="ann", passWord=<hidden>, API_KEY=<hidden>, digits=1234)
 <-- app.Shop::login = true
 --> app.Shop::issueToken(user=<hidden>)
 <-- app.Shop::issueToken = <hidden>
@@ -61,7 +61,7 @@ fn options_change_what_is_shown() {
     for expected in [
         "--> app.Shop::checkout(user=<hidden>, items=3)",
         "<-- app.Shop::checkout = <hidden>",
-        "--> app.Shop::login(user=\"ann\", passWord=<hidden>, API_KEY=<hidden>, pin=<hidden>)",
+        "--> app.Shop::login(user=\"ann\", passWord=<hidden>, API_KEY=<hidden>, digits=<hidden>)",
         "<-- app.Shop::issueToken = \"s3cret\"",
         "--> app.Shop::take(value=item pen)",
         "100% {} sure\\n",
@@ -79,11 +79,11 @@ fn a_result_does_not_give_away_a_secret_field() {
         record Password(String value) {}
         static class Client {
             String host = "shop", apiKey = "s3cret";
-            int pin = 1234;
+            int digits = 1234;
             String host() { return host; }
             String header() { return "Bearer " + apiKey; }
             boolean isSet() { return apiKey != null; }
-            int component3() { return pin; }
+            int component3() { return digits; }
         }
         public static void main(String[] args) {
             new Login("ann", "s3cret").toString();
@@ -97,7 +97,7 @@ fn a_result_does_not_give_away_a_secret_field() {
         let log = Sandbox::new().weave_and_run(java(&[("Main.java", source)]), &rules, "Main").stderr;
         Vec::from_iter(log.lines().filter_map(|line| line.split_once(" = ")).map(|(_, value)| value)).join(" ")
     };
-    assert_eq!(results("'pin'"), r#"<hidden> <hidden> "shop" <hidden> true <hidden>"#);
+    assert_eq!(results("'digits'"), r#"<hidden> <hidden> "shop" <hidden> true <hidden>"#);
     assert_eq!(results("false"), r#""Login[user=ann, password=s3cret]" "s3cret" "shop" "Bearer s3cret" true 1234"#);
 }
 

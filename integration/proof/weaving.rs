@@ -28,7 +28,7 @@ impl Weaving {
                 method = "**"
                 skip-if = "hook.Empty::never"
                 guard = { catch = "java.util.TooManyListenersException" }
-                returns = { zero = true }
+                returns = { zero = true, allow-null = true }
                 before = "hook.Empty::before(args)"
                 after = "hook.Empty::end(token, result, args)"
                 thrown = "hook.Empty::end(token, thrown, args)"

@@ -65,10 +65,8 @@ fn settings_and_the_starts_of_names_follow_as_strings_do() {
     sandbox.jar("in.jar", "in", None);
     for (input, class_path) in [("in", "out"), ("in.jar", "out/in.jar")] {
         let printed = || sandbox.java("-cp").args([class_path, "app.Main"]).succeeds().stdout;
-        sandbox
-            .weave(input, &shade(""))
-            .succeeds()
-            .stderr_has("this file mentions the renamed class lib.codec.FastCodec");
+        sandbox.weave(input, &shade("")).exits_with(1).stderr_has("mentions the renamed class lib.codec.FastCodec");
+        sandbox.weave(input, &shade("rename-strings = false")).succeeds();
         assert_eq!(printed(), "lib.codec.FastCodec lib.codec.level lib/ codec: lib.codec.FastCodec");
         sandbox.weave(input, &shade("rename-strings = true")).succeeds();
         assert_eq!(

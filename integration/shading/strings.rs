@@ -8,8 +8,9 @@ const HELPER: &str = "package lib.plug; public class Aa {}";
 /// What `body` prints after the package has moved, compiled with and without `invokedynamic` for concatenation.
 #[track_caller]
 fn assert_prints(body: &str, rules: &str, expected: &str) {
+    let annotation = if body.contains("Named") { "@Main.Named(\"lib.plug.Aa\")" } else { "" };
     let main = format!(
-        "package lib; import java.lang.invoke.*; @Main.Named(\"lib.plug.Aa\") public class Main {{
+        "package lib; import java.lang.invoke.*; {annotation} public class Main {{
             @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @interface Named {{ String value(); }}
             static void show(Object value) {{ System.out.print(value + \" \"); }}
             public static void main(String[] x) throws Exception {{ ClassLoader loader = Main.class.getClassLoader(); {body} }} }}"
@@ -43,7 +44,7 @@ fn names_within_strings_follow_only_when_asked() {
     let texts = "[Llib.Main; (Llib/Main;Llib/None;)Llib/plug/Aa; Ljava/util/List<Llib/Main;>; lib/Main.class lib.plug /lib/plug";
     let body = String::from_iter(texts.split(' ').map(|text| format!("show(\"{text}\");")));
     let body = body + "show(Main.class.getAnnotation(Named.class).value());";
-    assert_prints(&body, &shade(""), &format!("{texts} lib.plug.Aa"));
+    assert_prints(&body, &shade("rename-strings = false"), &format!("{texts} lib.plug.Aa"));
     let renamed = "[Lshaded.lib.Main; (Lshaded/lib/Main;Llib/None;)Lshaded/lib/plug/Aa; Ljava/util/List<Lshaded/lib/Main;>; \
                    shaded/lib/Main.class shaded.lib.plug /shaded/lib/plug shaded.lib.plug.Aa";
     assert_prints(&body, &shade("rename-strings = true"), renamed);

@@ -13,7 +13,7 @@ const REMOVE_CALLS: &str = "[[rule]]
     call = ['java.lang.StringBuilder::toString', '**::{debug,info,warn,check*,format,put,add,equals}']
     except = ['groovy.**', 'org.{apache,codehaus}.groovy.**']
     remove = true
-    returns = { zero = true }";
+    returns = { zero = true, allow-null = true }";
 /// Gradle's check of its services knows `ImmutableList` by a string.
 const SHADE_GUAVA: &str =
     "rule = [{ class = 'com.google.{common,thirdparty}.**', rename = 'shaded.**', rename-strings = true }]";

@@ -46,7 +46,7 @@ fn strings_change_only_when_asked_and_other_classes_keep_their_serial_ids() {
     let rule = "[[rule]]\nclass = 'lib.Old'\nrename = 'lib.New'\n";
     sandbox
         .weave(&classes, rule)
-        .succeeds()
+        .exits_with(1)
         .stderr_has("the string \"lib.Old\" looks like the name of a renamed class");
     sandbox.weave(&classes, &format!("{rule}rename-strings = false")).arg("--strict").succeeds();
     assert_eq!(sandbox.java("-cp out Main").succeeds().stdout, before);

@@ -94,7 +94,9 @@ impl Links {
             let made = link.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| symlink(target, link));
             made.map_err(|cause| Error::io(link, cause))?;
         }
-        let linked = serde_json::to_vec(&Vec::from_iter(self.wanted.values())).unwrap_or_default();
+        // The other links lead to woven copies.
+        let originals = Vec::from_iter(self.wanted.values().filter(|target| !target.starts_with(&self.output)));
+        let linked = serde_json::to_vec(&originals).unwrap_or_default();
         write_atomically(&self.note.with_file_name(LINKED), &linked)?;
         write_note(&self.note, digest)
     }

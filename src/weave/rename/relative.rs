@@ -66,7 +66,8 @@ pub(super) fn absolute_name(
     let path = format!("{}{shown}", split_path(&mutf8::text(owner)).0);
     // A subclass in another package may bring its own.
     let may_be_of_subclass = || relocation.resources_from("").any(|other| other.ends_with(&format!("/{shown}")));
-    if relocation.resources_from(&path).next().is_some() || !is_certain && may_be_of_subclass() {
+    let is_input = relocation.resources_from(&path).next().is_some() || relocation.taken_name(&path).is_some();
+    if is_input || !is_certain && may_be_of_subclass() {
         return Ok(None);
     }
     if is_certain || renamed.strings == Some(true) {

@@ -24,7 +24,7 @@ public class Shop {
 
     static void take(Object value) {}
 
-    static boolean login(String user, char[] passWord, String API_KEY, int pin) { return true; }
+    static boolean login(String user, char[] passWord, String API_KEY, int digits) { return true; }
 
     static String issueToken(String user) { return "s3cret"; }
 
