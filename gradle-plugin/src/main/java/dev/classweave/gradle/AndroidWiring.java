@@ -102,8 +102,9 @@ final class AndroidWiring {
     private String whyWholeProgram(Variant variant, Setup.Rules rules) {
         String cause = rules.facts.get().whyClassesMayGo();
         if (cause != null || !dexesModulesAgainstDependencies(variant)) return cause;
-        return "minSdk is below " + API_WITHOUT_DESUGARING + " and there are other modules. A flavour with that"
-                + " minSdk is quick, and so is a build that Android Studio makes for such a device";
+        return "minSdk is below " + API_WITHOUT_DESUGARING + " and the app has other modules. To avoid that, develop"
+                + " with a flavour whose minSdk is " + API_WITHOUT_DESUGARING + " or more, or have Android Studio build"
+                + " for a device of that level";
     }
 
     /**

@@ -48,10 +48,9 @@ public abstract class ClassweavePlugin implements Plugin<Project> {
                 wiring.run();
             } catch (NoClassDefFoundError missing) {
                 throw new GradleException(
-                        "dev.classweave cannot see the classes of " + id + ", because that plugin is declared further"
-                                + " down in the build. Declare both in the"
-                                + " root project's plugins block, with their"
-                                + " versions and `apply false`.",
+                        "dev.classweave cannot see the classes of " + id + ", because a subproject declares that"
+                                + " plugin and a project above it declares dev.classweave. Declare both in the root"
+                                + " project's plugins block, with their versions and `apply false`.",
                         missing);
             }
         });
@@ -63,8 +62,8 @@ public abstract class ClassweavePlugin implements Plugin<Project> {
         Stream<String> ids = Stream.of(List.of("java", MULTIPLATFORM), ANDROID_APPS, Setup.ANDROID_LIBRARIES)
                 .flatMap(List::stream);
         if (ids.anyMatch(project.getPluginManager()::hasPlugin)) return;
-        throw new GradleException("dev.classweave has nothing to weave in " + project + ", which applies neither the"
-                + " java plugin, Kotlin Multiplatform nor an Android plugin. To declare only its version there, add"
-                + " `apply false`.");
+        throw new GradleException("dev.classweave has nothing to weave in " + project + ", because that project applies"
+                + " none of the java, Kotlin Multiplatform and Android plugins. Apply one of them. If you only meant"
+                + " to declare the version of dev.classweave there, add `apply false` after it.");
     }
 }

@@ -32,6 +32,11 @@ public final class Engine implements Serializable {
         this.runtimeJar = runtimeJar;
     }
 
+    /** This binary's own folder in Gradle's user home. A changed binary gets another. */
+    Path home() {
+        return runtimeJar.toPath().getParent();
+    }
+
     /** Returns all that the binary printed, or throws that if it fails. */
     static String run(ExecOperations exec, File executable, File folder, List<String> arguments) {
         Logging.getLogger(Engine.class).info("classweave {}", String.join(" ", arguments));
@@ -44,7 +49,7 @@ public final class Engine implements Serializable {
                 Files.delete(argumentFile);
             }
         } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
+            throw new UncheckedIOException("classweave could not put its arguments in a temporary file.", failure);
         }
     }
 
@@ -55,8 +60,10 @@ public final class Engine implements Serializable {
             process.setStandardOutput(printed).setErrorOutput(printed).workingDir(folder);
         }).getExitValue();
         String text = printed.toString(StandardCharsets.UTF_8).stripTrailing();
-        if (status != 0) throw new Failure(text.isEmpty() ? executable + " ended with status " + status : text);
-        return text;
+        if (status == 0) return text;
+        if (!text.isEmpty()) throw new Failure(text);
+        throw new Failure("The classweave binary " + executable + " ended with status " + status
+                + " and printed no reason. The system may have killed it, for example for lack of memory.");
     }
 
     @Override

@@ -101,7 +101,8 @@ public abstract class EngineSource implements ValueSource<Engine, EngineSource.P
             String version = Files.readString(home.resolve("version"));
             return new Engine(runnable(binary, home), version, home.resolve(Engine.RUNTIME_JAR).toFile());
         } catch (IOException failure) {
-            throw new UncheckedIOException("cannot set up " + binary + " in " + home, failure);
+            throw new UncheckedIOException(
+                    "The classweave binary " + binary + " could not be set up in " + home + ".", failure);
         }
     }
 
@@ -138,7 +139,7 @@ public abstract class EngineSource implements ValueSource<Engine, EngineSource.P
         File executable = runnable(binary, home);
         if (!executable.exists()) {
             Path copy = Files.copy(binary.toPath(), home.resolve(UUID.randomUUID().toString()));
-            if (!copy.toFile().setExecutable(true)) throw new IOException("cannot make " + copy + " executable");
+            if (!copy.toFile().setExecutable(true)) throw new IOException(copy + " could not be made executable.");
             Files.move(copy, executable.toPath(), StandardCopyOption.ATOMIC_MOVE);
         }
         Engine.run(getExec(), executable, home.toFile(), List.of("runtime", "--output", Engine.RUNTIME_JAR));

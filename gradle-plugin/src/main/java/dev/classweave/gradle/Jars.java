@@ -47,7 +47,10 @@ final class Jars {
     /** The path of an entry within a folder, whose parents then exist. */
     static Path place(Path folder, String entry) throws IOException {
         Path file = folder.resolve(entry).normalize();
-        if (!file.startsWith(folder.normalize())) throw new IOException("the entry " + entry + " leads out of its jar");
+        if (!file.startsWith(folder.normalize())) {
+            throw new IOException("classweave will not unpack the jar entry " + entry
+                    + ", because its path leads outside the folder that the jar is unpacked into.");
+        }
         Files.createDirectories(file.getParent());
         return file;
     }

@@ -35,7 +35,7 @@ final class MultiplatformWiring {
             Set<KotlinPlatformType> woven = Set.of(KotlinPlatformType.jvm, KotlinPlatformType.androidJvm);
             if (targets.stream().noneMatch(target -> woven.contains(target.getPlatformType()))) {
                 throw new GradleException("dev.classweave has nothing to weave in " + project
-                        + ", which has neither a JVM" + " target nor an Android one.");
+                        + ", because that project has neither a JVM target nor an Android target.");
             }
             targets.stream().filter(MultiplatformWiring::isJvm).forEach(this::wire);
         });
@@ -49,8 +49,9 @@ final class MultiplatformWiring {
 
     private void wire(KotlinTarget target) {
         if (setup.weavesDependencies() && !project.getPluginManager().hasPlugin("com.android.application")) {
-            throw new GradleException("includeDependencies does not work for the target " + target.getName() + " of "
-                    + project + ". Set it in a project with the java plugin that depends on this one.");
+            throw new GradleException("classweave cannot weave the dependencies of the Kotlin Multiplatform target "
+                    + target.getName() + " in " + project + ". Remove includeDependencies there, and set it in a"
+                    + " project that applies the java plugin and depends on this one.");
         }
         KotlinCompilation<?> main = target.getCompilations().getByName(KotlinCompilation.MAIN_COMPILATION_NAME);
         ConfigurableFileCollection classesDirs = main.getOutput().getClassesDirs();

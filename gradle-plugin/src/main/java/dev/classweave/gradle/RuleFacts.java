@@ -1,19 +1,11 @@
 package dev.classweave.gradle;
 
-import java.io.File;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import javax.inject.Inject;
-import org.gradle.api.file.DirectoryProperty;
-import org.gradle.api.provider.ListProperty;
-import org.gradle.api.provider.Property;
-import org.gradle.api.provider.ValueSource;
-import org.gradle.api.provider.ValueSourceParameters;
-import org.gradle.process.ExecOperations;
 
 /** What {@code classweave describe} says of the rules. Most edits leave it, and so the configuration cache, alone. */
 public final class RuleFacts implements Serializable {
@@ -28,7 +20,7 @@ public final class RuleFacts implements Serializable {
     /** Why the rules cannot be read, or null. The weaving task reports that, so other tasks still run. */
     private final String mistake;
 
-    private RuleFacts(String description, String mistake) {
+    RuleFacts(String description, String mistake) {
         this.description = description;
         this.mistake = mistake;
     }
@@ -47,8 +39,8 @@ public final class RuleFacts implements Serializable {
         if (equals(ANYTHING)) return "the rules are generated during the build, and so may remove or rename classes";
         List<String> rules = values("drops-classes");
         if (rules.isEmpty()) return null;
-        return rules.get(0) + " may take a class out of one."
-                + " With `variants = [\"release\"]` it would leave other builds quick";
+        return rules.get(0) + " may remove or rename a class in a dependency."
+                + " Give that rule `variants = [\"release\"]` to keep the other variants quick";
     }
 
     /** The files on a class path that may hold a patch, as Ant patterns; none if no rule has one. */
@@ -86,37 +78,5 @@ public final class RuleFacts implements Serializable {
     @Override
     public int hashCode() {
         return description.hashCode();
-    }
-
-    /** Asks the binary, once in each build. */
-    public abstract static class Source implements ValueSource<RuleFacts, Source.Parameters> {
-        /** The command, and where to run it. */
-        public interface Parameters extends ValueSourceParameters {
-            Property<Engine> getEngine();
-
-            DirectoryProperty getProjectDirectory();
-
-            ListProperty<String> getArguments();
-        }
-
-        @Inject
-        protected abstract ExecOperations getExec();
-
-        @Override
-        public RuleFacts obtain() {
-            File executable = getParameters().getEngine().get().executable;
-            File folder = getParameters().getProjectDirectory().get().getAsFile();
-            try {
-                return new RuleFacts(
-                        Engine.run(
-                                getExec(),
-                                executable,
-                                folder,
-                                getParameters().getArguments().get()),
-                        null);
-            } catch (Engine.Failure failure) {
-                return new RuleFacts("", failure.getMessage());
-            }
-        }
     }
 }

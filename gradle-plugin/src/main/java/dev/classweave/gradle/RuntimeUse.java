@@ -23,13 +23,19 @@ final class RuntimeUse {
     static boolean isNeededBy(FileCollection files) {
         RuntimeUse use = new RuntimeUse();
         for (File file : files.getAsFileTree()) {
+            // One class that calls the runtime is enough, and only an archive can hold it.
+            if (use.isCalled && !isArchive(file.getName())) continue;
             try (InputStream in = new BufferedInputStream(new FileInputStream(file))) {
                 use.read(file.getPath(), in);
             } catch (IOException failure) {
-                throw new UncheckedIOException("cannot read " + file, failure);
+                throw new UncheckedIOException("classweave could not read " + file + ".", failure);
             }
         }
         return use.isCalled && !use.isHeld;
+    }
+
+    private static boolean isArchive(String name) {
+        return name.endsWith(".jar") || name.endsWith(".aar");
     }
 
     private void read(String path, InputStream in) throws IOException {
@@ -37,7 +43,7 @@ final class RuntimeUse {
             isHeld = true;
         } else if (path.endsWith(".class")) {
             isCalled = isCalled || Jars.asText(in.readAllBytes()).contains(PACKAGE);
-        } else if (path.endsWith(".jar") || path.endsWith(".aar")) {
+        } else if (isArchive(path)) {
             ZipInputStream archive = new ZipInputStream(in);
             for (ZipEntry entry = archive.getNextEntry(); entry != null; entry = archive.getNextEntry()) {
                 read(entry.getName(), archive);

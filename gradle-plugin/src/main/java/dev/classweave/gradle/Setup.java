@@ -101,8 +101,8 @@ final class Setup {
 
         private Rules(Provider<List<String>> options) {
             this.options = options;
-            Provider<RuleFacts> described = project.getProviders().of(RuleFacts.Source.class, source -> {
-                RuleFacts.Source.Parameters parameters = source.getParameters();
+            Provider<RuleFacts> described = project.getProviders().of(RuleFactsSource.class, source -> {
+                RuleFactsSource.Parameters parameters = source.getParameters();
                 parameters.getEngine().set(engine);
                 parameters.getProjectDirectory().set(project.getProjectDir());
                 parameters.getArguments().add("describe");

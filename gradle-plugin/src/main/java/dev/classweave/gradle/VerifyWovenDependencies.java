@@ -66,8 +66,8 @@ public abstract class VerifyWovenDependencies extends DefaultTask {
             File file = jar.getAsFile();
             if (!known.contains(file.getName())) {
                 if (file.toPath().startsWith(build)) continue;
-                throw new GradleException(
-                        file + " is part of the app, but the Android plugin did not offer it for weaving.");
+                throw new GradleException("classweave cannot apply the rules to " + file + ". That jar is part of the"
+                        + " app, but the Android Gradle plugin does not list it among the app's dependencies.");
             }
             try (ZipFile zip = new ZipFile(file)) {
                 for (ZipEntry entry : Jars.classes(zip))
@@ -84,9 +84,9 @@ public abstract class VerifyWovenDependencies extends DefaultTask {
         Files.writeString(
                 getSalt().get().getAsFile().toPath(), UUID.randomUUID().toString());
         String name = new File(jar.getName()).getName();
-        throw new GradleException(path + " of " + name
-                + (isMarked ? " is woven as for an earlier build" : " should have been woven, and was not")
-                + ". If the variant's instrumentation.excludes names it, leave it out of the rules too. Otherwise"
-                + " build again: all dependencies will then be visited anew.");
+        String fault = isMarked ? " was woven for an earlier build." : " should have been woven, and was not.";
+        throw new GradleException("The class " + path + " in " + name + fault
+                + " If the variant's instrumentation.excludes names this class, leave it out of the rules too."
+                + " Otherwise run the build again, which will then process all dependencies afresh.");
     }
 }

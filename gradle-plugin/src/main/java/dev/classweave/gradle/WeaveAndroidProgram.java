@@ -20,7 +20,7 @@ public abstract class WeaveAndroidProgram extends AndroidWeaveTask {
     @TaskAction
     public void weave() {
         String cost = "every edit dexes all dependencies again, as a first build does";
-        getLogger().warn("classweave: {}, because {}.", cost, getCause().get());
+        getLogger().warn("classweave: In this variant {}, because {}.", cost, getCause().get());
         // The jar goes straight to the dexer. Resources reach the app by another way.
         Weaving.Options options = androidOptions().add("--classes-only");
         JarPlaces.of(jars()).forEach((jar, place) -> options.place(place, jar));

@@ -51,10 +51,10 @@ public abstract class WeaveClasses extends WeaveTask {
     @TaskAction
     public void weave(InputChanges changes) throws IOException {
         if (!getLateFolders().get().isEmpty()) {
-            throw new GradleException(
-                    getLateFolders().get() + " would ship unwoven: add them to the main source set's classesDirs"
-                            + " before the project is evaluated, or apply dev.classweave after the"
-                            + " plugin that does.");
+            throw new GradleException("The class folders " + getLateFolders().get() + " would ship unwoven, because"
+                    + " they were added to the main source set after classweave had collected its folders. Add them to"
+                    + " sourceSets.main.output.classesDirs outside afterEvaluate. If another plugin adds them, apply"
+                    + " dev.classweave after that plugin.");
         }
         File destination = getDestination().get().getAsFile();
         Path kept = getFileList().get().getAsFile().toPath();

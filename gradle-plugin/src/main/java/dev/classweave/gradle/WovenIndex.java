@@ -49,8 +49,8 @@ final class WovenIndex implements Serializable {
             }
         }
         if (Jars.classes(original).stream().anyMatch(entry -> woven.getEntry(entry.getName()) == null)) {
-            throw new GradleException("The rules have come to remove or rename a class of " + original.getName()
-                    + " since this build was configured. Build again.");
+            throw new GradleException("The classweave rules now remove or rename a class in " + original.getName()
+                    + ", which they did not do when Gradle planned this build. Run the build again.");
         }
         return changed;
     }
@@ -59,7 +59,8 @@ final class WovenIndex implements Serializable {
         try (ObjectInputStream in = new ObjectInputStream(new BufferedInputStream(new FileInputStream(file)))) {
             return (WovenIndex) in.readObject();
         } catch (IOException | ClassNotFoundException failure) {
-            throw new GradleException("The list of woven dependencies is not ready: " + failure, failure);
+            throw new GradleException("classweave could not read " + file + ", its list of the classes that it changed"
+                    + " in the dependencies. Run `clean` and build again.", failure);
         }
     }
 
