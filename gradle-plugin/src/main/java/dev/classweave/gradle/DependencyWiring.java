@@ -65,11 +65,28 @@ final class DependencyWiring {
             // The names in the rules are judged there too.
             task.getClasspath().from(view(mainRuntime, RAW, Specs.satisfyAll()));
         });
+        checkTogether(compiled, weave);
         Spec<ComponentIdentifier> usedByMain = usedByMain();
         sourceSets.configureEach(sourceSet -> {
             openToCompiler(configuration(sourceSet.getCompileClasspathConfigurationName()));
             if (sourceSet != main) weaveShared(sourceSet, usedByMain);
         });
+    }
+
+    private void checkTogether(FileCollection compiled, TaskProvider<WeaveClasses> weave) {
+        TaskProvider<CheckProgram> check = project.getTasks().register("checkWovenProgram", CheckProgram.class, task -> {
+            task.setDescription("Checks the rules against the main classes and all dependencies together.");
+            task.useRules(rules);
+            useJdk.accept(task.getWeaving());
+            task.getClasses().from(compiled);
+            task.getJars().from(view(mainRuntime, RAW, Specs.satisfyAll())
+                    .filter(file -> file.getName().endsWith(".jar") && !file.getName().equals(Engine.RUNTIME_JAR)));
+            task.getClasspath().from((Callable<?>) main::getCompileClasspath, view(mainRuntime, RAW, Specs.satisfyAll()));
+            task.getMayBreakLinks().set(rules.facts.map(RuleFacts::mayBreakLinks));
+            task.onlyIf(self -> ((CheckProgram) self).hasWork());
+            task.mustRunAfter(weave);
+        });
+        project.getTasks().named(main.getClassesTaskName(), classes -> classes.dependsOn(check));
     }
 
     private void registerTransforms(FileCollection compiled) {

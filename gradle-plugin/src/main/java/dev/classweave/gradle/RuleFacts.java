@@ -50,6 +50,10 @@ public final class RuleFacts implements Serializable {
         return patterns;
     }
 
+    boolean mayBreakLinks() {
+        return values("action").stream().anyMatch(Set.of("access", "remove", "mixin", "implements")::contains);
+    }
+
     boolean nameClasses() {
         return !SELF_CONTAINED.containsAll(values("action"));
     }

@@ -74,6 +74,17 @@ public abstract class Weaving {
     final void run(ExecOperations exec, Iterable<File> inputs, File output, Options options) {
         List<String> arguments = arguments(options);
         arguments.add("--output=" + output);
+        start(exec, arguments, inputs);
+    }
+
+    /** Prints only errors, since the runs that write have given the warnings. */
+    final void check(ExecOperations exec, Iterable<File> inputs, Options options) {
+        List<String> arguments = arguments(options.add("--no-output").add("--quiet"));
+        arguments.set(0, "check");
+        start(exec, arguments, inputs);
+    }
+
+    private void start(ExecOperations exec, List<String> arguments, Iterable<File> inputs) {
         for (File input : inputs) {
             if (input.exists()) arguments.add(portable(input));
         }

@@ -29,7 +29,20 @@ class DependenciesTest {
         editLeavesDependenciesAlone();
         hookInTheApplicationServesALibrary();
         editOfAPatchReachesItsLibrary();
+        removalIsCheckedAgainstAllJars();
         matchesAreJudgedOverAllJars();
+    }
+
+    @Test
+    void judgesTheRulesOfAProjectWithNoClasses() throws IOException {
+        build = new Build(folder);
+        build.write("build.gradle", """
+                plugins { id 'java'; %s }
+                classweave.includeDependencies = true
+                dependencies { implementation 'commons-cli:commons-cli:1.9.0' }
+                """.formatted(Build.PLUGIN));
+        build.write("classweave.toml", "[[rule]]\nmethod = 'org.apache.commons.cli.Options::getOptionz'\nreturns = 'null'");
+        build.fails("classes").task(":checkWovenProgram", FAILED).has("getOptionz");
     }
 
     private void writeProjects() throws IOException {
@@ -124,6 +137,13 @@ class DependenciesTest {
                     "package fix; class Patch { public static String name() { return \"%s\"; } }".formatted(text));
             build.succeeds("run").once("woven" + text);
         }
+    }
+
+    private void removalIsCheckedAgainstAllJars() throws IOException {
+        String rule = "[[rule]]\nmethod = 'woven.Part::name'\nremove = true\n";
+        build.append("classweave.toml", rule);
+        build.fails("run").task(":checkWovenProgram", FAILED).has("app.Main::main").lacks("NoSuchMethodError");
+        build.edit("classweave.toml", rule, "");
     }
 
     private void matchesAreJudgedOverAllJars() throws IOException {
