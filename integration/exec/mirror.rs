@@ -135,6 +135,21 @@ fn what_a_program_saves_beside_its_jar_ends_up_beside_the_original() {
 }
 
 #[test]
+fn an_edit_to_a_resource_in_a_class_directory_is_kept() {
+    let sandbox = Sandbox::with_java(&[r#"package a; import java.nio.file.*; public class Counter {
+        public static void main(String[] args) throws Exception {
+            Path count = Path.of(Counter.class.getResource("count.txt").toURI());
+            System.out.print(Files.readString(Files.writeString(count, "+", StandardOpenOption.APPEND))); } }"#]);
+    sandbox.write("in/a/count.txt", "");
+    let class = sandbox.read("in/a/Counter.class");
+    for expected in ["+", "++"] {
+        assert_eq!(exec(&sandbox, "--time a.** --html page.html", "-cp in a.Counter").succeeds().stdout, expected);
+        assert_eq!(sandbox.text("in/a/count.txt"), expected);
+    }
+    assert_eq!(sandbox.read("in/a/Counter.class"), class);
+}
+
+#[test]
 fn a_saved_file_does_not_replace_one_that_was_edited_later() {
     let sandbox = saver();
     let start = || exec(&sandbox, "--log a.**", "-jar home/app.jar second");

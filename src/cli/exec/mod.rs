@@ -171,7 +171,11 @@ impl Weaving<'_> {
         let links = Links::plan(self.mirror, &program, &left_in_place)?;
         let settings = self.settings(rules, java, &program, left_in_place)?;
         links.remove_stale()?;
+        saved::forget_start(&self.mirror.home);
         let report = settings.run()?;
+        if !settings.weaver.renames() {
+            saved::note_start(&self.mirror.home)?;
+        }
         links.check_intact()?;
         program.remember()?;
         program.warnings.iter().for_each(|warning| settings.console.warning(warning));
