@@ -1,27 +1,52 @@
-//! Names the sources that a binary is built from, so that Gradle's caches can tell two builds of one version apart.
+//! Names the sources that a binary is built from, so that caches can tell two builds of one version apart.
+//!
+//! The name is the same on every platform and with every compiler, so that machines can share a Gradle build cache.
 
-use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
+use sha1_smol::Sha1;
+
+/// Everything that shapes an output: the code and what it embeds, and the dependencies with their features.
+const SOURCES: [&str; 4] = ["Cargo.lock", "Cargo.toml", "rules", "src"];
+
 fn main() -> io::Result<()> {
-    let mut hasher = DefaultHasher::new();
-    for folder in ["src", "rules"].into_iter().filter(|folder| Path::new(folder).exists()) {
-        println!("cargo::rerun-if-changed={folder}");
-        add(Path::new(folder), &mut hasher)?;
+    for source in present_in(Path::new(".")) {
+        println!("cargo::rerun-if-changed={source}");
     }
-    println!("cargo::rustc-env=CLASSWEAVE_SOURCES={:016x}", hasher.finish());
+    println!("cargo::rustc-env=CLASSWEAVE_SOURCES={}", digest(Path::new("."))?);
     Ok(())
 }
 
-/// Line ends and hidden files differ between platforms, so they are left out.
-fn add(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+/// A vendored copy of the crate may lack the lock file.
+fn present_in(root: &Path) -> impl Iterator<Item = &str> {
+    SOURCES.into_iter().filter(|source| root.join(source).exists())
+}
+
+/// Sixteen hexadecimal digits for the paths and contents of the sources under `root`.
+pub fn digest(root: &Path) -> io::Result<String> {
+    let mut hasher = Sha1::new();
+    for source in present_in(root) {
+        add(root, source, &mut hasher)?;
+    }
+    Ok(hasher.digest().to_string()[..16].to_owned())
+}
+
+/// Line ends count, since embedded files keep theirs, and `.gitattributes` makes them the same in every checkout.
+fn add(root: &Path, relative: &str, hasher: &mut Sha1) -> io::Result<()> {
+    let path = root.join(relative);
     if path.is_file() {
-        fs::read(path)?.split(|&byte| byte == b'\r').for_each(|part| hasher.write(part));
+        let content = fs::read(path)?;
+        hasher.update(format!("{relative}\0{}\0", content.len()).as_bytes());
+        hasher.update(&content);
         return Ok(());
     }
-    let mut names = path.read_dir()?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
-    names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
+    let mut names = Vec::new();
+    for entry in path.read_dir()? {
+        names.push(entry?.file_name().to_string_lossy().into_owned());
+    }
+    // Editors and file managers leave hidden files behind.
+    names.retain(|name| !name.starts_with('.'));
     names.sort();
-    names.iter().try_for_each(|name| add(&path.join(name), hasher))
+    names.iter().try_for_each(|name| add(root, &format!("{relative}/{name}"), hasher))
 }

@@ -36,3 +36,4 @@ mod slips;
 mod terminal;
 mod text;
 mod verify;
+mod version;
