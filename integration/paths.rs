@@ -120,6 +120,58 @@ fn read_only_inputs_give_outputs_that_the_next_run_can_replace() {
     assert_probed(&sandbox.java("-cp out app.Main").succeeds(), "hello");
 }
 
+#[test]
+fn a_path_may_be_longer_than_260_characters_or_in_the_form_that_windows_has_for_that() {
+    let sandbox = Sandbox::new();
+    let deep = ["a folder with a long name"; 12].join("/");
+    sandbox.rules(LOG_ALL).copy(classes("hello"), format!("{deep}/in"));
+    // On Windows a canonical path begins with `\\?\`, and `/` separates nothing in it.
+    for root in [sandbox.path(&deep), sandbox.path(&deep).canonicalize().unwrap()] {
+        for output in ["out", "out.jar"] {
+            sandbox.classweave("run").arg(root.join("in")).arg("-o").arg(root.join(output)).succeeds();
+            sandbox.copy(root.join(output), output);
+            assert_probed(&sandbox.java("-cp").args([output, "app.Main"]).succeeds(), "hello");
+        }
+        let same_folder = sandbox.classweave("run").arg(root.join("in")).arg("-o").arg(format!("{deep}/in"));
+        same_folder.exits_with(2).stderr_has("the output would overwrite an input");
+    }
+}
+
+#[test]
+fn a_name_that_windows_forbids_is_refused_there_and_fits_into_a_jar() {
+    for package in ["nul", "a:b", "a?b", r"a\b", "ab "] {
+        let (sandbox, path) = (Sandbox::new(), format!("{package}/Spare.class"));
+        let mut class = part("lib/Spare").remove("lib/Spare.class").unwrap();
+        let name = memchr::memmem::find(&class, b"\x09lib/Spare").unwrap() + 1;
+        class[name..name + package.len()].copy_from_slice(package.as_bytes());
+        sandbox.rules(NO_RULES).write("Spare.class", &class);
+        sandbox.write("in/first.txt", "");
+        sandbox.classweave("run in Spare.class -o out.jar").succeeds();
+        assert_eq!(entries(sandbox.path("out.jar"))[&path], class);
+        let into_folder = sandbox.classweave("run in Spare.class -o out");
+        if cfg!(windows) {
+            into_folder.exits_with(1).stderr_has(&format!("Windows does not allow the name `{package}`"));
+            assert!(!sandbox.path("out").exists(), "{package}");
+        } else {
+            into_folder.succeeds();
+            assert_eq!(sandbox.read(format!("out/{path}")), class);
+        }
+    }
+}
+
+#[test]
+fn classes_that_differ_only_in_case_never_overwrite_each_other() {
+    let sandbox = Sandbox::new();
+    sandbox.rules("rule = [{ class = 'lib.Spare', rename = 'lib.greeter' }]").copy(classes("hello"), "in");
+    let renamed = sandbox.classweave("run in -o out");
+    if sandbox.path("IN").exists() {
+        renamed.exits_with(1).stderr_has("would come from both");
+    } else {
+        renamed.succeeds();
+        assert_ne!(sandbox.read("out/lib/greeter.class"), sandbox.read("out/lib/Greeter.class"));
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn the_input_the_rules_and_the_output_may_be_links() {

@@ -1,6 +1,7 @@
 //! Second runs: they do only what changed, and give what a clean run gives.
 
 mod edits;
+mod in_use;
 mod interrupted;
 mod outputs;
 mod power_failure;

@@ -24,6 +24,8 @@ pub enum ErrorKind {
     Limit,
     /// The operating system refused to read or write.
     Io,
+    /// Another program has an output file open, and Windows cannot replace it until that program lets go.
+    InUse,
     /// The answer depends on a class that is not among the inputs or on the class path.
     MissingClass,
     /// The change could break the program.

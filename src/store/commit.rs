@@ -9,8 +9,8 @@ use walkdir::WalkDir;
 
 use super::discover::LEDGER;
 use super::kind::{FileKind, is_enclosed};
-use super::ledger;
 use super::output::{Output, Product};
+use super::{ledger, windows};
 use crate::{Error, Result};
 
 impl Output {
@@ -23,6 +23,9 @@ impl Output {
     pub fn commit(&self, products: &[&Product], inputs: &[PathBuf]) -> Result<usize> {
         products.iter().try_for_each(|product| self.check_is_not_input(&product.target, inputs))?;
         let staged = products.iter().filter(|product| product.staged.is_some()).count();
+        for product in products.iter().filter(|product| product.staged.is_some()) {
+            windows::check_not_in_use(&self.path(&product.target))?;
+        }
         let Some(old) = &self.ledger else {
             return products.iter().rev().try_for_each(|product| self.install(product)).map(|()| staged);
         };
@@ -44,6 +47,7 @@ impl Output {
             .try_for_each(|path| self.check_parent(path, old))?;
         let is_damaged = LazyCell::new(|| ledger::is_damaged(&self.path(LEDGER)));
         for product in &fresh {
+            windows::check_name(&self.root, &product.target)?;
             // A damaged list shows that the directory is ours, and can no longer say which of its files are.
             let may_be_ours = || *is_damaged && self.path(&product.target).is_file();
             self.check_is_free(&product.target, old, &stale)
@@ -52,6 +56,7 @@ impl Output {
         if self.is_read_only() {
             return Ok(0);
         }
+        stale.iter().try_for_each(|path| windows::check_not_in_use(&self.path(path)))?;
 
         let ledger = self.stage_bytes(LEDGER.to_owned(), ledger::render(new.iter().copied()).as_bytes(), None)?;
         stale.iter().rev().try_for_each(|path| self.delete(path, &new))?;

@@ -23,6 +23,7 @@ mod output;
 mod seal;
 mod shared_strings;
 mod staging;
+mod windows;
 mod writer;
 
 pub use archive::Archive;

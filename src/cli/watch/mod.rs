@@ -134,7 +134,15 @@ impl Session<'_> {
         let started = Instant::now();
         let mut settings = self.settle()?;
         settings.options.most_unreadable = self.unreadable;
-        let report = settings.run().map_err(|error| match error.kind() {
+        let mut outcome = settings.run();
+        // On Windows the running command keeps its jars from being replaced. The build is known to be good by now.
+        if let Some(command) = self.command.as_mut().filter(|_| self.args.restart)
+            && outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::InUse)
+        {
+            command.stop();
+            outcome = settings.run();
+        }
+        let report = outcome.map_err(|error| match error.kind() {
             ErrorKind::Usage => Trouble::Options(error),
             _ => Trouble::Files(error),
         })?;
