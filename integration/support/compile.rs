@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::files::write_file;
+use super::quick::only_jdk;
 
 /// The folder that `make` fills, made only if no earlier run had this key. Callers must not change it.
 pub fn cached(key: impl AsRef<[u8]>, make: impl FnOnce(&Path)) -> PathBuf {
@@ -84,8 +85,9 @@ impl Compiler {
             self.sources.insert(path.file_name().unwrap().display().to_string(), fs::read(path).unwrap());
         }
         match self.language {
-            Language::Java(_) => self.options("-Xlint:all,-path -Werror"),
-            Language::Kotlin | Language::Other(_) => self,
+            // Each release of javac has new warnings.
+            Language::Java(_) if only_jdk().is_none() => self.options("-Xlint:all,-path -Werror"),
+            _ => self,
         }
     }
 
@@ -121,7 +123,9 @@ impl Compiler {
         match self.language {
             Language::Java(jdk) => {
                 let debug = !self.options.iter().any(|option| option.starts_with("-g"));
-                jdk.tool("javac").words("-encoding UTF-8").args(debug.then_some("-g"))
+                let javac = jdk.tool("javac").words("-encoding UTF-8").args(debug.then_some("-g"));
+                let may_be_later = only_jdk().is_some() && !self.options.iter().any(|option| option == "--release");
+                if may_be_later { javac.words("-source 17 -target 17") } else { javac }
             }
             Language::Kotlin => Process::new(tool("kotlin-2.3.20").join("bin/kotlinc"))
                 .env("JAVA_HOME", Jdk::V17.home())

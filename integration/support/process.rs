@@ -4,6 +4,8 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;
 
+use super::{launcher, project_path, quick};
+
 /// A command line under construction.
 #[must_use]
 pub struct Process(Command);
@@ -17,8 +19,18 @@ pub struct Output {
 }
 
 impl Process {
+    #[track_caller]
     pub fn new(program: impl AsRef<OsStr>) -> Self {
-        Self(Command::new(program))
+        let program = Path::new(&program);
+        if program.components().count() == 1 && program != "sh" {
+            quick::check_may_use(&program.to_string_lossy());
+        }
+        Self(launcher::command(program))
+    }
+
+    /// `scripts/tool`.
+    pub(super) fn tool_script() -> Self {
+        Self(launcher::command(&project_path("scripts/tool")))
     }
 
     /// Adds one argument as it is.

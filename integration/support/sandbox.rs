@@ -1,7 +1,7 @@
 //! A scratch folder in which a test runs classweave and Java as a user would.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use tempfile::TempDir;
 
@@ -16,7 +16,9 @@ pub struct Sandbox(TempDir);
 impl Sandbox {
     #[expect(clippy::new_without_default, reason = "it makes a folder")]
     pub fn new() -> Self {
-        Self(TempDir::with_prefix("classweave-test-").unwrap())
+        // On macOS the way to that folder has a link in it, and programs would print another path than the test's.
+        let folder = if cfg!(unix) { env::temp_dir().canonicalize().unwrap() } else { env::temp_dir() };
+        Self(TempDir::with_prefix_in("classweave-test-", folder).unwrap())
     }
 
     /// A sandbox with the classes of `examples/person` in `classes`.

@@ -2,23 +2,34 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 
-use super::Process;
+use super::{Process, quick};
 
 /// A path in this repository.
 pub fn project_path(relative: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+    on_this_system(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+/// A path from the build lacks its drive if the tests were built on Linux for Windows.
+fn on_this_system(path: &str) -> PathBuf {
+    std::path::absolute(path).unwrap()
 }
 
 /// The paths that `scripts/tool` prints for a request.
 fn locate(request: &str) -> Vec<PathBuf> {
     static KNOWN: Mutex<BTreeMap<String, Vec<PathBuf>>> = Mutex::new(BTreeMap::new());
+    match (request, quick::only_jdk()) {
+        ("jdk-17", Some(home)) => return vec![home],
+        ("cache", Some(_)) => return vec![on_this_system(env!("CARGO_TARGET_TMPDIR"))],
+        ("jdk-17" | "cache", None) => {}
+        _ => quick::check_may_use(request),
+    }
     if let Some(paths) = KNOWN.lock().unwrap().get(request) {
         return paths.clone();
     }
-    let printed = Process::new("bash").arg(project_path("scripts/tool")).words(request).succeeds().stdout;
+    let printed = Process::tool_script().words(request).succeeds().stdout;
     let paths: Vec<_> = printed.lines().map(PathBuf::from).collect();
     KNOWN.lock().unwrap().insert(request.to_owned(), paths.clone());
     paths
