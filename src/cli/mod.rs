@@ -34,6 +34,8 @@ use clap::{Parser, Subcommand};
 
 use crate::{Error, ErrorKind, Result};
 use console::{Console, Verbosity};
+#[cfg(any(fuzzing, clippy))]
+pub(crate) use exec::{argfile, java_command::JavaCommand};
 
 const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("CLASSWEAVE_SOURCES"));
 

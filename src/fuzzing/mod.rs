@@ -1,6 +1,12 @@
 //! What `scripts/fuzz` does with one input. Each target reads a file, and panics if classweave mishandles it.
 
 mod class;
+mod containers;
+#[cfg(feature = "cli")]
+mod java_command;
+mod metadata;
+mod patching;
+mod resource;
 mod rules;
 mod world;
 
@@ -19,6 +25,14 @@ pub fn target(name: &str) -> Option<fn(&Path)> {
         "access" => Some(rules::fuzz_access_file),
         "text" => Some(fuzz_text),
         "profile" => Some(fuzz_profile),
+        "metadata" => Some(metadata::fuzz),
+        "resource" => Some(resource::fuzz),
+        "patch" => Some(patching::fuzz_patch),
+        "annotation" => Some(patching::fuzz_annotation),
+        #[cfg(feature = "cli")]
+        "java" => Some(java_command::fuzz),
+        "archive" => Some(containers::fuzz_archive),
+        "image" => Some(containers::fuzz_image),
         _ => None,
     }
 }

@@ -5,10 +5,10 @@
 //! then given the mirror's paths, and `launch` starts it. With nothing changed, no jar or class is opened on the way.
 //! What the program saves in the mirror is moved out by `saved` when it ends, if need be in the process `tidy`.
 
-mod argfile;
+pub mod argfile;
 mod folder;
 mod jars;
-mod java_command;
+pub mod java_command;
 mod launch;
 mod links;
 mod mirror;
