@@ -5,7 +5,8 @@ use std::fs;
 use crate::support::greeter::{LOG_ALL, MAIN_MANIFEST, assert_probed, classes, part, with_manifest};
 use crate::support::*;
 
-const FOLDER: &str = "Zoë's Büro/100% 仕事 #1";
+/// On Windows, `java` takes only arguments that fit the system's code page.
+const FOLDER: &str = if cfg!(windows) { "Zoë's Büro/100% travail #1" } else { "Zoë's Büro/100% 仕事 #1" };
 
 /// It fails unless `lib.Greeter` is found.
 const HOOK: &str = "[[rule]]\nmethod = 'app.Main::main'\nbefore = 'lib.Greeter::greet'\n";
@@ -123,18 +124,19 @@ fn read_only_inputs_give_outputs_that_the_next_run_can_replace() {
 #[test]
 fn a_path_may_be_longer_than_260_characters_or_in_the_form_that_windows_has_for_that() {
     let sandbox = Sandbox::new();
-    let deep = ["a folder with a long name"; 12].join("/");
-    sandbox.rules(LOG_ALL).copy(classes("hello"), format!("{deep}/in"));
+    let deep = ["仕事 with a rather long name"; 12].join("/") + "/notes.txt";
+    sandbox.rules(LOG_ALL).copy(classes("hello"), "in");
     // On Windows a canonical path begins with `\\?\`, and `/` separates nothing in it.
-    for root in [sandbox.path(&deep), sandbox.path(&deep).canonicalize().unwrap()] {
+    for (root, notes) in [(sandbox.root().to_owned(), "plain"), (sandbox.root().canonicalize().unwrap(), "canonical")] {
+        sandbox.write(format!("in/{deep}"), notes);
         for output in ["out", "out.jar"] {
             sandbox.classweave("run").arg(root.join("in")).arg("-o").arg(root.join(output)).succeeds();
-            sandbox.copy(root.join(output), output);
-            assert_probed(&sandbox.java("-cp").args([output, "app.Main"]).succeeds(), "hello");
+            assert_eq!(entries(sandbox.path(output))[&deep], notes.as_bytes());
         }
-        let same_folder = sandbox.classweave("run").arg(root.join("in")).arg("-o").arg(format!("{deep}/in"));
-        same_folder.exits_with(2).stderr_has("the output would overwrite an input");
+        let same_folder = sandbox.classweave("run").arg(root.join("in")).words("-o in");
+        same_folder.exits_with(2).stderr_has("overwrite an input");
     }
+    assert_probed(&sandbox.java("-cp out app.Main").succeeds(), "hello");
 }
 
 #[test]

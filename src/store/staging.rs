@@ -18,6 +18,16 @@ pub struct Staging {
     directory: PathBuf,
     lock: Handle,
     files: AtomicU64,
+    // Dropped last. Some of Windows's file systems keep a deleted file in its directory until it is closed.
+    _removal: Removal,
+}
+
+struct Removal(PathBuf);
+
+impl Drop for Removal {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir(&self.0);
+    }
 }
 
 impl Staging {
@@ -29,7 +39,7 @@ impl Staging {
             }
         };
         let lock = acquire().map_err(|cause| Error::io(&directory, cause))?;
-        Ok(Self { directory, lock, files: AtomicU64::new(0) })
+        Ok(Self { _removal: Removal(directory.clone()), directory, lock, files: AtomicU64::new(0) })
     }
 
     /// A path that nothing has used yet.
@@ -66,7 +76,6 @@ impl Drop for Staging {
         // Whatever cannot be removed now is removed by the next run.
         let _ = clear(&self.directory);
         let _ = fs::remove_file(self.directory.join(LOCK));
-        let _ = fs::remove_dir(&self.directory);
     }
 }
 
@@ -94,6 +103,8 @@ fn take_lock(directory: &Path, on_wait: &dyn Fn()) -> io::Result<Option<Handle>>
     let held = Handle::from_file(file)?;
     match Handle::from_path(&path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        // On Windows, a file that is deleted and still open cannot be opened again.
+        Err(cause) if cfg!(windows) && cause.kind() == io::ErrorKind::PermissionDenied => Ok(None),
         named => Ok((named? == held).then_some(held)),
     }
 }
