@@ -183,3 +183,16 @@ fn a_full_heap_costs_a_count_and_no_more() {
         assert_eq!(output.stdout, "recovered", "{keys}");
     }
 }
+
+#[test]
+fn a_probe_does_not_make_a_method_too_long_to_compile() {
+    // Each increment takes three bytes.
+    let sandbox = Sandbox::with_java(&[&format!(
+        "package app; public class Main {{ static int add(int n) {{ {} return n; }}
+            public static void main(String[] x) {{ for (int i = 0; i < 20_000; i++) add(i); }} }}",
+        "n++;".repeat(2_665)
+    )]);
+    sandbox.weave("in", TIME).succeeds().stderr_has("longer than 8,000 bytes");
+    let output = sandbox.java("-Xbatch -XX:+PrintCompilation -cp out app.Main").succeeds();
+    output.stdout_has("app.Main::add (7997 bytes)").stderr_has("app.Main::main");
+}

@@ -266,8 +266,12 @@ impl<'a> ClassPlan<'a> {
         for (method, open) in std::mem::take(&mut self.open).iter().enumerate() {
             let Some(open) = open.as_ref().filter(|_| !self.removals.methods.contains(&method)) else { continue };
             let OpenMethod { ref code, home, required_by, is_observed, ref stubs } = *open;
-            let stubs = stubs.iter().try_for_each(|(home, stub)| self.close(*home, stub));
-            match stubs.and_then(|()| self.close(home, code)) {
+            // A static initialiser runs only once, so it gains little from being compiled.
+            let must_stay_fast = is_observed
+                && required_by.is_none()
+                && self.class.methods.get(method).is_none_or(|it| !it.is_static_initializer());
+            let stubs = stubs.iter().try_for_each(|(home, stub)| self.close(*home, stub, false));
+            match stubs.and_then(|()| self.close(home, code, must_stay_fast)) {
                 Ok(()) => {}
                 Err(error) if is_observed => no_room.push((method, error.to_string())),
                 Err(error) => {
@@ -278,7 +282,7 @@ impl<'a> ClassPlan<'a> {
         no_room
     }
 
-    fn close(&mut self, method: usize, code: &MethodEdit<'a>) -> Result<()> {
+    fn close(&mut self, method: usize, code: &MethodEdit<'a>, must_stay_fast: bool) -> Result<()> {
         let before = code.original_length();
         let Written { length: after, dropped_attributes } = self.write_code(method, code)?;
         for name in dropped_attributes {
@@ -290,6 +294,12 @@ impl<'a> ClassPlan<'a> {
             self.tally.note(Severity::Warning, self.describe_method(method), None, reason);
         }
         if (before..after).contains(&HUGE_METHOD_LIMIT) {
+            if must_stay_fast {
+                return Err(Error::limit(
+                    "a probe would make this method longer than 8,000 bytes, so HotSpot would no longer compile it and \
+                     it would run much more slowly; to observe it, use the target `call`",
+                ));
+            }
             let reason = "this method has grown past 8,000 bytes, and by default HotSpot does not compile such \
                 methods, so it may run much more slowly";
             self.tally.note(Severity::Warning, self.describe_method(method), None, reason);
