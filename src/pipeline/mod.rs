@@ -223,24 +223,26 @@ impl Run<'_> {
         inputs: Vec<Input<'_>>,
         mut findings: Findings,
     ) -> Result<Report> {
-        let (directories, mut done) = match destination.and_then(|destination| destination.archive.as_ref()) {
-            Some(name) => (Vec::new(), self.fill_archive(name, inputs)?),
-            None => (empty_directories(&inputs), self.fill_directory(inputs)?),
+        let inputs_within = destination.map_or(&[][..], |destination| &destination.inputs_within);
+        let do_jobs = || match destination.and_then(|destination| destination.archive.as_ref()) {
+            Some(name) => (Vec::new(), self.fill_archive(name, inputs)),
+            None => (empty_directories(&inputs), self.fill_directory(inputs)),
         };
+        // A build tool that lays the output out may keep files of its own there.
+        let find_strays =
+            || if self.options.places.is_empty() { self.output.strays(inputs_within) } else { Vec::new() };
+        let ((directories, done), strays) = rayon::join(do_jobs, find_strays);
+        let mut done = done?;
         done.iter().for_each(|done| findings.absorb(&done.record.summary.findings));
         // Two classes at one path fit into no output, whereas other files may fit into some.
         let placed = done.iter().filter(|done| destination.is_some() || matches!(done.job.work, Work::Class));
         let makers = Makers::new(placed, self.output.ignores_case())?;
-        let inputs_within = destination.map_or(&[][..], |destination| &destination.inputs_within);
-        // A build tool that lays the output out may keep files of its own there.
-        if self.options.places.is_empty() {
-            for stray in self.output.strays(|path| makers.makes(path), inputs_within) {
-                findings.warn(
-                    stray.display(),
-                    "this file is in the output directory, but classweave did not write it, so it was left there; \
+        for stray in strays.iter().filter(|path| !makers.makes(path)) {
+            findings.warn(
+                self.output.path(stray).display(),
+                "this file is in the output directory, but classweave did not write it, so it was left there; \
                      delete it if it is stale",
-                );
-            }
+            );
         }
         self.options
             .matches_elsewhere

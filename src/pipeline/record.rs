@@ -10,7 +10,7 @@ use super::findings::Findings;
 use super::placement::RuntimePlace;
 use super::signing::Signed;
 use crate::jvm::Answer;
-use crate::store::{Digest, Seal, digest};
+use crate::store::{Digest, Seal, digest_of_bytes};
 
 /// The path of each within the output's directory, and its seal.
 pub type Outputs = Box<[(String, Option<Seal>)]>;
@@ -40,7 +40,7 @@ impl Summaries {
 }
 
 pub fn hash_of(value: &impl Serialize) -> Digest {
-    digest(blake3::hash(&postcard::to_stdvec(value).expect("the value is plain data")))
+    digest_of_bytes(&postcard::to_stdvec(value).expect("the value is plain data"))
 }
 
 /// What the rest of the run needs to know of a job.

@@ -75,19 +75,20 @@ impl Output {
         self.commit(&Vec::from_iter(kept.iter().chain(products)), &[])
     }
 
-    /// Classes and archives in the output directory that classweave did not write, and that a JVM might load.
-    pub fn strays(&self, is_product: impl Fn(&str) -> bool, inputs: &[PathBuf]) -> Vec<PathBuf> {
+    /// Classes and archives in the output directory that classweave did not write, and that a JVM might load. They are
+    /// given by their paths within the directory, as products are.
+    pub fn strays(&self, inputs: &[PathBuf]) -> Vec<String> {
         let Some(ledger) = &self.ledger else { return Vec::new() };
-        let is_stray = |entry: &walkdir::DirEntry| {
+        let stray = |entry: walkdir::DirEntry| {
             let path = entry.relative_path().to_string_lossy();
             let path = if cfg!(windows) { path.replace('\\', "/").into() } else { path };
             let is_code = matches!(FileKind::of(path.as_bytes()), FileKind::Class | FileKind::Archive);
-            is_code && !entry.file_type().is_dir() && !is_product(&path) && !ledger.contains(&*path)
+            (is_code && !entry.file_type().is_dir() && !ledger.contains(&*path)).then(|| path.into_owned())
         };
         let walk = WalkDir::new(&self.root).min_depth(1).into_iter();
         let walk =
             walk.filter_entry(|entry| !entry.is_hidden() && inputs.iter().all(|path| path != entry.relative_path()));
-        let mut strays: Vec<PathBuf> = walk.flatten().filter(is_stray).map(walkdir::DirEntry::into_path).collect();
+        let mut strays = Vec::from_iter(walk.flatten().filter_map(stray));
         strays.sort();
         strays
     }
