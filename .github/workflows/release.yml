@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 drafts a release. A run by hand only builds its files. See docs/guides/installing.md.
+# A tag such as v0.1.0 drafts a release. A run by hand only builds its files. See docs/contributing/releasing.md.
 name: Release
 
 on:
