@@ -23,7 +23,7 @@ pub struct Lab {
     /// Warm ASM's runs by their options, since several rows share one figure.
     pub warm_asm: BTreeMap<String, WarmRun>,
     binary: PathBuf,
-    /// A build with profile-guided optimisation, which gets a second row in each [`Lab::race`].
+    /// A build with profile-guided optimisation, which is measured too in each [`Lab::race`].
     guided_binary: Option<PathBuf>,
 }
 
@@ -45,15 +45,19 @@ impl Lab {
         Self { sandbox, table: Table::default(), warm_asm: BTreeMap::new(), binary, guided_binary }
     }
 
-    /// Adds a row for each binary beside the same run of a peer, and returns the cost of the first.
+    /// Adds a row with the times of each binary beside the same run of a peer. The cost that it returns, and the output
+    /// that it leaves, are those of the ordinary build.
     pub fn race(&mut self, job: &str, peer: &str, theirs: f64, measure: impl Fn(&Self) -> Cost) -> Cost {
-        let ours = measure(self);
-        self.table.add_race(job, ours.seconds, peer, theirs);
-        if let Some(guided) = self.guided_binary.clone() {
+        let guided = self.guided_binary.clone().map(|guided| {
             let plain = std::mem::replace(&mut self.binary, guided);
             let seconds = measure(self).seconds;
             self.binary = plain;
-            self.table.add_race("… built with profile-guided optimisation", seconds, peer, theirs);
+            seconds
+        });
+        let ours = measure(self);
+        match guided {
+            Some(guided) => self.table.add_guided_race(job, [ours.seconds, guided], peer, theirs),
+            None => self.table.add_race(job, ours.seconds, peer, theirs),
         }
         ours
     }

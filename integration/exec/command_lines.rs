@@ -120,3 +120,14 @@ fn what_is_not_understood_is_not_run() {
     refuses(exec(&sandbox, LOG, "-jar Main.java"), 1, "not a zip archive");
     refuses(exec(&sandbox, "--strict --time app.Mian", jar), 1, "The program was not started");
 }
+
+#[test]
+fn the_two_dashes_may_be_left_out_and_a_package_alone_gets_a_hint() {
+    let sandbox = Sandbox::with_java(&["package a.b; public class M { public static void main(String[] x) {} }"]);
+    let run = |selector| {
+        let exec = sandbox.classweave("exec --no-cache --log").arg(selector);
+        exec.arg(Jdk::V17.home().join("bin/java")).words("-cp in a.b.M --help").succeeds()
+    };
+    run("a.b.**").stderr_has("--> a.b.M::main");
+    run("a.b").stderr_has("did you mean `a.b.**`?");
+}

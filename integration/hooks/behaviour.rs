@@ -101,3 +101,11 @@ fn a_second_run_adds_new_hooks_outside_the_old_ones() {
         .stdout_has("rule order: [new(, 1, 2(, 4= a !, body, 5=app.Methods::stacked(String), 4=a !, )2, 1, )new] a !")
         .stdout_has("references: [new=reference, app.Calls::references()=reference, new=lambda, app.Calls::ref");
 }
+
+#[test]
+fn rules_share_the_text_of_a_site() {
+    let sandbox = Sandbox::with_java(&["package a; public class A { void f() {} }"]);
+    let rule = |hook| format!("[[rule]]\nmethod = 'a.A::f'\nbefore = 'java.util.Objects::{hook}(site)'\n");
+    sandbox.weave("in", &(rule("isNull") + &rule("nonNull"))).succeeds();
+    assert_eq!(memchr::memmem::find_iter(&sandbox.read("out/a/A.class"), "a.A::f()").count(), 1);
+}

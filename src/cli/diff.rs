@@ -8,7 +8,7 @@ use super::picked::{Picker, folder, parse};
 use super::{Console, Status, colour};
 use crate::jvm::ClassPath;
 use crate::select::Selector;
-use crate::store::{ClassFile, Digest, FileKind, class_files, digest_of_bytes, in_batches};
+use crate::store::{ClassFile, Digest, FileKind, class_files, digest, in_batches};
 use crate::text::{Style, compare};
 use crate::{Error, Result};
 
@@ -92,7 +92,7 @@ fn look_over<'f>(files: &'f [ClassFile], picker: &Picker<'_>) -> Result<Vec<Seen
             }
             Err(_) => (file.within_input().into_bytes(), false),
         };
-        Ok(Some(Seen { file, place: place.into(), digest: digest_of_bytes(&bytes), is_picked }))
+        Ok(Some(Seen { file, place: place.into(), digest: digest(blake3::hash(&bytes)), is_picked }))
     };
     let mut seen = in_batches(files, look_at).filter_map(Result::transpose).collect::<Result<Vec<_>>>()?;
     seen.sort_by(|one, other| one.place.cmp(&other.place));

@@ -116,12 +116,6 @@ impl<'a> PoolBuilder<'a> {
         self.add_string_at(text)
     }
 
-    /// As [`add_string`](Self::add_string), with no search, for a text that is unlikely to be added twice.
-    pub(crate) fn add_new_string(&mut self, text: &[u8]) -> Index {
-        let text = self.append(Constant::Utf8(text));
-        self.append(Constant::String(text))
-    }
-
     /// The index of a string constant with the text that the pool holds at `text`.
     #[inline]
     pub(crate) fn add_string_at(&mut self, text: Index) -> Index {

@@ -14,9 +14,9 @@ use serde::Serialize;
 
 use super::checked::{encode, read_checked, this_boot};
 use super::memo::ClassCache;
-use super::record::{JobRecord, Summaries, hash_of};
+use super::record::{JobRecord, Summaries};
 use super::surroundings::Surroundings;
-use crate::store::{Digest, STAGING, Staging};
+use crate::store::{Digest, STAGING, Staging, digest};
 
 const INDEX: &str = "index";
 /// Names the boot in which the index was saved.
@@ -34,7 +34,9 @@ pub struct CacheSlot {
 
 impl CacheSlot {
     pub fn new(directory: &Path, name: &impl Serialize) -> Self {
-        Self { directory: directory.to_owned(), path: directory.join(file_name(&hash_of(name))) }
+        // Every copy of the program must come to the same directory, or each upgrade would leave one behind.
+        let hash = digest(blake3::hash(&postcard::to_stdvec(name).expect("the name is plain data")));
+        Self { directory: directory.to_owned(), path: directory.join(file_name(&hash)) }
     }
 
     pub fn lock(&self, on_wait: &dyn Fn()) -> crate::Result<Staging> {

@@ -7,7 +7,7 @@ use std::{fs, io};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::store::{Digest, digest};
+use crate::store::{Digest, PROGRAM, digest};
 
 /// Differs each time that the machine starts.
 pub(super) fn this_boot() -> &'static str {
@@ -38,13 +38,8 @@ pub fn write_note(path: &Path, note: &impl Serialize) -> crate::Result<()> {
         .map_err(|cause| crate::Error::io(path, cause))
 }
 
-/// The hash is keyed with the program itself, so that no other version's files are taken for good. Its file covers
-/// a library user's own code, and its sources cover package managers that give every file the same time.
+/// The hash is keyed with the program itself, so that no other version's files are taken for good.
 fn checksum(bytes: &[u8]) -> Digest {
-    static PROGRAM: LazyLock<[u8; 32]> = LazyLock::new(|| {
-        let program = std::env::current_exe().and_then(fs::metadata).map(|found| (found.len(), found.modified().ok()));
-        blake3::hash(format!("{} {:?}", env!("CLASSWEAVE_SOURCES"), program.ok()).as_bytes()).into()
-    });
     digest(blake3::keyed_hash(&PROGRAM, bytes))
 }
 

@@ -52,6 +52,7 @@ impl Query {
             let (last, before) = (written.next(), written.next());
             target.is_use_site()
                 || selector.subtypes
+                || rest.is_empty() && entry_path.contains(&format!("{}/", fixed.replace('.', "/")))
                 || last.is_none_or(|last| {
                     parts.any(|part| distance(last, part).is_some() || rest.is_empty() && before == Some(part))
                 })
@@ -177,7 +178,10 @@ impl Selector {
         }
         let described = describe_class(class);
         let (fixed, actual) = (fixed.replace(['/', '$'], "."), described.replace('$', "."));
-        if rest.is_empty() {
+        if rest.is_empty() && described.starts_with(&format!("{fixed}.")) {
+            // A package's name alone is read as a class's.
+            return Some((1, format!("{fixed}.**")));
+        } else if rest.is_empty() {
             let (written_simple, actual_simple) = (simple_name(&fixed), simple_name(&actual));
             let is_in_other_package = written_simple.eq_ignore_ascii_case(actual_simple).then_some(WRONG_PACKAGE);
             let is_near = distance(written_simple, actual_simple).and_then(|_| distance(&fixed, &actual));

@@ -33,7 +33,7 @@ pub use class_files::{ClassFile, class_files, class_files_outside, in_batches, v
 pub use class_index::ClassIndex;
 pub use commit::parents;
 pub use deflate::Packing;
-pub use digest::{Digest, digest, digest_of, digest_of_bytes};
+pub use digest::{Digest, PROGRAM, digest, digest_of, digest_of_bytes};
 pub use discover::{DEFAULT_CACHE, InputFile, Inventory, LEDGER, Places, STAGING, discover, is_own_file};
 pub use entry::{Entry, Packed, Span, runs};
 pub use header::CentralRecord;

@@ -172,9 +172,7 @@ impl<'j> Joint<'j> {
     pub fn push_site(&self, code: &mut Coder<'_, '_>) {
         let string = self.site.get().unwrap_or_else(|| {
             let site = describe_method(self.member.owner, self.shown_name, self.member.descriptor);
-            let site = mutf8::encode(&site);
-            // Only the hooks of a call or a lambda can find their text in the pool already.
-            if self.caller.is_some() { code.pool.add_string(&site) } else { code.pool.add_new_string(&site) }
+            code.pool.add_string(&mutf8::encode(&site))
         });
         self.site.set(Some(string));
         code.constant_at(string);

@@ -1,10 +1,11 @@
 //! The code of one timer.
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::duration::Nanos;
 use crate::classfile::{ClassView, VerificationType, op};
 use crate::code::{Coder, KnownMethod, Local};
 use crate::edit::Advice;
-use crate::store::digest_of_bytes;
 use crate::weave::probes::declared::SourceSignature;
 use crate::weave::probes::suspend::{self, Suspend};
 
@@ -72,8 +73,7 @@ impl Slots {
 
 /// The same on every platform, as woven bytes must be.
 fn hash(bytes: &[u8]) -> u16 {
-    let [low, high, ..] = digest_of_bytes(bytes);
-    u16::from_le_bytes([low, high])
+    xxh3_64(bytes) as u16
 }
 
 pub struct Timer {

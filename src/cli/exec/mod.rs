@@ -44,7 +44,7 @@ use program::Program;
 )]
 pub struct Args {
     /// The java command that starts the program, written after `--`
-    #[arg(value_name = "COMMAND", required = true, last = true)]
+    #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
 
     /// When the program ends, write its profile as an HTML page with a flame graph
