@@ -158,8 +158,10 @@ fn a_saved_file_does_not_replace_one_that_was_edited_later() {
     let edited = fs::File::options().write(true).open(sandbox.write("home/state", "edited")).unwrap();
     edited.set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(2)).unwrap();
     assert!(running.wait().unwrap().success());
-    start().exits_with(1).stderr_has("home/state").stderr_has("saved this file");
-    assert_eq!(sandbox.text("home/state"), "edited");
+    let warnings = start().succeeds().stderr;
+    let kept = warnings.split_once("home/state: the program saved this file, but it is kept as ").unwrap().1;
+    assert_eq!(fs::read_to_string(kept.split_once(" instead").unwrap().0).unwrap(), "old+");
+    assert!(sandbox.text("home/state").starts_with("edited"));
 }
 
 #[test]

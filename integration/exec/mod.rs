@@ -6,6 +6,8 @@ mod mirror;
 #[cfg(unix)]
 mod process;
 mod programs;
+#[cfg(unix)]
+mod saved;
 
 use crate::support::greeter::*;
 use crate::support::*;

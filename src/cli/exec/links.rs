@@ -106,6 +106,11 @@ pub fn linked_originals(home: &Path) -> BTreeSet<PathBuf> {
     fs::read(home.join(LINKED)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
 }
 
+/// Whether every link was created, and classweave has removed none since.
+pub fn are_complete(home: &Path) -> bool {
+    home.join(NOTE).is_file()
+}
+
 /// Has the next start put back the links that are missing.
 pub fn plan_again(home: &Path) {
     let _ = fs::remove_file(home.join(NOTE));

@@ -27,6 +27,8 @@ pub struct Mirror {
     pub opened: Option<Moment>,
     /// Whether an earlier program has ended without its saved files being moved, and none is running now.
     pub is_untidy: bool,
+    /// Whether another program is running from it.
+    pub is_in_use: bool,
     _lock: Staging,
 }
 
@@ -41,9 +43,10 @@ impl Mirror {
             evict(&cache);
         }
         let lock = Staging::acquire(home.join(STAGING), on_wait)?;
-        let is_untidy = !listing(&home.join(USERS)).is_empty() && !has_other_users(&home, std::process::id());
+        let had_users = !listing(&home.join(USERS)).is_empty();
+        let is_in_use = had_users && has_other_users(&home, std::process::id());
         add_user(&home).map_err(|cause| Error::io(&home, cause))?;
-        Ok(Self { cache, home, opened: lock.now(), is_untidy, _lock: lock })
+        Ok(Self { cache, home, opened: lock.now(), is_untidy: had_users && !is_in_use, is_in_use, _lock: lock })
     }
 
     pub fn output(&self) -> PathBuf {

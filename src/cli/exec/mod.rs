@@ -3,9 +3,10 @@
 //! `java_command` reads the command, and `program` follows its paths to the jars and directories. An ordinary
 //! incremental run weaves those into a `mirror` in the cache, to which `links` adds their neighbours. The command is
 //! then given the mirror's paths, and `launch` starts it. With nothing changed, no jar or class is opened on the way.
-//! What the program saves in the mirror is moved out by `saved` when it ends, if need be in the process `tidy`.
+//! When the program ends, `changes` finds what it saved and `saved` moves that out, if need be in the process `tidy`.
 
 pub mod argfile;
+mod changes;
 mod folder;
 mod jars;
 pub mod java_command;
@@ -32,6 +33,7 @@ use super::run::{self, Purpose, Settings};
 use super::{Console, Status};
 use crate::rules::{RuleSet, RuntimeChoice};
 use crate::{Error, Result, runtime};
+use changes::Changes;
 use java_command::{JavaCommand, Main};
 use links::Links;
 use mirror::Mirror;
@@ -99,8 +101,10 @@ pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Res
     let on_wait = || console.status("Waiting for another run that weaves the same program");
     let mirror = Mirror::open(&cache_dir, &key(&args.rules, &rules, &java), &on_wait)?;
     if mirror.is_untidy {
-        saved::return_files(&mirror.home)?.iter().for_each(|left_behind| console.warning(left_behind));
+        saved::return_files(&mirror.home)?;
     }
+    // As errors, since each is given once and `-q` must not hide it.
+    saved::take_reports(&mirror.home).iter().for_each(|report| console.error(report));
     let has_work_left = page.is_some() || scratch.is_some() || !cfg!(unix);
     // If it cannot be started, the next start does its work.
     #[cfg(unix)]
@@ -124,8 +128,10 @@ pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Res
     if let Some(page) = page {
         page.draw(ended.process, console);
     }
-    let left_behind = saved::return_after(&home, std::process::id()).unwrap_or_else(|error| vec![error]);
-    left_behind.iter().for_each(|file| console.warning(file));
+    let failure = saved::return_after(&home, std::process::id()).err();
+    let mut left_behind = saved::take_reports(&home);
+    left_behind.extend(failure.map(|error| error.to_string()));
+    left_behind.iter().for_each(|file| console.error(file));
     if let Some(scratch) = scratch.filter(|_| !left_behind.is_empty()) {
         let _ = scratch.keep();
     }
@@ -170,12 +176,49 @@ impl Weaving<'_> {
         let left_in_place = program.left_in_place();
         let links = Links::plan(self.mirror, &program, &left_in_place)?;
         let settings = self.settings(rules, java, &program, left_in_place)?;
-        links.remove_stale()?;
-        saved::forget_start(&self.mirror.home);
-        let report = settings.run()?;
-        if !settings.weaver.renames() {
-            saved::note_start(&self.mirror.home)?;
+        if !self.must_share_copies()? && self.refresh(&settings, &program, &links)? != Status::Done {
+            return Ok(Status::Failed);
         }
+        if let Some(mut modules) = modules {
+            if may_need_runtime(&settings.weaver) {
+                program.check_modules_lack_runtime()?;
+                modules.insert(0, runtime_module::jar(self.mirror)?);
+                java.add_option(format!("--add-modules={}", runtime::MODULE));
+                // Kotlin's library may be on the class path.
+                java.add_option(format!("--add-reads={}=ALL-UNNAMED", runtime::MODULE));
+            }
+            java.set("--module-path", old_modules.as_ref(), joined(&modules)?);
+        }
+        Ok(Status::Done)
+    }
+
+    /// Whether a program that is still running has changed the mirror, so that it must be used as it is.
+    fn must_share_copies(&self) -> Result<bool> {
+        if !self.mirror.is_in_use {
+            return Ok(false);
+        }
+        let changes = Changes::find(&self.mirror.home)?;
+        let Some(changed) = changes.at_risk() else { return Ok(false) };
+        let needs_weaving = self.args.report.is_some() || self.args.verify || self.args.strict;
+        let need = match changes.outdated() {
+            Some(original) => format!("{} has changed", original.display()),
+            None if needs_weaving => "--report, --verify or --strict was given".to_owned(),
+            None => return Ok(true),
+        };
+        let cause = format!(
+            "a program that is still running has changed its copy of this file, and the copies must be woven again \
+             because {need}; wait until that program ends, or use --no-cache"
+        );
+        Err(Error::refused(cause).in_file(changed.original.display()))
+    }
+
+    fn refresh(&self, settings: &Settings, program: &Program<'_>, links: &Links) -> Result<Status> {
+        links.remove_stale()?;
+        changes::forget_start(&self.mirror.home);
+        let report = settings.run();
+        // Even after a failure, since another program may be running.
+        changes::note_start(&self.mirror.home, !settings.weaver.renames())?;
+        let report = report?;
         links.check_intact()?;
         program.remember()?;
         program.warnings.iter().for_each(|warning| settings.console.warning(warning));
@@ -189,16 +232,6 @@ impl Weaving<'_> {
                  on Developer Mode in Windows to allow links: {error}"
             )),
             other => other?,
-        }
-        if let Some(mut modules) = modules {
-            if may_need_runtime(&settings.weaver) {
-                program.check_modules_lack_runtime()?;
-                modules.insert(0, runtime_module::jar(self.mirror)?);
-                java.add_option(format!("--add-modules={}", runtime::MODULE));
-                // Kotlin's library may be on the class path.
-                java.add_option(format!("--add-reads={}=ALL-UNNAMED", runtime::MODULE));
-            }
-            java.set("--module-path", old_modules.as_ref(), joined(&modules)?);
         }
         Ok(Status::Done)
     }

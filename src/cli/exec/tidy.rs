@@ -12,7 +12,7 @@ use super::saved;
 use crate::cli::Status;
 use crate::{Error, Result};
 
-const POLL: Duration = Duration::from_millis(100);
+const POLL: Duration = Duration::from_millis(10);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,7 +39,7 @@ fn command(home: &Path, user: u32) -> io::Result<Command> {
     Ok(command)
 }
 
-/// What cannot be moved is tried again, and reported, at the next start.
+/// What cannot be moved is reported at the next start.
 pub fn execute(Args { home, user, detach }: &Args) -> Result<Status> {
     if *detach {
         command(home, *user).and_then(|mut it| it.spawn()).map_err(|cause| Error::io(home, cause))?;
