@@ -73,7 +73,37 @@ fn two_resources_that_differ_are_refused_until_the_user_chooses() {
     sandbox.rules("rule = []\n[run]\nkeep-first = '**'");
     merge().succeeds();
     let merged = entries(sandbox.path("all.jar"));
-    assert!(merged["app.properties"] == b"a" && joined.iter().all(|path| merged[*path] == b"a\nb"));
+    assert!(merged["app.properties"] == b"a" && merged["META-INF/LICENSE"] == b"a");
+    assert_eq!(merged["META-INF/io.netty.versions.properties"], b"a\nb");
+}
+
+#[test]
+fn texts_are_joined_descriptions_are_dropped_and_data_is_refused() {
+    let sandbox = Sandbox::new();
+    let merge = |paths: &[&str]| {
+        for text in ["a", "b"] {
+            write_jar(sandbox.path(format!("{text}.jar")), paths.iter().map(|path| (path, text)));
+        }
+        sandbox.rules(NO_RULES).classweave("run a.jar b.jar -o all.jar --no-cache")
+    };
+    let texts = ["LICENSE-2.0", "META-INF/NOTICE.md", "readme.txt", "META-INF/services/app.Service"];
+    let descriptions = [
+        "META-INF/spring-configuration-metadata.json",
+        "META-INF/additional-spring-configuration-metadata.json",
+        "META-INF/groovy-release-info.properties",
+        "overview.html",
+    ];
+    for (paths, expected) in [(texts, "a\nb"), (descriptions, "a")] {
+        merge(&paths).succeeds();
+        let merged = entries(sandbox.path("all.jar"));
+        paths.iter().for_each(|path| assert_eq!(merged[*path], expected.as_bytes(), "{path}"));
+    }
+    merge(&texts).words("--keep-first **").succeeds();
+    assert_eq!(entries(sandbox.path("all.jar"))["META-INF/services/app.Service"], b"a\nb");
+    for path in ["dependencies.yml", "copyright.png", "META-INF/web-fragment.xml", "app.json"] {
+        let refusal = merge(&[path]).exits_with(1).stderr_has(&format!("--keep-first {path}"));
+        assert!(!refusal.stderr.contains("--join") || !path.ends_with(".xml") && !path.ends_with(".json"));
+    }
 }
 
 #[test]

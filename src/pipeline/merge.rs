@@ -6,7 +6,7 @@ use std::io::Write;
 
 use foldhash::HashMap;
 
-use super::clashes::{Settlement, Settlements};
+use super::clashes::{Settlement, Settlements, advice};
 use super::descriptor::module_root;
 use super::findings::Findings;
 use super::in_order::in_order;
@@ -180,8 +180,8 @@ fn pack<'a>(groups: &'a [Group<'a>], settlements: &Settlements, run: &Run<'_>) -
                     findings.leave_out(other, &format!("this file is left out, because {first} comes first"));
                 } else {
                     let reason = format!(
-                        "this file differs from {first}, and the merged archive has room for only one; pass \
-                         `--keep-first {path}` to keep that one, or `--join {path}` to keep the text of both"
+                        "this file differs from {first}, and the merged archive has room for only one; {}",
+                        advice(path)
                     );
                     findings.refuse(other, reason);
                 }

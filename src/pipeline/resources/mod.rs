@@ -42,6 +42,7 @@ const NETTY_VERSIONS: &str = "io.netty.versions.properties";
 /// How the names of licences and credits begin.
 const LEGAL_TEXTS: [&str; 9] =
     ["LICENSE", "LICENCE", "NOTICE", "COPYING", "COPYRIGHT", "DEPENDENCIES", "THIRD-PARTY", "THIRD_PARTY", "README"];
+const TEXT_EXTENSIONS: [&str; 5] = ["TXT", "MD", "MARKDOWN", "RST", "HTML"];
 const CONFIGURATION_EXTENSIONS: [&str; 5] = ["xml", "properties", "json", "tld", "pro"];
 
 impl Format {
@@ -132,14 +133,21 @@ fn internal_name(dotted: &str) -> Vec<u8> {
 /// Whether a program reads the copies of `path` in all inputs, so that one file must stand for them.
 pub fn is_joinable(path: &str) -> bool {
     let (directory, name) = split_path(split_root(path).1);
-    let is_legal_text = LEGAL_TEXTS.iter().any(|stem| name.to_ascii_uppercase().starts_with(stem))
-        && ["", "META-INF/"].contains(&directory)
-        && !name.ends_with(".class")
-        && !CONFIGURATION_EXTENSIONS.iter().any(|it| has_extension(name.as_bytes(), it));
-    is_legal_text
+    is_legal_text(path)
         || matches!((directory, name), ("", "reference.conf" | "about.html") | ("META-INF/", NETTY_VERSIONS))
         || directory.starts_with("META-INF/") && has_extension(name.as_bytes(), "pro")
         || Format::of(path).is_some_and(|it| !matches!(it, Format::Manifest | Format::Configuration))
+}
+
+/// Whether `path` is a licence or the like, and not a file of data such as `dependencies.yml`.
+pub fn is_legal_text(path: &str) -> bool {
+    let (directory, name) = split_path(split_root(path).1);
+    let name = name.to_ascii_uppercase();
+    // `LICENSE-2.0` ends in a version.
+    let is_text = |end: &str| TEXT_EXTENSIONS.contains(&end) || end.bytes().all(|byte| byte.is_ascii_digit());
+    ["", "META-INF/"].contains(&directory)
+        && LEGAL_TEXTS.iter().any(|stem| name.starts_with(stem))
+        && name.rsplit_once('.').is_none_or(|(_, end)| is_text(end))
 }
 
 /// One file that means what all the copies of a file that [`is_joinable`] meant.
