@@ -2,7 +2,7 @@
 
 use super::libraries::kotlin_classes;
 use super::rules;
-use crate::support::{Compiler, Jdk, Sandbox, class_path, kotlin_library};
+use crate::support::{Compiler, Jdk, Sandbox, class_path, java, kotlin_library};
 
 const LIBRARY: &str = r#"package lib;
     public class Client extends Base {
@@ -184,4 +184,25 @@ fn the_old_code_of_a_kotlin_function_may_live_on() {
     let coroutines = kotlin_library("kotlinx-coroutines-core-jvm");
     let resumed = weave(coroutines, "class = 'kotlinx.coroutines.DelayKt'; mixin = 'fix.Resumed'").exits_with(1);
     resumed.stderr_has("its original code would resume in the patch");
+}
+
+#[test]
+fn a_patch_whose_member_has_the_other_kind_of_descriptor_is_refused() {
+    let sandbox = Sandbox::with_java(&["package app; public class Main {}"]);
+    let patch =
+        "package fix; class Patch { int[][] a; void f(long x) {} static class Part { int[][] a; void f(long x) {} } }";
+    let classes = java(&[("fix/Patch.java", patch)]);
+    for class in ["Patch", "Patch$Part"] {
+        for (old, new) in [(&b"(J)V"[..], &b"[[[J"[..]), (b"[[I", b"()I")] {
+            sandbox.copy(&classes, "patch");
+            let path = format!("patch/fix/{class}.class");
+            let mut bytes = sandbox.read(&path);
+            let at = bytes.windows(old.len()).position(|it| it == old).unwrap();
+            bytes[at..at + old.len()].copy_from_slice(new);
+            sandbox.write(&path, bytes);
+            sandbox.rules("rule = [{ class = 'app.Main', mixin = 'fix.Patch' }]");
+            let refusal = sandbox.classweave("run in -o out --classpath patch --no-cache").exits_with(1);
+            refusal.stderr_has(&format!("fix.{class}, a part of the patch, is damaged"));
+        }
+    }
 }

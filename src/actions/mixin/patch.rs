@@ -50,6 +50,16 @@ impl PatchFiles {
     }
 }
 
+/// The code that merges a patch tells a method from a field by its descriptor.
+fn check_descriptors(class: &ClassView<'_>) -> Result<()> {
+    let is_method = |member: &Member<'_>| member.descriptor.starts_with(b"(");
+    if class.methods.iter().all(is_method) && !class.fields.iter().any(is_method) {
+        return Ok(());
+    }
+    let name = describe_class(class.name);
+    Err(Error::malformed(format!("{name}, a part of the patch, is damaged: a member's descriptor is not valid")))
+}
+
 pub struct Patch<'p> {
     pub class: ClassView<'p>,
     pub nested: Vec<ClassView<'p>>,
@@ -59,6 +69,7 @@ pub struct Patch<'p> {
 impl<'p> Patch<'p> {
     pub fn new(files: &'p PatchFiles, target: &'p [u8]) -> Result<Self> {
         let mut nested = files.0.iter().map(|bytes| ClassView::parse(bytes)).collect::<Result<Vec<_>>>()?;
+        nested.iter().try_for_each(check_descriptors)?;
         Ok(Self { class: nested.remove(0), nested, target })
     }
 
