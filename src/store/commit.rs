@@ -23,10 +23,13 @@ impl Output {
     pub fn commit(&self, products: &[&Product], inputs: &[PathBuf]) -> Result<usize> {
         products.iter().try_for_each(|product| self.check_is_not_input(&product.target, inputs))?;
         let staged = products.iter().filter(|product| product.staged.is_some()).count();
-        for product in products.iter().filter(|product| product.staged.is_some()) {
-            windows::check_not_in_use(&self.path(&product.target))?;
-        }
+        // This check comes last, because `watch --restart` stops the program when it fails.
+        let check_not_in_use = |stale: &[&str]| {
+            let replaced = products.iter().filter(|it| it.staged.is_some()).map(|it| it.target.as_str());
+            replaced.chain(stale.iter().copied()).try_for_each(|path| windows::check_not_in_use(&self.path(path)))
+        };
         let Some(old) = &self.ledger else {
+            check_not_in_use(&[])?;
             return products.iter().rev().try_for_each(|product| self.install(product)).map(|()| staged);
         };
         let new: BTreeSet<&str> = products.iter().map(|product| product.target.as_str()).collect();
@@ -56,7 +59,7 @@ impl Output {
         if self.is_read_only() {
             return Ok(0);
         }
-        stale.iter().try_for_each(|path| windows::check_not_in_use(&self.path(path)))?;
+        check_not_in_use(&stale)?;
 
         let ledger = self.stage_bytes(LEDGER.to_owned(), ledger::render(new.iter().copied()).as_bytes(), None)?;
         stale.iter().rev().try_for_each(|path| self.delete(path, &new))?;

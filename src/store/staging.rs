@@ -12,6 +12,8 @@ use super::seal::{Moment, Stamp};
 use crate::{Error, Result};
 
 const LOCK: &str = "lock";
+const TRIES: u32 = 50;
+const PAUSE: Duration = Duration::from_millis(10);
 
 /// Removed when dropped. What a killed run leaves is cleared by the next.
 pub struct Staging {
@@ -34,7 +36,7 @@ impl Staging {
     /// Calls `on_wait` and waits if another run holds `directory`.
     pub fn acquire(directory: PathBuf, on_wait: &dyn Fn()) -> Result<Self> {
         let acquire = || loop {
-            if let Some(lock) = take_lock(&directory, on_wait)? {
+            if let Some(lock) = with_retries(|| take_lock(&directory, on_wait))? {
                 return clear(&directory).map(|()| lock);
             }
         };
@@ -79,6 +81,21 @@ impl Drop for Staging {
     }
 }
 
+/// Waits out the errors that come while the run before removes the directory. An error that lasts is returned.
+fn with_retries<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for _ in 1..TRIES {
+        match attempt().map_err(|cause| (cause.kind(), cause)) {
+            // `create_dir_all` found something there, and then no directory.
+            Err((io::ErrorKind::AlreadyExists, _)) => {}
+            // The lock is deleted but still open.
+            Err((io::ErrorKind::PermissionDenied, _)) if cfg!(windows) => {}
+            other => return other.map_err(|(_, cause)| cause),
+        }
+        std::thread::sleep(PAUSE);
+    }
+    attempt()
+}
+
 /// Gives `None` if the run before removed the lock meanwhile, so that holding it means nothing.
 fn take_lock(directory: &Path, on_wait: &dyn Fn()) -> io::Result<Option<Handle>> {
     if directory.is_symlink() {
@@ -117,4 +134,17 @@ fn clear(directory: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_passing_error_is_waited_out_and_a_lasting_one_is_returned() {
+        let clash = || Err::<(), _>(io::Error::from(io::ErrorKind::AlreadyExists));
+        let mut results = [clash(), clash(), Ok(())].into_iter();
+        with_retries(|| results.next().unwrap()).unwrap();
+        assert_eq!(with_retries(clash).unwrap_err().kind(), io::ErrorKind::AlreadyExists);
+    }
 }

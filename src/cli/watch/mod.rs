@@ -135,7 +135,8 @@ impl Session<'_> {
         let mut settings = self.settle()?;
         settings.options.most_unreadable = self.unreadable;
         let mut outcome = settings.run();
-        // On Windows the running command keeps its jars from being replaced. The build is known to be good by now.
+        // On Windows the running command keeps its jars from being replaced. That is the last check of a run, so
+        // the build has passed all the others.
         if let Some(command) = self.command.as_mut().filter(|_| self.args.restart)
             && outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::InUse)
         {
