@@ -9,7 +9,7 @@ use crate::classfile::ClassView;
 use crate::classfile::annotation::annotations;
 use crate::jvm::Hierarchy;
 use crate::rules::load_text;
-use crate::verify::{Finding, verify_class};
+use crate::verify::verify_class;
 use crate::weave::{Change, Severity, WeaveOptions, Weaver};
 
 const MIXINS: &str = "rule = [
@@ -42,13 +42,17 @@ pub fn fuzz_patch(file: &Path) {
     let mut classes = Vec::from_iter(written.iter().map(|it| ClassView::parse(it).expect("a patched class is read")));
     classes.push(ClassView::parse(&bytes).unwrap());
     let after = world::hierarchy(&classes);
-    let broken = Vec::from_iter(written.iter().flat_map(|class| findings(class, &after).unwrap_or_default()));
-    let was_valid = |name: &Vec<u8>| findings(original(name), &before).is_some_and(|findings| findings.is_empty());
+    let broken = Vec::from_iter(written.iter().filter_map(|class| fault(class, &after)));
+    let was_valid = |name: &Vec<u8>| fault(original(name), &before).is_none();
     assert!(broken.is_empty() || !WORLD.classes.keys().all(was_valid), "a valid patch broke its target: {broken:?}");
 }
 
-fn findings(class: &[u8], hierarchy: &Hierarchy<'_>) -> Option<Vec<Finding>> {
-    verify_class(class, &hierarchy.lookup()).ok().map(|verdict| verdict.findings)
+/// A class that cannot be verified at all does not count as valid.
+fn fault(class: &[u8], hierarchy: &Hierarchy<'_>) -> Option<String> {
+    match verify_class(class, &hierarchy.lookup()) {
+        Ok(verdict) => verdict.findings.first().map(|finding| format!("{finding:?}")),
+        Err(error) => Some(error.to_string()),
+    }
 }
 
 pub fn fuzz_annotation(file: &Path) {
