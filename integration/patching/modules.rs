@@ -19,3 +19,27 @@ fn a_module_comes_to_require_the_parts_of_the_jdk_that_its_patch_uses() {
         }
     }
 }
+
+#[test]
+fn an_optional_module_becomes_required_only_where_a_patch_brings_in_its_use() {
+    let main = "package app; public class Main { static Object day() { return 0; }
+        public static void main(String[] x) {
+            System.out.print(day() + \" \" + ModuleLayer.boot().findModule(\"java.sql\").isPresent()); } }";
+    let patch = "package fix; class Patch { static Object day() { return java.sql.Date.valueOf(\"2001-02-03\"); } }";
+    let sandbox = Sandbox::new();
+    sandbox.copy(java(&[("fix/Patch.java", patch)]), "patch");
+    sandbox.copy(java(&[("lib/Other.java", "package lib; class Other { static Object day() { return 0; } }")]), "lib");
+    let descriptor = ("module-info.java", "module app { requires static java.sql; }");
+    sandbox.copy(java(&[descriptor, ("app/Main.java", main)]), "in");
+    sandbox.jar("app.jar", "in", None);
+    sandbox.jar("lib.jar", "lib", None);
+    sandbox.rules("rule = [{ class = 'app.Main', mixin = 'fix.Patch' }]");
+    for (input, output) in [("in", "tree"), ("app.jar", "patched.jar")] {
+        sandbox.classweave(&format!("run {input} -o {output} --classpath patch")).succeeds();
+        let output = sandbox.java(&format!("--limit-modules app -p {output} -m app/app.Main")).succeeds();
+        assert_eq!(output.stdout, "2001-02-03 true");
+    }
+    sandbox.rules("rule = [{ class = 'lib.Other', mixin = 'fix.Patch' }]");
+    sandbox.classweave("run app.jar lib.jar -o both --classpath patch").succeeds();
+    assert_eq!(sandbox.java("--limit-modules app -p both/app.jar -m app/app.Main").succeeds().stdout, "0 false");
+}

@@ -195,4 +195,8 @@ fn a_probe_does_not_make_a_method_too_long_to_compile() {
     sandbox.weave("in", TIME).succeeds().stderr_has("longer than 8,000 bytes");
     let output = sandbox.java("-Xbatch -XX:+PrintCompilation -cp out app.Main").succeeds();
     output.stdout_has("app.Main::add (7997 bytes)").stderr_has("app.Main::main");
+
+    let named = "rule = [{ method = 'app.Main::add', time = true }]";
+    sandbox.weave("in", named).succeeds().stderr_has("has grown past 8,000 bytes");
+    sandbox.java("-cp out app.Main").succeeds().stderr_has("app.Main::add");
 }

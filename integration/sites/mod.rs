@@ -2,6 +2,7 @@
 
 mod arguments;
 mod behaviour;
+mod indirect_calls;
 mod mistakes;
 mod packs;
 mod real_jars;

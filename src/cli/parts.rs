@@ -77,7 +77,7 @@ impl PartArgs {
     }
 
     pub fn has_other_runs(&self) -> bool {
-        self.is_partial() || !self.count_with.is_empty() || self.shared_rules
+        self.is_partial() || !self.count_with.is_empty()
     }
 
     /// The sums of the `--count-with` files, for each of `rules`, and the names of their inputs.

@@ -72,5 +72,9 @@ fn select(selector: &Selector, class: &ClassView<'_>, lookup: &Lookup<'_>) -> Re
     }
     let body =
         |matched| if let Match::Lambda(lambda) = matched { lambda.body.map(Match::Method) } else { Some(matched) };
-    Ok(matches.into_iter().filter_map(body).filter(|it| !matches!(it, Match::Skipped { .. })).collect())
+    Ok(matches
+        .into_iter()
+        .filter_map(body)
+        .filter(|it| !matches!(it, Match::Skipped { .. } | Match::Doubtful { .. }))
+        .collect())
 }

@@ -153,8 +153,10 @@ impl Settings {
         weave_options.verify |= args.verify;
         check_variants(&rules, &weave_options.variants, &args.parts.declared_variants)?;
         args.parts.select_actions(&mut rules);
-        let has_other_runs = args.parts.has_other_runs() || table.shared_rules == Some(true);
-        rules.iter_mut().for_each(|rule| rule.query.has_other_runs = has_other_runs);
+        let shared_rules = args.parts.shared_rules || table.shared_rules == Some(true);
+        for rule in &mut rules {
+            (rule.query.has_other_runs, rule.query.is_shared) = (args.parts.has_other_runs(), shared_rules);
+        }
         let weaver = Weaver::new(rules, &weave_options);
         let mut inputs = if args.parts.has_placed() { args.inputs } else { table.inputs_or(args.inputs) };
         let places = args.parts.add_placed(&mut inputs);
@@ -202,7 +204,7 @@ impl Settings {
             excluded: side_files,
             most_unreadable: None,
             partial: args.parts.is_partial(),
-            shared_rules: args.parts.shared_rules || table.shared_rules == Some(true),
+            shared_rules,
             matches_elsewhere,
             inputs_elsewhere,
             classes_only: args.parts.classes_only,

@@ -192,7 +192,12 @@ impl<'a, W: Write> ArchiveAssembler<'a, W> {
 
     fn descriptor(&mut self, entry: Entry<'_>, mut draft: Option<Vec<u8>>) -> Result<Option<Vec<u8>>> {
         let lookup = self.rewrite.run.hierarchy.lookup();
-        let modules = added_jdk_modules(self.rewrite.run.weaver, &lookup)?;
+        let archive = self.rewrite.archive;
+        let holds = |class: &[u8]| {
+            let file = [class, b".class"].concat();
+            Ok(archive.entries().any(|entry| entry.path().as_bytes().ends_with(&file)))
+        };
+        let modules = added_jdk_modules(self.rewrite.run.weaver, &lookup, &holds)?;
         if let Some(memo) = self.rewrite.memo {
             memo.depend_on(lookup.into_answers());
         }

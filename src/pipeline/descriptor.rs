@@ -1,6 +1,6 @@
 //! Changing a module descriptor for the runtime or for other classes that are added (JVMS 4.7.25, 4.7.26).
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::placement::{RuntimePlace, unversioned};
 use crate::classfile::{ClassView, Constant, Constants, Cursor, Index, Put};
@@ -8,8 +8,15 @@ use crate::edit::ClassEdit;
 use crate::jvm::Lookup;
 use crate::runtime::{MODULE, PACKAGE};
 use crate::store::split_path;
-use crate::weave::Weaver;
+use crate::weave::{Rule, Weaver};
 use crate::{Error, Result};
+
+/// `requires static`: the module need not be there at run time.
+const STATIC_PHASE: u16 = 0x0040;
+const REQUIRES_ROW_SIZE: usize = 6;
+
+/// The JDK's modules that rules need, each with whether this module can no longer run without it.
+pub type JdkModules = BTreeMap<String, bool>;
 
 /// The root of the classes that `path` describes, if it is a module descriptor's.
 pub fn module_root(path: &str) -> Option<&str> {
@@ -22,34 +29,67 @@ pub fn linked(descriptor: &[u8], place: &RuntimePlace) -> Result<Option<Vec<u8>>
     if let RuntimePlace::Classes(_) = place {
         return with_package(descriptor, PACKAGE);
     }
-    with_requirement(descriptor, MODULE)
+    with_requirement(descriptor, MODULE, true)
 }
 
 /// The JDK's modules with classes that the rules bring into woven code, as a patch that uses `java.sql` does.
-pub fn added_jdk_modules(weaver: &Weaver, lookup: &Lookup<'_>) -> Result<BTreeSet<String>> {
-    weaver.added_dependencies(lookup)?.iter().filter_map(|class| lookup.jdk_module_of(class).transpose()).collect()
+/// `holds` tells whether a class is in the module that is being described.
+pub fn added_jdk_modules(
+    weaver: &Weaver,
+    lookup: &Lookup<'_>,
+    holds: &dyn Fn(&[u8]) -> Result<bool>,
+) -> Result<JdkModules> {
+    let mut modules = JdkModules::new();
+    for rule in weaver.rules() {
+        for class in weaver.dependencies_of(rule, lookup)? {
+            let Some(module) = lookup.jdk_module_of(&class)? else { continue };
+            *modules.entry(module).or_default() |= brings_in(rule, &class, lookup, holds)?;
+        }
+    }
+    Ok(modules)
+}
+
+/// Whether `rule` may make a class that the module `holds` use `used`, which that class did not use before.
+fn brings_in(rule: &Rule, used: &[u8], lookup: &Lookup<'_>, holds: &dyn Fn(&[u8]) -> Result<bool>) -> Result<bool> {
+    let Some(targets) = rule.query.named_classes(lookup)? else { return Ok(true) };
+    for target in targets {
+        if holds(&target)?
+            && let Some(bytes) = lookup.class(&target)?
+            && ClassView::parse(&bytes)?.pool.classes().all(|(_, name)| name != used)
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// The descriptor for a module that reads these modules too, if it has to change.
-pub fn requiring(descriptor: &[u8], modules: &BTreeSet<String>) -> Result<Option<Vec<u8>>> {
+pub fn requiring(descriptor: &[u8], modules: &JdkModules) -> Result<Option<Vec<u8>>> {
     let mut new = None;
-    for module in modules {
-        new = with_requirement(new.as_deref().unwrap_or(descriptor), module)?.or(new);
+    for (module, &is_vital) in modules {
+        new = with_requirement(new.as_deref().unwrap_or(descriptor), module, is_vital)?.or(new);
     }
     Ok(new)
 }
 
-fn with_requirement(descriptor: &[u8], required: &str) -> Result<Option<Vec<u8>>> {
+fn with_requirement(descriptor: &[u8], required: &str, is_vital: bool) -> Result<Option<Vec<u8>>> {
     let class = ClassView::parse(descriptor)?;
     let module = class.attribute("Module").and_then(|data| data.split_at_checked(6));
     let (name_flags_and_version, requires) =
         module.ok_or_else(|| Error::malformed("this module descriptor has no Module attribute"))?;
-    if lists(&class, requires, 6, required)? {
-        return Ok(None);
-    }
     let mut edit = ClassEdit::of(&class);
-    let name = edit.pool.add_utf8(required.as_bytes());
-    let requires = with_row(requires, &[edit.pool.add(Constant::Module(name)).0, 0, 0])?;
+    let requires = if let Some(row) = row_of(&class, requires, REQUIRES_ROW_SIZE, required)? {
+        // The table's count and the row's module come first.
+        let at = 2 + row * REQUIRES_ROW_SIZE + 2;
+        let flags = Cursor::new(&requires[at..]).u16()?;
+        if !is_vital || flags & STATIC_PHASE == 0 {
+            return Ok(None);
+        }
+        [&requires[..at], &(flags & !STATIC_PHASE).to_be_bytes(), &requires[at + 2..]].concat()
+    } else {
+        let name = edit.pool.add_utf8(required.as_bytes());
+        with_row(requires, &[edit.pool.add(Constant::Module(name)).0, 0, 0])?
+    };
     edit.attributes.set(&mut edit.pool, "Module", [name_flags_and_version, &requires].concat());
     edit.write().map(Some)
 }
@@ -59,7 +99,7 @@ pub fn with_package(descriptor: &[u8], package: &str) -> Result<Option<Vec<u8>>>
     let class = ClassView::parse(descriptor)?;
     // Without this attribute the JVM finds the packages by looking.
     let Some(packages) = class.attribute("ModulePackages") else { return Ok(None) };
-    if lists(&class, packages, 2, package)? {
+    if row_of(&class, packages, 2, package)?.is_some() {
         return Ok(None);
     }
     let mut edit = ClassEdit::of(&class);
@@ -69,10 +109,10 @@ pub fn with_package(descriptor: &[u8], package: &str) -> Result<Option<Vec<u8>>>
     edit.write().map(Some)
 }
 
-/// Whether a row of the counted `table` begins with the module or package `name`.
-fn lists(class: &ClassView<'_>, table: &[u8], row_size: usize, name: &str) -> Result<bool> {
+/// The row of the counted `table` that begins with the module or package `name`.
+fn row_of(class: &ClassView<'_>, table: &[u8], row_size: usize, name: &str) -> Result<Option<usize>> {
     let rows = Cursor::new(table).list(|cursor| Cursor::new(cursor.take(row_size)?).u16())?;
-    Ok(rows.into_iter().any(|index| match class.pool.get(Index(index)) {
+    Ok(rows.into_iter().position(|index| match class.pool.get(Index(index)) {
         Ok(Constant::Module(text) | Constant::Package(text)) => {
             class.pool.utf8(text).is_ok_and(|text| text == name.as_bytes())
         }

@@ -121,7 +121,8 @@ impl Run<'_> {
         let mut summary = Summary { findings: Findings { seen: 1, ..Findings::default() }, ..Summary::default() };
         let lookup = self.hierarchy.lookup();
         let is_descriptor = matches!(job.work, Work::Descriptor(_));
-        let modules = if is_descriptor { added_jdk_modules(self.weaver, &lookup)? } else { Default::default() };
+        let holds = |class: &[u8]| Ok(lookup.input_name(class)?.is_some_and(|input| *input == *file.input_name()));
+        let modules = if is_descriptor { added_jdk_modules(self.weaver, &lookup, &holds)? } else { Default::default() };
         let mut answers = lookup.into_answers();
         if !self.weaver.may_change(source) && runtime.is_none() && modules.is_empty() {
             return Ok(Made { products: vec![self.copy(job, input)?], summary, answers, table: None });

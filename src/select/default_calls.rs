@@ -3,10 +3,10 @@
 //! Such a call goes to `f$default`, which calls `f`. An action on calls of `f` works on that inner call, and so misses
 //! the outer one if the rule does not reach the class that declares `f`.
 
-use super::{DefaultStubs, Query, Selector, Target};
+use super::{DefaultStubs, Match, Query, Selector, Target};
 use crate::Result;
 use crate::jvm::Truth;
-use crate::source::{Subject, describe_field, kotlin};
+use crate::source::{Definition, Subject, describe_field, kotlin};
 
 impl Query {
     /// The calls that would escape the rule, each as the method that holds it and what to tell the user.
@@ -15,7 +15,7 @@ impl Query {
         target: Target,
         selector: &Selector,
         subject: &Subject<'_>,
-    ) -> Result<Vec<(usize, String)>> {
+    ) -> Result<Vec<(usize, Match)>> {
         let mut missed = Vec::new();
         // A rule on whole classes takes what it can get.
         if target != Target::Call
@@ -31,22 +31,26 @@ impl Query {
                 continue;
             }
             let declaring = found.site.declaring.as_deref().unwrap_or(stub.owner);
-            let is_woven = match subject.lookup.input_name(declaring)? {
-                Some(input) => self.covers_input(&input),
-                None => self.has_other_runs,
-            };
+            let input = subject.lookup.input_name(declaring)?;
+            let is_woven = input.as_ref().map_or(self.has_other_runs, |input| self.covers_input(input));
             let mut is_reached = is_woven && self.may_hold_uses(declaring);
             for (_, other) in self.targets.iter().filter(|(target, _)| *target == Target::Call) {
                 is_reached |= other.matches_reference(subject, stub, DefaultStubs::Distinct)? == Truth::Yes;
             }
-            if !is_reached {
-                let reason = format!(
-                    "a call here leaves out default arguments, so it goes through `{}`, whose own code the rule does \
-                     not reach; add that selector to the rule's `call`, or leave this method out with `except`",
-                    describe_field(stub.owner, stub.name)
-                );
-                missed.push((found.site.method, reason));
+            if is_reached {
+                continue;
             }
+            let is_doubtful = self.is_shared && input.is_none() && self.may_hold_uses(declaring);
+            let reason = format!(
+                "a call here leaves out default arguments, so it goes through `{}`, whose own code the rule does not \
+                 reach{}; add that selector to the rule's `call` (for `redirect`, the replacement then needs an \
+                 overload that takes `(..., int, Object)`), or leave this method out with `except`",
+                describe_field(stub.owner, stub.name),
+                if is_doubtful { " unless that class is woven with the same rules" } else { "" }
+            );
+            let target = subject.describe(Definition::Method(found.site.method));
+            let miss = if is_doubtful { Match::Doubtful { target, reason } } else { Match::Skipped { target, reason } };
+            missed.push((found.site.method, miss));
         }
         Ok(missed)
     }

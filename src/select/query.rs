@@ -5,8 +5,10 @@ use std::borrow::Cow;
 use globset::GlobMatcher;
 
 use super::selector::{Condition, MemberPattern, Test};
+use super::subtype::named_classes;
 use super::{ClassMention, DefaultStubs, Feature, Selector, Site, Target, Targets};
 use crate::Result;
+use crate::jvm::Lookup;
 use crate::source::{Definition, Lambda, Subject};
 
 /// What a rule aims at.
@@ -32,6 +34,8 @@ pub struct Query {
     pub forbids: bool,
     /// Whether other runs apply it to the classes that are no inputs of this one.
     pub has_other_runs: bool,
+    /// Whether other modules have the rule too, so that other runs may apply it to those classes.
+    pub is_shared: bool,
 }
 
 /// One thing that a query found in a class. Members are given by their position in it.
@@ -54,6 +58,13 @@ pub enum Match {
         /// What it is, as a selector.
         target: String,
         /// Why not.
+        reason: String,
+    },
+    /// Something that the query names, and that escapes it unless another run applies it too.
+    Doubtful {
+        /// What it is, as a selector.
+        target: String,
+        /// What it depends on.
         reason: String,
     },
     /// Something that matches or not, depending on a class that cannot be found.
@@ -84,6 +95,25 @@ impl Query {
     /// The kinds of target that it has.
     pub fn kinds(&self) -> Targets {
         self.targets.iter().map(|&(target, _)| Targets::from(target)).collect()
+    }
+
+    /// The internal names of the classes that it can match, if it is on classes and names them all.
+    pub(crate) fn named_classes(&self, lookup: &Lookup<'_>) -> Result<Option<Vec<Vec<u8>>>> {
+        let mut names = Vec::new();
+        for (target, selector) in &self.targets {
+            if *target != Target::Class || selector.subtypes {
+                return Ok(None);
+            }
+            let Some(classes) = named_classes(&selector.owner, lookup)? else { return Ok(None) };
+            names.extend(classes.iter().map(|class| class.name.to_vec()));
+        }
+        Ok(Some(names))
+    }
+
+    /// Whether its `in` filter writes out the name of this method.
+    pub(crate) fn is_within_named(&self, subject: &Subject<'_>, method: usize) -> bool {
+        let name = subject.source_name(method);
+        self.within.iter().any(|region| region.owner.matches(subject.class.name) && region.spells_member(name))
     }
 
     /// Whether it takes members wholesale, rather than by their own name or annotation.

@@ -131,10 +131,13 @@ impl ClassSearch<'_> {
             self.offer(Match::Site(found.site), found.truth, holder, Some(holder))?;
         }
         let dynamic = self.query.dynamic_uses(target, selector, self.subject)?;
-        for (method, reason) in dynamic.into_iter().chain(self.query.missed_calls(target, selector, self.subject)?) {
+        let skipped = dynamic.into_iter().map(|(method, reason)| {
+            (method, Match::Skipped { target: self.subject.describe(Definition::Method(method)), reason })
+        });
+        for (method, missed) in skipped.chain(self.query.missed_calls(target, selector, self.subject)?) {
             let holder = Definition::Method(method);
             if self.filters.judge(holder, Some(holder), true)?.is_ok() {
-                self.out.push(Match::Skipped { target: self.subject.describe(holder), reason });
+                self.out.push(missed);
             }
         }
         Ok(())

@@ -26,7 +26,7 @@ impl Match {
             Self::Site(ref site) => (site.kind.target(), Definition::Method(site.method)),
             Self::Mention(ref mention) => (Target::Uses, mention.holder),
             Self::Lambda(lambda) => (Target::Method, Definition::Method(lambda.method)),
-            Self::Skipped { .. } | Self::Unknown { .. } => return None,
+            Self::Skipped { .. } | Self::Doubtful { .. } | Self::Unknown { .. } => return None,
         })
     }
 }

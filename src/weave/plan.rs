@@ -270,8 +270,8 @@ impl<'a> ClassPlan<'a> {
             let must_stay_fast = is_observed
                 && required_by.is_none()
                 && self.class.methods.get(method).is_none_or(|it| !it.is_static_initializer());
-            let stubs = stubs.iter().try_for_each(|(home, stub)| self.close(*home, stub, false));
-            match stubs.and_then(|()| self.close(home, code, must_stay_fast)) {
+            let stubs = stubs.iter().try_for_each(|(home, stub)| self.close(*home, stub, None));
+            match stubs.and_then(|()| self.close(home, code, must_stay_fast.then_some(method))) {
                 Ok(()) => {}
                 Err(error) if is_observed => no_room.push((method, error.to_string())),
                 Err(error) => {
@@ -282,7 +282,25 @@ impl<'a> ClassPlan<'a> {
         no_room
     }
 
-    fn close(&mut self, method: usize, code: &MethodEdit<'a>, must_stay_fast: bool) -> Result<()> {
+    /// Whether a rule with a probe picks this method by its name or annotation, and not with a wildcard.
+    fn is_named_by_probe(&self, method: usize) -> Result<bool> {
+        for selection in self.selections.iter().filter(|it| it.action.observes()) {
+            let query = &self.rules.rules[selection.rule].query;
+            let [named, _] = query.split_off_named(self.subject, selection.matches)?;
+            let is_it = |matched: &Match| match matched {
+                &Match::Method(declared) => self.subject.implementation(declared) == Some(method),
+                Match::Lambda(lambda) => lambda.body == Some(method),
+                _ => false,
+            };
+            let has_site = selection.matches.iter().any(|it| matches!(it, Match::Site(site) if site.method == method));
+            if named.iter().any(is_it) || has_site && query.is_within_named(self.subject, method) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn close(&mut self, method: usize, code: &MethodEdit<'a>, optional_probes_in: Option<usize>) -> Result<()> {
         let before = code.original_length();
         let Written { length: after, dropped_attributes } = self.write_code(method, code)?;
         for name in dropped_attributes {
@@ -294,10 +312,12 @@ impl<'a> ClassPlan<'a> {
             self.tally.note(Severity::Warning, self.describe_method(method), None, reason);
         }
         if (before..after).contains(&HUGE_METHOD_LIMIT) {
-            if must_stay_fast {
+            if let Some(observed) = optional_probes_in
+                && !self.is_named_by_probe(observed)?
+            {
                 return Err(Error::limit(
                     "a probe would make this method longer than 8,000 bytes, so HotSpot would no longer compile it and \
-                     it would run much more slowly; to observe it, use the target `call`",
+                     it would run much more slowly; to observe it anyway, name it in a rule",
                 ));
             }
             let reason = "this method has grown past 8,000 bytes, and by default HotSpot does not compile such \

@@ -78,7 +78,7 @@ impl Rule {
         let mut hasher = blake3::Hasher::new();
         for rule in rules {
             hasher.update(&rule.fingerprint).update(&(rule.actions.len() as u64).to_le_bytes());
-            hasher.update(&[rule.query.has_other_runs.into()]);
+            hasher.update(&[rule.query.has_other_runs.into(), rule.query.is_shared.into()]);
         }
         hasher
     }

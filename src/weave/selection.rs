@@ -112,6 +112,7 @@ impl Selecting<'_> {
         let rule = &self.rules.rules[number];
         let (severity, target, reason) = match matched {
             Match::Skipped { target, reason } => (rule.failure(), target.clone(), reason.clone()),
+            Match::Doubtful { target, reason } => (Severity::Warning, target.clone(), reason.clone()),
             Match::Unknown { target, missing } => {
                 tally.add_undecided(&Undecided {
                     rule: number,

@@ -79,8 +79,14 @@ impl Weaver {
 
     /// The classes that rules make woven classes call or extend, by their final internal names.
     pub(crate) fn added_dependencies(&self, lookup: &Lookup<'_>) -> Result<Vec<Vec<u8>>> {
+        let of_each: Result<Vec<_>> = self.rules().iter().map(|rule| self.dependencies_of(rule, lookup)).collect();
+        Ok(of_each?.concat())
+    }
+
+    /// One rule's share of the [added dependencies](Self::added_dependencies).
+    pub(crate) fn dependencies_of(&self, rule: &Rule, lookup: &Lookup<'_>) -> Result<Vec<Vec<u8>>> {
         let mut names = Vec::new();
-        for action in self.rules().iter().flat_map(|rule| &rule.actions) {
+        for action in &rule.actions {
             let interfaces = if let Some(Reshaping::Interfaces(added)) = action.reshaping() { added } else { &[] };
             for name in action.callees().into_iter().map(|callee| callee.class).chain(interfaces) {
                 let Some(found) = name.find(lookup)? else { continue };

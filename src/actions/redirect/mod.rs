@@ -2,6 +2,7 @@
 
 mod construction;
 mod destination;
+mod overriding;
 mod own_uses;
 mod replacement;
 mod superclass;
@@ -121,7 +122,7 @@ impl Redirect {
                 "a `super(...)` call can be redirected to a subclass, but not to a factory method",
             )));
         }
-        let (member, holder) = (site.member(&plan.class.pool)?, &plan.class.methods[site.method]);
+        let member = site.member(&plan.class.pool)?;
         if site.reference_kind != handle::INVOKE_SPECIAL
             || resolve(plan.lookup, member.owner, member.into())?
                 .found()
@@ -130,7 +131,8 @@ impl Redirect {
             return Ok(None);
         }
         // In an override, it continues a call that had its own site.
-        let is_expected = holder.name == member.name || plan.rules.rules[plan.rule].is_from_pack();
+        let is_expected = plan.rules.rules[plan.rule].is_from_pack()
+            || overriding::is_in_override(plan.subject, site.method, member.name)?;
         let severity = if is_expected { Severity::LeftOut } else { Severity::Error };
         Ok(Some((
             severity,
