@@ -3,7 +3,7 @@
 //! The name is the same on every platform and with every compiler, so that machines can share a Gradle build cache.
 
 use std::path::Path;
-use std::{fs, io};
+use std::{env, fs, io};
 
 use sha1_smol::Sha1;
 
@@ -15,7 +15,19 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={source}");
     }
     println!("cargo::rustc-env=CLASSWEAVE_SOURCES={}", digest(Path::new("."))?);
+    enlarge_stack_on_windows();
     Ok(())
+}
+
+/// The limits on nesting count on the 8 MiB that the main thread has on Linux and macOS. Windows gives it one or two.
+fn enlarge_stack_on_windows() {
+    const BYTES: u32 = 8 << 20;
+    let target = env::var("TARGET").unwrap_or_default();
+    if target.ends_with("-windows-msvc") {
+        println!("cargo::rustc-link-arg-bins=/STACK:{BYTES}");
+    } else if target.contains("-windows-gnu") {
+        println!("cargo::rustc-link-arg-bins=-Wl,--stack,{BYTES}");
+    }
 }
 
 /// A vendored copy of the crate may lack the lock file.

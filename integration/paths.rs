@@ -141,7 +141,7 @@ fn a_path_may_be_longer_than_260_characters_or_in_the_form_that_windows_has_for_
 
 #[test]
 fn a_name_that_windows_forbids_is_refused_there_and_fits_into_a_jar() {
-    for package in ["nul", "a:b", "a?b", r"a\b", "ab "] {
+    for package in ["nul", "ab:", "a?b", r"a\b", "ab "] {
         let (sandbox, path) = (Sandbox::new(), format!("{package}/Spare.class"));
         let mut class = part("lib/Spare").remove("lib/Spare.class").unwrap();
         let name = memchr::memmem::find(&class, b"\x09lib/Spare").unwrap() + 1;
@@ -167,7 +167,7 @@ fn classes_that_differ_only_in_case_never_overwrite_each_other() {
     sandbox.rules("rule = [{ class = 'lib.Spare', rename = 'lib.greeter' }]").copy(classes("hello"), "in");
     let renamed = sandbox.classweave("run in -o out");
     if sandbox.path("IN").exists() {
-        renamed.exits_with(1).stderr_has("would come from both");
+        renamed.exits_with(1).stderr_has("would be written twice");
     } else {
         renamed.succeeds();
         assert_ne!(sandbox.read("out/lib/greeter.class"), sandbox.read("out/lib/Greeter.class"));

@@ -99,7 +99,7 @@ fn a_damaged_cache_is_rebuilt() {
         .succeeds();
     assert!(!sandbox.path(".classweave").exists());
     let damages: [fn(&mut Vec<u8>); 3] =
-        [Vec::clear, |bytes| bytes.truncate(20), |bytes| *bytes.last_mut().unwrap() ^= 1];
+        [Vec::clear, |bytes| bytes.truncate(20), |bytes| bytes.last_mut().into_iter().for_each(|last| *last ^= 1)];
     for (damage, spares_index) in damages.into_iter().flat_map(|damage| [(damage, false), (damage, true)]) {
         write_jar(sandbox.path("app.jar"), part(""));
         sandbox.weave("app.jar", LOG_ALL).succeeds();

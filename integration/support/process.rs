@@ -22,7 +22,9 @@ impl Process {
     #[track_caller]
     pub fn new(program: impl AsRef<OsStr>) -> Self {
         let program = Path::new(&program);
-        if program.components().count() == 1 && program != "sh" {
+        let is_on_path = program.components().count() == 1 && program != "sh";
+        // The repository's scripts get their own tools.
+        if is_on_path || program.starts_with(project_path("examples")) {
             quick::check_may_use(&program.to_string_lossy());
         }
         Self(launcher::command(program))
