@@ -3,7 +3,7 @@
 //! `cargo bench --bench compare` runs every part; names after `--` choose some. Every output is link-checked.
 //!
 //! `CLASSWEAVE_BINARY` names a binary to measure in place of Cargo's. `CLASSWEAVE_GUIDED_BINARY` names one built with
-//! profile-guided optimisation, which gets a row of its own under each job that is set beside warm ASM on all the jars.
+//! profile-guided optimisation, whose figures stand in parentheses in each race against warm ASM on all the jars.
 
 #[path = "../../integration/support/mod.rs"]
 pub mod support;
