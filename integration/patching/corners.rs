@@ -126,3 +126,14 @@ fn each_version_of_a_class_in_a_multi_release_jar_is_patched() {
     assert_eq!(sandbox.java("-cp out.jar lib.A").succeeds().stdout, "newer!");
     assert_eq!(sandbox.java("-Djdk.util.jar.enableMultiRelease=false -cp out.jar lib.A").succeeds().stdout, "base!");
 }
+
+#[test]
+fn a_patch_with_a_damaged_descriptor_is_refused() {
+    let sandbox = sandbox(Compiler::java(Jdk::V17));
+    let mut nested = sandbox.read("patches/fix/ClientPatch$1.class");
+    let descriptor = memchr::memmem::find(&nested, b"(Lfix/ClientPatch;)V").unwrap();
+    nested[descriptor] = b'x';
+    sandbox.write("patches/fix/ClientPatch$1.class", nested);
+    let run = sandbox.weave("in", &text("corners/classweave.toml")).words("--classpath patches");
+    run.exits_with(1).stderr_has("fix.ClientPatch$1, a part of the patch, is damaged");
+}
