@@ -123,9 +123,11 @@ fn a_probe_that_is_off_prints_and_allocates_nothing() {
 
 #[test]
 fn a_first_probe_on_a_full_stack_does_not_break_later_ones() {
-    let output =
-        woven("app.Work", "log = { args = true }\ntime = true").java("-cp out harness.Main overflowFirst").succeeds();
-    output.stderr_has("[main] --> app.Work::dive(depth=0)\n").stderr_has("  app.Work::dive(int)\n");
+    let sandbox = woven("app.Work", "log = { args = true }\ntime = true");
+    for scenario in ["overflowFirst", "overflowSecond"] {
+        let output = sandbox.java(&format!("-cp out harness.Main {scenario}")).succeeds();
+        output.stderr_has("[main] --> app.Work::dive(depth=0)\n").stderr_has("  app.Work::dive(int)\n");
+    }
 }
 
 #[test]

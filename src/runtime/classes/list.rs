@@ -18,6 +18,7 @@ classes![
     "Futures",
     "Gauge",
     "Generated",
+    "Headroom",
     "Histogram",
     "HookedFuture",
     "HookedSuspension$Ending",

@@ -152,16 +152,26 @@ public final class Main {
     }
 
     /** The first probe of all runs on a full stack. */
+    private static int unwoundLevels;
+
     static void overflowFirst() {
         overflow();
         Work.dive(0);
     }
 
+    /** The runtime is loaded by then, but has yet to show a value. */
+    static void overflowSecond() {
+        Work.aNameThatWithItsClassIsFarLongerThanTheOneHundredAndTwentySevenCharactersWhichTheSystemTraceOfAndroidAllowsForOneSection();
+        overflowFirst();
+    }
+
+    /** Runs a probe at each of the deepest levels, so that its set-up meets every small amount of room. */
     private static void overflow() {
         try {
             overflow();
         } catch (StackOverflowError full) {
             Work.leaf(1);
+            if (++unwoundLevels < 1000) throw full;
         }
     }
 

@@ -22,6 +22,9 @@ public final class Log {
     /** The result is one of Kotlin's unsigned numbers, or an array of them. */
     private static final int UNSIGNED_RESULT = 512;
 
+    /** Threads race on it, which at worst prepares twice. */
+    private static boolean isPrepared;
+
     private final Recorder recorder;
     private final String owner;
     private final int flags;
@@ -213,6 +216,7 @@ public final class Log {
         try {
             Recorder recorder = Recorder.active();
             if (recorder == null) return null;
+            if (!isPrepared) prepare();
             Log line = new Log(recorder, owner, flags);
             if (arrow == null) return add(line, name);
             Text.escape(line.text.append('['), threadName(recorder), false);
@@ -225,6 +229,13 @@ public final class Log {
         } catch (Throwable failure) {
             return null;
         }
+    }
+
+    /** Initialises the JDK's classes that box and print primitives, while the stack is known to have room for that. */
+    private static void prepare() {
+        Headroom.require();
+        for (Object value : new Object[] {0, 0L, '0', 0.1f, 0.1, Double.MIN_VALUE}) value.toString();
+        isPrepared = true;
     }
 
     /** Virtual threads have no name by default. */

@@ -63,6 +63,7 @@ final class Refresher implements Runnable {
     private static long askedMillis() {
         String text = Settings.property(PROPERTY);
         if (text == null) return 0;
+        Headroom.require();
         Matcher duration =
                 Pattern.compile("(?i)(\\d{1,9}(?:\\.\\d+)?)\\s*(ms|s|min|h)").matcher(text);
         if (duration.matches()) {

@@ -52,7 +52,10 @@ final class Secrets {
     private Secrets() {}
 
     static Secrets get() {
-        if (instance == null) instance = new Secrets();
+        if (instance == null) {
+            Headroom.require();
+            instance = new Secrets();
+        }
         return instance;
     }
 

@@ -41,7 +41,15 @@ final class Wrappers {
         String release = Settings.property("java.specification.version");
         return "1.8".equals(release)
                 || release != null
-                        && release.matches("\\d{1,3}")
+                        && isNumber(release)
                         && Integer.parseInt(release) < FIRST_RELEASE_THAT_WARNS;
+    }
+
+    /** A regular expression would need {@link Headroom}. */
+    private static boolean isNumber(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') return false;
+        }
+        return !text.isEmpty() && text.length() <= 3;
     }
 }
