@@ -49,6 +49,7 @@ final class JvmWiring {
                             () -> foldersOtherThan(task.getDestination().get())));
         });
         project.getTasks().named(main.getClassesTaskName(), classes -> classes.dependsOn(weave));
+        checkResources(weave);
         Configuration runtime = RuntimeWiring.declare(setup);
         project.getConfigurations()
                 .getByName(main.getImplementationConfigurationName())
@@ -70,6 +71,17 @@ final class JvmWiring {
                 new DependencyWiring(project, rules, setup::useJdk, main).apply(java.getSourceSets(), compiled, weave);
             }
         });
+    }
+
+    private void checkResources(TaskProvider<WeaveClasses> weave) {
+        TaskProvider<CheckResources> check = project.getTasks().register("checkWovenResources", CheckResources.class, task -> {
+            task.setDescription("Checks that no resource names a class that the rules rename or remove.");
+            task.getCompiledClasses().from(compiled);
+            task.getWovenClasses().set(weave.flatMap(WeaveClasses::getDestination));
+            task.getResources().from(project.getTasks().named(main.getProcessResourcesTaskName()));
+        });
+        Callable<List<?>> ifNeeded = () -> rules.facts.get().whyClassesMayGo() == null ? List.of() : List.of(check);
+        project.getTasks().named(main.getClassesTaskName(), classes -> classes.dependsOn(ifNeeded));
     }
 
     private void substitute(TaskProvider<WeaveClasses> weave) {
