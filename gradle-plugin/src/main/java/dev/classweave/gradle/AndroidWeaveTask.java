@@ -3,8 +3,10 @@ package dev.classweave.gradle;
 import java.io.File;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.gradle.api.Project;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.Directory;
+import org.gradle.api.file.FileCollection;
 import org.gradle.api.file.RegularFile;
 import org.gradle.api.provider.ListProperty;
 import org.gradle.api.tasks.IgnoreEmptyDirectories;
@@ -12,6 +14,7 @@ import org.gradle.api.tasks.Input;
 import org.gradle.api.tasks.InputFiles;
 import org.gradle.api.tasks.PathSensitive;
 import org.gradle.api.tasks.PathSensitivity;
+import org.gradle.api.tasks.TaskProvider;
 import org.gradle.work.DisableCachingByDefault;
 
 /** What the two ways of weaving an Android variant share. Each is one run of the binary, which so judges all of it. */
@@ -35,6 +38,11 @@ public abstract class AndroidWeaveTask extends WeaveTask {
     /** The names of all the project's variants, build types and flavours. */
     @Input
     public abstract ListProperty<String> getDeclaredVariants();
+
+    /** The classes as they are before that task weaves them. */
+    static FileCollection inputsOf(Project project, TaskProvider<? extends AndroidWeaveTask> weave) {
+        return project.files(weave.flatMap(AndroidWeaveTask::getJars), weave.flatMap(AndroidWeaveTask::getDirectories));
+    }
 
     final List<File> jars() {
         return getJars().get().stream().map(RegularFile::getAsFile).collect(Collectors.toList());

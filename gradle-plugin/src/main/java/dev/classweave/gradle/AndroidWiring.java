@@ -10,11 +10,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import kotlin.jvm.functions.Function1;
 import org.gradle.api.Action;
 import org.gradle.api.Project;
 import org.gradle.api.artifacts.Configuration;
 import org.gradle.api.artifacts.ProjectDependency;
+import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.Directory;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.file.RegularFileProperty;
@@ -88,13 +91,17 @@ final class AndroidWiring {
                     ScopedArtifacts.Scope.ALL,
                     WeaveAndroidProgram::getOutput);
             weave.configure(task -> task.getCause().set(obstacle));
-            runInUnitTests(variant, project.files(weave.flatMap(WeaveAndroidProgram::getOutput)));
+            FileCollection woven = project.files(weave.flatMap(WeaveAndroidProgram::getOutput));
+            new AndroidResourceWiring(setup, variant).apply(rules, weave, woven);
+            runInUnitTests(variant, woven);
         } else if (weavesDependencies) {
             TaskProvider<WeaveAndroidDependencies> weave =
                     register(variant, rules, WeaveAndroidDependencies.class, folder);
             runInUnitTests(variant, new AndroidDependencyWiring(project, variant, folder).apply(weave));
         } else {
-            register(variant, rules, WeaveAndroidClasses.class, folder);
+            TaskProvider<WeaveAndroidClasses> weave = register(variant, rules, WeaveAndroidClasses.class, folder);
+            FileCollection woven = project.files(weave.flatMap(WeaveAndroidClasses::getWovenClasses));
+            new AndroidResourceWiring(setup, variant).apply(rules, weave, woven);
         }
     }
 
@@ -154,11 +161,14 @@ final class AndroidWiring {
 
     /** AGP gives unit tests the module's own woven classes, but the dependencies as they came. */
     private void runInUnitTests(Variant variant, FileCollection woven) {
+        withUnitTests(variant, tests -> tests.configure(test -> test.setClasspath(woven.plus(test.getClasspath()))));
+    }
+
+    /** AGP sets the class path as it registers the task, so this has to come later. */
+    private void withUnitTests(Variant variant, Consumer<TaskProvider<Test>> action) {
         String name = taskName("test", variant, "UnitTest");
-        // AGP sets the class path as it registers the task, so this has to come later.
         afterAndroid.add(() -> {
-            if (!project.getTasks().getNames().contains(name)) return;
-            project.getTasks().named(name, Test.class, test -> test.setClasspath(woven.plus(test.getClasspath())));
+            if (project.getTasks().getNames().contains(name)) action.accept(project.getTasks().named(name, Test.class));
         });
     }
 

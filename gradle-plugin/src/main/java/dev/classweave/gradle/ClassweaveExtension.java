@@ -21,4 +21,7 @@ public interface ClassweaveExtension {
 
     /** Whether to leave out {@code log} and {@code time}. An Android variant that is not debuggable always does. */
     Property<Boolean> getProduction();
+
+    /** Ant patterns for the resources that are right as they are, although the rules rename or remove classes. */
+    ListProperty<String> getUncheckedResources();
 }

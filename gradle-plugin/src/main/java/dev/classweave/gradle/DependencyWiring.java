@@ -54,7 +54,11 @@ final class DependencyWiring {
         mainRuntime = configuration(main.getRuntimeClasspathConfigurationName());
     }
 
-    void apply(SourceSetContainer sourceSets, FileCollection compiled, TaskProvider<WeaveClasses> weave) {
+    void apply(
+            SourceSetContainer sourceSets,
+            FileCollection compiled,
+            TaskProvider<WeaveClasses> weave,
+            TaskProvider<CheckResources> checkResources) {
         registerTransforms(compiled);
         mainRuntime.getAttributes().attribute(STAGE, WOVEN);
         FileCollection counts = view(mainRuntime, COUNTS, Specs.satisfyAll())
@@ -66,6 +70,11 @@ final class DependencyWiring {
             task.getClasspath().from(view(mainRuntime, RAW, Specs.satisfyAll()));
         });
         checkTogether(compiled, weave);
+        // The project's resources may name a class that a rule removes from a dependency.
+        checkResources.configure(task -> {
+            task.getCompiledClasses().from(view(mainRuntime, RAW, Specs.satisfyAll()));
+            task.getWovenClasses().from(when(rules.facts.map(RuleFacts::areSound), mainRuntime));
+        });
         Spec<ComponentIdentifier> usedByMain = usedByMain();
         sourceSets.configureEach(sourceSet -> {
             openToCompiler(configuration(sourceSet.getCompileClasspathConfigurationName()));
@@ -80,7 +89,8 @@ final class DependencyWiring {
             useJdk.accept(task.getWeaving());
             task.getClasses().from(compiled);
             task.getJars().from(view(mainRuntime, RAW, Specs.satisfyAll())
-                    .filter(file -> file.getName().endsWith(".jar") && !file.getName().equals(Engine.RUNTIME_JAR)));
+                    .filter(file -> file.isDirectory() || Jars.isArchive(file.getName()))
+                    .filter(file -> !file.getName().equals(Engine.RUNTIME_JAR)));
             task.getClasspath().from((Callable<?>) main::getCompileClasspath, view(mainRuntime, RAW, Specs.satisfyAll()));
             task.getMayBreakLinks().set(rules.facts.map(RuleFacts::mayBreakLinks));
             task.onlyIf(self -> ((CheckProgram) self).hasWork());

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -22,7 +23,12 @@ final class Jars {
         return jar.stream().filter(entry -> isDexed(entry.getName())).collect(Collectors.toList());
     }
 
-    private static boolean isDexed(String path) {
+    static boolean isArchive(String name) {
+        String lowerCase = name.toLowerCase(Locale.ROOT);
+        return lowerCase.endsWith(".jar") || lowerCase.endsWith(".zip");
+    }
+
+    static boolean isDexed(String path) {
         return path.endsWith(".class") && !path.startsWith("META-INF/") && !path.endsWith("module-info.class");
     }
 

@@ -8,6 +8,7 @@ import org.gradle.api.artifacts.Configuration;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.Directory;
 import org.gradle.api.file.DirectoryProperty;
+import org.gradle.api.file.FileCollection;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.plugins.JavaPluginExtension;
 import org.gradle.api.provider.Provider;
@@ -49,7 +50,7 @@ final class JvmWiring {
                             () -> foldersOtherThan(task.getDestination().get())));
         });
         project.getTasks().named(main.getClassesTaskName(), classes -> classes.dependsOn(weave));
-        checkResources(weave);
+        ResourceWiring resources = wireResources(weave);
         Configuration runtime = RuntimeWiring.declare(setup);
         project.getConfigurations()
                 .getByName(main.getImplementationConfigurationName())
@@ -67,21 +68,20 @@ final class JvmWiring {
             }
             TaskProvider<Jar> jar = project.getTasks().named(main.getJarTaskName(), Jar.class);
             RuntimeWiring.placeBesideExecutableJar(setup, jar, main.getOutput().getClassesDirs());
+            resources.checkPackaging(jar);
             if (setup.extension.getIncludeDependencies().get()) {
-                new DependencyWiring(project, rules, setup::useJdk, main).apply(java.getSourceSets(), compiled, weave);
+                new DependencyWiring(project, rules, setup::useJdk, main)
+                        .apply(java.getSourceSets(), compiled, weave, resources.check);
             }
         });
     }
 
-    private void checkResources(TaskProvider<WeaveClasses> weave) {
-        TaskProvider<CheckResources> check = project.getTasks().register("checkWovenResources", CheckResources.class, task -> {
-            task.setDescription("Checks that no resource names a class that the rules rename or remove.");
-            task.getCompiledClasses().from(compiled);
-            task.getWovenClasses().set(weave.flatMap(WeaveClasses::getDestination));
-            task.getResources().from(project.getTasks().named(main.getProcessResourcesTaskName()));
-        });
-        Callable<List<?>> ifNeeded = () -> rules.facts.get().whyClassesMayGo() == null ? List.of() : List.of(check);
-        project.getTasks().named(main.getClassesTaskName(), classes -> classes.dependsOn(ifNeeded));
+    private ResourceWiring wireResources(TaskProvider<WeaveClasses> weave) {
+        FileCollection processed = project.files(project.getTasks().named(main.getProcessResourcesTaskName()));
+        ResourceWiring resources = new ResourceWiring(setup, rules, "checkWovenResources", weave, compiled, processed);
+        resources.check.configure(task -> task.getFixedResources().from(main.getOutput().getDirs()));
+        resources.checkBefore(main.getClassesTaskName());
+        return resources;
     }
 
     private void substitute(TaskProvider<WeaveClasses> weave) {

@@ -57,12 +57,13 @@ final class MultiplatformWiring {
         ConfigurableFileCollection classesDirs = main.getOutput().getClassesDirs();
         FileCollection compiled = project.files(classesDirs.getFrom().toArray())
                 .builtBy(classesDirs.getBuiltBy().toArray());
-        String name = "weave" + Character.toUpperCase(target.getName().charAt(0))
-                + target.getName().substring(1) + "Classes";
+        String title = Character.toUpperCase(target.getName().charAt(0)) + target.getName().substring(1);
+        String name = "weave" + title + "Classes";
+        Setup.Rules rules = setup.rules(List.of(target.getName()), false);
         DirectoryProperty build = project.getLayout().getBuildDirectory();
         TaskProvider<WeaveClasses> weave = project.getTasks().register(name, WeaveClasses.class, task -> {
             task.setDescription("Instruments the main classes of the " + target.getName() + " target.");
-            task.useRules(setup.rules(List.of(target.getName()), false));
+            task.useRules(rules);
             setup.useJdk(task.getWeaving());
             task.getClasses().from(compiled);
             task.getClasspath().from((Callable<?>) main::getCompileDependencyFiles);
@@ -79,6 +80,13 @@ final class MultiplatformWiring {
         }
         TaskProvider<Jar> jar = project.getTasks().named(target.getArtifactsTaskName(), Jar.class);
         RuntimeWiring.placeBesideExecutableJar(setup, jar, classesDirs);
+
+        FileCollection processed = project.files(project.getTasks().named(target.getName() + "ProcessResources"));
+        ResourceWiring resources =
+                new ResourceWiring(setup, rules, "check" + title + "WovenResources", weave, compiled, processed);
+        // Here the weaving itself waits for the compilation's lifecycle task.
+        weave.configure(task -> task.finalizedBy(rules.ifClassesMayGo(resources.check)));
+        resources.checkPackaging(jar);
     }
 
     private Configuration configuration(String name) {

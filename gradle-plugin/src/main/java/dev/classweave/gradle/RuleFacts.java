@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 /** What {@code classweave describe} says of the rules. Most edits leave it, and so the configuration cache, alone. */
 public final class RuleFacts implements Serializable {
     /** For rules that a task has yet to generate. */
-    static final RuleFacts ANYTHING = new RuleFacts("action access\naction redirect\npatch **/*", null);
+    static final RuleFacts ANYTHING = new RuleFacts("action access\naction redirect\naction rename\npatch **/*", null);
 
     private static final long serialVersionUID = 1;
     /** The actions that name no class of the user's. */
@@ -48,6 +48,10 @@ public final class RuleFacts implements Serializable {
         List<String> patterns = new ArrayList<>();
         for (String name : values("patch")) patterns.addAll(List.of(name + ".class", name + "$*.class", "*.jar"));
         return patterns;
+    }
+
+    boolean mayRename() {
+        return values("action").contains("rename");
     }
 
     boolean mayBreakLinks() {

@@ -11,6 +11,7 @@ import org.gradle.api.Project;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.plugins.JavaPluginExtension;
 import org.gradle.api.provider.Provider;
+import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.util.PatternSet;
 import org.gradle.jvm.toolchain.JavaInstallationMetadata;
 import org.gradle.jvm.toolchain.JavaToolchainService;
@@ -119,6 +120,11 @@ final class Setup {
                 List<String> wanted = patterns.get();
                 return wanted.isEmpty() ? null : classpath.getAsFileTree().matching(new PatternSet().include(wanted));
             };
+        }
+
+        /** A task dependency that is there only if a rule may take a class file away. */
+        Callable<List<?>> ifClassesMayGo(TaskProvider<?> task) {
+            return () -> facts.get().whyClassesMayGo() == null ? List.of() : List.of(task);
         }
 
         void configure(Weaving weaving) {

@@ -5,9 +5,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import javax.inject.Inject;
 import org.gradle.api.GradleException;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.DirectoryProperty;
+import org.gradle.api.file.FileSystemOperations;
 import org.gradle.api.file.RegularFileProperty;
 import org.gradle.api.provider.ListProperty;
 import org.gradle.api.tasks.CacheableTask;
@@ -20,6 +24,7 @@ import org.gradle.api.tasks.PathSensitive;
 import org.gradle.api.tasks.PathSensitivity;
 import org.gradle.api.tasks.SkipWhenEmpty;
 import org.gradle.api.tasks.TaskAction;
+import org.gradle.work.Incremental;
 import org.gradle.work.InputChanges;
 
 /** Weaves the compilers' class folders into one. */
@@ -30,6 +35,13 @@ public abstract class WeaveClasses extends WeaveTask {
     @IgnoreEmptyDirectories
     @PathSensitive(PathSensitivity.RELATIVE)
     public abstract ConfigurableFileCollection getClasses();
+
+    /** Those that may have to follow a package. There are none unless a rule renames. */
+    @Incremental
+    @InputFiles
+    @IgnoreEmptyDirectories
+    @PathSensitive(PathSensitivity.RELATIVE)
+    public abstract ConfigurableFileCollection getResources();
 
     /** What each rule matched in the woven dependencies. */
     @InputFiles
@@ -47,6 +59,9 @@ public abstract class WeaveClasses extends WeaveTask {
     @OutputFile
     public abstract RegularFileProperty getFileList();
 
+    @Inject
+    protected abstract FileSystemOperations getFiles();
+
     /** The binary finds the changes itself. Taking them makes Gradle empty the outputs when it cannot vouch for them. */
     @TaskAction
     public void weave(InputChanges changes) throws IOException {
@@ -59,10 +74,16 @@ public abstract class WeaveClasses extends WeaveTask {
         File destination = getDestination().get().getAsFile();
         Path kept = getFileList().get().getAsFile().toPath();
         Path inUse = destination.toPath().resolve(".classweave-files");
+        // A rule's `from` sees the name of the folder, and the compilers' folders have this one.
+        File copy = new File(getTemporaryDir(), "main");
+        MovingResources resources = new MovingResources(getFiles(), getResources(), getClasses(), copy);
+        List<File> inputs = new ArrayList<>(getClasses().getFiles());
+        inputs.add(copy);
         moveIfPresent(kept, inUse);
         try {
             Weaving.Options options = sharedOptions().addEach("--count-with", getDependencyCounts());
-            getWeaving().run(getExec(), getClasses(), destination, options);
+            getWeaving().run(getExec(), inputs, destination, options);
+            resources.keepOnlyMoved(destination);
         } finally {
             moveIfPresent(inUse, kept);
         }
