@@ -70,6 +70,7 @@ final class DependencyWiring {
             task.getClasspath().from(view(mainRuntime, RAW, Specs.satisfyAll()));
         });
         checkTogether(compiled, weave);
+        checkFolders(compiled, weave);
         // The project's resources may name a class that a rule removes from a dependency.
         checkResources.configure(task -> {
             task.getCompiledClasses().from(view(mainRuntime, RAW, Specs.satisfyAll()));
@@ -97,6 +98,19 @@ final class DependencyWiring {
             task.mustRunAfter(weave);
         });
         project.getTasks().named(main.getClassesTaskName(), classes -> classes.dependsOn(check));
+    }
+
+    /** This comes first, since a rule that matches only in such a folder would be said to match nothing. */
+    private void checkFolders(FileCollection compiled, TaskProvider<WeaveClasses> weave) {
+        TaskProvider<CheckFolders> check = project.getTasks().register("checkFolderDependencies", CheckFolders.class, task -> {
+            task.setDescription("Checks that the rules change no dependency that is not a jar.");
+            task.useRules(rules);
+            useJdk.accept(task.getWeaving());
+            FileCollection dependencies = view(mainRuntime, RAW, Specs.satisfyAll());
+            task.getFolders().from(dependencies.filter(CheckFolders::isPassedOver));
+            task.getClasspath().from(compiled, (Callable<?>) main::getCompileClasspath, dependencies);
+        });
+        weave.configure(task -> task.dependsOn(check));
     }
 
     private void registerTransforms(FileCollection compiled) {

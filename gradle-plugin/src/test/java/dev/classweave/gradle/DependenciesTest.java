@@ -45,6 +45,33 @@ class DependenciesTest {
         build.fails("classes").task(":checkWovenProgram", FAILED).has("getOptionz");
     }
 
+    @Test
+    void refusesAFolderThatTheRulesWouldChange() throws IOException {
+        build = new Build(folder);
+        build.write("build.gradle", """
+                plugins { id 'application'; %s }
+                application.mainClass = 'app.Main'
+                classweave.includeDependencies = true
+                sourceSets.create('extra')
+                def packed = tasks.register('packed', Jar) { archiveClassifier = 'extra'; from sourceSets.extra.output }
+                dependencies { implementation files(compileExtraJava.destinationDirectory), files('settings') }
+                """.formatted(Build.PLUGIN));
+        build.write("settings/app.properties", "");
+        build.write("src/extra/java/extra/Part.java", "package extra; public class Part { public static void name() {} }");
+        build.write("src/main/java/app/Main.java", """
+                package app;
+                public class Main { public static void main(String[] args) { extra.Part.name(); } }
+                """);
+        build.write("classweave.toml", "[[rule]]\nmethod = '**'\nlog = true\n");
+        build.fails("run").task(":checkFolderDependencies", FAILED).has("extra, but the plugin can weave");
+
+        build.append("classweave.toml", "except = 'extra.**'").succeeds("run").once("--> app.Main::main");
+
+        build.edit("classweave.toml", "except = 'extra.**'", "")
+                .edit("build.gradle", "files(compileExtraJava.destinationDirectory)", "files(packed)");
+        build.succeeds("run").once("--> extra.Part::name");
+    }
+
     private void writeProjects() throws IOException {
         build.write("build.gradle", """
                 plugins { id 'application'; %s }
