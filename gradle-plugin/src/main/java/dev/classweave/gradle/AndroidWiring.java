@@ -93,6 +93,7 @@ final class AndroidWiring {
             weave.configure(task -> task.getCause().set(obstacle));
             FileCollection woven = project.files(weave.flatMap(WeaveAndroidProgram::getOutput));
             new AndroidResourceWiring(setup, variant).apply(rules, weave, woven);
+            if (rules.facts.get().whyClassesMayGo() != null) hideGoneClasses(variant, weave, woven, folder);
             runInUnitTests(variant, woven);
         } else if (weavesDependencies) {
             TaskProvider<WeaveAndroidDependencies> weave =
@@ -162,6 +163,28 @@ final class AndroidWiring {
     /** AGP gives unit tests the module's own woven classes, but the dependencies as they came. */
     private void runInUnitTests(Variant variant, FileCollection woven) {
         withUnitTests(variant, tests -> tests.configure(test -> test.setClasspath(woven.plus(test.getClasspath()))));
+    }
+
+    private void hideGoneClasses(
+            Variant variant, TaskProvider<WeaveAndroidProgram> weave, FileCollection woven, Provider<Directory> folder) {
+        withUnitTests(variant, tests -> {
+            ConfigurableFileCollection original = project.files();
+            String name = taskName("prepare", variant, "WovenUnitTest");
+            TaskProvider<HideGoneClasses> hide = project.getTasks().register(name, HideGoneClasses.class, task -> {
+                task.setDescription("Takes renamed and removed classes off the class path of the unit tests.");
+                task.getCompiledClasses().from(AndroidWeaveTask.inputsOf(project, weave));
+                task.getWovenClasses().from(woven);
+                task.getTestClasses().from((Callable<?>) () -> tests.get().getTestClassesDirs());
+                task.getTestClasspath().from(original);
+                task.getDestination().set(folder.map(it -> it.dir("unit-test")));
+            });
+            tests.configure(test -> {
+                original.from(test.getClasspath());
+                FileCollection destination = project.files(hide.flatMap(HideGoneClasses::getDestination));
+                test.setClasspath(project.files(destination.getElements()
+                        .map(only -> HideGoneClasses.classpathIn(only.iterator().next().getAsFile()))));
+            });
+        });
     }
 
     /** AGP sets the class path as it registers the task, so this has to come later. */

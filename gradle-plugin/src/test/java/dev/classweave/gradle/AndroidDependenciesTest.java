@@ -218,9 +218,33 @@ class AndroidDependenciesTest {
     @Test
     void aRenameTakesTheSlowRouteAndSaysSo() throws IOException {
         build.append("app/classweave.toml", "[[rule]]\nname = 'shade'\nclass = 'ads.**'\nrename = 'shaded.**'");
+        // JUnit needs the original of this library.
+        build.append("app/classweave.toml", "[[rule]]\nname = 'shading'\nclass = 'org.hamcrest.**'\nrename = 'matchers.**'")
+                .append("app/classweave.toml", "[[rule]]\nclass = 'shop.{app.Unused,cart.Spare}'\nremove = true")
+                .append("app/build.gradle", "dependencies { implementation 'org.hamcrest:hamcrest-core:1.3' }");
+        String test = "app/src/test/java/shop/app/GoneTest.java";
+        build.write(test, """
+                package shop.app;
+                public class GoneTest {
+                    @org.junit.Test public void loads() {
+                        for (String name : new String[] {"ads.Ads", "shaded.Ads", "shop.app.Unused", "shop.cart.Spare"}) {
+                            try {
+                                System.out.println("found " + Class.forName(name).getName());
+                            } catch (ClassNotFoundException absent) {
+                                System.out.println("lacks " + name);
+                            }
+                        }
+                    }
+                }
+                """);
         build.succeeds("assembleDebug", ":app:testDebugUnitTest")
                 .has("rule \"shade\"", "dexes all dependencies again")
-                .once("seen ads.Ads::show", "seen shop.app.Main::run");
+                .once("seen ads.Ads::show", "seen shop.app.Main::run")
+                .once("lacks ads.Ads", "found shaded.Ads", "lacks shop.app.Unused", "lacks shop.cart.Spare");
         AndroidBuild.dex(build, AndroidBuild.DEBUG_APK).has("Lshaded/Ads;").lacks("Lads/Ads;");
+
+        build.edit(test, "\"shaded.Ads\"", "ads.Ads.show(), \"org.hamcrest.Matcher\"");
+        build.fails("assembleDebug", ":app:testDebugUnitTest")
+                .has("shop.app.GoneTest uses ads.Ads", "shop.app.GoneTest has the name of org.hamcrest.Matcher");
     }
 }
