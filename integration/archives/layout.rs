@@ -51,10 +51,33 @@ fn a_probe_late_in_a_jar_still_reaches_the_manifest_at_its_start() {
     let jar = with_manifest(MAIN_MANIFEST, part("app/")).into_iter().chain(filler).chain(part("lib/"));
     write_jar(sandbox.path("app.jar"), jar);
     let rules = "[[rule]]\nclass = 'app.Main'\naccess = 'final'\n[[rule]]\nmethod = 'lib.Greeter::greet'\nlog = true";
-    sandbox.rules(rules).classweave("run app.jar -o out/app.jar --runtime jar --report report.json").succeeds();
-    sandbox.java("-jar out/app.jar").succeeds().stderr_has("--> lib.Greeter::greet");
-    assert_eq!(sandbox.report()["classes"]["changed"], 2);
-    assert!(!holds_runtime(&entries(sandbox.path("out/app.jar")), ""));
+    let plain = sandbox.read("app.jar");
+    // What was written before the probe was met is read back, from past the launch script if there is one.
+    for script in [&b""[..], b"#!/bin/sh\nexit 1\n"] {
+        sandbox.write("app.jar", [script, &plain].concat());
+        for command in ["check", "run"] {
+            let line = format!("{command} app.jar -o out/app.jar --runtime jar --no-cache --report report.json");
+            sandbox.rules(rules).classweave(&line).succeeds();
+            assert_eq!(sandbox.report()["classes"]["changed"], 2);
+        }
+        sandbox.java("-jar out/app.jar").succeeds().stderr_has("--> lib.Greeter::greet");
+        assert!(sandbox.read("out/app.jar").starts_with(script));
+        assert_eq!(names(&sandbox.read("out/app.jar")), names(&plain));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn there_may_be_more_large_jars_than_files_may_be_open() {
+    let sandbox = Sandbox::new();
+    write_jar(sandbox.path("small.jar"), part(""));
+    let large = sandbox.write("in/0.jar", [vec![b'#'; 1 << 20], sandbox.read("small.jar")].concat());
+    for number in 1..200 {
+        std::fs::hard_link(&large, sandbox.path(format!("in/{number}.jar"))).unwrap();
+    }
+    let shell = Process::new("sh").current_dir(sandbox.root()).env("JAVA_HOME", Jdk::V17.home());
+    let verify = shell.args(["-c", "ulimit -n 128; exec \"$0\" verify in", env!("CARGO_BIN_EXE_classweave")]);
+    verify.succeeds().stderr_has("Verified 600 classes");
 }
 
 #[test]

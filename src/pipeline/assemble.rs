@@ -3,16 +3,15 @@
 
 use super::in_order::in_order;
 use super::placement::{Nesting, RuntimeLink, RuntimePlace};
-use crate::store::{ArchiveWriter, CentralRecord, Entry, runs};
+use crate::store::{ArchiveWriter, Blob, CentralRecord, Entry, Sink, runs};
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::ops::Range;
 
 use super::descriptor::{added_jdk_modules, linked, module_root, requiring};
 use super::findings::Findings;
 use super::osgi::{self, CARRIED_RUNTIME, RuntimeCopy};
 use super::piece::{Content, Piece};
-use super::quarkus;
+use super::replay::{EarlierPass, Taken};
 use super::rewrite::{ArchiveRewrite, PassPlan, Rewritten, Role};
 use super::signing::{Signed, dragged_along, is_signed};
 use crate::rules::RuntimeChoice;
@@ -22,21 +21,25 @@ use crate::{Error, Result};
 impl ArchiveRewrite<'_> {
     /// `open` is called, once for each pass, only when something is found to change. No sink comes back if the archive
     /// stays byte for byte as it is.
-    pub fn write<W: Write + Send>(&self, open: &(dyn Fn() -> Result<W> + Sync)) -> Result<(Option<W>, Rewritten)> {
+    pub fn write<W: Sink>(&self, open: &(dyn Fn() -> Result<W> + Sync)) -> Result<(Option<W>, Rewritten)> {
         let runs = runs(self.archive, |entry| Role::of(entry) != Role::Plain);
         let nesting = Nesting::new(self.archive, self.name, self.link.clone());
-        let mut known = PassPlan::default();
+        let (mut known, mut earlier) = (PassPlan::default(), None::<EarlierPass<'_>>);
         loop {
             let mut assembler = ArchiveAssembler::new(self, &known, open)?;
-            let produce = |index: usize| self.work_on(runs[index].clone(), &nesting, &known);
+            let produce = |index: usize| match &earlier {
+                Some(earlier) if !self.is_revised(runs[index].start, &known) => earlier.piece(index),
+                _ => self.work_on(runs[index].clone(), &nesting, &known),
+            };
             in_order(runs.len(), produce, |index, piece| {
-                self.report_progress(&runs[index]);
+                if earlier.is_none() {
+                    self.report_progress(&runs[index]);
+                }
                 assembler.take(runs[index].clone(), piece)
             })?;
-            match assembler.revised_plan() {
-                Some(better) => known = better,
-                None => return assembler.finish(),
-            }
+            let Some(better) = assembler.revised_plan() else { return assembler.finish() };
+            earlier = Some(assembler.abandon()?);
+            known = better;
         }
     }
 
@@ -47,7 +50,7 @@ impl ArchiveRewrite<'_> {
     }
 }
 
-pub struct ArchiveAssembler<'a, W> {
+pub struct ArchiveAssembler<'a, 'p, W> {
     rewrite: &'a ArchiveRewrite<'a>,
     known: &'a PassPlan,
     open: &'a (dyn Fn() -> Result<W> + Sync),
@@ -64,9 +67,10 @@ pub struct ArchiveAssembler<'a, W> {
     vacated: BTreeSet<usize>,
     directories: Vec<String>,
     signed_entries: Vec<(usize, Signed)>,
+    taken: Vec<Taken<'p>>,
 }
 
-impl<'a, W: Write> ArchiveAssembler<'a, W> {
+impl<'a, 'p, W: Sink> ArchiveAssembler<'a, 'p, W> {
     pub fn new(
         rewrite: &'a ArchiveRewrite<'a>,
         known: &'a PassPlan,
@@ -92,6 +96,7 @@ impl<'a, W: Write> ArchiveAssembler<'a, W> {
             vacated,
             directories: Vec::new(),
             signed_entries,
+            taken: Vec::new(),
         };
         if rewrite.unsign || changed {
             assembler.start()?;
@@ -99,24 +104,31 @@ impl<'a, W: Write> ArchiveAssembler<'a, W> {
         Ok(assembler)
     }
 
-    pub fn take(&mut self, run: Range<usize>, piece: Piece<'_>) -> Result<()> {
+    pub fn take(&mut self, run: Range<usize>, mut piece: Piece<'p>) -> Result<()> {
         self.findings.absorb(&piece.findings);
-        self.needs.extend(piece.needs);
-        self.added.extend(piece.added);
-        self.vacated.extend(piece.vacated);
-        self.directories.extend(piece.directories);
-        self.signed_entries.extend(piece.signed.map(|signed| (run.start, signed)));
+        self.needs.extend(piece.needs.iter().cloned());
+        self.added.extend_from_slice(&piece.added);
+        self.vacated.extend(&piece.vacated);
+        self.directories.extend_from_slice(&piece.directories);
+        self.signed_entries.extend(piece.signed.clone().map(|signed| (run.start, signed)));
         self.changed |= !matches!(piece.content, Content::Same);
         if self.changed && self.writer.is_none() {
             self.start()?;
         }
-        match (&mut self.writer, piece.content) {
+        let mut entries = None;
+        match (&mut self.writer, &mut piece.content) {
             (None, _) => self.waiting.push(run),
-            (Some(writer), Content::Finished(batch)) => writer.append(&batch)?,
-            (_, Content::Draft(content)) => self.pass_on(run, Some(content))?,
+            (Some(writer), Content::Finished(batch)) => entries = Some(writer.append(std::mem::take(batch))?),
+            (_, Content::Draft(content)) => self.pass_on(run, Some(content.clone()))?,
             (_, Content::Same) => self.pass_on(run, None)?,
         }
+        self.taken.push(Taken { piece, entries });
         Ok(())
+    }
+
+    fn abandon(self) -> Result<EarlierPass<'p>> {
+        let written = self.writer.map_or_else(|| Ok(Blob::in_memory(Vec::new())), ArchiveWriter::abandon)?;
+        Ok(EarlierPass { pieces: self.taken, written })
     }
 
     fn start(&mut self) -> Result<()> {
@@ -226,9 +238,8 @@ impl<'a, W: Write> ArchiveAssembler<'a, W> {
     pub fn revised_plan(&self) -> Option<PassPlan> {
         let unsign =
             dragged_along(&self.signed_entries.iter().map(|(entry, signed)| (*entry, signed)).collect::<Vec<_>>());
-        let archive = self.rewrite.archive;
-        let is_launcher = |entry: Entry<'_>| quarkus::is_launcher(&entry.path(), |path| archive.find(path).is_some());
-        let misled_launcher = self.needs != self.known.needs && archive.entries().any(is_launcher);
+        let has_launcher = || self.rewrite.archive.entries().any(|entry| self.rewrite.is_launcher_entry(entry));
+        let misled_launcher = self.needs != self.known.needs && has_launcher();
         let was_wrong =
             misled_launcher || !self.denied.is_disjoint(&self.needs) || !unsign.is_subset(&self.known.unsign);
         was_wrong.then(|| PassPlan { needs: self.needs.clone(), unsign: &unsign | &self.known.unsign })

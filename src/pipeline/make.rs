@@ -2,8 +2,8 @@
 
 use super::record::Summary;
 use std::fs::File;
-use std::io::{self, BufWriter};
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use super::Run;
 use super::class::Fate;
@@ -17,7 +17,9 @@ use super::resources::{Embedded, Format, is_joinable, join};
 use super::rewrite::{ArchiveRewrite, InputRange};
 use crate::jvm::{Lookup, OBJECT};
 use crate::store::manifest::{MANIFEST, Manifest};
-use crate::store::{Archive, Blob, Digest, FileKind, Product, Stamp, has_extension, same_content, split_path};
+use crate::store::{
+    Archive, Blob, Digest, FileKind, Product, StagedFile, Stamp, has_extension, same_content, split_path,
+};
 use crate::weave::{ClassOrigin, Placement};
 use crate::{Error, Result};
 
@@ -166,7 +168,7 @@ impl Run<'_> {
                 temporary.path().join("merged")
             }
         };
-        let merged = merge(&job.inputs, is_unpacked, self, self.create(path, job)?, &mut findings);
+        let merged = merge(&job.inputs, is_unpacked, self, self.create(path.clone(), job)?, &mut findings);
         let parts = &merged.map_err(|error| error.in_file(shown.display()))?;
         let blob = Blob::open(path).map_err(|cause| Error::io(&shown, cause))?;
         let archive = Archive::new(blob, shown.display().to_string())?;
@@ -207,11 +209,10 @@ impl Run<'_> {
         let shown = self.output.path(&target);
         let (product, rewritten) = match &self.output.staging {
             Some(staging) => {
-                let written = staging.fresh_path();
-                let rewritten = rewrite.write(&|| self.create(&written, job));
+                let rewritten = rewrite.write(&|| self.create(staging.fresh_path(), job));
                 let (sink, rewritten) = rewritten.map_err(|error| error.in_file(shown.display()))?;
-                let product = match sink.map(drop) {
-                    Some(()) => self.output.stage_file(target, &written, *mode)?,
+                let product = match sink.map(StagedFile::into_path) {
+                    Some(written) => self.output.stage_file(target, &written, *mode)?,
                     None => self.output.stage_copy(target, path, &Stamp::of(path)?)?,
                 };
                 (product, rewritten)
@@ -253,9 +254,8 @@ impl Run<'_> {
         self.output.stage_copy(job.target.clone(), &input.file.path, input.stamp)
     }
 
-    fn create(&self, staged: &Path, job: &Job<'_>) -> Result<BufWriter<File>> {
-        let file = File::create(staged).map_err(|cause| Error::io(self.output.path(&job.target), cause))?;
-        Ok(BufWriter::with_capacity(64 << 10, file))
+    fn create(&self, staged: PathBuf, job: &Job<'_>) -> Result<StagedFile> {
+        StagedFile::create(staged).map_err(|cause| Error::io(self.output.path(&job.target), cause))
     }
 }
 

@@ -65,7 +65,7 @@ pub fn merge<'a>(
         |index| pack(runs[index], &settlements, run),
         |_, (batch, found)| {
             findings.absorb(&found);
-            writer.append(&batch)
+            writer.append(batch).map(drop)
         },
     )?;
     writer.finish()?;

@@ -23,6 +23,7 @@ mod placement;
 mod progress;
 mod quarkus;
 mod record;
+mod replay;
 mod report;
 pub mod resources;
 mod rewrite;

@@ -16,7 +16,7 @@ use crate::Result;
 use crate::store::{Batch, Entry, FileKind, Packed, Packing, Span, split_path};
 use crate::weave::{ClassOrigin, Placement};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Piece<'a> {
     pub content: Content<'a>,
     pub findings: Findings,
@@ -31,7 +31,7 @@ pub struct Piece<'a> {
     pub signed: Option<Signed>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub enum Content<'a> {
     /// The rules change nothing here.
     #[default]
@@ -53,6 +53,15 @@ impl<'a> ArchiveRewrite<'a> {
             Role::Listing(format) if format.concerns(self.run.weaver) => self.resource(run.start, format),
             Role::Listing(_) | Role::Signature | Role::JarIndex | Role::Runtime(_) => Ok(Piece::default()),
         }
+    }
+
+    /// Whether the piece that starts with this entry may differ from an earlier pass's, now that more is `known`.
+    pub fn is_revised(&self, index: usize, known: &PassPlan) -> bool {
+        known.unsign.contains(&index) || self.is_launcher_entry(self.archive.entry(index))
+    }
+
+    pub fn is_launcher_entry(&self, entry: Entry<'_>) -> bool {
+        quarkus::is_launcher(&entry.path(), |path| self.archive.find(path).is_some())
     }
 
     fn classes(&self, run: Range<usize>) -> Result<Piece<'a>> {
@@ -281,7 +290,7 @@ impl<'a> ArchiveRewrite<'a> {
         };
         let path = entry.path();
         let (name, (link, outside)) = (split_path(&path).1, nesting.link(&path));
-        let is_launcher = quarkus::is_launcher(&path, |path| self.archive.find(path).is_some());
+        let is_launcher = self.is_launcher_entry(entry);
         if is_launcher {
             quarkus::check_rules(self.run.weaver, self.place_of(index))?;
         }

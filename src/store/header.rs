@@ -92,6 +92,7 @@ pub struct Measures {
 }
 
 /// An entry to be written, which takes its time, mode, comment and extra fields from the record it is `like`.
+#[derive(Clone)]
 pub struct NewEntry<'a> {
     pub name: Cow<'a, [u8]>,
     pub like: CentralRecord<'a>,

@@ -15,10 +15,11 @@ use super::entry::{Entry, Packed, Span};
 use super::header::{CentralRecord, DEFLATED, Measures, NewEntry, STORED, ZIP64_MARK, ZIP64_VERSION};
 use super::holders::folders_of;
 use super::kind::FileKind;
+use super::sink::Sink;
 use crate::Result;
 
 /// Finished entries, laid out as they will be in the file.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Batch<'a> {
     bytes: Vec<u8>,
     headers: Vec<(usize, NewEntry<'a>)>,
@@ -64,11 +65,29 @@ impl<'a> Batch<'a> {
     }
 }
 
+/// A batch whose bytes have gone to a writer's sink.
+pub struct Appended<'a> {
+    bytes: Range<u64>,
+    headers: Vec<(usize, NewEntry<'a>)>,
+}
+
+impl<'a> Appended<'a> {
+    /// `written` is what the writer left when it was abandoned.
+    pub fn read_back(&self, written: &Blob) -> Result<Batch<'a>> {
+        Ok(Batch {
+            bytes: written.slice(self.bytes.clone()).to_vec().map_err(io_error)?,
+            headers: self.headers.clone(),
+        })
+    }
+}
+
 /// Errors from the sink name no file, since only the caller knows it.
 pub struct ArchiveWriter<W> {
     sink: W,
     /// The offset of the next entry, as the directory will state it.
     offset: u64,
+    /// Where in the sink the offsets count from.
+    base: u64,
     directory: Vec<u8>,
     entries: u64,
     comment: Vec<u8>,
@@ -76,32 +95,35 @@ pub struct ArchiveWriter<W> {
 
 impl<W: Write> ArchiveWriter<W> {
     pub fn new(sink: W) -> Self {
-        Self { sink, offset: 0, directory: Vec::new(), entries: 0, comment: Vec::new() }
+        Self { sink, offset: 0, base: 0, directory: Vec::new(), entries: 0, comment: Vec::new() }
     }
 
     /// Begins an archive with the prefix and the comment of `model`, whose offsets count from the same place.
     pub fn like(model: &Archive, sink: W) -> Result<Self> {
         let mut writer = Self::new(sink);
         writer.stream(&model.blob.slice(0..model.prefix_size))?;
-        writer.offset = model.prefix_size.saturating_sub(model.base);
+        writer.base = model.base.min(model.prefix_size);
+        writer.offset = model.prefix_size - writer.base;
         writer.comment.clone_from(&model.comment);
         Ok(writer)
     }
 
-    pub fn append(&mut self, batch: &Batch<'_>) -> Result<()> {
+    pub fn append<'a>(&mut self, batch: Batch<'a>) -> Result<Appended<'a>> {
+        let first = self.base + self.offset;
         for (start, header) in &batch.headers {
             header.write_central(self.offset + *start as u64, &mut self.directory)?;
         }
         self.entries += batch.headers.len() as u64;
         self.offset += batch.bytes.len() as u64;
-        self.sink.write_all(&batch.bytes).map_err(io_error)
+        self.sink.write_all(&batch.bytes).map_err(io_error)?;
+        Ok(Appended { bytes: first..self.base + self.offset, headers: batch.headers })
     }
 
     /// Adds one entry; see [`Batch::add`].
     pub fn add(&mut self, name: &[u8], like: CentralRecord<'_>, content: &[u8], packing: Packing) -> Result<()> {
         let mut batch = Batch::default();
         batch.add(name.into(), like, content, packing)?;
-        self.append(&batch)
+        self.append(batch).map(drop)
     }
 
     /// Adds the directories that `paths` lie in and that `like` lacks, unless that archive has none for its files.
@@ -126,7 +148,7 @@ impl<W: Write> ArchiveWriter<W> {
         for entry in run.map(|index| archive.entry(index)) {
             batch.copy(entry.name().into(), entry, span.packed(entry)?)?;
         }
-        self.append(&batch)
+        self.append(batch).map(drop)
     }
 
     fn copy_bulky(&mut self, entry: Entry<'_>) -> Result<()> {
@@ -134,7 +156,7 @@ impl<W: Write> ArchiveWriter<W> {
         let mut batch = Batch::default();
         let header = NewEntry { name: entry.name().into(), like: entry.record, measures: entry.slot.measures };
         batch.push(header, &extra, &[])?;
-        self.append(&batch)?;
+        self.append(batch)?;
         self.stream(&data)
     }
 
@@ -164,5 +186,12 @@ impl<W: Write> ArchiveWriter<W> {
         end.extend(&self.comment);
         self.sink.write_all(end).and_then(|()| self.sink.flush()).map_err(io_error)?;
         Ok(self.sink)
+    }
+}
+
+impl<W: Sink> ArchiveWriter<W> {
+    /// Leaves the archive unfinished, and returns what has been written.
+    pub fn abandon(self) -> Result<Blob> {
+        self.sink.abandon().map_err(io_error)
     }
 }
