@@ -9,6 +9,7 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::known_class::{KnownClass, Part, SharedClass, digest_in};
+use super::recent::RecentClasses;
 use super::release::unversioned;
 use super::{Header, Members};
 use crate::classfile::{ClassView, mutf8};
@@ -62,6 +63,7 @@ pub enum Among {
 pub struct Hierarchy<'s> {
     sources: Vec<Box<dyn ClassSource + 's>>,
     known: RwLock<HashSet<SharedClass>>,
+    recent: RecentClasses,
     id: u64,
     /// How many of the sources have been asked. One is asked only after those before it.
     asked: AtomicUsize,
@@ -92,7 +94,8 @@ impl<'s> Hierarchy<'s> {
     pub(crate) fn new(sources: Vec<Box<dyn ClassSource + 's>>) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(0);
         let id = MADE.fetch_add(1, Ordering::Relaxed);
-        Self { sources, known: RwLock::default(), id, asked: AtomicUsize::new(0), reads_members_early: false }
+        let (known, recent) = Default::default();
+        Self { sources, known, recent, id, asked: AtomicUsize::new(0), reads_members_early: false }
     }
 
     /// Reads a class's members along with its header. That is quicker if the members of most classes will be wanted.
@@ -180,7 +183,7 @@ impl<'s> Hierarchy<'s> {
     }
 
     pub(super) fn bytes(&self, name: &[u8]) -> Result<Part<[u8]>> {
-        self.read(name, |view| (view.bytes.into(), digest_of_bytes(view.bytes)))
+        self.recent.get_or_read(name, || self.read(name, |view| (view.bytes.into(), digest_of_bytes(view.bytes))))
     }
 
     fn digest<'k>(&self, class: &'k KnownClass) -> Result<&'k Part<()>> {

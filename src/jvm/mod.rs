@@ -16,6 +16,7 @@ mod lookup;
 mod outline;
 mod overloads;
 mod overriding;
+mod recent;
 mod reflection;
 mod release;
 mod resolution;

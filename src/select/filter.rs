@@ -1,7 +1,7 @@
 //! A query's filters, applied to one thing that its targets match.
 
 use super::reference::MatchedUse;
-use super::region::any_covers;
+use super::region::{Region, any_covers};
 use super::{DefaultStubs, Query, Selector, SiteForm, Target, body};
 use crate::Result;
 use crate::jvm::Truth;
@@ -23,18 +23,21 @@ pub(super) type Filtered<'q> = std::result::Result<Option<Box<[u8]>>, Exclusion<
 pub(super) struct Filters<'s> {
     query: &'s Query,
     subject: &'s Subject<'s>,
+    except: Vec<Region<'s>>,
+    within: Vec<Region<'s>>,
     /// The class's uses of what `calls` names, once they are needed.
     calls: Option<Vec<MatchedUse>>,
 }
 
 impl<'s> Filters<'s> {
     pub fn new(query: &'s Query, subject: &'s Subject<'s>) -> Self {
-        Self { query, subject, calls: None }
+        let (except, within) = (Region::all_in(&query.except, subject), Region::all_in(&query.within, subject));
+        Self { query, subject, except, within, calls: None }
     }
 
     /// Judges what lies at `place` in the source and runs the code of `body`.
     pub fn judge(&mut self, place: Definition, body: Option<Definition>, is_use: bool) -> Result<Filtered<'s>> {
-        let Query { except, within, calls, has, skips_trivial, .. } = self.query;
+        let Query { within, calls, has, skips_trivial, .. } = self.query;
         let (subject, class) = (self.subject, self.subject.class);
         let mut missing = None;
         let mut is_settled_as = |truth: Truth, answer: Truth| match truth {
@@ -44,12 +47,12 @@ impl<'s> Filters<'s> {
             }
             _ => truth == answer,
         };
-        for region in except {
-            if is_settled_as(region.covers(subject, place)?, Truth::Yes) {
-                return Ok(Err(Exclusion::Except(region)));
+        for region in &self.except {
+            if is_settled_as(region.covers(place)?, Truth::Yes) {
+                return Ok(Err(Exclusion::Except(region.selector)));
             }
         }
-        if is_use && !within.is_empty() && is_settled_as(any_covers(within, subject, place)?, Truth::No) {
+        if is_use && !within.is_empty() && is_settled_as(any_covers(&self.within, place)?, Truth::No) {
             return Ok(Err(Exclusion::In));
         }
         if !skips_trivial && has.is_empty() && calls.is_empty() {

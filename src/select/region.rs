@@ -1,5 +1,7 @@
 //! Selectors as regions of source, for `in` and `except`: a class covers its nested classes, a method its lambdas.
 
+use std::cell::OnceCell;
+
 use super::Selector;
 use super::selector::Test;
 use super::subtype::{certain, either};
@@ -7,16 +9,35 @@ use crate::Result;
 use crate::jvm::Truth;
 use crate::source::{Ancestry, Definition, Enclosing, MAX_NESTING, Subject, enclosing_names, enclosure};
 
+/// A selector as a region, while the items of one class are held against it.
+pub(super) struct Region<'r> {
+    pub selector: &'r Selector,
+    subject: &'r Subject<'r>,
+    /// Whether it covers the place where the class is declared, which takes reading the enclosing classes.
+    covers_declaration: OnceCell<Result<Truth>>,
+}
+
+impl<'r> Region<'r> {
+    /// Those of the selectors that may cover anything in the class.
+    pub fn all_in(selectors: &'r [Selector], subject: &'r Subject<'r>) -> Vec<Self> {
+        let selectors = selectors.iter().filter(|selector| selector.may_cover(subject.class.name));
+        selectors.map(|selector| Self { selector, subject, covers_declaration: OnceCell::new() }).collect()
+    }
+
+    pub fn covers(&self, item: Definition) -> Result<Truth> {
+        let Self { selector, subject, covers_declaration } = self;
+        either(selector.covers_directly(subject, item)?, || {
+            covers_declaration.get_or_init(|| selector.covers_declaration(subject, MAX_NESTING)).clone()
+        })
+    }
+}
+
 /// Whether any of the regions covers the item.
-pub(super) fn any_covers(regions: &[Selector], subject: &Subject<'_>, item: Definition) -> Result<Truth> {
-    regions.iter().try_fold(Truth::No, |truth, region| either(truth, || region.covers(subject, item)))
+pub(super) fn any_covers(regions: &[Region<'_>], item: Definition) -> Result<Truth> {
+    regions.iter().try_fold(Truth::No, |truth, region| either(truth, || region.covers(item)))
 }
 
 impl Selector {
-    pub(super) fn covers(&self, subject: &Subject<'_>, item: Definition) -> Result<Truth> {
-        if self.may_cover(subject.class.name) { self.covers_within(subject, item, MAX_NESTING) } else { Ok(Truth::No) }
-    }
-
     /// Whether anything in a class of this name can lie in the region.
     pub(super) fn may_cover(&self, class: &[u8]) -> bool {
         self.subtypes || enclosing_names(class).any(|name| self.owner.matches(name))
@@ -29,23 +50,26 @@ impl Selector {
             && enclosing_names(class).any(|name| self.owner.matches(name))
     }
 
-    fn covers_within(&self, subject: &Subject<'_>, item: Definition, depth: usize) -> Result<Truth> {
-        let here = if self.fits_in_class(subject, item)? { self.covers_class(subject, item)? } else { Truth::No };
+    fn covers_directly(&self, subject: &Subject<'_>, item: Definition) -> Result<Truth> {
+        if self.fits_in_class(subject, item)? { self.covers_class(subject, item) } else { Ok(Truth::No) }
+    }
+
+    /// Whether the class is declared in the region, looking outwards through at most `depth` classes.
+    fn covers_declaration(&self, subject: &Subject<'_>, depth: usize) -> Result<Truth> {
         // Modifiers and absent annotations describe one declaration, and are not handed down to the classes in it.
         let is_handed_down = |test: &Test, wanted| wanted && matches!(test, Test::Annotation(_));
         let reaches_inwards = self.member.is_some()
             || !self.conditions.is_empty() && self.conditions.iter().all(|it| is_handed_down(&it.test, it.wanted));
         if !reaches_inwards || depth == 0 {
-            return Ok(here);
+            return Ok(Truth::No);
         }
-        either(here, || {
-            let Some(Enclosing { class, method }) = enclosure(subject)? else { return Ok(Truth::No) };
-            let truth = subject.visit(class, |outer| {
-                let method = method.and_then(|(name, descriptor)| outer.class.find_method(name, descriptor));
-                self.covers_within(outer, method.map_or(Definition::Class, Definition::Method), depth - 1)
-            });
-            Ok(truth?.unwrap_or(Truth::No))
-        })
+        let Some(Enclosing { class, method }) = enclosure(subject)? else { return Ok(Truth::No) };
+        let truth = subject.visit(class, |outer| {
+            let method = method.and_then(|(name, descriptor)| outer.class.find_method(name, descriptor));
+            let here = self.covers_directly(outer, method.map_or(Definition::Class, Definition::Method))?;
+            either(here, || self.covers_declaration(outer, depth - 1))
+        });
+        Ok(truth?.unwrap_or(Truth::No))
     }
 
     /// Whether all but the type part matches the item, or the method in whose source the item stands.
