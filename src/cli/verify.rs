@@ -1,20 +1,26 @@
 //! `classweave verify`: checks classes as the JVM would, with no JVM.
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
+
+use rayon::prelude::*;
 
 use super::Status;
 use super::console::{Console, Verbosity};
 use super::escape::printable;
 use super::options::ClassPathArgs;
 use crate::classfile::Version;
-use crate::jvm::ClassPath;
-use crate::store::{ClassFile, visit_classes};
-use crate::verify::{BrokenLinks, Finding, Unchecked, broken_links, verify_class};
+use crate::jvm::{ClassPath, Hierarchy, Lookup};
+use crate::store::{ClassFile, class_files};
+use crate::verify::{Finding, Unchecked, Verdict, verify_and_link};
 use crate::weave::describe_target;
 use crate::{Error, ErrorKind, Result};
 
 /// More missing classes or links are only counted, unless `--verbose`.
 const MISSING_SHOWN: usize = 5;
+
+/// How many classes in a row one thread takes.
+const NEIGHBOURS: usize = 128;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,28 +38,24 @@ pub struct Args {
 
 pub fn execute(args: Args, console: &Console) -> Result<Status> {
     let class_path = ClassPath::from(args.class_path);
-    let hierarchy = class_path.hierarchy(&args.inputs).reading_members_early();
-    let verify = |file: &ClassFile, bytes: &[u8]| {
-        let lookup = hierarchy.lookup_from(&file.entry());
-        let mut verdict = verify_class(bytes, &lookup)?;
-        let links = if verdict.findings.is_empty() { broken_links(bytes, &lookup)? } else { BrokenLinks::default() };
-        verdict.findings.extend(links.within_input);
-        Ok((lines(file, &verdict.class, &verdict.findings), lines(file, &verdict.class, &links.to_others), verdict))
-    };
-    let verdicts = visit_classes(&args.inputs, |_| true, verify)?;
+    // Freeing the members of every class would take a twentieth of the time, just before the process ends.
+    let hierarchy = ManuallyDrop::new(class_path.hierarchy(&args.inputs).reading_members_early());
+    let files = class_files(&args.inputs)?;
+    let verdicts: Vec<_> = files.par_chunks(NEIGHBOURS).flat_map_iter(|files| verify_all(files, &hierarchy)).collect();
+    let verdicts = verdicts.into_iter().collect::<Result<Vec<_>>>()?;
     if verdicts.is_empty() {
         return Err(Error::new(ErrorKind::Io, "the inputs contain no class file"));
     }
     let (mut unchecked, mut findings, mut rejected) = (Unchecked::default(), 0, 0);
     let mut doubts = Vec::new();
-    for (lines, to_others, verdict) in &verdicts {
+    for Verified { lines, to_others, verdict } in &verdicts {
         doubts.extend(to_others);
         lines.iter().try_for_each(|line| console.print(format_args!("{line}\n")))?;
         unchecked.merge(&verdict.unchecked);
         findings += lines.len();
         rejected += usize::from(!lines.is_empty());
     }
-    let newer = verdicts.iter().filter(|(.., verdict)| verdict.is_newer_than_known).count();
+    let newer = verdicts.iter().filter(|it| it.verdict.is_newer_than_known).count();
     if newer > 0 {
         let (classes, newest) = (counted(newer, "class", "es"), Version::NEWEST_MAJOR);
         console.warning(format_args!(
@@ -76,6 +78,30 @@ pub fn execute(args: Args, console: &Console) -> Result<Status> {
     };
     console.status(format_args!("Verified {}: {result}", counted(verdicts.len(), "class", "es")));
     Ok(if findings > 0 || is_incomplete && args.strict { Status::Failed } else { Status::Done })
+}
+
+/// One class's verdict, with its findings and its doubtful links to other inputs as lines of text.
+struct Verified {
+    lines: Vec<String>,
+    to_others: Vec<String>,
+    verdict: Verdict,
+}
+
+/// Neighbours use much the same classes, so they share a lookup.
+fn verify_all(files: &[ClassFile], hierarchy: &Hierarchy<'_>) -> Vec<Result<Verified>> {
+    let mut lookup = hierarchy.lookup();
+    let verify = |file: &ClassFile| {
+        lookup.move_to(&file.entry());
+        verify_one(file, &file.read()?, &lookup).map_err(|error| error.in_file(file))
+    };
+    files.iter().map(verify).collect()
+}
+
+fn verify_one(file: &ClassFile, bytes: &[u8], lookup: &Lookup<'_>) -> Result<Verified> {
+    let (mut verdict, links) = verify_and_link(bytes, lookup)?;
+    verdict.findings.extend(links.within_input);
+    let to_others = lines(file, &verdict.class, &links.to_others);
+    Ok(Verified { lines: lines(file, &verdict.class, &verdict.findings), to_others, verdict })
 }
 
 /// One line for each finding.

@@ -25,7 +25,7 @@ pub struct PoolBuilder<'a> {
     by_hash: HashMap<u64, Index>,
     /// The original class entries, listed when one is first wanted.
     original_classes: Option<Vec<(Index, &'a [u8])>>,
-    /// For each original text, the string that was added for it.
+    /// For each text, the string that was added for it.
     strings: Vec<Index>,
     added_classes: SmallVec<[Index; 8]>,
     /// Entries for `static` texts and methods, by address and size.
@@ -119,17 +119,15 @@ impl<'a> PoolBuilder<'a> {
     /// The index of a string constant with the text that the pool holds at `text`.
     #[inline]
     pub(crate) fn add_string_at(&mut self, text: Index) -> Index {
-        if self.strings.is_empty() {
-            self.strings = vec![Index::NONE; self.original.count().into()];
+        let position = usize::from(text.0);
+        if self.strings.len() <= position {
+            // With room for some texts that are yet to be added.
+            self.strings.resize(position.max(self.count().into()) + 64, Index::NONE);
         }
-        match self.strings.get(usize::from(text.0)) {
-            None => self.add(Constant::String(text)),
-            Some(&Index::NONE) => {
-                self.strings[usize::from(text.0)] = self.append(Constant::String(text));
-                self.strings[usize::from(text.0)]
-            }
-            Some(&string) => string,
+        if self.strings[position] == Index::NONE {
+            self.strings[position] = self.append(Constant::String(text));
         }
+        self.strings[position]
     }
 
     /// The text at `index`, in a form that lets the pool be added to meanwhile.

@@ -1,6 +1,6 @@
 //! Whether one use of a class or member links (JVMS 5.4.3, and the linking exceptions of 6.5).
 
-use super::{Classes, Declaration, Permission, Resolved, Use, can_use_class, can_use_member, resolve};
+use super::{Classes, Declaration, Header, Permission, Resolved, Use, can_use_class, can_use_member, resolve};
 use crate::Result;
 use crate::classfile::{ClassView, Flags, Member, MemberRef, Version, op};
 
@@ -110,9 +110,14 @@ impl MemberUse<'_> {
     }
 
     fn names_wrong_kind(&self, classes: &dyn Classes) -> Result<bool> {
-        let is_method = self.member.descriptor.starts_with(b"(");
-        Ok(is_method
-            && classes.header(self.member.owner)?.is_some_and(|it| it.is_interface() != self.member.is_interface))
+        let is_wrong = |named: &Header| named.is_interface() != self.member.is_interface;
+        Ok(if !self.member.descriptor.starts_with(b"(") {
+            false
+        } else if *self.found.owner.name == *self.member.owner {
+            is_wrong(&self.found.owner)
+        } else {
+            classes.header(self.member.owner)?.is_some_and(|named| is_wrong(&named))
+        })
     }
 
     /// Only its own class's initialiser may assign a final field.

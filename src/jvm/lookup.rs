@@ -62,8 +62,9 @@ impl<'s> Hierarchy<'s> {
 
     /// For the class at this path in its archive. One under `META-INF/versions/` sees the versions that it is loaded with.
     pub(crate) fn lookup_from(&self, entry_path: &str) -> Lookup<'_> {
-        let release = release_of(entry_path.as_bytes()).map_or(0, |(release, _)| release);
-        Lookup { hierarchy: self, record: RefCell::default(), release, patches: None }
+        let mut lookup = Lookup { hierarchy: self, record: RefCell::default(), release: 0, patches: None };
+        lookup.move_to(entry_path);
+        lookup
     }
 
     /// A lookup that gives classes as these patches leave them.
@@ -73,6 +74,11 @@ impl<'s> Hierarchy<'s> {
 }
 
 impl Lookup<'_> {
+    /// From now on it answers for the class at this path in its archive.
+    pub(crate) fn move_to(&mut self, entry_path: &str) {
+        self.release = release_of(entry_path.as_bytes()).map_or(0, |(release, _)| release);
+    }
+
     /// The flags and supertypes of the class with this internal name, if it can be found.
     pub fn header(&self, name: &[u8]) -> Result<Option<Arc<Header>>> {
         if let Some(patched) = self.patched(name)? {

@@ -38,9 +38,9 @@ impl Archive {
         Self::new(Blob::open(path).map_err(|cause| Error::io(path, cause))?, path.display().to_string())
     }
 
-    /// Keeps no file open, for when there may be more archives than the system allows open files.
+    /// For when there may be more archives than the system allows open files.
     pub fn open_sparingly(path: &Path) -> Result<Self> {
-        Self::new(Blob::unopened(path).map_err(|cause| Error::io(path, cause))?, path.display().to_string())
+        Self::new(Blob::open_sparingly(path).map_err(|cause| Error::io(path, cause))?, path.display().to_string())
     }
 
     /// `label` names the archive in messages.

@@ -8,10 +8,35 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Of the files that are opened sparingly, this many may stay open. macOS allows a process 256 by default.
+const MOST_KEPT_OPEN: usize = 64;
+/// A smaller file is read too seldom to be worth one of those places.
+const SMALLEST_KEPT_OPEN: u64 = 1 << 20;
+
+static KEPT_OPEN: AtomicUsize = AtomicUsize::new(0);
+
+/// A place among the files that stay open.
+struct Place;
+
+impl Place {
+    fn take() -> Option<Self> {
+        let (taken, place) = (KEPT_OPEN.fetch_add(1, Ordering::Relaxed), Self);
+        (taken < MOST_KEPT_OPEN).then_some(place)
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        KEPT_OPEN.fetch_sub(1, Ordering::Relaxed);
+    }
+}
 
 #[derive(Clone)]
 enum Backing {
     Open(Arc<File>),
+    KeptOpen(Arc<(File, Place)>),
     Closed(Arc<Path>),
     Memory(Arc<Vec<u8>>),
 }
@@ -33,9 +58,17 @@ impl Blob {
         Ok(Self { backing: Backing::Open(Arc::new(file)), start: 0, len })
     }
 
-    /// Opens the file anew for each read.
-    pub fn unopened(path: &Path) -> io::Result<Self> {
-        Ok(Self { backing: Backing::Closed(path.into()), start: 0, len: path.metadata()?.len() })
+    /// Opens the file anew for each read, unless it is one of the first large ones.
+    pub fn open_sparingly(path: &Path) -> io::Result<Self> {
+        let len = path.metadata()?.len();
+        let backing = if len >= SMALLEST_KEPT_OPEN
+            && let Some(place) = Place::take()
+        {
+            Backing::KeptOpen(Arc::new((File::open(path)?, place)))
+        } else {
+            Backing::Closed(path.into())
+        };
+        Ok(Self { backing, start: 0, len })
     }
 
     pub fn in_memory(bytes: Vec<u8>) -> Self {
@@ -82,6 +115,7 @@ impl Read for BlobReader<'_> {
         let (buffer, at) = (&mut buffer[..wanted], self.blob.start + self.position);
         let count = match &self.blob.backing {
             Backing::Open(file) => read_at(file, buffer, at)?,
+            Backing::KeptOpen(kept) => read_at(&kept.0, buffer, at)?,
             Backing::Closed(path) => read_at(&File::open(path)?, buffer, at)?,
             Backing::Memory(bytes) => (&bytes[at as usize..]).read(buffer)?,
         };

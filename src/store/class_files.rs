@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 use rayon::prelude::*;
 
 use super::archive::Archive;
 use super::discover::{InputFile, discover};
 use super::kind::{FileKind, split_path};
-use crate::Result;
+use crate::{Error, ErrorKind, Result};
 
 /// How many classes are worked on between two prints, so that a listing starts at once and stops with its reader.
 const BATCH: usize = 256;
@@ -82,15 +82,35 @@ pub fn class_files(inputs: &[PathBuf]) -> Result<Vec<ClassFile>> {
 /// The same, without what lies at the `excluded` paths.
 pub fn class_files_outside(inputs: &[PathBuf], excluded: &[PathBuf]) -> Result<Vec<ClassFile>> {
     let mut files = Vec::new();
-    for file in discover(inputs, excluded)?.files {
-        if file.kind == FileKind::Class {
-            files.push(ClassFile { holder: Arc::new(Container::File(file)), entry: 0 });
-        } else if file.kind == FileKind::Archive {
+    for (file, archive) in with_archives(discover(inputs, excluded)?.files)? {
+        if let Some(archive) = archive {
             let within_input = if file.directory.is_some() { format!("{}!", file.relative) } else { String::new() };
-            add_archive(Archive::open_sparingly(&file.path)?, file.input_name().to_owned(), within_input, &mut files)?;
+            add_archive(archive, file.input_name().to_owned(), within_input, &mut files)?;
+        } else if file.kind == FileKind::Class {
+            files.push(ClassFile { holder: Arc::new(Container::File(file)), entry: 0 });
         }
     }
     Ok(files)
+}
+
+/// Opens those of the files that are archives, in parallel.
+///
+/// The caller may hold a lock that the other threads of its pool wait for. So the work goes to a pool of its own, and
+/// the caller waits as a plain thread, which takes up no other work meanwhile.
+pub(super) fn with_archives(files: Vec<InputFile>) -> Result<Vec<(InputFile, Option<Archive>)>> {
+    let open = |file: InputFile| {
+        let archive = (file.kind == FileKind::Archive).then(|| Archive::open_sparingly(&file.path)).transpose()?;
+        Ok((file, archive))
+    };
+    let threads = files.iter().filter(|file| file.kind == FileKind::Archive).count().min(rayon::current_num_threads());
+    if threads <= 1 {
+        return files.into_iter().map(open).collect();
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start threads: {cause}")))?;
+    let (sender, receiver) = mpsc::channel();
+    pool.spawn(move || _ = sender.send(files.into_par_iter().with_max_len(1).map(open).collect::<Vec<_>>()));
+    receiver.into_iter().flatten().collect()
 }
 
 fn add_archive(archive: Archive, name: String, within_input: String, files: &mut Vec<ClassFile>) -> Result<()> {

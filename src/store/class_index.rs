@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use foldhash::fast::FixedState;
 
 use super::archive::Archive;
+use super::class_files::with_archives;
 use super::discover::{InputFile, discover};
 use super::holders::split_root;
 use super::kind::{FileKind, has_extension, split_path};
@@ -38,10 +39,10 @@ impl ClassIndex {
     /// `excluded` is as for [`discover`].
     pub fn of_inputs(inputs: &[PathBuf], places: &Places, excluded: &[PathBuf]) -> Result<Self> {
         let mut index = Self::default();
-        for mut file in discover(inputs, excluded)?.files {
-            if file.kind == FileKind::Archive {
+        for (mut file, archive) in with_archives(discover(inputs, excluded)?.files)? {
+            if let Some(archive) = archive {
                 file.move_to(places);
-                index.add_archive(Archive::open_sparingly(&file.path)?, file.input_name().into(), true)?;
+                index.add_archive(archive, file.input_name().into(), true)?;
             } else if file.kind == FileKind::Class {
                 index.names.push((file_name_hash(file.relative.as_bytes()), index.holders.len() as u32, 0));
                 index.holders.push(Location::File(file));

@@ -5,6 +5,7 @@ use super::code::{CodeVerifier, Mode};
 use super::constants::check_pool;
 use super::declarations::{self, repeats};
 use super::judge::Examiner;
+use super::links::{BrokenLinks, broken_links};
 use super::{Finding, Verdict, require};
 use crate::analysis::Types;
 use crate::classfile::{ClassView, Flags, Member, Version};
@@ -19,18 +20,33 @@ pub fn verify_class(bytes: &[u8], lookup: &Lookup<'_>) -> Result<Verdict> {
 }
 
 pub fn verify_among(bytes: &[u8], others: &dyn Classes) -> Result<Verdict> {
+    ClassView::parse(bytes).map_or_else(|cause| Ok(unreadable(&cause)), |class| verify_parsed(&class, others))
+}
+
+/// Verifies a class and, if it passes, finds the references in its code that would not link.
+pub fn verify_and_link(bytes: &[u8], lookup: &Lookup<'_>) -> Result<(Verdict, BrokenLinks)> {
     let class = match ClassView::parse(bytes) {
         Ok(class) => class,
-        Err(cause) => return Ok(Verdict { findings: vec![Finding::of_class(&cause)], ..Verdict::default() }),
+        Err(cause) => return Ok((unreadable(&cause), BrokenLinks::default())),
     };
+    let verdict = verify_parsed(&class, lookup)?;
+    let links = if verdict.findings.is_empty() { broken_links(&class, lookup)? } else { BrokenLinks::default() };
+    Ok((verdict, links))
+}
+
+fn unreadable(cause: &Error) -> Verdict {
+    Verdict { findings: vec![Finding::of_class(cause)], ..Verdict::default() }
+}
+
+fn verify_parsed(class: &ClassView<'_>, others: &dyn Classes) -> Result<Verdict> {
     let is_newer_than_known = class.version.major > Version::NEWEST_MAJOR;
     let mut verdict = Verdict { class: class.name.to_vec(), is_newer_than_known, ..Verdict::default() };
     // Every later check relies on the pool.
     let is_module = class.access.has(Flags::MODULE) && class.version >= Version::JAVA_9;
-    match declarations::check_version(class.version).and_then(|()| check_pool(&class)) {
+    match declarations::check_version(class.version).and_then(|()| check_pool(class)) {
         Err(cause) => verdict.findings.push(Finding::of_class(&cause)),
         Ok(()) if is_module => {}
-        Ok(()) => check_class(&class, &Overlay::new(others, &class), &mut verdict)?,
+        Ok(()) => check_class(class, &Overlay::new(others, class), &mut verdict)?,
     }
     Ok(verdict)
 }

@@ -16,13 +16,12 @@ pub struct BrokenLinks {
     pub to_others: Vec<Finding>,
 }
 
-/// `bytes` must be a class that passes verification.
-pub fn broken_links(bytes: &[u8], lookup: &Lookup<'_>) -> Result<BrokenLinks> {
-    let class = ClassView::parse(bytes)?;
-    let (classes, mut links) = (Overlay::new(lookup, &class), BrokenLinks::default());
+/// `class` must pass verification.
+pub fn broken_links(class: &ClassView<'_>, lookup: &Lookup<'_>) -> Result<BrokenLinks> {
+    let (classes, mut links) = (Overlay::new(lookup, class), BrokenLinks::default());
     let mut has_any = false;
-    each_distinct_use(&class, |place, used| {
-        let (outcome, _) = link(&classes, User { class: &class, method: &class.methods[place.method] }, used)?;
+    each_distinct_use(class, |place, used| {
+        let (outcome, _) = link(&classes, User { class, method: &class.methods[place.method] }, used)?;
         has_any |= matches!(outcome, Link::Broken(error) if error.is_certain());
         Ok(())
     })?;
@@ -32,8 +31,8 @@ pub fn broken_links(bytes: &[u8], lookup: &Lookup<'_>) -> Result<BrokenLinks> {
     // A class for a later release, as a multi-release jar has them, may use what this JDK does not have yet.
     let jdk_version = lookup.class(OBJECT)?.map(|object| ClassView::parse(&object).map(|it| it.version)).transpose()?;
     let is_for_later_jdk = jdk_version.is_some_and(|version| class.version > version);
-    each_use(&class, |place, used| {
-        let (outcome, found) = link(&classes, User { class: &class, method: &class.methods[place.method] }, used)?;
+    each_use(class, |place, used| {
+        let (outcome, found) = link(&classes, User { class, method: &class.methods[place.method] }, used)?;
         let Link::Broken(error) = outcome else { return Ok(()) };
         if !error.is_certain() {
             return Ok(());
@@ -72,7 +71,7 @@ pub fn broken_links(bytes: &[u8], lookup: &Lookup<'_>) -> Result<BrokenLinks> {
         let findings = if is_within { &mut links.within_input } else { &mut links.to_others };
         if findings.last().is_none_or(|last| last.method != Some(place.method)) {
             let cause = Error::malformed(format!("{shown} {problem}")).at_offset(place.offset as u16);
-            findings.push(Finding::of_method(&class, place.method, &cause));
+            findings.push(Finding::of_method(class, place.method, &cause));
         }
         Ok(())
     })?;

@@ -16,8 +16,7 @@ mod operands;
 mod receivers;
 mod verdict;
 
-pub use class::{verify_among, verify_class};
-pub use links::{BrokenLinks, broken_links};
+pub use class::{verify_among, verify_and_link, verify_class};
 pub use verdict::{Finding, Unchecked, Verdict};
 
 /// Fails with a [`Malformed`](crate::ErrorKind::Malformed) error unless the condition holds.

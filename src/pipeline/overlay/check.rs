@@ -10,7 +10,7 @@ use crate::Result;
 use crate::classfile::ClassView;
 use crate::jvm::{Classes, Declared, Hierarchy, Link, Lookup, User, each_use, link};
 use crate::store::{ClassFile, class_files_outside};
-use crate::verify::{Finding, broken_links, verify_among, verify_class};
+use crate::verify::{Finding, verify_among, verify_and_link};
 use crate::weave::{Note, Program, Severity, Weaver, describe_target};
 
 impl Overlay {
@@ -105,10 +105,6 @@ fn left_by_rules(program: &Program<'_>, bytes: &[u8], mut found: Vec<Finding>) -
 
 /// The name of the class, and what is wrong with it.
 fn faults(bytes: &[u8], lookup: &Lookup<'_>) -> Result<(Vec<u8>, Vec<Finding>)> {
-    let verdict = verify_class(bytes, lookup)?;
-    if !verdict.findings.is_empty() {
-        return Ok((verdict.class, verdict.findings));
-    }
-    let links = broken_links(bytes, lookup)?;
-    Ok((verdict.class, links.within_input.into_iter().chain(links.to_others).collect()))
+    let (verdict, links) = verify_and_link(bytes, lookup)?;
+    Ok((verdict.class, [verdict.findings, links.within_input, links.to_others].concat()))
 }
