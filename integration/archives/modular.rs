@@ -14,6 +14,10 @@ fn modules() -> PathBuf {
             "package app; public class Main {
             public static void main(String[] args) { System.out.println(lib.Greeter.greet()); } }",
         )
+        .source(
+            "app/app/hooks/Say.java",
+            "package app.hooks; public class Say { public static void hi() { System.out.println(\"hi\"); } }",
+        )
         .source("lib/module-info.java", "module lib { exports lib; }")
         .source(
             "lib/lib/Greeter.java",
@@ -76,4 +80,13 @@ fn merged_modules_are_no_module() {
     sandbox.rules(LOG_ALL).classweave("run mods -o all.jar").succeeds();
     assert!(!entries(sandbox.path("all.jar")).contains_key("module-info.class"));
     assert_probed(&sandbox.java("-jar all.jar").succeeds(), "hello");
+}
+
+#[test]
+fn a_hook_in_a_module_that_is_not_read_works_with_the_options_that_the_manual_gives() {
+    let sandbox = modular_jars();
+    sandbox.weave("mods", "[[rule]]\nmethod = 'lib.Greeter::greet'\nbefore = 'app.hooks.Say::hi'").succeeds();
+    sandbox.java("-cp out/* app.Main").succeeds().stdout_has("hi");
+    sandbox.java("-p out -m app").exits_with(1).stderr_has("IllegalAccessError");
+    sandbox.java("--add-reads lib=app --add-exports app/app.hooks=lib -p out -m app").succeeds().stdout_has("hi");
 }
