@@ -105,11 +105,11 @@ impl<'a> MethodScan<'a> {
         if !self.subject.is_kotlin() || change.ranges == Some(false) {
             return Ok(false);
         }
+        let (below, above) = (change.shifted(-1), change.shifted(1));
         let mut holds = false;
         for position in 0..self.instructions.len() {
-            let Some(bound) = self.around(position).step_past_range().and_then(|step| change.shifted(step)) else {
-                continue;
-            };
+            let Some(step) = self.around(position).step_past_range() else { continue };
+            let Some(bound) = (if step < 0 { &below } else { &above }) else { continue };
             let Some(old) = Typed::pushed_by(&self.instructions[position], &plan.class.pool)? else { continue };
             let Some(new) = bound.applied_to(&old)? else { continue };
             if change.ranges == Some(true) {
@@ -216,11 +216,13 @@ impl<'a> MethodScan<'a> {
         let has_case = |key| switch.cases.iter().any(|&case| case.0 == key && case.1 != switch.default);
         let (old, new) = match (&change.from, &change.to) {
             (Value::Text(from), Value::Text(to))
-                if self.around(position).switches_on_hash() && has_case(hash_code(from)) =>
+                if self.around(position).switches_on_hash()
+                    && let hash = hash_code(from)
+                    && has_case(hash) =>
             {
                 let texts = self.instructions.iter().map(|it| Typed::pushed_by(it, &plan.class.pool));
-                let has_same_hash = |text: &Typed| matches!(text, Typed::Text(text) if hash_code(&mutf8::text(text)) == hash_code(from));
-                let mut sharing = Vec::from_iter(texts.flatten().flatten().filter(has_same_hash));
+                let mut sharing = Vec::from_iter(texts.flatten().flatten());
+                sharing.retain(|it| matches!(it, Typed::Text(text) if hash_code(&mutf8::text(text)) == hash));
                 sharing.dedup();
                 if !sharing.contains(&Typed::Text(change.from.as_text())) {
                     return Ok(false);
@@ -231,7 +233,7 @@ impl<'a> MethodScan<'a> {
                         change.from
                     )));
                 }
-                (hash_code(from), hash_code(to))
+                (hash, hash_code(to))
             }
             (&Value::Integer(from), _)
                 if let Ok(key) = i32::try_from(from)
