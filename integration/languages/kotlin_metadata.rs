@@ -43,10 +43,7 @@ fn kotlinc_and_reflection_see_what_is_renamed() {
     library.weave(&["class = 'lib.Client.Old', rename = 'lib.Client.New'"]).succeeds();
     let renamed = library.sandbox.copy("out", "renamed");
     let library = Program { classes: renamed, ..library };
-    let moved =
-        library.weave(&["class = 'lib.**', rename = 'moved.lib'", "class = 'lib.GoneKt', remove = true"]).succeeds();
-    moved
-        .stderr_has("lib.Port: the names of functions that take this value class still contain a hash of its old name");
+    library.weave(&["class = 'lib.**', rename = 'moved.lib'", "class = 'lib.GoneKt', remove = true"]).succeeds();
     let expected = "\
 hello moved.lib.Client.New One Two
 late Newhello 1

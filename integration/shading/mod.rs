@@ -1,6 +1,7 @@
 //! `rename` as a replacement for Maven Shade: all that names a class or lies beside one follows it.
 
 mod embedded;
+mod kotlin;
 mod libraries;
 mod listings;
 mod resources;

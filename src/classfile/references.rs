@@ -22,6 +22,8 @@ pub enum Usage {
     /// The text of a string constant, or a string in an annotation.
     Literal,
     ClassName,
+    /// The name of a method. In the constant pool it is `Plain`, since one entry does not tell a method from a field.
+    MethodName,
     PackageName,
 }
 
@@ -113,10 +115,10 @@ impl<'a> ClassView<'a> {
         let mut walk = ReferenceWalk { class: self, holder: Holder::Class, attribute: b"", found: Vec::new() };
         let cursor = &mut Cursor::new(&self.bytes[self.pool_end()..]);
         walk.parts(cursor, &[Skip(2), PLAIN, PLAIN, PLAINS])?;
-        for holder in [Holder::Field, Holder::Method] {
+        for (holder, name) in [(Holder::Field as fn(_) -> _, Usage::Plain), (Holder::Method, Usage::MethodName)] {
             for position in 0..cursor.u16()? {
                 walk.holder = holder(position.into());
-                walk.parts(cursor, &[Skip(2), PLAIN, One(Usage::Descriptor), LayoutItem::Attributes])?;
+                walk.parts(cursor, &[Skip(2), One(name), One(Usage::Descriptor), LayoutItem::Attributes])?;
             }
         }
         walk.holder = Holder::Class;
@@ -180,9 +182,9 @@ impl<'a> ReferenceWalk<'_, 'a> {
             self.one(cursor, Usage::ClassName)?;
         }
         if flags & HAS_ABSTRACT_METHOD != 0 {
-            self.parts(cursor, &[PLAIN, One(Usage::Descriptor)])?;
+            self.parts(cursor, &[One(Usage::MethodName), One(Usage::Descriptor)])?;
         }
-        self.parts(cursor, &[List(&[PLAIN, One(Usage::Descriptor), Skip(1)])])
+        self.parts(cursor, &[List(&[One(Usage::MethodName), One(Usage::Descriptor), Skip(1)])])
     }
 
     fn attribute(&mut self, Attribute { name, data }: Attribute<'a>) -> Result<()> {

@@ -63,7 +63,12 @@ pub fn replace_texts(
     mut new_text: impl FnMut(&[u8], Usage) -> Result<Option<Vec<u8>>>,
 ) -> Result<Option<Vec<u8>>> {
     let mut constants = Vec::from_iter(class.pool.iter().map(|(_, constant)| constant));
-    let usage_at = |at: Index, usage| if usage == Usage::Literal && at.0 >= first_added { Usage::Plain } else { usage };
+    let is_of_method = |at| class.pool.name_and_type(at).is_ok_and(|(_, descriptor)| descriptor.starts_with(b"("));
+    let usage_at = |at: Index, usage| match (usage, class.pool.get(at)) {
+        (Usage::Literal, _) if at.0 >= first_added => Usage::Plain,
+        (Usage::Plain, Ok(Constant::NameAndType { .. })) if is_of_method(at) => Usage::MethodName,
+        _ => usage,
+    };
     let certain = references.iter().filter(|reference| reference.usage != Usage::Possible);
     let in_pool =
         class.pool.iter().zip(&mut constants).flat_map(|((at, _), constant)| {

@@ -21,7 +21,10 @@ pub fn fuzz(file: &Path) {
     if let Some(format) = Format::of(path) {
         follow(format, path, content, &lookup);
     } else if let Some(kind) = Embedded::of(path, content.len() as u64) {
-        drop(WEAVER.in_program(&lookup, |program| kind.follow(program, content)));
+        let follow = |content: &[u8]| WEAVER.in_program(&lookup, |program| kind.follow(program, content));
+        if let (Embedded::Tasty, Ok(Some(renamed))) = (kind, follow(content).map(|it| it.content)) {
+            assert!(follow(&renamed).is_ok_and(|it| it.note.is_none()), "a renamed file can be read");
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use super::patching::PatchFact;
 use super::program::Reshaped;
 use super::reach::AddedMembers;
 use super::recursion::Reentries;
-use super::rename::Relocation;
+use super::rename::{NewHashes, Relocation};
 use crate::Result;
 use crate::jvm::{Depth, Hierarchy, Lookup};
 use crate::store::{Digest, digest_of};
@@ -22,10 +22,12 @@ pub(super) enum Question {
     Recursion,
     Relocation,
     Patch,
+    Hashes,
 }
 
 impl Question {
-    pub const ALL: [Self; 5] = [Self::Shape, Self::AddedMembers, Self::Recursion, Self::Relocation, Self::Patch];
+    pub const ALL: [Self; 6] =
+        [Self::Shape, Self::AddedMembers, Self::Recursion, Self::Relocation, Self::Patch, Self::Hashes];
 
     pub fn depth(self) -> Depth {
         Depth::Derived(self as u8)
@@ -38,6 +40,7 @@ pub(super) struct Facts {
     pub added_members: Remembered<AddedMembers>,
     pub reentries: Remembered<Reentries>,
     pub relocation: Remembered<Relocation>,
+    pub hashes: Remembered<NewHashes>,
     pub patches: Remembered<PatchFact>,
 }
 

@@ -49,7 +49,7 @@ pub use patching::{PatchStage, Patching};
 pub use plan::ClassPlan;
 pub use program::Program;
 pub use reframe::FrameChoice;
-pub use rename::{Placement, Relocation, Renamed, Renaming};
+pub use rename::{Placement, Relocation, Renamed, Renaming, renamed_tasty};
 pub use rule::{Origin, Rule};
 pub use rule_book::RuleBook;
 pub use shape::{AddedSupertype, ClassFlags, MemberChange, Shape};

@@ -111,7 +111,11 @@ impl Relevance {
         // A signature names a class nested in a generic one as `Outer<T>.Inner`.
         self.names.add(Some(vec![b">.".to_vec()]));
         // These hold names in a code of their own.
-        self.names.add(Some(vec![b"ScalaSignature".to_vec(), b"ScalaLongSignature".to_vec()]));
+        self.names.add(Some(vec![
+            b"ScalaSignature".to_vec(),
+            b"ScalaLongSignature".to_vec(),
+            b"QuoteUnpickler".to_vec(),
+        ]));
         query.targets.iter().for_each(|(_, selector)| self.names.add_classes(selector));
         for (from, to) in renaming.moves(query) {
             if package_of(&from) != package_of(&to) {
@@ -145,7 +149,8 @@ impl Relevance {
         Ok(Exposure {
             names: follows_outer
                 || self.names.occur_in(&pool)
-                || self.names.is_any() && class.access.has(Flags::MODULE),
+                || self.names.is_any() && class.access.has(Flags::MODULE)
+                || program.has_old_hash(class)?,
             uses: is_near_move
                 || self.uses.occur_in(&pool)
                 || self.added_members(program)?.is_some_and(|added| added.0.occur_in(&pool)),

@@ -152,6 +152,7 @@ impl Weaver {
             Question::AddedMembers => self.rules.reach.added_members(&program).is_ok(),
             Question::Patch => self.rules.patch_fact(&answer.class, &lookup).is_ok(),
             Question::Recursion => program.reentries(&answer.class).is_ok(),
+            Question::Hashes => program.new_hashes().is_ok(),
             Question::Relocation => program.relocation().is_ok(),
         };
         drop(program);

@@ -1,6 +1,6 @@
-//! The files among a library's own resources that name its classes: its settings, and its native code.
+//! The files among a library's own resources that name its classes: its settings, its native code and its TASTy.
 //!
-//! Nothing says that a word in such a file means a class, so as for a string in code, `rename-strings` decides.
+//! Nothing says that a word in its settings means a class, so as for a string in code, `rename-strings` decides.
 
 use memchr::memmem;
 
@@ -10,19 +10,20 @@ use crate::Result;
 use crate::classfile::mutf8;
 use crate::source::describe_class;
 use crate::store::has_extension;
-use crate::weave::{Note, Program, Severity};
+use crate::weave::{Note, Program, Severity, renamed_tasty};
 
 const SETTINGS: [&str; 8] = ["properties", "conf", "cfg", "ini", "xml", "json", "yml", "yaml"];
 const NATIVE_CODE: [&str; 4] = ["so", "dll", "dylib", "jnilib"];
 /// A larger file of settings is data.
 const MOST_SETTINGS_BYTES: u64 = 4 << 20;
-const MOST_NATIVE_BYTES: u64 = 64 << 20;
+const MOST_BINARY_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Copy)]
 pub enum Embedded {
     Settings,
     GroovyMethods,
     NativeCode,
+    Tasty,
 }
 
 #[derive(Default)]
@@ -39,8 +40,10 @@ impl Embedded {
         // Maven's files describe how the jar was built.
         if has_any(&SETTINGS) && size <= MOST_SETTINGS_BYTES && !path.starts_with("META-INF/maven/") {
             Some(Self::Settings)
-        } else if has_any(&NATIVE_CODE) && size <= MOST_NATIVE_BYTES {
+        } else if has_any(&NATIVE_CODE) && size <= MOST_BINARY_BYTES {
             Some(Self::NativeCode)
+        } else if has_any(&["tasty"]) && size <= MOST_BINARY_BYTES {
+            Some(Self::Tasty)
         } else {
             (path == groovy::METHOD_TABLE).then_some(Self::GroovyMethods)
         }
@@ -51,6 +54,7 @@ impl Embedded {
             Self::Settings => settings(program, content),
             Self::GroovyMethods => Ok(Followed { content: groovy::renamed(program, content)?, note: None }),
             Self::NativeCode => Ok(Followed { content: None, note: bound_class(program, content)? }),
+            Self::Tasty => Ok(tasty(program, content)),
         }
     }
 }
@@ -75,6 +79,18 @@ fn settings(program: &Program<'_>, content: &[u8]) -> Result<Followed> {
         Ok((renamed.strings == Some(true)).then(|| mutf8::dotted(&renamed.name)))
     })?;
     Ok(Followed { content: (new != content).then_some(new), note })
+}
+
+/// Only a compiler reads such a file, so the program runs even if it cannot be renamed.
+fn tasty(program: &Program<'_>, content: &[u8]) -> Followed {
+    match renamed_tasty(program, content) {
+        Ok(content) => Followed { content, note: None },
+        Err(cause) => {
+            let reason = format!("this file keeps the old names, so Scala 3 may not compile against it: {cause}");
+            let note = Note { severity: Severity::Warning, target: String::new(), rule: None, reason };
+            Followed { content: None, note: Some(note) }
+        }
+    }
 }
 
 /// The error for the first renamed class that has a function in this library. JNI finds those by the class's name.

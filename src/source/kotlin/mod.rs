@@ -2,9 +2,11 @@
 //!
 //! This file knows its names and descriptors. `language` tells forwarders from written methods, `methods` finds
 //! suspend and inline functions, `types` the types that descriptors hide, and `compose` what the Compose compiler adds.
+//! `hash` is for the names of functions that take value classes.
 //! `metadata` and `module_file` read and rewrite what kotlinc keeps for itself, in the format of `protobuf`.
 
 pub mod compose;
+mod hash;
 mod language;
 mod metadata;
 mod methods;
@@ -12,9 +14,13 @@ mod module_file;
 mod protobuf;
 mod types;
 
+pub use hash::{ErasedType, HashedTypes, NameHash, hashes_in};
 pub(super) use language::Kotlin;
 pub(super) use metadata::Metadata;
-pub use metadata::{ANNOTATIONS, Changes, Fate, rename_metadata, reshape_metadata};
+pub use metadata::{
+    ANNOTATIONS, Changes, Fate, HashedFunction, class_id, hashed_functions, internal_name, is_built_in,
+    rename_metadata, reshape_metadata,
+};
 pub use module_file::{join_module_files, rewrite_module_file};
 pub use types::{DeclaredResult, UNIT, Unsigned, ValueClass};
 

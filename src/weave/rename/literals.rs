@@ -1,5 +1,6 @@
 //! What becomes of a string that may name a class, a package or a resource.
 
+use super::methods::Expanded;
 use super::names::swap;
 use crate::Result;
 use crate::classfile::mutf8;
@@ -16,6 +17,10 @@ pub(super) enum StringUse {
     StartOfLookup,
     /// It is the key of a system property, or the start of one.
     PropertyKey,
+    /// A method is looked up by it.
+    MethodName,
+    /// A field is looked up by it.
+    FieldName,
 }
 
 #[derive(Default)]
@@ -39,15 +44,18 @@ enum Named {
     Resource,
     Class,
     Package,
+    /// A method that scalac has named after a class. A field may have the same name, and keeps it.
+    Method,
 }
 
 impl Reading {
     fn follows(&self, usage: StringUse) -> bool {
         match (usage, self.names) {
             (StringUse::Lookup | StringUse::StartOfLookup, _) => true,
-            (StringUse::PropertyKey, Named::Package | Named::Resource) => false,
+            (StringUse::MethodName, names) => names == Named::Method,
+            (StringUse::FieldName, _) | (StringUse::PropertyKey, Named::Package | Named::Resource) => false,
             (_, Named::Resource) => self.strings != Some(false),
-            (_, Named::Class | Named::Package) => self.strings == Some(true),
+            (_, Named::Class | Named::Package | Named::Method) => self.strings == Some(true),
         }
     }
 }
@@ -57,7 +65,10 @@ fn is_placeholder(byte: &u8) -> bool {
     matches!(byte, 1 | 2)
 }
 
-pub(super) fn new_string(program: &Program<'_>, text: &[u8], mut usage: StringUse) -> Result<NewString> {
+pub(super) fn new_string(program: &Program<'_>, old: &[u8], mut usage: StringUse) -> Result<NewString> {
+    // A hash is too long to be there by chance.
+    let rehashed = program.rehashed(old)?;
+    let text = rehashed.as_deref().unwrap_or(old);
     let (mut new, mut undecided_by) = (Vec::with_capacity(text.len()), None);
     for part in text.split_inclusive(is_placeholder) {
         let (part, placeholder) = part.split_at(part.len() - usize::from(part.last().is_some_and(is_placeholder)));
@@ -81,13 +92,16 @@ pub(super) fn new_string(program: &Program<'_>, text: &[u8], mut usage: StringUs
         new.extend(placeholder);
         usage = StringUse::Unknown;
     }
-    Ok(NewString { text: (new != text).then_some(new), undecided_by })
+    Ok(NewString { text: (new != old).then_some(new), undecided_by })
 }
 
 /// Reads a text that is a name as a whole.
 fn read(program: &Program<'_>, text: &[u8], usage: StringUse) -> Result<Option<Reading>> {
     if text.contains(&b'/') {
         return read_path(program, text, usage);
+    }
+    if let Some(method) = read_method(program, text)? {
+        return Ok(Some(method));
     }
     let slashed = swap(text, b'.', b'/');
     let reading = match read_bundle(program, &mutf8::text(&slashed))? {
@@ -98,6 +112,15 @@ fn read(program: &Program<'_>, text: &[u8], usage: StringUse) -> Result<Option<R
         },
     };
     Ok(reading.map(|reading| Reading { new: swap(&reading.new, b'/', b'.'), ..reading }))
+}
+
+fn read_method(program: &Program<'_>, text: &[u8]) -> Result<Option<Reading>> {
+    let Some(Expanded { class, renamed, .. }) = program.expanded(text)? else { return Ok(None) };
+    if !program.before.members(&class)?.is_some_and(|members| members.methods.iter().any(|it| *it.name == *text)) {
+        return Ok(None);
+    }
+    let new = program.new_method_name(text)?;
+    Ok(new.map(|new| Reading { new, names: Named::Method, rule: renamed.rule, strings: renamed.strings }))
 }
 
 fn read_class(program: &Program<'_>, before: &[u8], name: &[u8], after: &[u8]) -> Result<Option<Reading>> {

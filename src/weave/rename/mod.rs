@@ -4,9 +4,12 @@
 //! `literals` decides what becomes of a string. `strings` changes the code in which a string's use is certain, as
 //! `uses` tells, and the switches on strings. `texts` rewrites the written class's constants, with `module` for the
 //! packages in a module descriptor and `scala` for a Scala signature. `relative` is for resources that stay behind.
+//! `methods` and `hashes` rename the methods that are named after classes, and `tasty` rewrites Scala 3's own files.
 
 mod folders;
+mod hashes;
 mod literals;
+mod methods;
 mod module;
 mod names;
 mod pickle;
@@ -14,11 +17,14 @@ mod relative;
 mod relocation;
 mod scala;
 mod strings;
+mod tasty;
 mod texts;
 mod uses;
 
+pub(super) use hashes::NewHashes;
 pub(super) use names::Renamings;
 pub use names::{Renamed, Renaming};
 pub use relocation::{Placement, Relocation};
 pub(super) use strings::rename_in_code;
+pub use tasty::renamed_tasty;
 pub(super) use texts::rename;

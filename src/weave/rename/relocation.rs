@@ -7,9 +7,12 @@ use std::sync::Arc;
 
 use super::folders::{ClassFolders, FolderMove};
 use crate::Result;
+use crate::classfile::mutf8;
 use crate::store::{FileKind, Holder, folders_of, split_path, split_root};
 use crate::weave::Program;
 use crate::weave::facts::Question;
+
+const TASTY: &str = ".tasty";
 
 /// Folders and resources go by their names under a class path's root. A folder's ends in a slash.
 #[derive(Default, Hash)]
@@ -53,6 +56,10 @@ impl Relocation {
         let containers = holders.iter().filter(|it| !it.is_class_path_root()).map(|it| it.name.clone()).collect();
         let mut relocation = Self { roots: classes.roots.clone(), containers, ..Self::default() };
         let resources = relocation.move_folders(program, &holders, &classes);
+        let (tasty, resources): (BTreeSet<_>, _) = resources.into_iter().partition(|name| name.ends_with(TASTY));
+        for name in tasty {
+            relocation.place_with_class(program, name)?;
+        }
 
         let moves = |name: &&str| relocation.folders.get(split_path(name).0).is_some_and(|it| !it.stays);
         let staying_classes = classes.folders.iter().filter(|(_, it)| it.stays).map(|(name, _)| name.as_str());
@@ -70,6 +77,15 @@ impl Relocation {
         staying.extend(resources.iter().filter(|name| relocation.blocked.contains_key(**name)));
         relocation.find_vacated(&staying);
         Ok(relocation)
+    }
+
+    /// Scala 3 takes a `.tasty` file for a class, so no copy may stay behind.
+    fn place_with_class(&mut self, program: &Program<'_>, name: &str) -> Result<()> {
+        if let Some(renamed) = program.work_out_name(&mutf8::encode(name.trim_end_matches(TASTY)))? {
+            let new = vec![format!("{}{TASTY}", mutf8::text(&renamed.name))];
+            self.resources.insert(name.to_owned(), Placement { new, stays: false });
+        }
+        Ok(())
     }
 
     /// Decides on every folder, and returns the names of all resources.

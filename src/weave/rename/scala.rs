@@ -5,6 +5,7 @@
 
 use foldhash::HashMap;
 
+use super::literals::{StringUse, new_string};
 use super::pickle::{Pickle, numbers};
 use crate::classfile::annotation::{ElementValue, annotations};
 use crate::classfile::view::package_of;
@@ -24,6 +25,7 @@ const EXTERNAL_MODULE_CLASS: u8 = 10;
 const THIS_TYPE: u8 = 13;
 const SINGLE_TYPE: u8 = 14;
 const TYPE_REFERENCE: u8 = 16;
+const STRING: u8 = 33;
 
 // The fields of a symbol.
 const NAME: usize = 0;
@@ -93,6 +95,19 @@ fn rename(program: &Program<'_>, old: &Pickle, new: &mut Pickle) -> Result<()> {
         {
             let boundary = add_package(new, &mutf8::encode(&package.replace('.', "/")));
             new.entries[index].set_field(PRIVATE_WITHIN, boundary);
+        }
+        if entry.tag == TERM_NAME
+            && let Some(name) = program.new_method_name(&entry.data)?
+        {
+            new.entries[index].data = name;
+        }
+        // scalac copies a constant into the code that uses it.
+        if entry.tag == STRING
+            && let Some(text) = entry.field(NAME)
+            && let Some(text) = new_string(program, &old.get(text)?.data, StringUse::Unknown)?.text
+        {
+            let text = new.add(TERM_NAME, text);
+            new.entries[index].set_field(NAME, text);
         }
         if !matches!(entry.tag, CLASS | MODULE | EXTERNAL | EXTERNAL_MODULE_CLASS) {
             continue;

@@ -62,7 +62,9 @@ fn text_for(program: &Program<'_>, text: &[u8], usage: StringUse) -> Result<Opti
         return Ok(None);
     }
     let (here, elsewhere) = (new_string(program, text, usage)?.text, new_string(program, text, StringUse::Unknown)?);
-    let is_special = here != elsewhere.text || elsewhere.undecided_by.is_some() && usage == StringUse::PropertyKey;
+    let is_special = here != elsewhere.text
+        || elsewhere.undecided_by.is_some()
+            && matches!(usage, StringUse::PropertyKey | StringUse::MethodName | StringUse::FieldName);
     Ok(is_special.then(|| here.unwrap_or_else(|| text.to_vec())))
 }
 

@@ -7,12 +7,13 @@ use super::module::new_package;
 use super::names::Renamed;
 use super::relative::{computes_names, loads_resources};
 use super::scala::renamed_signature;
+use super::tasty::{is_quote, renamed_quote};
 use crate::classfile::references::Usage;
 use crate::classfile::type_names::map_type_names;
 use crate::classfile::view::package_of;
-use crate::classfile::{ClassView, Constants, FieldType, Flags, Index, Member, MethodType, mutf8};
+use crate::classfile::{ClassView, Constants, FieldType, Flags, Index, MethodType, mutf8};
 use crate::edit::{ClassEdit, blank_unused, replace_texts};
-use crate::source::{describe_class, kotlin};
+use crate::source::{describe_class, enclosing_names, kotlin};
 use crate::store::split_path;
 use crate::weave::{ClassPlan, Program, Reshaping, Severity};
 use crate::{Error, Result};
@@ -37,6 +38,7 @@ pub fn rename(plan: &mut ClassPlan<'_>, class: &ClassView<'_>) -> Result<Option<
             leave `kotlin.**` out of the rule";
         plan.tally.note(Severity::Error, plan.describe_class(), Some(moved.rule), reason);
     }
+    warn_of_stale_hashes(plan)?;
     let has_moved = own.as_ref().is_some_and(|own| package_of(&own.name) != package_of(class.name));
     let (scala_signature, undecided_rules) = (renamed_signature(program, class)?, HashSet::default());
     let mut texts = Texts { plan, class, program, has_moved, scala_signature, undecided_rules };
@@ -54,7 +56,8 @@ pub fn rename(plan: &mut ClassPlan<'_>, class: &ClassView<'_>) -> Result<Option<
     }
     if let Some(own) = own {
         check_native_methods(plan, class, &own)?;
-        warn_of_files(plan, class, &own)?;
+        warn_of_resources(plan, class, &own)?;
+        warn_of_nested_scala_class(plan, class, &own)?;
         return Ok(Some(bytes));
     }
     // The class keeps its name, so its stored objects should still load.
@@ -71,7 +74,14 @@ fn with_new_metadata(program: &Program<'_>, class: &ClassView<'_>, renamed: &[u8
     }
     let renamed = ClassView::parse(renamed)?;
     let (mut edit, old) = (ClassEdit::of(&renamed), renamed.attribute(kotlin::ANNOTATIONS).unwrap_or_default());
-    let Some(new) = kotlin::rename_metadata(class, old, &mut edit.pool, |name| program.new_name(name))? else {
+    let Some(new) = kotlin::rename_metadata(
+        class,
+        old,
+        &mut edit.pool,
+        |name| program.new_name(name),
+        |name| program.rehashed(name),
+    )?
+    else {
         return Ok(None);
     };
     edit.attributes.set(&mut edit.pool, kotlin::ANNOTATIONS, new);
@@ -95,42 +105,46 @@ fn check_native_methods(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, own: &R
     Ok(())
 }
 
-/// Files that go by a class's package or name, and that cannot follow it.
-fn warn_of_files(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, own: &Renamed) -> Result<()> {
+/// Resources that go by a class's package, and that cannot follow it.
+fn warn_of_resources(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, own: &Renamed) -> Result<()> {
     let lacks_resources = package_of(class.name) != package_of(&own.name)
         && loads_resources(class)
         && plan.program.relocation()?.resources_from(&folder_of(class)).next().is_none()
         && computes_names(class)?;
-    let is_value_class = plan.subject.is_kotlin() && class.methods.iter().any(|it| it.name == b"box-impl");
-    let mut warn =
-        |reason: &str| plan.tally.note(Severity::Warning, describe_class(class.name), Some(own.rule), reason);
     if lacks_resources {
-        warn(
-            "this class moves to another package and calls Class.getResource with a computed name, but the inputs \
-             have no resources in its package to move with it; if it loads any, add them to the inputs",
-        );
-    }
-    if is_value_class {
-        warn(
-            "the names of functions that take this value class still contain a hash of its old name; woven code runs, \
-             but Kotlin code that is compiled against it later will not find those functions",
-        );
-    }
-    if class.is_interface() && class.attribute("ScalaSig").is_some() && class.methods.iter().any(is_named_after_trait) {
-        warn(
-            "the names of this trait's fields still contain its old name; woven code runs, but a class that is \
-             compiled against it later cannot extend it",
-        );
-    }
-    if class.attribute("TASTY").is_some() {
-        warn("its .tasty file keeps the old names, so Scala 3 cannot compile against it");
+        let reason = "this class moves to another package and calls Class.getResource with a computed name, but the \
+            inputs have no resources in its package to move with it; if it loads any, add them to the inputs";
+        plan.tally.note(Severity::Warning, describe_class(class.name), Some(own.rule), reason);
     }
     Ok(())
 }
 
-/// As in `lib$Greets$_setter_$name_$eq`, which each class with the trait must implement.
-fn is_named_after_trait(method: &Member<'_>) -> bool {
-    !method.has_code() && [&b"$_setter_$"[..], b"$$"].iter().any(|it| memchr::memmem::find(method.name, it).is_some())
+fn warn_of_stale_hashes(plan: &mut ClassPlan<'_>) -> Result<()> {
+    for (position, method) in plan.class.methods.iter().enumerate() {
+        if !method.access.has(Flags::PRIVATE | Flags::SYNTHETIC) && plan.program.has_stale_hash(method.name)? {
+            let reason = "its name keeps the hash of a value class's old name, because native code or a class outside \
+                the inputs uses that hash, or because an old kotlinc made it; woven code runs, but Kotlin code that is \
+                compiled against it later will not find this function";
+            plan.tally.note(Severity::Warning, plan.describe_method(position), None, reason);
+        }
+    }
+    Ok(())
+}
+
+/// In TASTy, a nested class may be named through any class that inherits it.
+fn warn_of_nested_scala_class(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, own: &Renamed) -> Result<()> {
+    let program = plan.program;
+    if class.attribute("Scala").is_some()
+        && let Some(top) = enclosing_names(class.name).last().filter(|top| *top != class.name)
+        && let new_top = program.new_name(top)?.unwrap_or(top.to_vec())
+        && class.name.strip_prefix(top) != own.name.strip_prefix(&new_top[..])
+        && let Some(top) = program.before.class(top)?
+        && ClassView::parse(&top)?.attribute("TASTY").is_some()
+    {
+        let reason = "its outer class's .tasty file keeps its old simple name, so Scala 3 cannot compile against it";
+        plan.tally.note(Severity::Warning, describe_class(class.name), Some(own.rule), reason);
+    }
+    Ok(())
 }
 
 fn folder_of(class: &ClassView<'_>) -> String {
@@ -155,12 +169,15 @@ impl Texts<'_, '_> {
             Usage::SimpleName(class) => self.simple_name(class),
             Usage::PackageName => new_package(self.plan.rules, self.plan.subject.input, self.class, text),
             Usage::Literal if let Some(new) = self.scala_signature.get(text) => Ok(Some(new.clone())),
+            Usage::Literal if is_quote(text) && self.class.attribute("Scala").is_some() => Ok(self.quote(text)),
+            Usage::MethodName => self.program.new_method_name(text),
             Usage::Literal => self.literal(text),
             Usage::KotlinText if MethodType::parse(text).is_ok() || FieldType::parse(text).is_ok() => {
                 self.types(text, Usage::Descriptor)
             }
             Usage::KotlinText if text.contains(&b'/') => self.program.new_name(text),
             Usage::KotlinText if text.contains(&b'.') => self.program.new_binary_name(text),
+            Usage::KotlinText => self.program.rehashed(text),
             _ => self.types(text, usage),
         }
     }
@@ -179,13 +196,24 @@ impl Texts<'_, '_> {
         Ok(self.program.new_name(old)?.map(|new| last_part(&new)).filter(|new| *new != last_part(old)))
     }
 
+    /// Only a compiler reads a quote, so the program runs even if it cannot be renamed.
+    fn quote(&mut self, text: &[u8]) -> Option<Vec<u8>> {
+        renamed_quote(self.program, text).unwrap_or_else(|cause| {
+            let reason = format!("a quote in this Scala macro keeps the old names, so it may not compile: {cause}");
+            self.plan.tally.note(Severity::Warning, self.plan.describe_class(), None, reason);
+            None
+        })
+    }
+
     fn literal(&mut self, text: &[u8]) -> Result<Option<Vec<u8>>> {
         // Kotlin's callable references hold `name(descriptor)`, which reflection looks up in the renamed metadata.
         if let Some((name, descriptor)) = memchr::memchr(b'(', text).map(|at| text.split_at(at))
             && MethodType::parse(descriptor).is_ok()
             && self.plan.subject.is_kotlin()
         {
-            return Ok(self.types(descriptor, Usage::Descriptor)?.map(|new| [name, &new].concat()));
+            let (new_name, new_descriptor) = (self.program.rehashed(name)?, self.types(descriptor, Usage::Descriptor)?);
+            let new = [new_name.as_deref().unwrap_or(name), new_descriptor.as_deref().unwrap_or(descriptor)].concat();
+            return Ok((new != text).then_some(new));
         }
         if self.has_moved {
             self.check_relative_name(text)?;

@@ -68,6 +68,14 @@ fn use_by(method: MemberRef<'_>, above: u16, is_joined: bool) -> Result<StringUs
     Ok(match (method.owner, method.name) {
         _ if looks_up(method) && is_joined => StringUse::StartOfLookup,
         _ if looks_up(method) => StringUse::Lookup,
+        (b"java/lang/Class", b"getMethod" | b"getDeclaredMethod")
+        | (b"java/lang/invoke/MethodHandles$Lookup", b"findVirtual" | b"findStatic" | b"findSpecial") => {
+            StringUse::MethodName
+        }
+        (b"java/lang/Class", b"getField" | b"getDeclaredField")
+        | (b"java/lang/invoke/MethodHandles$Lookup", b"findGetter" | b"findSetter" | b"findVarHandle") => {
+            StringUse::FieldName
+        }
         (b"java/lang/System" | b"java/util/Properties", b"getProperty" | b"setProperty" | b"clearProperty")
         | (b"java/lang/Boolean", b"getBoolean")
         | (b"java/lang/Integer", b"getInteger")

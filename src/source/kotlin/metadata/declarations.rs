@@ -98,6 +98,15 @@ fn resolve(record: &Message, stored: &[u8]) -> Vec<u8> {
 }
 
 /// The internal name of the class that the metadata calls `a/b/Outer.Inner`.
-pub(super) fn internal_name(class_id: &[u8]) -> Vec<u8> {
+pub fn internal_name(class_id: &[u8]) -> Vec<u8> {
     class_id.iter().map(|&byte| if byte == b'.' { b'$' } else { byte }).collect()
+}
+
+/// What the metadata calls a renamed class. Only the old name tells which `$` stands before a nested class.
+pub fn class_id(old_id: &[u8], new_name: &[u8]) -> Vec<u8> {
+    let mut id = new_name.to_vec();
+    let nesting = old_id.iter().filter(|byte| b".$".contains(byte));
+    let separators = id.iter_mut().rev().take_while(|byte| **byte != b'/').filter(|byte| **byte == b'$');
+    separators.zip(nesting.rev()).for_each(|(separator, old)| *separator = *old);
+    id
 }

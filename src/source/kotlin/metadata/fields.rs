@@ -3,6 +3,7 @@
 pub mod class {
     pub const FLAGS: u64 = 1;
     pub const COMPANION_NAME: u64 = 4;
+    pub const TYPE_PARAMETERS: u64 = 5;
     pub const NESTED_NAMES: u64 = 7;
     pub const CONSTRUCTORS: u64 = 8;
     pub const FUNCTIONS: u64 = 9;
@@ -25,6 +26,7 @@ pub mod constructor {
 pub mod callable {
     pub const NAME: u64 = 2;
     pub const RESULT: u64 = 3;
+    pub const TYPE_PARAMETERS: u64 = 4;
     pub const RECEIVER: u64 = 5;
     /// A function's parameters, or the one of a property's setter.
     pub const PARAMETERS: u64 = 6;
@@ -36,6 +38,7 @@ pub mod function {
     pub const RESULT_NUMBER: u64 = 7;
     pub const RECEIVER_NUMBER: u64 = 8;
     pub const FLAGS: u64 = 9;
+    pub const CONTEXT: u64 = 13;
 }
 
 pub mod property {
@@ -44,6 +47,7 @@ pub mod property {
     pub const RESULT_NUMBER: u64 = 9;
     pub const RECEIVER_NUMBER: u64 = 10;
     pub const FLAGS: u64 = 11;
+    pub const CONTEXT: u64 = 17;
 }
 
 pub mod parameter {
@@ -57,9 +61,18 @@ pub mod of_type {
     /// Only a type that comes from Java has it.
     pub const FLEXIBILITY: u64 = 4;
     pub const CLASS: u64 = 6;
+    pub const PARAMETER_NUMBER: u64 = 7;
+    pub const PARAMETER_NAME: u64 = 9;
     /// These two are fields of an argument.
     pub const ARGUMENT_TYPE: u64 = 2;
     pub const ARGUMENT_NUMBER: u64 = 3;
+}
+
+pub mod type_parameter {
+    pub const NUMBER: u64 = 1;
+    pub const NAME: u64 = 2;
+    pub const BOUNDS: u64 = 5;
+    pub const BOUND_NUMBERS: u64 = 6;
 }
 
 pub mod type_table {

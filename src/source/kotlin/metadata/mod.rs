@@ -2,8 +2,10 @@
 //!
 //! This file reads and writes the annotation's elements. `declarations` decodes the Protocol Buffers in them, and
 //! `signatures` finds the JVM member behind each declaration. `rename` and `reshape` make them follow the rules.
+//! `erasure` gives the types that the hash in a function's name stands for.
 
 mod declarations;
+mod erasure;
 mod fields;
 mod rename;
 mod reshape;
@@ -14,10 +16,12 @@ use std::cell::OnceCell;
 use foldhash::HashMap;
 
 use declarations::Declarations;
+pub use declarations::{class_id, internal_name};
+pub use erasure::{HashedFunction, hashed_functions};
 pub use rename::rename_metadata;
 pub use reshape::{Changes, Fate, reshape_metadata};
 use signatures::JvmMember;
-pub use signatures::{DeclaredType, Signature};
+pub use signatures::{DeclaredType, Signature, is_built_in};
 
 use crate::classfile::annotation::{Annotation, ElementValue};
 use crate::classfile::{ClassView, Constant, Constants, Cursor, Index, Put};

@@ -24,6 +24,7 @@ pub fn rename_metadata(
     annotations: &[u8],
     pool: &mut PoolBuilder<'_>,
     mut new_name: impl FnMut(&[u8]) -> Result<Option<Vec<u8>>>,
+    new_method_name: impl Fn(&[u8]) -> Result<Option<Vec<u8>>>,
 ) -> Result<Option<Vec<u8>>> {
     let Some(metadata) = Metadata::of(original) else { return Ok(None) };
     let mut texts = Texts::of(&metadata.annotation, &original.pool);
@@ -32,6 +33,8 @@ pub fn rename_metadata(
     }
     for text in &mut texts.strings {
         if let Some(new) = new_string(text, &mut new_name)? {
+            *text = new;
+        } else if let Some(new) = new_method_name(text)? {
             *text = new;
         }
     }

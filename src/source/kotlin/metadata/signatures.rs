@@ -77,6 +77,12 @@ impl DeclaredType {
     }
 }
 
+/// Whether the JVM has a type of its own for this class, as for `kotlin/Int`.
+pub fn is_built_in(class: &[u8]) -> bool {
+    let declared = DeclaredType { class: Some(class.to_vec()), ..DeclaredType::default() };
+    declared.usual_descriptor() != Some(descriptor_of(&internal_name(class)))
+}
+
 /// The JVM's members for one property.
 pub(super) struct PropertyMembers {
     pub field: Option<JvmMember>,
@@ -86,9 +92,9 @@ pub(super) struct PropertyMembers {
 
 /// Reads the declarations of one class or file.
 pub(super) struct Reader<'r> {
-    strings: &'r Strings,
+    pub strings: &'r Strings,
     /// The types that declarations refer to by number, under a compiler option.
-    types: Vec<Message>,
+    pub types: Vec<Message>,
 }
 
 impl<'r> Reader<'r> {
@@ -97,7 +103,7 @@ impl<'r> Reader<'r> {
         Self { strings, types: table.messages(type_table::TYPES).collect() }
     }
 
-    fn type_in(&self, message: &Message, field: u64, number_field: u64) -> Option<Message> {
+    pub fn type_in(&self, message: &Message, field: u64, number_field: u64) -> Option<Message> {
         message.message(field).or_else(|| self.types.get(message.number(number_field)? as usize).cloned())
     }
 
