@@ -122,5 +122,7 @@ use std::os::unix::fs::symlink;
 #[cfg(windows)]
 fn symlink(target: &Path, link: &Path) -> std::io::Result<()> {
     use std::os::windows::fs::{symlink_dir, symlink_file};
-    if target.is_dir() { symlink_dir(target, link) } else { symlink_file(target, link) }
+    if target.is_dir() { symlink_dir(target, link) } else { symlink_file(target, link) }?;
+    // Wine reports success and makes no link, which would later look like one that the program had deleted.
+    link.symlink_metadata().map(drop)
 }
