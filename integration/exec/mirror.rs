@@ -123,13 +123,6 @@ fn what_a_program_saves_beside_its_jar_ends_up_beside_the_original() {
     for run in ["third", "fourth"] {
         assert_eq!(exec(&sandbox, "--log a.**", "-jar home/app.jar").arg(run).succeeds().stdout, "0");
     }
-    // No process of the command is left to wait for.
-    for _ in 0..600 {
-        if sandbox.path("home/z/fourth").exists() && saved() == "old+++ fourth third" {
-            break;
-        }
-        std::thread::sleep(std::time::Duration::from_millis(50));
-    }
     assert_eq!(saved(), "old+++ fourth third");
     assert_eq!((entries(sandbox.path("home/z")).len(), sandbox.read("home/app.jar")), (3, jar));
 }
@@ -143,7 +136,7 @@ fn an_edit_to_a_resource_in_a_class_directory_is_kept() {
     sandbox.write("in/a/count.txt", "");
     let class = sandbox.read("in/a/Counter.class");
     for expected in ["+", "++"] {
-        assert_eq!(exec(&sandbox, "--time a.** --html page.html", "-cp in a.Counter").succeeds().stdout, expected);
+        assert_eq!(exec(&sandbox, "--time a.**", "-cp in a.Counter").succeeds().stdout, expected);
         assert_eq!(sandbox.text("in/a/count.txt"), expected);
     }
     assert_eq!(sandbox.read("in/a/Counter.class"), class);
@@ -152,16 +145,16 @@ fn an_edit_to_a_resource_in_a_class_directory_is_kept() {
 #[test]
 fn a_saved_file_does_not_replace_one_that_was_edited_later() {
     let sandbox = saver();
-    let start = || exec(&sandbox, "--log a.**", "-jar home/app.jar second");
-    let mut running = start().into_command().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut start = exec(&sandbox, "--log a.**", "-jar home/app.jar second").into_command();
+    let mut running = start.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     std::io::Read::read_exact(running.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+    // As when a backup is restored.
     let edited = fs::File::options().write(true).open(sandbox.write("home/state", "edited")).unwrap();
-    edited.set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(2)).unwrap();
-    assert!(running.wait().unwrap().success());
-    let warnings = start().succeeds().stderr;
+    edited.set_modified(std::time::SystemTime::UNIX_EPOCH).unwrap();
+    let warnings = String::from_utf8(running.wait_with_output().unwrap().stderr).unwrap();
     let kept = warnings.split_once("home/state: the program saved this file, but it is kept as ").unwrap().1;
     assert_eq!(fs::read_to_string(kept.split_once(" instead").unwrap().0).unwrap(), "old+");
-    assert!(sandbox.text("home/state").starts_with("edited"));
+    assert_eq!(sandbox.text("home/state"), "edited");
 }
 
 #[test]

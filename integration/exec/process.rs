@@ -24,8 +24,7 @@ fn start(sandbox: &Sandbox, options: &str) -> (Child, String) {
 fn input_and_the_exit_status_pass_through() {
     let sandbox = Sandbox::with_java(&[SERVER]);
     for options in ["", "--html page.html"] {
-        let (mut child, id) = start(&sandbox, options);
-        assert_eq!(id == child.id().to_string(), options.is_empty());
+        let (mut child, _) = start(&sandbox, options);
         child.stdin.take().unwrap().write_all(b"42\n").unwrap();
         assert_eq!(child.wait().unwrap().code(), Some(42));
     }
@@ -34,12 +33,24 @@ fn input_and_the_exit_status_pass_through() {
 #[test]
 fn the_jvm_does_not_outlive_an_exec_that_is_killed() {
     let (sandbox, mut rest) = (Sandbox::with_java(&[SERVER]), String::new());
-    let mut command = exec(&sandbox, "-q --time a.** --html page.html", "-cp in a.Server").into_command();
+    let mut command = exec(&sandbox, "-q --time a.**", "-cp in a.Server").into_command();
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let (_open, mut output) = (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()));
     output.read_line(&mut rest).unwrap();
     child.kill().and_then(|()| child.wait()).unwrap();
     assert_eq!(output.read_line(&mut rest).unwrap(), 0, "the pipe closes when the JVM has gone");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_jvm_ignores_the_signals_that_it_would_have_ignored() {
+    let sandbox = Sandbox::with_java(&[r#"package a; import java.nio.file.*; public class Ignored {
+        public static void main(String[] args) throws Exception {
+            String mask = Files.readString(Path.of("/proc/self/status")).split("SigIgn:")[1].trim().substring(0, 16);
+            System.out.print(Long.parseUnsignedLong(mask, 16) & 3); } }"#]);
+    let exec = exec(&sandbox, "--log a.**", "-cp in a.Ignored").into_command();
+    let shell = Process::new("sh").args(["-c", r#"trap '' HUP INT; exec "$@""#, "sh"]).current_dir(sandbox.root());
+    assert_eq!(shell.arg(exec.get_program()).args(exec.get_args()).succeeds().stdout, "3");
 }
 
 #[test]

@@ -19,9 +19,14 @@ pub struct Guard {
 
 impl Guard {
     pub fn start() -> io::Result<Self> {
+        Self::start_holding(Stdio::null())
+    }
+
+    /// The guard keeps `file` open, and writes nothing to it.
+    pub fn start_holding(file: Stdio) -> io::Result<Self> {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         let mark = format!("{MARK}{}_{now}", std::process::id());
-        Ok(Self { process: start_guard(&mark)?, mark })
+        Ok(Self { process: start_guard(&mark, file)?, mark })
     }
 
     pub fn id(&self) -> u32 {
@@ -44,9 +49,9 @@ impl Drop for Guard {
     }
 }
 
-fn start_guard(mark: &str) -> io::Result<Child> {
+fn start_guard(mark: &str, file: Stdio) -> io::Result<Child> {
     let mut guard = Command::new(std::env::current_exe()?);
-    guard.args(["guard", mark]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    guard.args(["guard", mark]).stdin(Stdio::piped()).stdout(file).stderr(Stdio::null());
     // In a group of its own, it is spared the signals that the terminal sends to classweave.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut guard, 0);

@@ -109,9 +109,6 @@ enum Command {
     Describe(options::RuleArgs),
     #[command(hide = true)]
     Guard(guard::Args),
-    #[cfg(unix)]
-    #[command(hide = true)]
-    Tidy(exec::tidy::Args),
 }
 
 impl Command {
@@ -120,8 +117,6 @@ impl Command {
             Self::Run(args) => run::execute(args, jobs, console),
             Self::Exec(args) => exec::execute(args, jobs, console),
             Self::Guard(args) => Ok(guard::execute(&args)),
-            #[cfg(unix)]
-            Self::Tidy(args) => exec::tidy::execute(&args),
             Self::Check(args) => check::execute(args, jobs, console),
             Self::Watch(args) => watch::execute(args, jobs, console),
             Self::Verify(args) => verify::execute(args, console),

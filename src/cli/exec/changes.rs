@@ -1,29 +1,39 @@
 //! Finding what the programs that ran from a mirror have done to it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use walkdir::WalkDir;
+use serde::{Deserialize, Serialize};
 
-use super::links::{are_complete, linked_originals};
+use super::links;
 use super::mirror::{Mirror, OUTPUT};
-use crate::Result;
-use crate::pipeline::{read_note, write_note};
-use crate::store::{LEDGER, is_own_file, ledger};
+use crate::store::{FileKind, LEDGER, is_own_file, ledger, write_atomically};
+use crate::{Error, Result};
 
-/// A note whose time is later than that of every copy as it was woven.
-const STARTED: &str = "started";
+/// Holds a [`Start`]. Its time is later than that of every copy as it was woven.
+const STARTED: &str = "started.json";
 
-/// Before classweave touches the copies, so that none of its own work passes for the program's.
-pub fn forget_start(home: &Path) {
-    let _ = fs::remove_file(home.join(STARTED));
+/// It must outlast a restart of the machine and an upgrade, so it is not one of the cache's notes.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Start {
+    pub are_resources_verbatim: bool,
+    /// The copies of the jars, which may have any name.
+    pub jars: BTreeSet<PathBuf>,
 }
 
-/// From now on, a change to a copy is the program's.
-pub fn note_start(home: &Path, are_resources_verbatim: bool) -> Result<()> {
-    write_note(&home.join(STARTED), &are_resources_verbatim)
+impl Start {
+    /// From now on, a change to a copy is the program's.
+    pub fn note(&self, home: &Path) -> Result<()> {
+        let path = home.join(STARTED);
+        write_atomically(&path, &serde_json::to_vec(self).map_err(|cause| Error::io(&path, cause.into()))?)
+    }
+
+    /// Before classweave touches the copies, so that none of its own work passes for the program's.
+    pub fn forget(home: &Path) {
+        let _ = fs::remove_file(home.join(STARTED));
+    }
 }
 
 /// A path in the mirror, and the one that it stands for.
@@ -32,77 +42,123 @@ pub struct Place {
     pub original: PathBuf,
 }
 
+/// A file, link or directory that the program made, or renamed.
+pub struct Created {
+    pub place: Place,
+    pub saved_at: Option<SystemTime>,
+}
+
 #[derive(Default)]
 pub struct Changes {
-    started: Option<SystemTime>,
-    pub are_resources_verbatim: bool,
-    /// The originals that were given links.
-    pub linked: BTreeSet<PathBuf>,
+    pub output: PathBuf,
+    pub start: Start,
+    started_at: Option<SystemTime>,
+    /// The target of each link that classweave made.
+    links: BTreeMap<PathBuf, PathBuf>,
     /// Copies that are as they were woven.
     pub intact: Vec<Place>,
     /// Copies that were written to or replaced.
     pub edited: Vec<Place>,
     /// Copies and links that are gone.
     pub missing: Vec<Place>,
-    /// Files that are not copies, and links of ours under new names.
-    pub created: Vec<Place>,
-    /// The directories that hold no copy, each after those inside it, with whether it changed since the start.
-    pub folders: Vec<(Place, bool)>,
+    /// None of these lies inside another.
+    pub created: Vec<Created>,
+}
+
+/// Without its list of copies, a woven file could pass for a file of the program's.
+pub fn can_be_told(home: &Path) -> bool {
+    let list = home.join(OUTPUT).join(LEDGER);
+    list.is_file() && !ledger::is_damaged(&list)
 }
 
 impl Changes {
     /// The mirror must be locked.
     pub fn find(home: &Path) -> Result<Self> {
-        let (output, mut changes) = (home.join(OUTPUT), Self::default());
-        // Without this list, a woven copy could pass for a file of the program's.
-        if !output.join(LEDGER).is_file() || ledger::is_damaged(&output.join(LEDGER)) {
+        let output = home.join(OUTPUT);
+        let mut changes = Self { output: output.clone(), links: links::made(home), ..Self::default() };
+        if !can_be_told(home) {
             return Ok(changes);
         }
-        if let Some(are_resources_verbatim) = read_note(&home.join(STARTED)) {
-            changes.started = home.join(STARTED).metadata().ok().and_then(|it| last_change(&it));
-            changes.are_resources_verbatim = are_resources_verbatim;
+        if let Some(start) = fs::read(home.join(STARTED)).ok().and_then(|it| serde_json::from_slice(&it).ok()) {
+            changes.started_at = home.join(STARTED).metadata().ok().and_then(|it| last_change(&it));
+            changes.start = start;
         }
-        changes.linked = linked_originals(home);
         let listed = ledger::read(&output.join(LEDGER))?;
         let place = |copy: PathBuf| Some(Place { original: Mirror::original_of(&output, &copy)?, copy });
-        for file in listed.iter().filter(|path| !path.ends_with('/')).filter_map(|path| place(output.join(path))) {
+        let mut ours = Ours::default();
+        for path in &listed {
+            let copy = output.join(path);
+            if path.ends_with('/') {
+                ours.add_folder(&copy);
+                continue;
+            }
+            ours.add_folder(copy.parent().unwrap_or(&output));
+            ours.copies.insert(copy.clone());
+            let Some(file) = place(copy) else { continue };
             match file.copy.symlink_metadata() {
                 Ok(found) if changes.is_recent(&found) => changes.edited.push(file),
-                Err(_) if changes.started.is_some() => changes.missing.push(file),
+                Err(_) if changes.started_at.is_some() => changes.missing.push(file),
                 _ => changes.intact.push(file),
             }
         }
-        if are_complete(home) {
-            let links =
-                changes.linked.iter().filter_map(|original| place(output.join(Mirror::place_of(original).ok()?)));
-            changes.missing.extend(links.filter(|link| link.copy.symlink_metadata().is_err()));
-        }
-
-        let woven = Vec::from_iter(listed.iter().map(|path| output.join(path)));
-        let woven: BTreeSet<&Path> = woven.iter().flat_map(|path| path.ancestors()).collect();
-        for entry in WalkDir::new(&output).into_iter().filter_entry(|it| !is_own_file(it.file_name())).flatten() {
-            let Some(found) = place(entry.path().to_owned()).filter(|it| !woven.contains(&*it.copy)) else { continue };
-            if entry.file_type().is_dir() {
-                let is_recent = found.copy.metadata().is_ok_and(|it| changes.is_recent(&it));
-                changes.folders.push((found, is_recent));
-            } else if entry.file_type().is_file() || changes.renamed_from(&found).is_some() {
-                changes.created.push(found);
+        let are_links_complete = links::are_complete(home);
+        for link in changes.links.keys() {
+            ours.add_folder(link.parent().unwrap_or(&output));
+            if are_links_complete && link.symlink_metadata().is_err() {
+                changes.missing.extend(place(link.clone()));
             }
         }
-        changes.folders.reverse();
+        changes.find_created(&output, &ours)?;
         Ok(changes)
     }
 
-    /// The file that the program meant to rename, if `place` holds one of our links under a new name.
-    pub fn renamed_from(&self, place: &Place) -> Option<PathBuf> {
-        let target = fs::read_link(&place.copy).ok()?;
-        (target != place.original && self.linked.contains(&target) && target.is_file()).then_some(target)
+    fn find_created(&mut self, folder: &Path, ours: &Ours) -> Result<()> {
+        for entry in fs::read_dir(folder).map_err(|cause| Error::io(folder, cause))? {
+            let entry = entry.map_err(|cause| Error::io(folder, cause))?;
+            let copy = entry.path();
+            if ours.copies.contains(&copy) || folder == self.output && is_own_file(&entry.file_name()) {
+                continue;
+            }
+            if ours.folders.contains(&copy) && entry.file_type().is_ok_and(|it| it.is_dir()) {
+                self.find_created(&copy, ours)?;
+            } else if !self.is_link_in_place(&copy)
+                && let Some(original) = Mirror::original_of(&self.output, &copy)
+            {
+                let saved_at = entry.metadata().ok().and_then(|it| last_change(&it));
+                self.created.push(Created { place: Place { copy, original }, saved_at });
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `path` is one of classweave's links, still under its own name.
+    pub fn is_link_in_place(&self, path: &Path) -> bool {
+        let Ok(target) = fs::read_link(path) else { return false };
+        self.links.get(path) == Some(&target) || Mirror::original_of(&self.output, path) == Some(target)
+    }
+
+    /// The original that `link` stood for, if it is one of classweave's links under another name.
+    pub fn stood_for(&self, link: &Path) -> Option<PathBuf> {
+        let target = fs::read_link(link).ok().filter(|it| links::is_marked(it))?;
+        let first_place = self.output.join(Mirror::place_of(&target).ok()?);
+        (self.links.contains_key(&first_place) && !self.is_link_in_place(link)).then(|| links::unmarked(&target))
+    }
+
+    /// Whether the program could see the original.
+    pub fn was_linked(&self, place: &Place) -> bool {
+        self.links.get(&place.copy).is_some_and(|target| !target.starts_with(&self.output))
+    }
+
+    /// Whether this is the place of a woven jar or class.
+    pub fn is_code(&self, place: &Place) -> bool {
+        (is_named_as_code(&place.copy) || self.start.jars.contains(&place.copy)) && !self.was_linked(place)
     }
 
     /// A change that weaving and linking again would undo.
     pub fn at_risk(&self) -> Option<&Place> {
-        let is_at_link = |place: &&Place| self.linked.contains(&place.original) || place.copy.is_symlink();
-        self.edited.iter().chain(&self.missing).chain(self.created.iter().filter(is_at_link)).next()
+        let created = self.created.iter().map(|created| &created.place);
+        let over_links = created.filter(|place| self.links.contains_key(&place.copy));
+        self.edited.iter().chain(&self.missing).chain(over_links).next()
     }
 
     /// An original that has changed since it was woven.
@@ -111,20 +167,42 @@ impl Changes {
         originals.find(|original| original.metadata().is_ok_and(|it| self.is_recent(&it)))
     }
 
-    fn is_recent(&self, file: &fs::Metadata) -> bool {
-        last_change(file).zip(self.started).is_some_and(|(changed, started)| changed > started)
+    /// Whether the file has changed since the program started.
+    pub fn is_recent(&self, file: &fs::Metadata) -> bool {
+        last_change(file).zip(self.started_at).is_some_and(|(changed, started)| changed > started)
     }
+}
+
+/// What classweave put into a mirror, apart from the links.
+#[derive(Default)]
+struct Ours {
+    copies: foldhash::HashSet<PathBuf>,
+    folders: foldhash::HashSet<PathBuf>,
+}
+
+impl Ours {
+    fn add_folder(&mut self, folder: &Path) {
+        for folder in folder.ancestors() {
+            if !self.folders.insert(folder.to_owned()) {
+                break;
+            }
+        }
+    }
+}
+
+pub fn is_named_as_code(path: &Path) -> bool {
+    matches!(FileKind::of(path.as_os_str().as_encoded_bytes()), FileKind::Class | FileKind::Archive)
 }
 
 /// A file that is renamed into place keeps its old modification time.
 #[cfg(unix)]
-fn last_change(file: &fs::Metadata) -> Option<SystemTime> {
+pub fn last_change(file: &fs::Metadata) -> Option<SystemTime> {
     use std::os::unix::fs::MetadataExt;
     let since_epoch = std::time::Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?);
     SystemTime::UNIX_EPOCH.checked_add(since_epoch)
 }
 
 #[cfg(not(unix))]
-fn last_change(file: &fs::Metadata) -> Option<SystemTime> {
+pub fn last_change(file: &fs::Metadata) -> Option<SystemTime> {
     file.modified().ok()
 }

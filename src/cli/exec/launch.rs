@@ -1,5 +1,6 @@
 //! Starting the JVM so that it meets its streams, its signals and its caller as if classweave were not there.
 
+use std::fs::File;
 use std::io;
 use std::process::Command;
 
@@ -12,20 +13,9 @@ pub struct Ended {
     pub status: Status,
 }
 
-/// Becomes the JVM, and so returns only a failure to start it.
+/// Runs the JVM to its end, passing signals on to it. If this process is killed, `lock` lasts until the JVM has ended.
 #[cfg(unix)]
-pub fn hand_over(java: &mut Command) -> io::Result<Ended> {
-    Err(std::os::unix::process::CommandExt::exec(java))
-}
-
-#[cfg(not(unix))]
-pub fn hand_over(java: &mut Command) -> io::Result<Ended> {
-    outlive(java)
-}
-
-/// Runs the JVM to its end, passing signals on to it.
-#[cfg(unix)]
-pub fn outlive(java: &mut Command) -> io::Result<Ended> {
+pub fn run(java: &mut Command, lock: &File) -> io::Result<Ended> {
     use std::os::unix::process::ExitStatusExt;
 
     use nix::sys::signal::{Signal, kill};
@@ -34,15 +24,22 @@ pub fn outlive(java: &mut Command) -> io::Result<Ended> {
     use signal_hook::iterator::SignalsInfo;
     use signal_hook::iterator::exfiltrator::WithOrigin;
 
-    let mut signals = SignalsInfo::<WithOrigin>::new([SIGCHLD, SIGINT, SIGTERM, SIGQUIT, SIGUSR1, SIGUSR2])?;
-    let mut guard = Guard::start()?;
+    let mut signals = SignalsInfo::<WithOrigin>::new([SIGCHLD])?;
+    let mut guard = Guard::start_holding(lock.try_clone()?.into())?;
     let mut child = java.spawn()?;
     guard.set_command(Some(child.id()));
-    // Only now, so that under `nohup` the JVM has inherited that it is ignored.
-    signals.add_signal(SIGHUP)?;
+    // Only now, so that the JVM inherits which of them are ignored, as some are under `nohup` or after a script's `&`.
+    for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2] {
+        signals.add_signal(signal)?;
+    }
     loop {
         if let Some(status) = child.try_wait()? {
-            let status = status.signal().map_or(Status::Exited(status.code().unwrap_or(1)), Status::Signalled);
+            let status = match status.signal() {
+                // To end by the same signal would write a second core file over the JVM's.
+                Some(signal) if status.core_dumped() => Status::Exited(128 + signal),
+                Some(signal) => Status::Signalled(signal),
+                None => Status::Exited(status.code().unwrap_or(1)),
+            };
             return Ok(Ended { process: child.id(), status });
         }
         for origin in signals.wait() {
@@ -57,7 +54,7 @@ pub fn outlive(java: &mut Command) -> io::Result<Ended> {
 
 /// Runs the JVM to its end. The console sends it Ctrl-C too.
 #[cfg(not(unix))]
-pub fn outlive(java: &mut Command) -> io::Result<Ended> {
+pub fn run(java: &mut Command, _lock: &File) -> io::Result<Ended> {
     signal_hook::flag::register(
         signal_hook::consts::SIGINT,
         std::sync::Arc::<std::sync::atomic::AtomicBool>::default(),

@@ -3,18 +3,18 @@
 //! Each woven copy lies there under its original's whole path, so the relative paths between jars hold as they did.
 
 use std::io::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::{fs, io};
 
-use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use walkdir::WalkDir;
 
+use super::users::{self, Usage};
 use crate::store::{LEDGER, Moment, Output, STAGING, Staging};
 use crate::{Error, Result};
 
 pub const OUTPUT: &str = "woven";
-/// Holds a file for each process that was started from the mirror, named by its id.
-const USERS: &str = "users";
+/// Takes the place of a drive for the paths on Windows shares.
+const SHARES: &str = "UNC";
 /// Past this many, the mirrors that were used longest ago are removed.
 const MOST_MIRRORS: usize = 8;
 
@@ -25,28 +25,35 @@ pub struct Mirror {
     pub home: PathBuf,
     /// The file system's time before any original was looked at.
     pub opened: Option<Moment>,
-    /// Whether an earlier program has ended without its saved files being moved, and none is running now.
-    pub is_untidy: bool,
-    /// Whether another program is running from it.
-    pub is_in_use: bool,
+    /// By the other programs.
+    pub usage: Usage,
     _lock: Staging,
 }
 
 impl Mirror {
     /// `key` holds all that makes two woven programs differ, but for the content of their files.
-    pub fn open(cache_dir: &Path, key: &[u8], on_wait: &dyn Fn()) -> Result<Self> {
+    pub fn home_of(cache_dir: &Path, key: &[u8]) -> Result<PathBuf> {
         let cache = create_cache(cache_dir).map_err(|cause| {
             Error::io(cache_dir, io::Error::other(format!("{cause}; name another cache with --cache-dir")))
         })?;
-        let home = cache.join(short_hash(key));
+        Ok(cache.join(short_hash(key)))
+    }
+
+    /// The homes of the other mirrors in the same cache.
+    pub fn others(home: &Path) -> Vec<PathBuf> {
+        let mut homes = listing(home.parent().unwrap_or(home));
+        homes.retain(|other| other != home);
+        homes
+    }
+
+    pub fn open(home: PathBuf, on_wait: &dyn Fn()) -> Result<Self> {
+        let cache = home.parent().unwrap_or(&home).to_owned();
         if !home.exists() {
             evict(&cache);
         }
         let lock = Staging::acquire(home.join(STAGING), on_wait)?;
-        let had_users = !listing(&home.join(USERS)).is_empty();
-        let is_in_use = had_users && has_other_users(&home, std::process::id());
-        add_user(&home).map_err(|cause| Error::io(&home, cause))?;
-        Ok(Self { cache, home, opened: lock.now(), is_untidy: had_users && !is_in_use, is_in_use, _lock: lock })
+        users::prepare(&home).map_err(|cause| Error::io(&home, cause))?;
+        Ok(Self { cache, usage: Usage::of(&home), home, opened: lock.now(), _lock: lock })
     }
 
     pub fn output(&self) -> PathBuf {
@@ -61,6 +68,11 @@ impl Mirror {
             let name = name.ok_or_else(|| Error::refused("the name is not UTF-8").in_file(original.display()))?;
             place.push('/');
             match part {
+                Component::Prefix(prefix)
+                    if let Prefix::UNC(server, share) | Prefix::VerbatimUNC(server, share) = prefix.kind() =>
+                {
+                    place += &format!("{SHARES}/{}/{}", server.display(), share.display());
+                }
                 Component::Prefix(_) => place.extend(name.chars().filter(|it| it.is_alphanumeric())),
                 _ => place += name,
             }
@@ -74,13 +86,16 @@ impl Mirror {
         Ok(path)
     }
 
-    /// The reverse of [`path_of`](Self::path_of). `None` for a path on a Windows share, whose place does not tell.
+    /// The reverse of [`path_of`](Self::path_of).
     pub fn original_of(output: &Path, copy: &Path) -> Option<PathBuf> {
         let mut parts = copy.strip_prefix(output.join("root")).ok()?.iter();
         let mut original = PathBuf::from("/");
         if cfg!(windows) {
-            let drive = parts.next()?.to_str().filter(|drive| drive.len() == 1)?;
-            original = format!("{drive}:\\").into();
+            original = match parts.next()?.to_str()? {
+                SHARES => format!(r"\\{}\{}\", parts.next()?.display(), parts.next()?.display()).into(),
+                drive if drive.len() == 1 => format!(r"{drive}:\").into(),
+                _ => return None,
+            };
         }
         original.extend(parts);
         Some(original)
@@ -115,45 +130,18 @@ fn create_cache(cache_dir: &Path) -> io::Result<PathBuf> {
     if cfg!(windows) { std::path::absolute(cache) } else { cache.canonicalize() }
 }
 
-fn listing(folder: &Path) -> Vec<PathBuf> {
+pub fn listing(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
-}
-
-fn add_user(home: &Path) -> io::Result<()> {
-    let users = home.join(USERS);
-    fs::create_dir_all(&users)?;
-    fs::write(users.join(std::process::id().to_string()), "")
-}
-
-pub fn remove_user(home: &Path, user: u32) {
-    let _ = fs::remove_file(home.join(USERS).join(user.to_string()));
-}
-
-/// Whether any process but `user` is running from the mirror.
-pub fn has_other_users(home: &Path, user: u32) -> bool {
-    forget_ended_users(home, user);
-    listing(&home.join(USERS)).iter().any(|other| !other.ends_with(user.to_string()))
-}
-
-fn forget_ended_users(home: &Path, kept: u32) {
-    let Ok(mut system) = System::new() else { return };
-    for user in listing(&home.join(USERS)) {
-        let Some(id) = user.file_name().and_then(|name| name.to_str()?.parse::<Pid>().ok()) else { continue };
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), true, ProcessRefreshKind::nothing());
-        if system.process(id).is_none() && id.as_u32() != kept {
-            let _ = fs::remove_file(user);
-        }
-    }
 }
 
 /// Makes room for one more mirror. What cannot be removed only takes up space.
 fn evict(cache: &Path) {
-    let used = |home: PathBuf| Some((home.join(USERS).metadata().ok()?.modified().ok()?, home));
+    let used = |home: PathBuf| Some((users::last_use(&home)?, home));
     let mut homes = Vec::from_iter(listing(cache).into_iter().filter_map(used));
     homes.sort_by(|one, other| other.cmp(one));
     for (_, home) in homes.iter().skip(MOST_MIRRORS - 1) {
         let Ok(lock) = Staging::acquire(home.join(STAGING), &|| {}) else { continue };
-        if !has_other_users(home, std::process::id()) {
+        if Usage::of(home) == Usage::Idle {
             clear(home);
         }
         drop(lock);

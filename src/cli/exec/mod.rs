@@ -3,7 +3,8 @@
 //! `java_command` reads the command, and `program` follows its paths to the jars and directories. An ordinary
 //! incremental run weaves those into a `mirror` in the cache, to which `links` adds their neighbours. The command is
 //! then given the mirror's paths, and `launch` starts it. With nothing changed, no jar or class is opened on the way.
-//! When the program ends, `changes` finds what it saved and `saved` moves that out, if need be in the process `tidy`.
+//! When the program ends, `changes` finds what it saved and `saved` moves that out, with the help of `renamed` and
+//! `transfer`. Several programs may share a mirror, and `users` knows which is the last.
 
 pub mod argfile;
 mod changes;
@@ -15,10 +16,11 @@ mod links;
 mod mirror;
 mod page;
 mod program;
+mod renamed;
 mod runtime_module;
 mod saved;
-#[cfg(unix)]
-pub mod tidy;
+mod transfer;
+mod users;
 
 use std::env;
 use std::ffi::OsString;
@@ -33,12 +35,13 @@ use super::run::{self, Purpose, Settings};
 use super::{Console, Status};
 use crate::rules::{RuleSet, RuntimeChoice};
 use crate::{Error, Result, runtime};
-use changes::Changes;
+use changes::{Changes, Start};
 use java_command::{JavaCommand, Main};
 use links::Links;
 use mirror::Mirror;
 use page::Page;
 use program::Program;
+use users::{Usage, User};
 
 #[derive(clap::Args)]
 #[command(
@@ -98,17 +101,7 @@ pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Res
     let cache_dir = cache_dir
         .ok_or_else(|| Error::usage("cannot find a cache directory for this user: name one with --cache-dir"))?;
 
-    let on_wait = || console.status("Waiting for another run that weaves the same program");
-    let mirror = Mirror::open(&cache_dir, &key(&args.rules, &rules, &java), &on_wait)?;
-    if mirror.is_untidy {
-        saved::return_files(&mirror.home)?;
-    }
-    // As errors, since each is given once and `-q` must not hide it.
-    saved::take_reports(&mirror.home).iter().for_each(|report| console.error(report));
-    let has_work_left = page.is_some() || scratch.is_some() || !cfg!(unix);
-    // If it cannot be started, the next start does its work.
-    #[cfg(unix)]
-    let tidying = if has_work_left { None } else { tidy::start(&mirror.home).ok() };
+    let mirror = open_mirror(Mirror::home_of(&cache_dir, &key(&args.rules, &rules, &java))?, console)?;
     let weaving = Weaving { args: &args, mirror: &mirror, jobs, console, started };
     if weaving.weave(rules, &mut java)? != Status::Done {
         return Ok(Status::Failed);
@@ -117,25 +110,36 @@ pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Res
     let mut command = Command::new(&program);
     command.args(java.into_arguments(|text| mirror.save_arguments(text))?);
     let home = mirror.home.clone();
+    let user = User::join(&home).map_err(|cause| Error::io(&home, cause))?;
     drop(mirror);
-    #[cfg(unix)]
-    if let Some(mut starter) = tidying {
-        let _ = starter.wait();
-    }
 
-    let ended = if has_work_left { launch::outlive(&mut command) } else { launch::hand_over(&mut command) };
+    let ended = launch::run(&mut command, &user.lock);
+    let returned = saved::return_after(user, &home, console);
+    if let Err(error) = &returned {
+        console.error(format_args!("{error}; the files that the program saved are still in {}", home.display()));
+    }
+    if let Some(scratch) = scratch.filter(|_| returned.is_err() || saved::has_kept_files(&home)) {
+        let _ = scratch.keep();
+    }
     let ended = ended.map_err(|cause| Error::io(&program, cause))?;
     if let Some(page) = page {
         page.draw(ended.process, console);
     }
-    let failure = saved::return_after(&home, std::process::id()).err();
-    let mut left_behind = saved::take_reports(&home);
-    left_behind.extend(failure.map(|error| error.to_string()));
-    left_behind.iter().for_each(|file| console.error(file));
-    if let Some(scratch) = scratch.filter(|_| !left_behind.is_empty()) {
-        let _ = scratch.keep();
-    }
     Ok(ended.status)
+}
+
+/// First moves the files that an `exec` left when it was killed. That may have been this program under other rules.
+fn open_mirror(home: PathBuf, console: &Console) -> Result<Mirror> {
+    for other in Mirror::others(&home) {
+        if let Err(error) = saved::return_if_abandoned(&other, console) {
+            console.error(error);
+        }
+    }
+    let mirror = Mirror::open(home, &|| console.status("Waiting for another run that weaves the same program"))?;
+    if mirror.usage == Usage::Abandoned {
+        saved::return_files(&mirror.home, console)?;
+    }
+    Ok(mirror)
 }
 
 /// Not the working directory, which may be read-only, and whose copies and backups should not follow the links.
@@ -194,7 +198,7 @@ impl Weaving<'_> {
 
     /// Whether a program that is still running has changed the mirror, so that it must be used as it is.
     fn must_share_copies(&self) -> Result<bool> {
-        if !self.mirror.is_in_use {
+        if self.mirror.usage != Usage::Running {
             return Ok(false);
         }
         let changes = Changes::find(&self.mirror.home)?;
@@ -214,10 +218,12 @@ impl Weaving<'_> {
 
     fn refresh(&self, settings: &Settings, program: &Program<'_>, links: &Links) -> Result<Status> {
         links.remove_stale()?;
-        changes::forget_start(&self.mirror.home);
+        let jars = program.sources.iter().filter(|source| source.path.is_file());
+        let jars = jars.map(|jar| self.mirror.path_of(&jar.path)).collect::<Result<_>>()?;
+        Start::forget(&self.mirror.home);
         let report = settings.run();
         // Even after a failure, since another program may be running.
-        changes::note_start(&self.mirror.home, !settings.weaver.renames())?;
+        Start { are_resources_verbatim: !settings.weaver.renames(), jars }.note(&self.mirror.home)?;
         let report = report?;
         links.check_intact()?;
         program.remember()?;
