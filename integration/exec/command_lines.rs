@@ -1,5 +1,7 @@
 //! The many ways in which a `java` command names its classes.
 
+use local_encoding_ng::{Encoder, Encoding};
+
 use super::*;
 
 #[test]
@@ -77,6 +79,36 @@ fn a_class_path_may_grow_past_the_length_of_an_argument() {
     }
     let paths = class_path(["dist/app.jar", "dist/lib/*"]);
     assert_probed(&exec(&sandbox, LOG, "-cp").arg(paths).arg("app.Main").succeeds(), "hello");
+}
+
+/// Outside Windows the JVM takes the encoding of its arguments from the locale.
+fn with_cache(sandbox: &Sandbox, cache: &str, arguments: &str) -> Process {
+    let exec = sandbox.classweave("exec --cache-dir").arg(cache).words(LOG).arg("--");
+    exec.arg(Jdk::V17.home().join("bin/java")).words(arguments).env("LC_ALL", "C.UTF-8")
+}
+
+/// On Windows this needs a code page that has `é`, as those of western Europe and America do.
+#[test]
+fn an_argument_file_is_read_and_written_in_the_encoding_of_java() {
+    let sandbox = distribution("lib/greeter.jar");
+    sandbox.copy("dist", "données");
+    sandbox.write("options", Encoding::ANSI.to_bytes("-jar données/app.jar").unwrap());
+    assert_probed(&with_cache(&sandbox, "café", "@options").succeeds(), "hello");
+}
+
+#[test]
+fn a_path_that_java_cannot_be_given_is_refused() {
+    let sandbox = distribution("lib/greeter.jar");
+    sandbox.write("options", "-jar dist/app.jar");
+    // No code page but UTF-8 has either letter, and Windows would put a `g` in place of the first.
+    for (cache, arguments) in [("\u{261}", "@options"), ("\u{915}", "-jar dist/app.jar")] {
+        let exec = with_cache(&sandbox, cache, arguments);
+        if Encoding::ANSI.to_string(cache.as_bytes()).is_ok_and(|read| read == cache) {
+            assert_probed(&exec.succeeds(), "hello");
+        } else {
+            exec.exits_with(1).stderr_has("the system's code page lacks").stderr_has(cache);
+        }
+    }
 }
 
 #[test]

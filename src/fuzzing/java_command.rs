@@ -11,8 +11,9 @@ const WOVEN: &str = "woven \"é\" #1\\app.jar";
 pub fn fuzz(file: &Path) {
     let Ok(text) = fs::read_to_string(file) else { return };
     argfile::words_of_variable(&text);
-    let Ok(words) = argfile::words(&text) else { return };
+    let Ok(words) = argfile::words(text.as_bytes()) else { return };
     assert_eq!(argfile::words(&argfile::render(&words)).as_ref(), Ok(&words));
+    let words = Vec::from_iter(words.into_iter().map(|word| String::from_utf8(word).unwrap()));
     // These could name any file of this machine.
     if words.iter().any(|word| word.contains("VMOptionsFile")) {
         return;
@@ -31,7 +32,7 @@ fn replace_class_path(arguments: impl IntoIterator<Item = String>) {
     let Ok(mut command) = parse(arguments.into_iter().map(OsString::from)) else { return };
     let old = command.class_path.clone();
     command.set("-cp", old.as_ref(), WOVEN.to_owned());
-    let save = |text: &str| {
+    let save = |text: &[u8]| {
         fs::write("saved", text).unwrap();
         Ok(PathBuf::from("saved"))
     };

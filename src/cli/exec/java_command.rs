@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use super::argfile;
+use super::{argfile, code_page};
 use crate::{Error, Result};
 
 /// The launcher's other options whose value is the next argument.
@@ -113,12 +113,16 @@ impl JavaCommand {
     }
 
     /// The arguments to start it with. What was in a file stays in one, which `save` writes.
-    pub fn into_arguments(self, save: impl Fn(&str) -> Result<PathBuf>) -> Result<Vec<OsString>> {
+    pub fn into_arguments(self, save: impl Fn(&[u8]) -> Result<PathBuf>) -> Result<Vec<OsString>> {
         let reads_files = self.jdk().is_none_or(|home| home.join("lib/modules").is_file());
-        let in_file = |words: &[String]| Ok(format!("@{}", save(&argfile::render(words))?.display()));
+        let checked = |word: String| code_page::encode(&word).map(|_| word);
+        let in_file = |words: &[String]| {
+            let encoded = words.iter().map(|word| code_page::encode(word)).collect::<Result<Vec<_>>>()?;
+            checked(format!("@{}", save(&argfile::render(&encoded))?.display()))
+        };
         let alone = |word: &String| match word.len() > LONGEST_ARGUMENT && reads_files {
             true => in_file(std::slice::from_ref(word)),
-            false => Ok(word.clone()),
+            false => checked(word.clone()),
         };
         let rewritten = self.arguments.iter().map(|argument| match argument {
             Argument { is_changed: false, given, .. } => Ok(given.clone()),
@@ -281,19 +285,19 @@ fn read_argfile(path: &Path) -> Result<Vec<String>> {
     {
         return Err(Error::usage(format!("an argument file may be at most {MOST_ARGFILE_MIB} MiB long")));
     }
-    let text = String::from_utf8(bytes).map_err(|_| Error::usage("this argument file is not UTF-8 text"))?;
-    if text.starts_with('\u{feff}') {
+    if [&b"\xEF\xBB\xBF"[..], b"\xFF\xFE", b"\xFE\xFF"].iter().any(|mark| bytes.starts_with(mark)) {
         return Err(Error::usage(
             "this argument file begins with a byte-order mark, which java would read as part of the first argument; \
              save it without one",
         ));
     }
-    argfile::words(&text).map_err(|line| {
+    let words = argfile::words(&bytes).map_err(|line| {
         Error::usage(format!(
             "line {line}: java ignores an argument that is directly followed by `#`; quote the argument, or put a \
              space before the `#`"
         ))
-    })
+    })?;
+    words.iter().map(|word| code_page::decode(word)).collect()
 }
 
 fn is_source() -> Error {

@@ -102,14 +102,14 @@ impl Mirror {
     }
 
     /// Writes an argument file. Only its owner may read it, since it may hold a password.
-    pub fn save_arguments(&self, text: &str) -> Result<PathBuf> {
-        let path = self.home.join(format!("arguments-{}", short_hash(text.as_bytes())));
+    pub fn save_arguments(&self, text: &[u8]) -> Result<PathBuf> {
+        let path = self.home.join(format!("arguments-{}", short_hash(text)));
         let write = || {
             let mut file = tempfile::NamedTempFile::new_in(&self.home)?;
-            file.write_all(text.as_bytes())?;
+            file.write_all(text)?;
             file.persist(&path).map_err(io::Error::from)
         };
-        if !fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+        if !fs::read(&path).is_ok_and(|old| old == text) {
             write().map_err(|cause| Error::io(&path, cause))?;
         }
         Ok(path)

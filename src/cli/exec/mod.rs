@@ -8,6 +8,7 @@
 
 pub mod argfile;
 mod changes;
+mod code_page;
 mod folder;
 mod jars;
 pub mod java_command;
