@@ -4,6 +4,7 @@ mod calls;
 mod cases;
 mod coroutines;
 mod embedded;
+mod full_stack;
 mod futures;
 mod gradle;
 mod harmless;

@@ -27,6 +27,7 @@ final class Android {
 
     static Android get(Recorder recorder) {
         if (instance != null) return instance;
+        Headroom.require();
         boolean wasBusy = recorder.busy;
         recorder.busy = true;
         try {

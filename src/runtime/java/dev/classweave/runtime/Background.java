@@ -17,6 +17,7 @@ final class Background implements Runnable {
         boolean wasBusy = caller.busy;
         caller.busy = true;
         try {
+            Headroom.require();
             Thread thread = thread(work, name);
             thread.start();
             return thread;

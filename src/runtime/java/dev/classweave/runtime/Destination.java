@@ -45,6 +45,7 @@ final class Destination {
 
     /** Java 9, Java 8 and Android each have their own way. */
     private static String pid() {
+        Headroom.require();
         Object pid = call("java.lang.ProcessHandle", "pid", call("java.lang.ProcessHandle", "current", null));
         if (pid == null) pid = call("android.os.Process", "myPid", null);
         if (pid != null) return pid.toString();

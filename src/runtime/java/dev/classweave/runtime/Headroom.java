@@ -10,9 +10,21 @@ final class Headroom {
 
     private Headroom() {}
 
-    /** Throws {@link StackOverflowError}, with no harm done, unless there is room. A later call can then try again. */
+    static boolean exists() {
+        try {
+            descend(FRAMES, 1, 2, 3, 4, 5, 6, 7, 8);
+            return true;
+        } catch (StackOverflowError full) {
+            return false;
+        }
+    }
+
+    /**
+     * Throws unless there is room, and a later call can then try again. The error is one that the probes keep from the
+     * program, whose own call may well fit.
+     */
     static void require() {
-        descend(FRAMES, 1, 2, 3, 4, 5, 6, 7, 8);
+        if (!exists()) throw new OutOfMemoryError("the stack is nearly full");
     }
 
     /** The values are needed after the call, so that every frame has to hold them. */

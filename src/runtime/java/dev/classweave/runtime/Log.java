@@ -60,6 +60,7 @@ public final class Log {
     public static int answering(int flags, Object argument) {
         if (Settings.state == Settings.OFF) return flags;
         try {
+            Headroom.require();
             return Secrets.get().hasSecretKey(argument) ? flags | HIDE_RESULT : flags;
         } catch (VirtualMachineError | LinkageError exhausted) {
             return flags | HIDE_RESULT;
@@ -216,7 +217,7 @@ public final class Log {
         try {
             Recorder recorder = Recorder.active();
             if (recorder == null) return null;
-            if (!isPrepared) prepare();
+            if (!isPrepared) prepare(recorder);
             Log line = new Log(recorder, owner, flags);
             if (arrow == null) return add(line, name);
             Text.escape(line.text.append('['), threadName(recorder), false);
@@ -232,8 +233,9 @@ public final class Log {
     }
 
     /** Initialises the JDK's classes that box and print primitives, while the stack is known to have room for that. */
-    private static void prepare() {
+    private static void prepare(Recorder recorder) {
         Headroom.require();
+        Android.get(recorder);
         for (Object value : new Object[] {0, 0L, '0', 0.1f, 0.1, Double.MIN_VALUE}) value.toString();
         isPrepared = true;
     }
@@ -267,6 +269,16 @@ public final class Log {
         return add(add(add(line, separator), name), "=");
     }
 
+    /** Whether it is of a type that {@link #prepare} has printed. */
+    private static boolean isPrimitive(Object value) {
+        return value == null
+                || value instanceof Boolean
+                || value instanceof Integer
+                || value instanceof Long
+                || value instanceof Float
+                || value instanceof Double;
+    }
+
     private static Log add(Log line, String name, Object value, boolean hidesText) {
         if (label(line, name) == null) return null;
         line.recorder.busy = true;
@@ -274,12 +286,15 @@ public final class Log {
             boolean isResult = name == null;
             boolean isUnsigned = isResult ? (line.flags & UNSIGNED_RESULT) != 0 : line.isUnsigned;
             boolean showsNoText = hidesText || isResult && (line.flags & HIDE_RESULT_TEXT) != 0;
+            // Any other value may be the first to need some class of the JDK's, if only for a letter of another script.
+            boolean hasRoom = isPrimitive(value) || Headroom.exists();
             if (line.isOmitted) line.text.append("<default>");
             else if (isResult ? (line.flags & HIDE_RESULT) != 0 : line.followsKey) line.text.append(Values.HIDDEN);
+            else if (!hasRoom) line.text.append("<stack full>");
             else Values.append(line.text, value, line.flags, showsNoText, isUnsigned);
             line.isUnsigned = false;
             line.isOmitted = false;
-            line.followsKey = (line.flags & SHOW_SECRETS) == 0 && Secrets.get().isSecretKey(value);
+            line.followsKey = (line.flags & SHOW_SECRETS) == 0 && (!hasRoom || Secrets.get().isSecretKey(value));
             return line;
         } catch (Throwable failure) {
             return null;

@@ -104,7 +104,7 @@ final class ProfileText implements Comparator<Profile.Method> {
             lines.add(profile.deepCalls + " calls were counted but not timed, because they were nested more than "
                     + Node.MAX_DEPTH + " deep.");
         }
-        if (profile.lostCalls > 0) lines.add(profile.lostCalls + " calls were not counted, because the heap was full.");
+        if (profile.lostCalls > 0) lines.add(profile.lostCalls + " calls were not counted, for lack of memory.");
         return lines;
     }
 

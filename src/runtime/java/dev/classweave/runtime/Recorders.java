@@ -27,6 +27,8 @@ final class Recorders implements Runnable {
     static volatile int signal;
     static volatile long resetAt;
     private static volatile Recorders instance;
+    /** Whether a thread has been through the whole of the timer's set-up. */
+    private static volatile boolean isSetUp;
 
     private final ConcurrentMap<Recorder, Recorder> live = new ConcurrentHashMap<>();
     private final AtomicLong serials = new AtomicLong();
@@ -60,11 +62,13 @@ final class Recorders implements Runnable {
     }
 
     static void register(Recorder recorder) {
+        if (!isSetUp) Headroom.require();
         Recorders all = get();
         Exit.arrange(recorder);
         long serial = all.serials.incrementAndGet();
         all.live.put(recorder, recorder);
         recorder.serial = serial;
+        isSetUp = true;
         long overdue = serial - all.nextSweep;
         if (overdue >= 0 && (!all.inUse || overdue >= 4L * all.sweepEvery)) all.sweepIfDue();
         if (all.sweepers.get() == 0 && all.sweepEvery > CROWD && all.sweepers.compareAndSet(0, 1)) {

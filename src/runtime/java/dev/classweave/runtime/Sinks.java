@@ -55,9 +55,11 @@ final class Sinks {
         print(recorder, DEFAULT, null, line);
     }
 
-    /** Returns false if the library is not there. */
+    /** Returns false if the library is not there, or cannot be used now. */
     private boolean toLibrary(Recorder recorder, int sink, String logger, String line) throws IOException {
         if ((missing & 1 << sink) != 0) return false;
+        // A library may set itself up, or one of its handlers, at any line.
+        if (!Headroom.exists()) return false;
         // A handler that writes to a channel would lose that channel to a pending interrupt.
         boolean interrupted = Thread.interrupted();
         try {

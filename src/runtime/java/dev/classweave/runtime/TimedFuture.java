@@ -10,6 +10,9 @@ public final class TimedFuture implements BiConsumer<Object, Throwable> {
     /** How many callers are looked at, which keeps deep recursion linear. */
     private static final int MAX_CALLERS = 64;
 
+    /** Whether the JDK's classes that follow a future are initialised. Threads race on it, which does no harm. */
+    private static boolean hasFollowed;
+
     private final LastingCall call;
     private final boolean isNested;
     /** Null unless it is among the {@link Unfinished}. */
@@ -49,9 +52,11 @@ public final class TimedFuture implements BiConsumer<Object, Throwable> {
             accept(null, null);
             return;
         }
+        if (!hasFollowed) Headroom.require();
         earlier = (TimedFuture) Unfinished.get(future, null);
         entry = Unfinished.put(future, null, this);
         Futures.follower(future).whenComplete(this);
+        hasFollowed = true;
     }
 
     private boolean isFollowed(CompletableFuture<?> future) {

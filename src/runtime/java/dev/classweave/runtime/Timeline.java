@@ -30,6 +30,9 @@ final class Timeline {
 
     private Timeline(long origin) {
         this.origin = origin;
+        // The JDK links each kind of access at its first use, which must come while there is headroom.
+        numbers.set(0, 0);
+        numbers.lazySet(0, 0);
     }
 
     static boolean inUse() {
@@ -37,7 +40,9 @@ final class Timeline {
     }
 
     private static synchronized void create(long origin) {
-        if (instance == null) instance = new Timeline(origin);
+        if (instance != null) return;
+        Headroom.require();
+        instance = new Timeline(origin);
     }
 
     static void begin(Node node) {

@@ -59,7 +59,7 @@ public final class Timing {
         if (!(token instanceof Node)) return;
         try {
             Timeline.begin((Node) token);
-        } catch (VirtualMachineError exhausted) {
+        } catch (VirtualMachineError | LinkageError exhausted) {
             // The call goes on without its event.
         }
     }
