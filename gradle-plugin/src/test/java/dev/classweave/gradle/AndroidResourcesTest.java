@@ -2,6 +2,7 @@ package dev.classweave.gradle;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import org.gradle.testkit.runner.TaskOutcome;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,5 +63,23 @@ class AndroidResourcesTest {
                 .has(problems)
                 .has("app.pro names shop.cart.parts.Badge")
                 .lacks("stays.txt", ":cart:checkReleaseWovenResources");
+
+        aLibrarysTestsSeeOnlyTheNewName(build);
+    }
+
+    private static void aLibrarysTestsSeeOnlyTheNewName(Build build) throws IOException {
+        build.write("cart/classweave.toml", RENAME).append("cart/build.gradle", """
+                classweave.uncheckedResources = ['AndroidManifest.xml', 'layout/row.xml', '*.json', '*.list', 'META-INF/**', '**/*.txt']
+                dependencies { testImplementation 'junit:junit:4.13.2' }
+                """);
+        build.write("cart/src/test/java/NamesTest.java", """
+                public class NamesTest {
+                    @org.junit.Test public void loads() throws Exception {
+                        Class.forName("moved.Badge");
+                        org.junit.Assert.assertThrows(ClassNotFoundException.class, () -> Class.forName("shop.cart.parts.Badge"));
+                    }
+                }
+                """);
+        build.succeeds(":cart:testDebugUnitTest").task(":cart:testDebugUnitTest", TaskOutcome.SUCCESS);
     }
 }
