@@ -29,6 +29,36 @@ fn a_super_call_is_left_alone_anywhere_inside_its_override() {
     }
 }
 
+#[test]
+fn a_super_call_is_found_deep_in_nested_classes_and_in_overloads() {
+    let deep = "new Runnable() { public void run() {
+        new Runnable() { public void run() { Main.super.close(); } }.run(); } }.run();";
+    let weave = |in_override: &str, other: &str| {
+        let main =
+            format!("package app; class Main extends Base {{ public void close() {{ {in_override} }} {other} }}");
+        let compiler = Compiler::java(Jdk::V17).options("--release 8").source("app/Main.java", &main);
+        let sandbox = Sandbox::new();
+        sandbox.copy(compiler.source("app/Base.java", BASE).source("app/Hook.java", HOOK).compile(), "in");
+        (sandbox.weave("in", REDIRECT), sandbox)
+    };
+    let (run, _sandbox) = weave(deep, "void use(Base base) { base.close(); }");
+    run.succeeds();
+    for other in [&format!("void other() {{ {deep} }}"), "void close(int code) { super.close(); }"] {
+        let (run, _sandbox) = weave("", other);
+        run.exits_with(1).stderr_has("it is a `super` call");
+    }
+}
+
+#[test]
+fn an_override_may_have_narrower_types() {
+    let base = "package app; public class Base<T> { public Object close(T it) { return it; } }";
+    let hook = "package app; class Hook { static Object close(Base<Object> b, Object it) { return b.close(it); } }";
+    let main = "package app; class Main extends Base<String> {
+        public String close(String it) { return (String) super.close(it); }
+        static Object use(Base<String> base) { return base.close(null); } }";
+    Sandbox::with_java(&[base, hook, main]).weave("in", REDIRECT).succeeds();
+}
+
 fn with_kotlin() -> Sandbox {
     let source = "package app
         open class Base { open suspend fun load() = 1; open fun close() {} }

@@ -132,7 +132,7 @@ impl Redirect {
         }
         // In an override, it continues a call that had its own site.
         let is_expected = plan.rules.rules[plan.rule].is_from_pack()
-            || overriding::is_in_override(plan.subject, site.method, member.name)?;
+            || overriding::is_in_override(plan.subject, site.method, member.into())?;
         let severity = if is_expected { Severity::LeftOut } else { Severity::Error };
         Ok(Some((
             severity,
