@@ -39,7 +39,12 @@ fn an_optional_module_becomes_required_only_where_a_patch_brings_in_its_use() {
         let output = sandbox.java(&format!("--limit-modules app -p {output} -m app/app.Main")).succeeds();
         assert_eq!(output.stdout, "2001-02-03 true");
     }
-    sandbox.rules("rule = [{ class = 'lib.Other', mixin = 'fix.Patch' }]");
-    sandbox.classweave("run app.jar lib.jar -o both --classpath patch").succeeds();
-    assert_eq!(sandbox.java("--limit-modules app -p both/app.jar -m app/app.Main").succeeds().stdout, "0 false");
+    sandbox.copy(java(&[("module-info.java", "module app {}"), ("app/Main.java", main)]), "plain");
+    sandbox.jar("plain.jar", "plain", None);
+    for (selector, app) in [("lib.Other", "app.jar"), ("lib.Oth*", "app.jar"), ("lib.Other", "plain.jar")] {
+        sandbox.rules(&format!("rule = [{{ class = '{selector}', mixin = 'fix.Patch' }}]"));
+        sandbox.classweave(&format!("run {app} lib.jar -o both --classpath patch")).succeeds();
+        let output = sandbox.java(&format!("--limit-modules app -p both/{app} -m app/app.Main")).succeeds();
+        assert_eq!(output.stdout, "0 false");
+    }
 }

@@ -7,7 +7,7 @@ use crate::store::{ArchiveWriter, Blob, CentralRecord, Entry, Sink, runs};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::descriptor::{added_jdk_modules, linked, module_root, requiring};
+use super::descriptor::{ModuleClasses, added_jdk_modules, linked, module_root, requiring};
 use super::findings::Findings;
 use super::osgi::{self, CARRIED_RUNTIME, RuntimeCopy};
 use super::piece::{Content, Piece};
@@ -204,12 +204,8 @@ impl<'a, 'p, W: Sink> ArchiveAssembler<'a, 'p, W> {
 
     fn descriptor(&mut self, entry: Entry<'_>, mut draft: Option<Vec<u8>>) -> Result<Option<Vec<u8>>> {
         let lookup = self.rewrite.run.hierarchy.lookup();
-        let archive = self.rewrite.archive;
-        let holds = |class: &[u8]| {
-            let file = [class, b".class"].concat();
-            Ok(archive.entries().any(|entry| entry.path().as_bytes().ends_with(&file)))
-        };
-        let modules = added_jdk_modules(self.rewrite.run.weaver, &lookup, &holds)?;
+        let modules =
+            added_jdk_modules(self.rewrite.run.weaver, &lookup, ModuleClasses::InArchive(self.rewrite.archive))?;
         if let Some(memo) = self.rewrite.memo {
             memo.depend_on(lookup.into_answers());
         }

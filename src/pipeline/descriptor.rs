@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::placement::{RuntimePlace, unversioned};
-use crate::classfile::{ClassView, Constant, Constants, Cursor, Index, Put};
+use crate::classfile::{ClassView, Constant, Constants, Cursor, Index, Put, mutf8};
 use crate::edit::ClassEdit;
 use crate::jvm::Lookup;
 use crate::runtime::{MODULE, PACKAGE};
-use crate::store::split_path;
+use crate::store::{Archive, split_path, split_root};
 use crate::weave::{Rule, Weaver};
 use crate::{Error, Result};
 
@@ -33,34 +33,56 @@ pub fn linked(descriptor: &[u8], place: &RuntimePlace) -> Result<Option<Vec<u8>>
 }
 
 /// The JDK's modules with classes that the rules bring into woven code, as a patch that uses `java.sql` does.
-/// `holds` tells whether a class is in the module that is being described.
-pub fn added_jdk_modules(
-    weaver: &Weaver,
-    lookup: &Lookup<'_>,
-    holds: &dyn Fn(&[u8]) -> Result<bool>,
-) -> Result<JdkModules> {
+pub fn added_jdk_modules(weaver: &Weaver, lookup: &Lookup<'_>, module: ModuleClasses<'_>) -> Result<JdkModules> {
     let mut modules = JdkModules::new();
     for rule in weaver.rules() {
         for class in weaver.dependencies_of(rule, lookup)? {
-            let Some(module) = lookup.jdk_module_of(&class)? else { continue };
-            *modules.entry(module).or_default() |= brings_in(rule, &class, lookup, holds)?;
+            let Some(required) = lookup.jdk_module_of(&class)? else { continue };
+            let Some(is_new_use) = module.comes_to_use(&class, rule, lookup)? else { continue };
+            *modules.entry(required).or_default() |= is_new_use;
         }
     }
     Ok(modules)
 }
 
-/// Whether `rule` may make a class that the module `holds` use `used`, which that class did not use before.
-fn brings_in(rule: &Rule, used: &[u8], lookup: &Lookup<'_>, holds: &dyn Fn(&[u8]) -> Result<bool>) -> Result<bool> {
-    let Some(targets) = rule.query.named_classes(lookup)? else { return Ok(true) };
-    for target in targets {
-        if holds(&target)?
-            && let Some(bytes) = lookup.class(&target)?
-            && ClassView::parse(&bytes)?.pool.classes().all(|(_, name)| name != used)
-        {
-            return Ok(true);
+/// The classes of the module that is being described.
+#[derive(Clone, Copy)]
+pub enum ModuleClasses<'m> {
+    InArchive(&'m Archive),
+    /// Those of the input directory with this name.
+    InInput(&'m str),
+}
+
+impl ModuleClasses<'_> {
+    /// Whether `rule` may make one of them use `used`, which it did not use before. `None` if it matches none of them.
+    fn comes_to_use(self, used: &[u8], rule: &Rule, lookup: &Lookup<'_>) -> Result<Option<bool>> {
+        let Some(targets) = rule.query.named_classes(lookup)? else {
+            // The cache would not notice a new class in a directory, so any is taken to be there.
+            let Self::InArchive(archive) = self else { return Ok(Some(true)) };
+            return Ok(class_names(archive).any(|name| rule.query.may_match_class(&name)).then_some(true));
+        };
+        let mut is_new_use = None;
+        for target in targets {
+            if self.holds(&target, lookup)?
+                && let Some(bytes) = lookup.class(&target)?
+            {
+                *is_new_use.get_or_insert(false) |= ClassView::parse(&bytes)?.pool.classes().all(|it| it.1 != used);
+            }
         }
+        Ok(is_new_use)
     }
-    Ok(false)
+
+    fn holds(self, class: &[u8], lookup: &Lookup<'_>) -> Result<bool> {
+        Ok(match self {
+            Self::InArchive(archive) => class_names(archive).any(|name| name == class),
+            Self::InInput(name) => lookup.input_name(class)?.is_some_and(|input| *input == *name),
+        })
+    }
+}
+
+fn class_names(archive: &Archive) -> impl Iterator<Item = Vec<u8>> {
+    let name_at = |path: &str| Some(mutf8::encode(split_root(path.strip_suffix(".class")?).1).into_owned());
+    archive.entries().filter_map(move |entry| name_at(&entry.path()))
 }
 
 /// The descriptor for a module that reads these modules too, if it has to change.

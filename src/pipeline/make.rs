@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::Run;
 use super::class::Fate;
-use super::descriptor::{added_jdk_modules, linked, requiring};
+use super::descriptor::{ModuleClasses, added_jdk_modules, linked, requiring};
 use super::findings::Findings;
 use super::job::{Input, Job, Made, Work};
 use super::memo::Memo;
@@ -123,8 +123,8 @@ impl Run<'_> {
         let mut summary = Summary { findings: Findings { seen: 1, ..Findings::default() }, ..Summary::default() };
         let lookup = self.hierarchy.lookup();
         let is_descriptor = matches!(job.work, Work::Descriptor(_));
-        let holds = |class: &[u8]| Ok(lookup.input_name(class)?.is_some_and(|input| *input == *file.input_name()));
-        let modules = if is_descriptor { added_jdk_modules(self.weaver, &lookup, &holds)? } else { Default::default() };
+        let module = ModuleClasses::InInput(file.input_name());
+        let modules = if is_descriptor { added_jdk_modules(self.weaver, &lookup, module)? } else { Default::default() };
         let mut answers = lookup.into_answers();
         if !self.weaver.may_change(source) && runtime.is_none() && modules.is_empty() {
             return Ok(Made { products: vec![self.copy(job, input)?], summary, answers, table: None });
