@@ -93,7 +93,8 @@ fn texts_are_joined_descriptions_are_dropped_and_data_is_refused() {
         "META-INF/groovy-release-info.properties",
         "overview.html",
     ];
-    for (paths, expected) in [(texts, "a\nb"), (descriptions, "a")] {
+    let licences = ["LICENSE.APACHE2", "META-INF/LICENSE.MIT", "COPYING.LESSER", "README.adoc"];
+    for (paths, expected) in [(texts, "a\nb"), (licences, "a\nb"), (descriptions, "a")] {
         merge(&paths).succeeds();
         let merged = entries(sandbox.path("all.jar"));
         paths.iter().for_each(|path| assert_eq!(merged[*path], expected.as_bytes(), "{path}"));

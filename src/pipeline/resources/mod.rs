@@ -42,7 +42,10 @@ const NETTY_VERSIONS: &str = "io.netty.versions.properties";
 /// How the names of licences and credits begin.
 const LEGAL_TEXTS: [&str; 9] =
     ["LICENSE", "LICENCE", "NOTICE", "COPYING", "COPYRIGHT", "DEPENDENCIES", "THIRD-PARTY", "THIRD_PARTY", "README"];
-const TEXT_EXTENSIONS: [&str; 5] = ["TXT", "MD", "MARKDOWN", "RST", "HTML"];
+const TEXT_EXTENSIONS: [&str; 7] = ["TXT", "MD", "MARKDOWN", "RST", "ADOC", "HTML", "HTM"];
+/// What stands in place of an extension in names such as `LICENSE.MIT` and `COPYING.LESSER`.
+const LICENCE_NAMES: [&str; 13] =
+    ["APACHE", "ASL", "BSD", "CDDL", "EPL", "GPL", "ISC", "LESSER", "LGPL", "LIB", "MIT", "MPL", "ZLIB"];
 const CONFIGURATION_EXTENSIONS: [&str; 5] = ["xml", "properties", "json", "tld", "pro"];
 
 impl Format {
@@ -143,8 +146,11 @@ pub fn is_joinable(path: &str) -> bool {
 pub fn is_legal_text(path: &str) -> bool {
     let (directory, name) = split_path(split_root(path).1);
     let name = name.to_ascii_uppercase();
-    // `LICENSE-2.0` ends in a version.
-    let is_text = |end: &str| TEXT_EXTENSIONS.contains(&end) || end.bytes().all(|byte| byte.is_ascii_digit());
+    let is_text = |end: &str| {
+        // `LICENSE-2.0` and `LICENSE.APACHE2` end in a version.
+        let word = end.trim_end_matches(|it: char| it.is_ascii_digit() || it == '-');
+        TEXT_EXTENSIONS.contains(&end) || word.is_empty() || LICENCE_NAMES.contains(&word)
+    };
     ["", "META-INF/"].contains(&directory)
         && LEGAL_TEXTS.iter().any(|stem| name.starts_with(stem))
         && name.rsplit_once('.').is_none_or(|(_, end)| is_text(end))
