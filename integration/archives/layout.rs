@@ -76,7 +76,7 @@ fn there_may_be_more_large_jars_than_files_may_be_open() {
         std::fs::hard_link(&large, sandbox.path(format!("in/{number}.jar"))).unwrap();
     }
     let shell = Process::new("sh").current_dir(sandbox.root()).env("JAVA_HOME", Jdk::V17.home());
-    let verify = shell.args(["-c", "ulimit -n 128; exec \"$0\" verify in", env!("CARGO_BIN_EXE_classweave")]);
+    let verify = shell.args(["-c", "ulimit -n 64; exec \"$0\" verify in -j 2", env!("CARGO_BIN_EXE_classweave")]);
     verify.succeeds().stderr_has("Verified 600 classes");
 }
 

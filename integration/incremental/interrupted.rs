@@ -103,3 +103,12 @@ fn runs_at_once_take_turns() {
     assert!(children.into_iter().all(|mut child| child.wait().unwrap().success()));
     assert!(clean.contains(&entries(sandbox.path("out"))));
 }
+
+#[test]
+fn a_probe_is_not_skipped_for_a_file_that_cannot_be_read() {
+    let sandbox = Sandbox::with_java(&["package app; class Task extends Thread { public void run() {} }"]);
+    sandbox.write("jdk/release", "");
+    sandbox.rules("[[rule]]\nmethod = 'java.lang.Runnable+::run'\nlog = true");
+    sandbox.classweave("run in -o out --jdk jdk").exits_with(1).stderr_has("--jdk must name a JDK");
+    assert!(!sandbox.path("out").exists());
+}

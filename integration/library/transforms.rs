@@ -1,8 +1,11 @@
 //! A user's `Transform` among rules, in the pipeline.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use classweave::parts::Constants;
 use classweave::{ClassEdit, ClassPath, Context, Error, Flags, Kind, Pipeline, Result, Transform, op};
 
+use crate::support::greeter::{MAIN_MANIFEST, part, with_manifest};
 use crate::support::*;
 
 struct With(fn(&mut ClassEdit<'_>, &Context<'_>) -> Result<()>);
@@ -71,4 +74,27 @@ fn a_transform_that_fails_or_breaks_a_class_writes_nothing() {
         assert!(message.contains(cause), "{message}");
         assert!(!sandbox.path("out").exists());
     }
+}
+
+#[test]
+fn a_class_is_woven_once_although_a_late_probe_changes_the_manifest() -> Result<()> {
+    static CALLS: AtomicUsize = AtomicUsize::new(0);
+    let count = With(|class, _| {
+        CALLS.fetch_add(1, Ordering::Relaxed);
+        class.access = class.access | Flags::FINAL;
+        Ok(())
+    });
+    let sandbox = Sandbox::new();
+    let filler = (0..2000).map(|number| (format!("b/{number}.txt"), Vec::new()));
+    let jar = with_manifest(MAIN_MANIFEST, part("app/")).into_iter().chain(filler).chain(part("lib/"));
+    write_jar(sandbox.path("in/app.jar"), jar);
+    write_jar(sandbox.path("in/data.jar"), [("data.txt", "so that the runtime gets a jar of its own")]);
+    let class_path = ClassPath { jdk: Some(Jdk::V17.home()), ..ClassPath::default() };
+    let pipeline = Pipeline::new([sandbox.path("in")], sandbox.path("out")).class_path(class_path).cache_dir(None);
+    let probe = "[[rule]]\nmethod = 'lib.Greeter::greet'\nlog = true";
+    let report = pipeline.transform_classes("app.Main", count)?.rules_text(probe)?.run()?;
+    assert_eq!((report.classes.changed, CALLS.load(Ordering::Relaxed)), (2, 1));
+    assert!(sandbox.path("out/classweave-runtime.jar").exists());
+    sandbox.java("-jar out/app.jar").succeeds().stderr_has("--> lib.Greeter::greet");
+    Ok(())
 }

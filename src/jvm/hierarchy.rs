@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use super::release::unversioned;
 use super::{Header, Members};
 use crate::classfile::{ClassView, mutf8};
 use crate::store::{Digest, Holder, Moment, digest_of, digest_of_bytes};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// A place where classes can be found: the inputs, a class path or a JDK.
 pub trait ClassSource: Send + Sync {
@@ -64,6 +64,8 @@ pub struct Hierarchy<'s> {
     sources: Vec<Box<dyn ClassSource + 's>>,
     known: RwLock<HashSet<SharedClass>>,
     recent: RecentClasses,
+    /// The first failure to read a file.
+    io_failure: OnceLock<Error>,
     id: u64,
     /// How many of the sources have been asked. One is asked only after those before it.
     asked: AtomicUsize,
@@ -94,8 +96,8 @@ impl<'s> Hierarchy<'s> {
     pub(crate) fn new(sources: Vec<Box<dyn ClassSource + 's>>) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(0);
         let id = MADE.fetch_add(1, Ordering::Relaxed);
-        let (known, recent) = Default::default();
-        Self { sources, known, recent, id, asked: AtomicUsize::new(0), reads_members_early: false }
+        let (known, recent, io_failure) = Default::default();
+        Self { sources, known, recent, io_failure, id, asked: AtomicUsize::new(0), reads_members_early: false }
     }
 
     /// Reads a class's members along with its header. That is quicker if the members of most classes will be wanted.
@@ -153,6 +155,18 @@ impl<'s> Hierarchy<'s> {
         self.sources.iter().take(count).skip(1).map(|source| source.fingerprint(now)).collect()
     }
 
+    /// Fails if a file could not be read. Whoever asked may have gone on without the answer, as a probe does, and the
+    /// result would then depend on a trouble that may pass.
+    pub(crate) fn check_reads(&self) -> Result<()> {
+        self.io_failure.get().cloned().map_or(Ok(()), Err)
+    }
+
+    fn note_failure(&self, error: &Error) {
+        if error.kind() == ErrorKind::Io {
+            self.io_failure.get_or_init(|| error.clone());
+        }
+    }
+
     /// Whether asking again would give the same answer.
     pub(crate) fn still_holds(&self, answer: &Answer) -> bool {
         let class = self.known(&answer.class);
@@ -192,7 +206,8 @@ impl<'s> Hierarchy<'s> {
 
     pub(super) fn input_name<'k>(&self, class: &'k KnownClass) -> Result<&'k Part<str>> {
         let read = || {
-            let found = self.sources.first().map_or(Ok(None), |inputs| inputs.input_name(&class.name))?;
+            let found = self.sources.first().map_or(Ok(None), |inputs| inputs.input_name(&class.name));
+            let found = found.inspect_err(|error| self.note_failure(error))?;
             Ok(found.map(|input| (input.as_str().into(), digest_of_bytes(input.as_bytes()))))
         };
         borrowed(class.input_name.get_or_init(read))
@@ -201,7 +216,7 @@ impl<'s> Hierarchy<'s> {
     fn read<T>(&self, name: &[u8], extract: impl Fn(&ClassView<'_>) -> T) -> Result<Option<T>> {
         for (position, source) in self.sources.iter().enumerate() {
             self.asked.fetch_max(position + 1, Ordering::Relaxed);
-            let Some(bytes) = source.find(name)? else { continue };
+            let Some(bytes) = source.find(name).inspect_err(|error| self.note_failure(error))? else { continue };
             let class = ClassView::parse(&bytes).map_err(|error| {
                 Error::malformed(format!("the class {} cannot be read: {error}", mutf8::dotted(unversioned(name))))
             })?;

@@ -234,6 +234,7 @@ impl Run<'_> {
             || if self.options.places.is_empty() { self.output.strays(inputs_within) } else { Vec::new() };
         let ((directories, done), strays) = rayon::join(do_jobs, find_strays);
         let mut done = done?;
+        self.hierarchy.check_reads()?;
         done.iter().for_each(|done| findings.absorb(&done.record.summary.findings));
         // Two classes at one path fit into no output, whereas other files may fit into some.
         let placed = done.iter().filter(|done| destination.is_some() || matches!(done.job.work, Work::Class));

@@ -1,4 +1,4 @@
-//! A pass over an archive that has to be repeated. The next pass takes its pieces over, and weaves nothing again.
+//! A pass over an archive that has to be repeated. The next pass takes over the pieces that stay right.
 
 use super::piece::{Content, Piece};
 use crate::Result;

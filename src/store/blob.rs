@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Of the files that are opened sparingly, this many may stay open. macOS allows a process 256 by default.
-const MOST_KEPT_OPEN: usize = 64;
+const MOST_KEPT_OPEN: usize = 32;
 /// A smaller file is read too seldom to be worth one of those places.
 const SMALLEST_KEPT_OPEN: u64 = 1 << 20;
 
