@@ -49,7 +49,7 @@ use users::{Usage, User};
     mut_arg("jdk", |arg| arg.help("The JDK to read the standard library from [default: the command's own]"))
 )]
 pub struct Args {
-    /// The java command that starts the program, written after `--`
+    /// The java command that starts the program, with its arguments
     #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
 
