@@ -148,7 +148,7 @@ fn is_declared_outside(program: &Program<'_>, owner: &[u8], method: &[u8]) -> Re
     Ok(false)
 }
 
-/// `None` if no reading of the function's types gives its old hash, as under the scheme of Kotlin 1.3.
+/// `None` if no reading of the function's types gives its old hash, as under the scheme of Kotlin's own library.
 fn new_hash(program: &Program<'_>, function: &HashedFunction) -> Result<Option<NameHash>> {
     let Some(mut types) = hashed_types(program, function) else { return Ok(None) };
     for of in types.parameters.iter_mut().chain([&mut types.result]).flatten() {

@@ -123,7 +123,7 @@ fn warn_of_stale_hashes(plan: &mut ClassPlan<'_>) -> Result<()> {
     for (position, method) in plan.class.methods.iter().enumerate() {
         if !method.access.has(Flags::PRIVATE | Flags::SYNTHETIC) && plan.program.has_stale_hash(method.name)? {
             let reason = "its name keeps the hash of a value class's old name, because native code or a class outside \
-                the inputs uses that hash, or because an old kotlinc made it; woven code runs, but Kotlin code that is \
+                the inputs uses that hash, or because of its older scheme; woven code runs, but Kotlin code that is \
                 compiled against it later will not find this function";
             plan.tally.note(Severity::Warning, plan.describe_method(position), None, reason);
         }
