@@ -19,7 +19,7 @@ const STARTED: &str = "started.json";
 #[derive(Default, Serialize, Deserialize)]
 pub struct Start {
     pub are_resources_verbatim: bool,
-    /// The copies of the jars, which may have any name.
+    /// The copies of the jars whose names do not show what they are.
     pub jars: BTreeSet<PathBuf>,
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use foldhash::HashSet;
 use walkdir::WalkDir;
 
 use super::mirror::{Mirror, remove_link, short_hash};
@@ -33,8 +34,8 @@ pub struct Links {
 impl Links {
     pub fn plan(mirror: &Mirror, program: &Program<'_>, left_in_place: &[PathBuf]) -> Result<Self> {
         let sources = || program.sources.iter().map(|source| source.path.as_path());
-        let copies: BTreeSet<&Path> = sources().chain(program.aliases.keys().map(PathBuf::as_path)).collect();
-        let above: BTreeSet<&Path> = copies.iter().flat_map(|path| path.ancestors().skip(1)).collect();
+        let copies: HashSet<&Path> = sources().chain(program.aliases.keys().map(PathBuf::as_path)).collect();
+        let above: HashSet<&Path> = copies.iter().flat_map(|path| path.ancestors().skip(1)).collect();
         let is_in_copy = |path: &Path| path.ancestors().any(|it| copies.contains(it));
         let homes = copies.iter().filter_map(|path| path.ancestors().take(1 + LEVELS).last());
         let named = homes.chain(program.resources.iter().map(PathBuf::as_path)).filter(|path| !is_in_copy(path));

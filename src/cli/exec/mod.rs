@@ -219,7 +219,7 @@ impl Weaving<'_> {
 
     fn refresh(&self, settings: &Settings, program: &Program<'_>, links: &Links) -> Result<Status> {
         links.remove_stale()?;
-        let jars = program.sources.iter().filter(|source| source.path.is_file());
+        let jars = program.sources.iter().filter(|it| !changes::is_named_as_code(&it.path) && it.path.is_file());
         let jars = jars.map(|jar| self.mirror.path_of(&jar.path)).collect::<Result<_>>()?;
         Start::forget(&self.mirror.home);
         let report = settings.run();

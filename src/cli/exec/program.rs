@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use super::folder::Survey;
 use super::jars::Jars;
@@ -65,9 +65,10 @@ impl<'m> Program<'m> {
     /// Gives the class path that leads to the woven copies.
     pub fn add_class_path(&mut self, class_path: &str) -> Result<Vec<PathBuf>> {
         let mut woven = Vec::new();
+        let mut resolver = Resolver::default();
         for entry in env::split_paths(class_path).flat_map(expand_wildcard) {
             // An empty entry is the working directory, and the JVM resolves the links in each.
-            match Path::new(".").join(&entry).canonicalize() {
+            match resolver.resolve(&Path::new(".").join(&entry)) {
                 Ok(path) if self.add_to_class_path(&path, &path)? => woven.push(self.mirror.path_of(&path)?),
                 _ => woven.push(entry),
             }
@@ -191,6 +192,28 @@ impl<'m> Program<'m> {
     /// Keeps what was read from the jars for the next start.
     pub fn remember(&self) -> Result<()> {
         self.jars.save()
+    }
+}
+
+/// Gives canonical paths. That takes a system call for each part of a path, and jars mostly share one directory.
+#[derive(Default)]
+struct Resolver {
+    last_folder: PathBuf,
+    resolved: PathBuf,
+}
+
+impl Resolver {
+    fn resolve(&mut self, path: &Path) -> io::Result<PathBuf> {
+        // Elsewhere the canonical path also corrects the case of the name.
+        if !cfg!(target_os = "linux") || !path.symlink_metadata()?.is_file() {
+            return path.canonicalize();
+        }
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return path.canonicalize() };
+        if folder != self.last_folder {
+            self.resolved = folder.canonicalize()?;
+            self.last_folder = folder.to_owned();
+        }
+        Ok(self.resolved.join(name))
     }
 }
 
