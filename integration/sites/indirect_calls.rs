@@ -57,6 +57,9 @@ fn an_override_may_have_narrower_types() {
         public String close(String it) { return (String) super.close(it); }
         static Object use(Base<String> base) { return base.close(null); } }";
     Sandbox::with_java(&[base, hook, main]).weave("in", REDIRECT).succeeds();
+    let overloaded = main.replace("static", "Object close(int code) { return super.close(null); } static");
+    let sandbox = Sandbox::with_java(&[base, hook, &overloaded]);
+    sandbox.weave("in", REDIRECT).exits_with(1).stderr_has("it is a `super` call");
 }
 
 fn with_kotlin() -> Sandbox {

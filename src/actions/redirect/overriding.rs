@@ -1,7 +1,7 @@
 //! Whether the source has a `super` call inside an override, wherever a compiler has moved the call.
 
 use crate::Result;
-use crate::classfile::{ClassView, Flags, Member, MethodType};
+use crate::classfile::{ClassView, Flags, Member};
 use crate::jvm::{NameAndType, Use, each_use};
 use crate::source::{Subject, enclosing_names, enclosure};
 
@@ -42,16 +42,16 @@ fn is_override(subject: &Subject<'_>, method: usize, overridden: NameAndType<'_>
         // Kotlin has moved the body to a method with other parameters, as it does for an open suspend function.
         return Ok(subject.source_name(method) == overridden.name);
     }
-    let count = |descriptor| MethodType::parse(descriptor).map(|it| it.parameters().count());
     let is_bridge = class.methods[declared].access.has(Flags::BRIDGE);
-    Ok(declared == method || is_bridge && count(own.descriptor)? == count(overridden.descriptor)?)
+    Ok(declared == method || is_bridge && callers_in(class, class.name, own)?.contains(&declared))
 }
 
-/// The positions of the methods of `class` that call the accessor of the class `owner`.
-fn callers_in(class: &ClassView<'_>, owner: &[u8], accessor: &Member<'_>) -> Result<Vec<usize>> {
+/// The positions of the methods of `class` that call this method of the class `owner`.
+fn callers_in(class: &ClassView<'_>, owner: &[u8], called: &Member<'_>) -> Result<Vec<usize>> {
     let mut callers = Vec::new();
     each_use(class, |place, used| {
-        if matches!(used, Use::Member { member, .. } if member.owner == owner && member.name == accessor.name) {
+        if matches!(used, Use::Member { member, .. } if member.owner == owner && NameAndType::from(member) == called.into())
+        {
             callers.push(place.method);
         }
         Ok(())
