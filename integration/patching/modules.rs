@@ -9,11 +9,13 @@ fn a_module_comes_to_require_the_parts_of_the_jdk_that_its_patch_uses() {
     let sandbox = Sandbox::new();
     sandbox.copy(java(&[("module-info.java", "module app {}"), ("app/Main.java", main)]), "in");
     sandbox.jar("app.jar", "in", None);
+    sandbox.copy("in/app", "classes/app");
+    sandbox.copy("in/module-info.class", "descriptor/module-info.class");
     let rules = "rule = [{ class = 'app.Main', mixin = 'fix.Patch' }]";
     for (value, expected) in [("1", "1"), ("java.sql.Date.valueOf(\"2001-02-03\")", "2001-02-03")] {
         let patch = format!("package fix; class Patch {{ static Object day() {{ return {value}; }} }}");
         sandbox.copy(java(&[("fix/Patch.java", &patch)]), "patch");
-        for (input, output) in [("in", "tree"), ("app.jar", "patched.jar")] {
+        for (input, output) in [("in", "tree"), ("descriptor classes", "joined"), ("app.jar", "patched.jar")] {
             sandbox.rules(rules).classweave(&format!("run {input} -o {output} --classpath patch --strict")).succeeds();
             assert_eq!(sandbox.java(&format!("-p {output} -m app/app.Main")).succeeds().stdout, expected);
         }

@@ -7,7 +7,7 @@ use crate::classfile::{ClassView, Constant, Constants, Cursor, Index, Put, mutf8
 use crate::edit::ClassEdit;
 use crate::jvm::Lookup;
 use crate::runtime::{MODULE, PACKAGE};
-use crate::store::{Archive, split_path, split_root};
+use crate::store::{Archive, FileKind, split_path, split_root};
 use crate::weave::{Rule, Weaver};
 use crate::{Error, Result};
 
@@ -49,8 +49,8 @@ pub fn added_jdk_modules(weaver: &Weaver, lookup: &Lookup<'_>, module: ModuleCla
 #[derive(Clone, Copy)]
 pub enum ModuleClasses<'m> {
     InArchive(&'m Archive),
-    /// Those of the input directory with this name.
-    InInput(&'m str),
+    /// Those of the input directories, which may be parts of one module, as for Java's and Kotlin's classes.
+    InDirectories,
 }
 
 impl ModuleClasses<'_> {
@@ -75,7 +75,9 @@ impl ModuleClasses<'_> {
     fn holds(self, class: &[u8], lookup: &Lookup<'_>) -> Result<bool> {
         Ok(match self {
             Self::InArchive(archive) => class_names(archive).any(|name| name == class),
-            Self::InInput(name) => lookup.input_name(class)?.is_some_and(|input| *input == *name),
+            Self::InDirectories => {
+                lookup.input_name(class)?.is_some_and(|input| FileKind::of(input.as_bytes()) != FileKind::Archive)
+            }
         })
     }
 }

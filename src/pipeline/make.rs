@@ -123,7 +123,7 @@ impl Run<'_> {
         let mut summary = Summary { findings: Findings { seen: 1, ..Findings::default() }, ..Summary::default() };
         let lookup = self.hierarchy.lookup();
         let is_descriptor = matches!(job.work, Work::Descriptor(_));
-        let module = ModuleClasses::InInput(file.input_name());
+        let module = ModuleClasses::InDirectories;
         let modules = if is_descriptor { added_jdk_modules(self.weaver, &lookup, module)? } else { Default::default() };
         let mut answers = lookup.into_answers();
         if !self.weaver.may_change(source) && runtime.is_none() && modules.is_empty() {
