@@ -9,6 +9,8 @@ mod scala;
 mod strings;
 
 /// Moves the package `lib`. `more` holds further keys of the rule.
+const METHODS: &str = "rename-methods = true";
+
 fn shade(more: &str) -> String {
     format!("[[rule]]\nclass = 'lib.**'\nrename = 'shaded.lib.**'\n{more}")
 }

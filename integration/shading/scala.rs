@@ -5,7 +5,7 @@ use std::path::Path;
 use super::shade;
 use crate::support::*;
 
-const STRINGS: &str = "rename-strings = true";
+const EVERYTHING: &str = "rename-strings = true\nrename-methods = true";
 
 fn scalac(sandbox: &Sandbox, words: &str) {
     let jars = maven_jars(&["org.scala-lang:scala-compiler:2.13.14"]);
@@ -68,7 +68,7 @@ fn run(sandbox: &Sandbox, is_scala_3: bool, user: &Path, main_class: &str) -> St
 fn new_code_mixes_in_renamed_traits_and_expands_their_inline_methods() {
     for is_scala_3 in [false, true] {
         let sandbox = Sandbox::new();
-        sandbox.weave(compiler(is_scala_3, "lib").compile(), &shade(STRINGS)).arg("--strict").succeeds();
+        sandbox.weave(compiler(is_scala_3, "lib").compile(), &shade(EVERYTHING)).arg("--strict").succeeds();
         let user = compiler(is_scala_3, "user").libraries([sandbox.path("out")]).compile();
         let expected = "List(1, 12, counting named, hello!, List(1), 1, 12, 2)\nList(3, true, shaded.lib.Own)\n";
         assert_eq!(run(&sandbox, is_scala_3, &user, "Main"), expected);
@@ -83,7 +83,10 @@ fn new_code_mixes_in_renamed_traits_and_expands_their_inline_methods() {
 fn tasty_follows_single_classes() {
     let sandbox = Sandbox::new();
     let library = sandbox.jar("lib.jar", compiler(true, "lib").compile(), None);
-    let rules = "rule = [{ class = 'lib.Point', rename = 'plane.Dot' }, { class = 'lib.Counts', rename = 'Tally' }]";
+    let rules = "rule = [
+        { class = 'lib.Point', rename = 'plane.Dot' },
+        { class = 'lib.Counts', rename = 'Tally', rename-methods = true },
+    ]";
     sandbox.write("classweave.toml", rules);
     sandbox.classweave("run -o out/lib.jar --strict").arg(library).succeeds();
     let woven = entries(sandbox.path("out/lib.jar"));
@@ -103,5 +106,24 @@ fn what_tasty_cannot_follow_is_reported() {
     let nested = "rule = [{ class = 'lib.Shapes.Old', rename = 'lib.Shapes.New' }]";
     sandbox.weave(&library, nested).succeeds().stderr_has("keeps its old simple name");
     sandbox.write("in/lib/Point.tasty", &sandbox.read("in/lib/Point.tasty")[..100]);
-    sandbox.weave(&library, &shade(STRINGS)).succeeds().stderr_has("Point.tasty: this file keeps the old names");
+    sandbox.weave(&library, &shade(EVERYTHING)).succeeds().stderr_has("Point.tasty: this file keeps the old names");
+}
+
+#[test]
+fn a_trait_s_field_is_still_found_by_its_name() {
+    let source = r#"package lib
+        import java.util.concurrent.atomic.AtomicReferenceFieldUpdater.newUpdater
+        trait Cell { @volatile private var state = "old"; def now = state }
+        class Full extends Cell {
+          def set(): Unit = newUpdater(classOf[Full], classOf[String], "lib$Cell$$state").set(this, "new") }
+        object Main { def main(arguments: Array[String]): Unit = {
+          val cell = new Full
+          cell.set()
+          print(cell.now + " " + classOf[Full].getDeclaredFields.exists(_.getName == "lib$Cell$$state")) } }"#;
+    let classes = Compiler::scala(false).source("Cell.scala", source).compile();
+    let sandbox = Sandbox::new();
+    sandbox.weave(&classes, &shade(EVERYTHING)).arg("--strict").succeeds();
+    assert_eq!(run(&sandbox, false, Path::new("."), "shaded.lib.Main"), "new true");
+    sandbox.weave(&classes, &shade("")).succeeds().stderr_has("this trait's accessors still contain its old name");
+    assert_eq!(run(&sandbox, false, Path::new("."), "shaded.lib.Main"), "new true");
 }

@@ -21,6 +21,9 @@ pub struct RenameKeys {
     /// Whether classes with native methods may be renamed. Set it only if their library works with the new names.
     #[serde(default)]
     rename_native: bool,
+    /// Whether the Kotlin and Scala methods that are named after a renamed class change too, so that new code can be
+    /// compiled against them. Set it only if all code that calls or overrides them is among the inputs of this run.
+    rename_methods: Option<bool>,
 }
 
 /// The value of `rename`.
@@ -44,7 +47,7 @@ impl TryFrom<String> for NewName {
 
 impl Keys for RenameKeys {
     const KEYS: &[&str] = &["rename"];
-    const SHARED: &[&str] = &["rename-strings", "rename-native"];
+    const SHARED: &[&str] = &["rename-strings", "rename-native", "rename-methods"];
     const TARGETS: Targets = Targets::CLASS;
 
     fn check(&self, query: &Query) -> Result<(), Mistake> {
@@ -66,8 +69,8 @@ impl Keys for RenameKeys {
 
     fn into_action(self, _: Targets) -> Result<Option<Box<dyn Action>>, Mistake> {
         let NewName { name, is_package } = self.rename;
-        let (strings, takes_native_methods) = (self.rename_strings, self.rename_native);
-        Ok(Some(Box::new(Rename(Renaming { name: name.0, is_package, strings, takes_native_methods }))))
+        let (strings, methods, takes_native_methods) = (self.rename_strings, self.rename_methods, self.rename_native);
+        Ok(Some(Box::new(Rename(Renaming { name: name.0, is_package, strings, methods, takes_native_methods }))))
     }
 }
 

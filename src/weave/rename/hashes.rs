@@ -24,8 +24,11 @@ pub(in crate::weave) struct NewHashes {
 }
 
 impl Program<'_> {
-    /// `None` if no value class is renamed.
+    /// `None` if no value class is renamed along with its functions.
     pub(in crate::weave) fn new_hashes(&self) -> Result<Option<Arc<NewHashes>>> {
+        if !self.rules.renamings.takes_methods {
+            return Ok(None);
+        }
         self.facts.hashes.ask(self.before, Question::Hashes, b"", || self.apart(b"", NewHashes::of))
     }
 
@@ -52,7 +55,7 @@ impl Program<'_> {
 
     /// Whether the class has a hash of a renamed value class, which it need not otherwise name.
     pub(in crate::weave) fn has_old_hash(&self, class: &ClassView<'_>) -> Result<bool> {
-        if !self.rules.renamings.is_any() {
+        if !self.rules.renamings.takes_methods {
             return Ok(false);
         }
         for (_, constant) in class.pool.iter() {
@@ -72,14 +75,16 @@ impl NewHashes {
         let mut renamed = BTreeSet::new();
         for name in &names {
             // A damaged class is reported where it is woven.
-            if program.work_out_name(name)?.is_some() && is_value_class(program, name) == Some(true) {
+            if program.work_out_name(name)?.is_some_and(|it| it.methods == Some(true))
+                && is_value_class(program, name) == Some(true)
+            {
                 renamed.insert(name.to_vec());
             }
         }
         if renamed.is_empty() {
             return Ok(None);
         }
-        let (mut by_old, mut fixed) = (BTreeMap::new(), BTreeSet::new());
+        let (mut by_old, mut fixed) = (BTreeMap::new(), hashes_of_outside_callees(program)?);
         for name in &names {
             let Ok(Some(bytes)) = program.before.class(name) else { continue };
             let Ok(class) = ClassView::parse(&bytes) else { continue };
@@ -133,12 +138,32 @@ fn fixed_hashes(program: &Program<'_>, class: &ClassView<'_>) -> Result<Vec<Name
     Ok(fixed)
 }
 
+/// The hashes of the hooks and replacements that lie outside the inputs, which only woven code calls.
+fn hashes_of_outside_callees(program: &Program<'_>) -> Result<BTreeSet<NameHash>> {
+    let mut hashes = BTreeSet::new();
+    for callee in program.rules.rules.iter().flat_map(|rule| &rule.actions).flat_map(|action| action.callees()) {
+        if let Some(class) = callee.class.find(program.before)?
+            && program.before.input_name(&class.name)?.is_none()
+            && let Some(members) = program.before.members(&class.name)?
+        {
+            hashes.extend(members.methods.iter().flat_map(|method| hashes_in(&method.name)).map(|(_, hash)| hash));
+        }
+    }
+    Ok(hashes)
+}
+
+/// Also if that depends on a class that cannot be found.
 fn is_declared_outside(program: &Program<'_>, owner: &[u8], method: &[u8]) -> Result<bool> {
     let lookup = program.before;
     if lookup.input_name(owner)?.is_none() {
         return Ok(true);
     }
-    for header in Ancestry::of(owner, lookup)?.found {
+    let Ancestry { found, missing } = Ancestry::of(owner, lookup)?;
+    // Java's own classes have no such functions, and need not be at hand.
+    if missing.iter().any(|class| !class.starts_with(b"java/")) {
+        return Ok(true);
+    }
+    for header in found {
         if lookup.input_name(&header.name)?.is_none()
             && lookup.members(&header.name)?.is_some_and(|members| members.methods.iter().any(|it| *it.name == *method))
         {

@@ -44,7 +44,8 @@ enum Named {
     Resource,
     Class,
     Package,
-    /// A method that scalac has named after a class. A field may have the same name, and keeps it.
+    /// A method that scalac has named after a class. A field may have the same name and keeps it, so the string
+    /// follows only where it is certain to name the method.
     Method,
 }
 
@@ -53,9 +54,10 @@ impl Reading {
         match (usage, self.names) {
             (StringUse::Lookup | StringUse::StartOfLookup, _) => true,
             (StringUse::MethodName, names) => names == Named::Method,
+            (_, Named::Method) => false,
             (StringUse::FieldName, _) | (StringUse::PropertyKey, Named::Package | Named::Resource) => false,
             (_, Named::Resource) => self.strings != Some(false),
-            (_, Named::Class | Named::Package | Named::Method) => self.strings == Some(true),
+            (_, Named::Class | Named::Package) => self.strings == Some(true),
         }
     }
 }
@@ -120,7 +122,7 @@ fn read_method(program: &Program<'_>, text: &[u8]) -> Result<Option<Reading>> {
         return Ok(None);
     }
     let new = program.new_method_name(text)?;
-    Ok(new.map(|new| Reading { new, names: Named::Method, rule: renamed.rule, strings: renamed.strings }))
+    Ok(new.map(|new| Reading { new, names: Named::Method, rule: renamed.rule, strings: Some(false) }))
 }
 
 fn read_class(program: &Program<'_>, before: &[u8], name: &[u8], after: &[u8]) -> Result<Option<Reading>> {

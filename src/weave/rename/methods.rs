@@ -3,9 +3,13 @@
 //! A compiler works such a name out again for new code, so it must follow the class. The new name depends on the old
 //! one alone, and so is the same in every declaration and every call. Fields keep their names, under which objects
 //! may have been stored.
+//!
+//! A rule must ask for this. Code that is not woven may call or override such a method without naming the class, and
+//! a run cannot see that code.
 
 use super::names::swap;
 use crate::Result;
+use crate::classfile::Member;
 use crate::source::MAX_NESTING;
 use crate::weave::{Program, Renamed};
 
@@ -29,6 +33,11 @@ impl Expanded<'_> {
     }
 }
 
+/// Whether each class that extends the trait must implement this method, under a name that holds the trait's.
+pub(super) fn is_named_after_trait(method: &Member<'_>) -> bool {
+    !method.has_code() && [TRAIT_SETTER, EXPANSION].iter().any(|it| memchr::memmem::find(method.name, it).is_some())
+}
+
 impl Program<'_> {
     pub(super) fn new_method_name(&self, name: &[u8]) -> Result<Option<Vec<u8>>> {
         let Some(expanded) = self.expanded(name)? else { return self.rehashed(name) };
@@ -42,6 +51,9 @@ impl Program<'_> {
 
     /// Only for the methods that code from another compilation may implement or call.
     pub(super) fn expanded<'n>(&self, name: &'n [u8]) -> Result<Option<Expanded<'n>>> {
+        if !self.rules.renamings.takes_methods {
+            return Ok(None);
+        }
         for end in memchr::memchr_iter(b'$', name).take(MAX_NESTING) {
             let Some(separator) = [EXPANSION, TRAIT_SETTER].into_iter().find(|it| name[end..].starts_with(it)) else {
                 continue;
@@ -51,7 +63,7 @@ impl Program<'_> {
             // The name does not tell where the package ends.
             let mut class = name[..end].to_vec();
             loop {
-                if let Some(renamed) = self.renamed(&class)?
+                if let Some(renamed) = self.renamed(&class)?.filter(|renamed| renamed.methods == Some(true))
                     && self.before.header(&class)?.is_some_and(|it| is_accessor || it.is_interface())
                 {
                     return Ok(Some(Expanded { class, renamed, separator, rest }));

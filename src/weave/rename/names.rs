@@ -16,6 +16,8 @@ pub struct Renaming {
     pub is_package: bool,
     /// The rule's `rename-strings`.
     pub strings: Option<bool>,
+    /// The rule's `rename-methods`.
+    pub methods: Option<bool>,
     /// The rule's `rename-native`.
     pub takes_native_methods: bool,
 }
@@ -62,6 +64,8 @@ pub(in crate::weave) struct Renamings {
     by_old_name: RuleSubset,
     /// The starts of old names, by what replaces them.
     by_new_start: HashMap<Vec<u8>, Vec<Vec<u8>>>,
+    /// Whether any of them says `rename-methods = true`.
+    pub(super) takes_methods: bool,
 }
 
 impl Renamings {
@@ -72,7 +76,9 @@ impl Renamings {
                 by_new_start.entry(to).or_default().push(from);
             }
         }
-        Self { by_old_name: RuleSubset::new(rules, |it| matches!(it, Reshaping::Name(_))), by_new_start }
+        let by_old_name = RuleSubset::new(rules, |it| matches!(it, Reshaping::Name(_)));
+        let takes_methods = rules.iter().filter_map(Rule::renaming).any(|renaming| renaming.methods == Some(true));
+        Self { by_old_name, by_new_start, takes_methods }
     }
 
     /// The numbers of the rules that may rename a class of this name, not counting its outer class.
@@ -95,6 +101,8 @@ pub struct Renamed {
     pub rule: usize,
     /// The rule's `rename-strings`.
     pub strings: Option<bool>,
+    /// The rule's `rename-methods`.
+    pub methods: Option<bool>,
 }
 
 impl Program<'_> {
@@ -130,7 +138,7 @@ impl Program<'_> {
                     && self.input_name(outer)?.is_some_and(|input| query.covers_input(&input))
                 {
                     let name = [&new[..], &old[outer.len()..]].concat();
-                    outermost = Some(Renamed { name, rule, strings: renaming.strings });
+                    outermost = Some(Renamed { name, rule, strings: renaming.strings, methods: renaming.methods });
                     break;
                 }
             }

@@ -104,10 +104,14 @@ fn rename(program: &Program<'_>, old: &Pickle, new: &mut Pickle) -> Result<()> {
         // scalac copies a constant into the code that uses it.
         if entry.tag == STRING
             && let Some(text) = entry.field(NAME)
-            && let Some(text) = new_string(program, &old.get(text)?.data, StringUse::Unknown)?.text
         {
-            let text = new.add(TERM_NAME, text);
-            new.entries[index].set_field(NAME, text);
+            // Its entry may also be that of a method's name, which changes in place.
+            let text = &old.get(text)?.data;
+            let kept = program.new_method_name(text)?.map(|_| text.clone());
+            if let Some(text) = new_string(program, text, StringUse::Unknown)?.text.or(kept) {
+                let text = new.add(TERM_NAME, text);
+                new.entries[index].set_field(NAME, text);
+            }
         }
         if !matches!(entry.tag, CLASS | MODULE | EXTERNAL | EXTERNAL_MODULE_CLASS) {
             continue;

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::literals::{StringUse, new_string};
+use super::methods::is_named_after_trait;
 use super::module::new_package;
 use super::names::Renamed;
 use super::relative::{computes_names, loads_resources};
@@ -57,6 +58,7 @@ pub fn rename(plan: &mut ClassPlan<'_>, class: &ClassView<'_>) -> Result<Option<
     if let Some(own) = own {
         check_native_methods(plan, class, &own)?;
         warn_of_resources(plan, class, &own)?;
+        warn_of_kept_method_names(plan, class, &own);
         warn_of_nested_scala_class(plan, class, &own)?;
         return Ok(Some(bytes));
     }
@@ -117,6 +119,27 @@ fn warn_of_resources(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, own: &Rena
         plan.tally.note(Severity::Warning, describe_class(class.name), Some(own.rule), reason);
     }
     Ok(())
+}
+
+fn warn_of_kept_method_names(plan: &mut ClassPlan<'_>, class: &ClassView<'_>, own: &Renamed) {
+    let is_scala_trait =
+        || class.is_interface() && ["ScalaSig", "Scala"].iter().any(|it| class.attribute(it).is_some());
+    let trouble = if own.methods.is_some() {
+        return;
+    } else if plan.subject.is_kotlin() && class.methods.iter().any(|it| it.name == b"box-impl") {
+        "the names of functions that take this value class still contain a hash of its old name; woven code runs, but \
+         Kotlin code that is compiled against it later will not find those functions"
+    } else if is_scala_trait() && class.methods.iter().any(is_named_after_trait) {
+        "the names of this trait's accessors still contain its old name; woven code runs, but a class that is compiled \
+         against it later cannot extend it"
+    } else {
+        return;
+    };
+    let reason = format!(
+        "{trouble}; add `rename-methods = true` if all code that calls or overrides them is among the inputs, or \
+         `false` to keep the names"
+    );
+    plan.tally.note(Severity::Warning, describe_class(class.name), Some(own.rule), reason);
 }
 
 fn warn_of_stale_hashes(plan: &mut ClassPlan<'_>) -> Result<()> {

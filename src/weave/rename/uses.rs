@@ -73,9 +73,14 @@ fn use_by(method: MemberRef<'_>, above: u16, is_joined: bool) -> Result<StringUs
             StringUse::MethodName
         }
         (b"java/lang/Class", b"getField" | b"getDeclaredField")
-        | (b"java/lang/invoke/MethodHandles$Lookup", b"findGetter" | b"findSetter" | b"findVarHandle") => {
-            StringUse::FieldName
-        }
+        | (b"java/lang/invoke/MethodHandles$Lookup", b"findGetter" | b"findSetter" | b"findVarHandle")
+        | (
+            b"java/lang/invoke/MethodHandles$Lookup",
+            b"findStaticGetter" | b"findStaticSetter" | b"findStaticVarHandle",
+        )
+        | (b"java/util/concurrent/atomic/AtomicIntegerFieldUpdater", b"newUpdater")
+        | (b"java/util/concurrent/atomic/AtomicLongFieldUpdater", b"newUpdater")
+        | (b"java/util/concurrent/atomic/AtomicReferenceFieldUpdater", b"newUpdater") => StringUse::FieldName,
         (b"java/lang/System" | b"java/util/Properties", b"getProperty" | b"setProperty" | b"clearProperty")
         | (b"java/lang/Boolean", b"getBoolean")
         | (b"java/lang/Integer", b"getInteger")
