@@ -16,7 +16,8 @@ use crate::{Result, runtime};
 /// Rules for the Kotlin and Scala programs that are the world of `metadata` and `resource`.
 pub const SHADING: &str = "rule = [
     { class = 'lib.GoneKt', remove = true },
-    { class = ['lib.**', 'bank.**'], except = 'bank.Person', rename = 'moved.**', rename-strings = true },
+    { class = ['lib.**', 'bank.**'], except = 'bank.Person', rename = 'moved.**',
+      rename-strings = true, rename-methods = true },
 ]";
 
 pub struct World {
