@@ -4,12 +4,28 @@ use std::path::PathBuf;
 
 use crate::support::*;
 
-const RULES: &str = "rule = [{ method = ['shop.Shop::run', 'io.quarkus.arc.Arc::initialize'], time = true }]";
+const RULES: &str = "rule = [
+    { method = ['shop.Shop::run', 'io.quarkus.arc.Arc::initialize'], time = true },
+    { method = 'shop.Orders::order', log = { result = true }, after = 'shop.Till::done(result)' },
+]";
+
+/// Quarkus loads Kotlin's library with a class loader that the runtime's cannot see.
+const ORDERS: &str = r#"@file:JvmName("Orders") package shop
+    import kotlin.coroutines.*
+    private lateinit var waiting: Continuation<String>
+    suspend fun order(): String = suspendCoroutine { waiting = it }
+    object Till { @JvmStatic fun done(result: Any?) = println("ordered $result") }
+    fun take() {
+        ::order.startCoroutine(Continuation(EmptyCoroutineContext) { it.getOrThrow() })
+        waiting.resume("tea")
+    }"#;
 
 fn application() -> PathBuf {
     let sources = project_path("integration/programs/quarkus");
-    cached(format!("{:?}", entries(&sources)), |folder| {
+    let orders = Compiler::kotlin().source("Orders.kt", ORDERS).compile();
+    cached(format!("{:?} {orders:?}", entries(&sources)), |folder| {
         let sandbox = Sandbox::new();
+        sandbox.copy(&orders, "project/target/classes");
         let maven =
             Process::new("mvn").current_dir(sandbox.copy(&sources, "project")).env("JAVA_HOME", Jdk::V17.home());
         maven.words("--batch-mode --quiet package").succeeds();
@@ -25,7 +41,8 @@ fn a_woven_application_starts_and_gives_its_profile() {
     sandbox
         .java("-Dclassweave.profile=profile.json -jar out/quarkus-run.jar")
         .succeeds()
-        .stdout_has("the shop is open");
+        .stdout_has("the shop is open\nordered tea")
+        .stderr_has("<-- shop.Orders::order = \"tea\"");
     let profile = Profile::read(sandbox.path("profile.json"));
     assert_eq!(profile.method("shop.Shop::run").calls, 1);
     assert!(profile.methods.iter().any(|row| row.method.starts_with("io.quarkus.arc.Arc::initialize")));

@@ -142,11 +142,39 @@ fn hooks_run_once_around_each_whole_call() {
 }
 
 #[test]
-fn a_runtime_that_cannot_see_kotlin_says_so_and_the_program_runs() {
+fn a_runtime_that_cannot_link_to_kotlin_says_so_and_the_program_runs() {
     let sandbox = Sandbox::new();
     sandbox.weave(program(), &rule("co.**", "time = true")).words("--runtime none").succeeds();
-    let java = sandbox.java("").arg(format!("-Xbootclasspath/a:{}", runtime_classes().display()));
+    let classes = classweave::runtime::CLASSES.iter().copied();
+    write_jar(sandbox.path("runtime.jar"), classes.filter(|(path, _)| !path.contains("Continuations")));
+    let java = sandbox.java("-Xbootclasspath/a:runtime.jar");
     let output = java.arg("-cp").arg(class_path(with_libraries(sandbox.path("out")))).arg("co.Main").succeeds();
     assert_eq!(output.stdout, PRINTED);
     assert_eq!(count_lines(&output.stderr, "followed only until they suspend"), 1);
+}
+
+#[test]
+fn calls_are_followed_when_kotlin_is_in_class_loaders_below_the_runtime() {
+    let host = r#"import java.net.*;
+        public class Host {
+            public static void main(String[] paths) throws Exception {
+                URL[] urls = new URL[paths.length];
+                for (int i = 0; i < urls.length; i++) urls[i] = new java.io.File(paths[i]).toURI().toURL();
+                for (int plugin = 0; plugin < 2; plugin++) {
+                    Class<?> main = new URLClassLoader(urls).loadClass("co.Main");
+                    main.getMethod("main", String[].class).invoke(null, (Object) new String[0]);
+                }
+            }
+            public static void end(String site) { System.err.println("ended " + site); }
+        }"#;
+    let (host, sandbox) = (java(&[("Host.java", host)]), Sandbox::new());
+    let rules = rule("co.Main::{tailCall,stateMachine}", "log = { result = true }\nfinally = 'Host::end(site)'");
+    let weaving = sandbox.weave(program(), &rules).words("--runtime none --classpath");
+    weaving.arg(class_path(with_libraries(host.clone()))).succeeds();
+    let java = sandbox.java("-cp").arg(class_path([host, runtime_classes()])).arg("Host");
+    let output = java.args(with_libraries(sandbox.path("out"))).succeeds();
+    assert_eq!(output.stdout, PRINTED.repeat(2));
+    for (part, times) in [("<-- co.Main::tailCall = \"tail2\"", 2), ("ended co.Main::stateMachine", 4)] {
+        assert_eq!(count_lines(&output.stderr, part), times, "{}", output.stderr);
+    }
 }

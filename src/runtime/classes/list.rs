@@ -25,6 +25,8 @@ classes![
     "HookedSuspension",
     "Invocation",
     "LastingCall",
+    "Links$Loader",
+    "Links",
     "Log",
     "LoggedSuspension",
     "MutableTiming",

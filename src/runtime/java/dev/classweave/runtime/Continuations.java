@@ -13,7 +13,7 @@ import kotlin.coroutines.jvm.internal.ContinuationImpl;
  * recursion. Kotlin dispatches a resumption only for a {@code ContinuationImpl}, so a link is one exactly when the
  * continuation behind it is.
  */
-final class Continuations {
+public final class Continuations extends Links {
     private static final class Dispatched extends ContinuationImpl {
         private static final long serialVersionUID = 1;
         final transient Suspension call;
@@ -51,27 +51,38 @@ final class Continuations {
 
     private Continuations() {}
 
+    /** Only {@link Links} calls it. */
+    public static Links create() {
+        return new Continuations();
+    }
+
+    @Override
+    protected boolean accepts(Object continuation) {
+        return continuation instanceof Continuation;
+    }
+
+    @Override
     @SuppressWarnings("unchecked")
-    static Object link(Suspension call, Object continuation) {
+    protected Object link(Suspension call, Object continuation) {
         Continuation<Object> completion = (Continuation<Object>) continuation;
         if (completion instanceof ContinuationImpl) return new Dispatched(call, completion);
         return new Direct(call, completion);
     }
 
-    static Suspension find(Object stateMachine, String key) {
+    @Override
+    protected Suspension find(Object stateMachine, String key) {
         Object link = ((BaseContinuationImpl) stateMachine).getCompletion();
         while (link instanceof Dispatched || link instanceof Direct) {
             Suspension call = link instanceof Dispatched ? ((Dispatched) link).call : ((Direct) link).call;
-            if (call != null && call.key == key) return call;
+            if (hasKey(call, key)) return call;
             link = ((BaseContinuationImpl) link).getCompletion();
         }
         return null;
     }
 
-    /** The call is null in a link that has been deserialised. */
     static Object pass(Suspension call, Object outcome) throws Throwable {
-        if (call == null || !call.claimEnd()) return outcome;
-        if (outcome instanceof Result.Failure) return call.end(null, ((Result.Failure) outcome).exception);
-        return call.end(outcome, null);
+        if (!claimEnd(call)) return outcome;
+        if (outcome instanceof Result.Failure) return end(call, null, ((Result.Failure) outcome).exception);
+        return end(call, outcome, null);
     }
 }

@@ -35,7 +35,7 @@ public abstract class Suspension {
         // Kotlin's own classes may have been woven too.
         recorder.busy = true;
         try {
-            return Continuations.link(call, continuation);
+            return Links.of(continuation).link(call, continuation);
         } catch (LinkageError | ClassCastException unseen) {
             return call.unlinked(continuation, unseen);
         } catch (RuntimeException noContext) {
@@ -46,7 +46,7 @@ public abstract class Suspension {
         }
     }
 
-    /** The runtime's class loader does not see this Kotlin library. A probe can do without the end of the call. */
+    /** The runtime cannot use this Kotlin library. A probe can do without the end of the call. */
     Object unlinked(Object continuation, Throwable cause) {
         Output.warnOfUnseenKotlin(cause);
         return continuation;
@@ -58,7 +58,7 @@ public abstract class Suspension {
         boolean wasBusy = recorder.busy;
         recorder.busy = true;
         try {
-            return Continuations.find(stateMachine, key);
+            return Links.of(stateMachine).find(stateMachine, key);
         } catch (LinkageError | ClassCastException unseen) {
             return null;
         } finally {

@@ -8,6 +8,7 @@ public class Shop implements QuarkusApplication {
     @Override
     public int run(String... arguments) {
         System.out.println("the shop is open");
+        Orders.take();
         return 0;
     }
 }
