@@ -21,7 +21,6 @@ import org.gradle.api.file.FileTreeElement;
 import org.gradle.api.file.RegularFileProperty;
 import org.gradle.api.model.ObjectFactory;
 import org.gradle.api.provider.ListProperty;
-import org.gradle.api.provider.MapProperty;
 import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.Input;
 import org.gradle.api.tasks.InputFiles;
@@ -73,10 +72,6 @@ public abstract class CheckResources extends DefaultTask {
     @PathSensitive(PathSensitivity.RELATIVE)
     public abstract ConfigurableFileCollection getKeepRules();
 
-    /** The classes that the build script names, by the setting that names them. */
-    @Input
-    public abstract MapProperty<String, String> getEntryPoints();
-
     /** What an Android resource leaves out of a name that begins with a dot. */
     @Input
     @Optional
@@ -89,9 +84,9 @@ public abstract class CheckResources extends DefaultTask {
     @Input
     public abstract ListProperty<String> getUnchecked();
 
-    /** Empty. Only a task with an output can be up to date. */
+    /** The classes that are gone, one on each line, for {@link CheckEntryPoints}. */
     @OutputFile
-    public abstract RegularFileProperty getReceipt();
+    public abstract RegularFileProperty getGoneList();
 
     @Inject
     protected abstract ArchiveOperations getArchives();
@@ -103,7 +98,7 @@ public abstract class CheckResources extends DefaultTask {
         setDescription("Checks that no resource depends on a class that the rules rename or remove.");
         getMayRename().set(rules.facts.map(RuleFacts::mayRename));
         getUnchecked().set(setup.extension.getUncheckedResources());
-        getReceipt().set(setup.project.getLayout().getBuildDirectory().file("classweave/" + getName()));
+        getGoneList().set(setup.project.getLayout().getBuildDirectory().file("classweave/" + getName()));
     }
 
     @TaskAction
@@ -123,14 +118,11 @@ public abstract class CheckResources extends DefaultTask {
                         + " file is right as it is, list it as unchecked by adding its path to classweave.uncheckedResources.");
             }
         }
-        Files.write(getReceipt().get().getAsFile().toPath(), new byte[0]);
+        Files.write(getGoneList().get().getAsFile().toPath(), changes.gone);
     }
 
     private SortedSet<String> staleNames(ClassChanges changes) {
         SortedSet<String> stale = new TreeSet<>();
-        getEntryPoints().get().forEach((setting, name) -> {
-            if (changes.gone.contains(name)) stale.add(setting + " names " + name);
-        });
         String namespace = getNamespace().getOrElse("");
         FileCollection files = getMovingResources().plus(getFixedResources()).plus(getOtherFiles());
         visit(files, new PatternSet().exclude("**/*.class"), (root, file) -> {

@@ -6,16 +6,20 @@ import java.util.stream.Collectors;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
 import org.gradle.api.file.FileCollection;
-import org.gradle.api.plugins.JavaApplication;
+import org.gradle.api.file.RegularFile;
 import org.gradle.api.provider.Provider;
+import org.gradle.api.tasks.JavaExec;
+import org.gradle.api.tasks.PathSensitivity;
 import org.gradle.api.tasks.TaskProvider;
+import org.gradle.api.tasks.bundling.AbstractArchiveTask;
 import org.gradle.api.tasks.bundling.War;
+import org.gradle.jvm.application.tasks.CreateStartScripts;
 import org.gradle.jvm.tasks.Jar;
 
 /** Moves and checks the resources of a JVM project or target. Unless a rule may drop a class, it adds no work. */
 final class ResourceWiring {
-    private static final List<String> ENTRY_POINTS =
-            List.of("Main-Class", "Premain-Class", "Agent-Class", "Launcher-Agent-Class");
+    /** The jars of other plugins that take their main class from {@code jar} or from {@code application}. */
+    private static final List<String> PROGRAM_JARS = List.of("bootJar", "bootWar", "shadowJar");
 
     final TaskProvider<CheckResources> check;
 
@@ -32,7 +36,18 @@ final class ResourceWiring {
             FileCollection processed) {
         project = setup.project;
         FileCollection moving = processed.getAsFileTree().matching(files -> files.exclude(MovingResources.LEFT_ALONE));
-        weave.configure(task -> task.getResources().from((Callable<?>) () -> rules.facts.get().mayRename() ? moving : null));
+        Provider<RegularFile> copyList =
+                project.getLayout().getBuildDirectory().file("classweave/" + weave.getName() + "-copies.json");
+        weave.configure(task -> {
+            task.getResources().from((Callable<?>) () -> rules.facts.get().mayRename() ? moving : null);
+            task.getUncheckedResources().set(setup.extension.getUncheckedResources());
+            task.getCopyList().set(copyList);
+        });
+        project.getTasks().withType(AbstractArchiveTask.class).configureEach(task -> {
+            CheckArchivedCopies action = project.getObjects().newInstance(CheckArchivedCopies.class);
+            action.getCopyList().set(copyList);
+            task.doLast("check the copies of moved resources", action);
+        });
         check = project.getTasks().register(checkName, CheckResources.class, task -> {
             task.useRules(setup, rules);
             task.getCompiledClasses().from(compiled);
@@ -51,24 +66,30 @@ final class ResourceWiring {
                 .collect(Collectors.toList())));
     }
 
-    /** The jar waits for the check, which then covers the classes that start the program. */
+    /** The tasks that package or start the program wait for the check, and then check their own main classes. */
     void checkPackaging(TaskProvider<Jar> jar) {
-        jar.configure(task -> task.dependsOn(checkIfNeeded));
+        String title = "check the main class";
+        project.getTasks().withType(Jar.class).configureEach(task -> {
+            boolean isProgram = task.getName().equals(jar.getName()) || PROGRAM_JARS.contains(task.getName());
+            if (isProgram) task.doLast(title, entryPointCheck(task));
+        });
+        if (project.getPluginManager().hasPlugin("application")) {
+            project.getTasks().withType(JavaExec.class).configureEach(task -> {
+                if (List.of("run", "bootRun").contains(task.getName())) task.doFirst(title, entryPointCheck(task));
+            });
+            project.getTasks()
+                    .named("startScripts", CreateStartScripts.class, task -> task.doFirst(title, entryPointCheck(task)));
+        }
         check.configure(task -> {
-            for (String name : ENTRY_POINTS) {
-                Object value = jar.get().getManifest().getAttributes().get(name);
-                if (value != null) addEntryPoint(task, "The manifest's " + name, value);
-            }
-            JavaApplication application = project.getExtensions().findByType(JavaApplication.class);
-            if (application != null) addEntryPoint(task, "application.mainClass", application.getMainClass());
             if (project.getPluginManager().hasPlugin("war")) {
                 task.getOtherFiles().from(project.getTasks().named("war", War.class).get().getWebAppDirectory());
             }
         });
     }
 
-    private void addEntryPoint(CheckResources task, String setting, Object value) {
-        Provider<?> name = value instanceof Provider ? (Provider<?>) value : project.provider(() -> value);
-        task.getEntryPoints().put(setting, name.map(Object::toString).orElse(""));
+    private CheckEntryPoints entryPointCheck(Task task) {
+        FileCollection goneLists = project.files(checkIfNeeded);
+        task.getInputs().files(goneLists).withPropertyName("classweaveGoneClasses").withPathSensitivity(PathSensitivity.NONE);
+        return new CheckEntryPoints(goneLists);
     }
 }

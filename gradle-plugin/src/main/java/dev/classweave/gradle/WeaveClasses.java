@@ -43,6 +43,9 @@ public abstract class WeaveClasses extends WeaveTask {
     @PathSensitive(PathSensitivity.RELATIVE)
     public abstract ConfigurableFileCollection getResources();
 
+    @Input
+    public abstract ListProperty<String> getUncheckedResources();
+
     /** What each rule matched in the woven dependencies. */
     @InputFiles
     @PathSensitive(PathSensitivity.NONE)
@@ -58,6 +61,10 @@ public abstract class WeaveClasses extends WeaveTask {
     /** The binary's list of the files that it wrote. Between runs it is kept here, where no archive picks it up. */
     @OutputFile
     public abstract RegularFileProperty getFileList();
+
+    /** A {@link CopyList}. */
+    @OutputFile
+    public abstract RegularFileProperty getCopyList();
 
     @Inject
     protected abstract FileSystemOperations getFiles();
@@ -75,15 +82,24 @@ public abstract class WeaveClasses extends WeaveTask {
         Path kept = getFileList().get().getAsFile().toPath();
         Path inUse = destination.toPath().resolve(".classweave-files");
         // A rule's `from` sees the name of the folder, and the compilers' folders have this one.
-        File copy = new File(getTemporaryDir(), "main");
-        MovingResources resources = new MovingResources(getFiles(), getResources(), getClasses(), copy);
+        File placeholders = new File(getTemporaryDir(), "main");
+        if (placeholders.exists()) getFiles().delete(delete -> delete.delete(placeholders));
+        MovingResources resources = new MovingResources(getResources(), getUncheckedResources().get(), getClasses());
+        resources.writePlaceholders(placeholders.toPath());
         List<File> inputs = new ArrayList<>(getClasses().getFiles());
-        inputs.add(copy);
+        inputs.add(placeholders);
+        // The binary must write the placeholders again, and not take the last run's copies for them.
+        File copyList = getCopyList().get().getAsFile();
+        for (String copy : CopyList.read(copyList).keySet()) Files.deleteIfExists(destination.toPath().resolve(copy));
         moveIfPresent(kept, inUse);
         try {
             Weaving.Options options = sharedOptions().addEach("--count-with", getDependencyCounts());
             getWeaving().run(getExec(), inputs, destination, options);
-            resources.keepOnlyMoved(destination);
+            CopyList.write(copyList, resources.replacePlaceholders(destination));
+        } catch (Engine.Failure failure) {
+            // The user knows a resource by its path among the resources, and not by that of its placeholder.
+            String folder = getWeaving().portable(placeholders) + File.separator;
+            throw new Engine.Failure(failure.getMessage().replace(folder, ""));
         } finally {
             moveIfPresent(inUse, kept);
         }

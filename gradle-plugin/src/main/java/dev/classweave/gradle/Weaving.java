@@ -66,7 +66,7 @@ public abstract class Weaving {
     }
 
     /** The report names inputs as they are given, and is shared between checkouts. */
-    private String portable(File input) {
+    final String portable(File input) {
         Path project = getProjectDirectory().get().getAsFile().toPath();
         return input.toPath().startsWith(project) ? "./" + project.relativize(input.toPath()) : input.getPath();
     }

@@ -1,11 +1,13 @@
 package dev.classweave.gradle;
 
 import static org.gradle.testkit.runner.TaskOutcome.UP_TO_DATE;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -62,11 +64,12 @@ class ResourcesTest {
         build.write("classweave.toml", RENAME).fails("jar").has(
                 "META-INF/services/java.lang.Runnable names app.Job",
                 "jobs.json names app.Job",
-                "application.mainClass names app.Job",
                 "app/data.zip (in");
         build.write(SERVICES, "# This was app.Job\nmoved.Job\n")
-                .edit("build.gradle", "'app.Job'", "'moved.Job'")
                 .append("build.gradle", "classweave.uncheckedResources = ['*.json', 'app/data.zip']");
+        build.fails("run", "startScripts", "--continue")
+                .has("mainClass of :run names app.Job", "mainClass of :startScripts names app.Job");
+        build.edit("build.gradle", "'app.Job'", "'moved.Job'");
     }
 
     private void movedClassesFindTheirResources() throws Exception {
@@ -84,6 +87,90 @@ class ResourcesTest {
                 .write("classweave.toml", "[[rule]]\nclass = 'app.Spare'\nremove = true\n");
         build.fails("jar").has("beans.xml names app.Spare").lacks("data.zip");
         assertFalse(Files.exists(folder.resolve("build/classes/woven/main/moved/texts/greeting.txt")));
+    }
+
+    private void start(String plugin, String script) throws IOException {
+        build = new Build(folder)
+                .write("build.gradle", "plugins { id '%s'; %s }\n%s".formatted(plugin, Build.PLUGIN, script))
+                .write("classweave.toml", RENAME)
+                .write("src/main/java/app/Job.java", "package app; public class Job {}");
+    }
+
+    @Test
+    void anArchiveMustTreatACopyLikeItsOriginal() throws Exception {
+        start("war", """
+                tasks.register('tar', Tar) { from sourceSets.main.output; compression = Compression.GZIP }
+                [jar, tar]*.configure {
+                    exclude 'app/secret.properties'
+                    filesMatching('app/version.properties') { filter { it.replace('@', '1') } }
+                }
+                war.rootSpec.exclude 'app/secret.properties'
+                """);
+        build.write(RESOURCES + "app/secret.properties", "key=1").write(RESOURCES + "app/version.properties", "v=@");
+        build.fails("jar", "war", "tar", "--continue").has(
+                "  moved/secret.properties is there without app/secret.properties",
+                "  moved/version.properties differs from app/version.properties",
+                "WEB-INF/classes/moved/secret.properties is there without WEB-INF/classes/app/secret.properties",
+                "app.tgz was therefore deleted");
+        assertEquals(List.of(), build.list("build/libs"));
+
+        build.append("build.gradle", "processResources { exclude 'app/secret.*'; filter { it.replace('@', '1') } }");
+        build.succeeds("jar", "war", "tar");
+        assertEquals(
+                List.of("META-INF/MANIFEST.MF", "app/version.properties", "moved/Job.class", "moved/version.properties"),
+                build.entries("build/libs/app.jar"));
+    }
+
+    @Test
+    void anUncheckedResourceIsCopiedAsItIs() throws Exception {
+        start("java", "");
+        String history = "{\"job\": \"app.Job\", \"file\": \"app/history.json\"}";
+        build.write(RESOURCES + "app/history.json", history).write(RESOURCES + "app/libjob.so", "Java_app_Job_run");
+        build.fails("jar").has("native library refers to the class").lacks("tmp/weaveClasses");
+        build.append("build.gradle", "classweave.uncheckedResources.add('app/libjob.so')");
+        build.fails("jar").has("app/history.json names app.Job").lacks("tmp/weaveClasses");
+        build.append("build.gradle", "classweave.uncheckedResources.add('app/history.json')").succeeds("jar");
+        assertEquals(history, build.read("build/classes/woven/main/moved/history.json"));
+        assertEquals("Java_app_Job_run", build.read("build/classes/woven/main/moved/libjob.so"));
+    }
+
+    @Test
+    void theMainClassMayBeComputedFromTheWovenClasses() throws Exception {
+        start("java", """
+                def found = layout.buildDirectory.file('main.txt')
+                def findMain = tasks.register('findMain') {
+                    inputs.files(sourceSets.main.output)
+                    outputs.file(found)
+                    doLast { found.get().asFile.text = 'app.Job' }
+                }
+                jar {
+                    dependsOn findMain
+                    manifest.attributes('Main-Class': findMain.map { found.get().asFile.text })
+                }
+                """);
+        // The configuration cache would ask this provider before the task has run.
+        build.fails("jar", "--no-configuration-cache").has("Main-Class in the manifest of app.jar names app.Job");
+        assertFalse(Files.exists(folder.resolve("build/libs/app.jar")));
+        build.edit("build.gradle", "'app.Job'", "'moved.Job'").succeeds("jar", "--no-configuration-cache");
+    }
+
+    @Test
+    void aCopyMustNotTakeThePathOfAnotherResource() throws Exception {
+        start("java", "");
+        build.write(RESOURCES + "app/version.properties", "of=app").write(RESOURCES + "moved/version.properties", "of=moved");
+        build.write("classweave.toml", "[[rule]]\nclass = 'moved.**'\nrename = 'legacy.**'\n" + RENAME)
+                .write("src/main/java/moved/Old.java", "package moved; class Old {}");
+        build.fails("jar").has("move the resource app/version.properties to moved/version.properties");
+        build.write(RESOURCES + "moved/version.properties", "of=app").succeeds("jar");
+    }
+
+    @Test
+    void theWebappAndAddedFoldersAreChecked() throws Exception {
+        start("war", "sourceSets.main.output.dir('extra')");
+        build.write("src/main/webapp/WEB-INF/web.xml", "<servlet-class>app.Job</servlet-class>")
+                .write("extra/jobs.txt", "app.Job")
+                .write("extra/app/logo.txt", "logo");
+        build.fails("war").has("WEB-INF/web.xml names app.Job", "jobs.txt names app.Job", "app/logo.txt (in");
     }
 
     @Test
