@@ -68,3 +68,70 @@ fn the_page_is_drawn_after_a_signal() {
     Process::new("sh").args(["-c", &format!("kill -KILL {id}")]).succeeds();
     assert_eq!(child.wait().unwrap().signal(), Some(9));
 }
+
+/// `exec` lets go of its input once it has told its guard and installed its handlers. Only Linux shows that.
+fn wait_until_forwarding(exec: &Child) {
+    while std::fs::read_link(format!("/proc/{}/fd/0", exec.id())).is_ok_and(|it| it.as_os_str() != "/dev/null") {
+        std::thread::yield_now();
+    }
+}
+
+fn send(signal: &str, target: impl std::fmt::Display) {
+    Process::new("bash").args(["-c", &format!("kill -{signal} -- {target}")]).succeeds();
+}
+
+/// Runs a shell script in place of the JVM, whose handlers run on threads of their own and so in no certain order.
+fn start_script(sandbox: &Sandbox, script: &str) -> (Child, impl Iterator<Item = String> + use<>) {
+    let java = sandbox.write("bin/java", format!("#!/usr/bin/env bash\n{script}"));
+    Process::new("chmod").arg("+x").arg(&java).succeeds();
+    let exec = sandbox.classweave("exec -q --time a.** --cache-dir cache --jdk").arg(Jdk::V17.home());
+    let mut command = exec.arg("--").arg(java).words("-cp in a.Server").into_command();
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0).spawn().unwrap();
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    (child, lines)
+}
+
+#[test]
+fn a_signal_arrives_once_whether_it_is_sent_to_the_group_or_to_exec() {
+    let sandbox = Sandbox::with_java(&[SERVER]);
+    let script = r#"for it in TERM ALRM WINCH; do trap "echo $it" $it; done
+        echo ready; while read -t 0.05 || (($? > 128)); do :; done"#;
+    let (mut child, mut lines) = start_script(&sandbox, script);
+    let (id, mut next) = (child.id(), || lines.next().unwrap());
+    assert_eq!(next(), "ready");
+    wait_until_forwarding(&child);
+    // While `exec` is stopped, a forwarded signal cannot merge with the direct one.
+    send("STOP", id);
+    send("TERM", format!("-{id}"));
+    assert_eq!(next(), "TERM");
+    send("CONT", id);
+    for signal in ["WINCH", "ALRM", "TERM"] {
+        send(signal, id);
+        assert_eq!(next(), signal);
+    }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_reader_sees_the_end_when_the_program_closes_its_output() {
+    let sandbox = Sandbox::with_java(&[SERVER]);
+    let (mut child, lines) = start_script(&sandbox, "exec >&-; read -t 60");
+    assert_eq!(lines.count(), 0);
+    child.stdin.take().unwrap().write_all(b"\n").unwrap();
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_child_of_the_program_outlives_an_exec_that_is_killed() {
+    let sandbox = Sandbox::with_java(&[SERVER]);
+    let (mut child, mut lines) = start_script(&sandbox, "exec 3<&0; cat <&3 & echo $$; wait");
+    let mut input = child.stdin.take().unwrap();
+    lines.next().unwrap();
+    wait_until_forwarding(&child);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    // The guard holds this lock until its work is done.
+    let user = Process::new("find").arg(sandbox.path("cache")).args(["-path", "*/users/*"]).succeeds().stdout;
+    std::fs::File::open(user.trim()).unwrap().lock().unwrap();
+    input.write_all(b"alive\n").unwrap();
+    assert_eq!(lines.next().unwrap(), "alive");
+}

@@ -4,11 +4,15 @@
 
 use std::io::{self, Write};
 use std::process::{Child, Command, Stdio};
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
+
+use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, Signal, System};
 
 use super::{Status, process_tree};
 
 const MARK: &str = "CLASSWEAVE_GUARDED_";
+/// How long a JVM gets for its shutdown hooks.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 /// Dropping it ends the guard and leaves the command alone.
 pub struct Guard {
@@ -19,14 +23,18 @@ pub struct Guard {
 
 impl Guard {
     pub fn start() -> io::Result<Self> {
-        Self::start_holding(Stdio::null())
+        Self::start_with(&[], Stdio::null())
     }
 
-    /// The guard keeps `file` open, and writes nothing to it.
-    pub fn start_holding(file: Stdio) -> io::Result<Self> {
+    /// This guard ends only the command's first process. It keeps `file` open, and writes nothing to it.
+    pub fn start_for_one(file: Stdio) -> io::Result<Self> {
+        Self::start_with(&["--first-only"], file)
+    }
+
+    fn start_with(options: &[&str], file: Stdio) -> io::Result<Self> {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         let mark = format!("{MARK}{}_{now}", std::process::id());
-        Ok(Self { process: start_guard(&mark, file)?, mark })
+        Ok(Self { process: start_guard(&mark, options, file)?, mark })
     }
 
     pub fn id(&self) -> u32 {
@@ -49,9 +57,9 @@ impl Drop for Guard {
     }
 }
 
-fn start_guard(mark: &str, file: Stdio) -> io::Result<Child> {
+fn start_guard(mark: &str, options: &[&str], file: Stdio) -> io::Result<Child> {
     let mut guard = Command::new(std::env::current_exe()?);
-    guard.args(["guard", mark]).stdin(Stdio::piped()).stdout(file).stderr(Stdio::null());
+    guard.args(["guard", mark]).args(options).stdin(Stdio::piped()).stdout(file).stderr(Stdio::null());
     // In a group of its own, it is spared the signals that the terminal sends to classweave.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut guard, 0);
@@ -65,8 +73,15 @@ fn start_guard(mark: &str, file: Stdio) -> io::Result<Child> {
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_parser = parse_mark)]
-    mark: String,
+    #[arg(value_parser = parse_mark, required_unless_present = "witness")]
+    mark: Option<String>,
+
+    #[arg(long)]
+    first_only: bool,
+
+    /// Be the witness of signals for `exec` instead
+    #[arg(long)]
+    witness: bool,
 }
 
 /// Any other variable could be one that unrelated processes have.
@@ -76,7 +91,36 @@ fn parse_mark(text: &str) -> Result<String, &'static str> {
 
 /// Each line of standard input is the id of the command's first process, or is empty once that has ended.
 pub fn execute(args: &Args) -> Status {
+    #[cfg(unix)]
+    if args.witness {
+        return super::exec::witness::serve().map_or(Status::Failed, |()| Status::Done);
+    }
     let last = io::stdin().lines().map_while(io::Result::ok).last();
-    process_tree::end(&args.mark, last.and_then(|line| line.parse::<u32>().ok()));
+    let first = last.and_then(|line| line.parse::<u32>().ok());
+    if args.first_only {
+        first.into_iter().for_each(end_one);
+    } else if let Some(mark) = &args.mark {
+        process_tree::end(mark, first);
+    }
     Status::Done
+}
+
+/// Asks the process to end, and kills it if it does not.
+fn end_one(id: u32) {
+    let Ok(mut system) = System::new() else { return };
+    let (id, started) = (Pid::from_u32(id), Instant::now());
+    let mut was_asked = false;
+    // One that is not ours to kill is left behind.
+    while started.elapsed() < 2 * PATIENCE {
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), true, ProcessRefreshKind::nothing());
+        let Some(process) = system.process(id).filter(|it| it.status() != ProcessStatus::Zombie) else { return };
+        if !was_asked {
+            // Windows has no way to ask.
+            process.kill_with(Signal::Term).unwrap_or_else(|| process.kill());
+            was_asked = true;
+        } else if started.elapsed() > PATIENCE {
+            process.kill();
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
 }

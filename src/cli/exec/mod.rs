@@ -4,7 +4,8 @@
 //! incremental run weaves those into a `mirror` in the cache, to which `links` adds their neighbours. The command is
 //! then given the mirror's paths, and `launch` starts it. With nothing changed, no jar or class is opened on the way.
 //! When the program ends, `changes` finds what it saved and `saved` moves that out, with the help of `renamed` and
-//! `transfer`. Several programs may share a mirror, and `users` knows which is the last.
+//! `transfer`. Several programs may share a mirror, and `users` knows which is the last. `witness` tells `launch` which
+//! signals to forward, and `rescue` restores a real file that the program replaced with its own link.
 
 pub mod argfile;
 mod changes;
@@ -22,6 +23,8 @@ mod runtime_module;
 mod saved;
 mod transfer;
 mod users;
+#[cfg(unix)]
+pub mod witness;
 
 use std::env;
 use std::ffi::OsString;
@@ -114,7 +117,8 @@ pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Res
     let user = User::join(&home).map_err(|cause| Error::io(&home, cause))?;
     drop(mirror);
 
-    let ended = launch::run(&mut command, &user.lock);
+    // The page may be written to `/dev/stdout`.
+    let ended = launch::run(&mut command, &user.lock, page.is_some());
     let returned = saved::return_after(user, &home, console);
     if let Err(error) = &returned {
         console.error(format_args!("{error}; the files that the program saved are still in {}", home.display()));
