@@ -1,7 +1,8 @@
 //! Knowing whether programs are running from a mirror, and whether one has ended and left its saved files there.
 //!
 //! Each start makes a file and holds a lock on it. The system releases the lock however the process ends, and unlike a
-//! process id it means the same after a restart and in another container.
+//! process id it means the same after a restart and in another container. A cache cleaner may delete that file, so
+//! each start also shares a lock on the mirror's directory, which lasts as long as anything is in it.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -20,8 +21,14 @@ pub enum Usage {
 }
 
 impl Usage {
-    /// The answer lasts only while the mirror is locked.
+    /// The mirror must be locked, since two who ask at once would take each other for a program.
     pub fn of(home: &Path) -> Self {
+        let is_shared = File::open(home).is_ok_and(|folder| matches!(folder.try_lock(), Err(TryLockError::WouldBlock)));
+        if is_shared { Self::Running } else { Self::by_files(home) }
+    }
+
+    /// Needs no lock, but overlooks a program whose file was deleted.
+    pub fn by_files(home: &Path) -> Self {
         let is_held = |user: &PathBuf| {
             File::open(user).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
         };
@@ -37,6 +44,8 @@ impl Usage {
 pub struct User {
     pub lock: File,
     path: PathBuf,
+    /// Not every system can lock a directory.
+    folder: Option<File>,
 }
 
 impl User {
@@ -44,12 +53,13 @@ impl User {
     pub fn join(home: &Path) -> io::Result<Self> {
         let (lock, path) = tempfile::NamedTempFile::new_in(home.join(USERS))?.keep()?;
         lock.lock()?;
-        Ok(Self { lock, path })
+        let folder = File::open(home).ok().filter(|folder| folder.try_lock_shared().is_ok());
+        Ok(Self { lock, path, folder })
     }
 
     /// Gives the usage from now on. The mirror must be locked.
     pub fn leave(self, home: &Path) -> Usage {
-        drop(self.lock);
+        drop((self.lock, self.folder));
         if Usage::of(home) != Usage::Running {
             return Usage::Abandoned;
         }
