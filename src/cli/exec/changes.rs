@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -27,12 +27,31 @@ impl Start {
     /// From now on, a change to a copy is the program's.
     pub fn note(&self, home: &Path) -> Result<()> {
         let path = home.join(STARTED);
-        write_atomically(&path, &serde_json::to_vec(self).map_err(|cause| Error::io(&path, cause.into()))?)
+        write_atomically(&path, &serde_json::to_vec(self).map_err(|cause| Error::io(&path, cause.into()))?)?;
+        wait_for_next_tick(&path, home);
+        Ok(())
     }
 
     /// Before classweave touches the copies, so that none of its own work passes for the program's.
     pub fn forget(home: &Path) {
         let _ = fs::remove_file(home.join(STARTED));
+    }
+}
+
+/// Where file times count whole seconds, an early edit would have the time of `started`, and be missed. A finer clock
+/// ticks before a JVM has started.
+fn wait_for_next_tick(started: &Path, home: &Path) {
+    let Some(time) = started.metadata().ok().and_then(|it| last_change(&it)) else { return };
+    if !time.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|it| it.subsec_nanos() == 0) {
+        return;
+    }
+    let now = || last_change(&tempfile::tempfile_in(home).ok()?.metadata().ok()?);
+    // The longest tick is FAT's two seconds.
+    for _ in 0..100 {
+        if now().is_none_or(|now| now > time) {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(20));
     }
 }
 
@@ -198,7 +217,7 @@ pub fn is_named_as_code(path: &Path) -> bool {
 #[cfg(unix)]
 pub fn last_change(file: &fs::Metadata) -> Option<SystemTime> {
     use std::os::unix::fs::MetadataExt;
-    let since_epoch = std::time::Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?);
+    let since_epoch = Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?);
     SystemTime::UNIX_EPOCH.checked_add(since_epoch)
 }
 
