@@ -31,6 +31,7 @@ const TOOL: &str = r#"package a; import java.nio.file.*; import java.nio.file.at
                 case "link-absolute" -> Files.createSymbolicLink(file, home.resolve(step[2]));
                 case "private" -> Files.setPosixFilePermissions(
                         Files.createDirectories(file), PosixFilePermissions.fromString("rwx------"));
+                case "read-only" -> Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r-xr-xr-x"));
                 case "date" -> Files.setLastModifiedTime(file, FileTime.fromMillis(1000));
                 case "wait" -> {
                     ProcessHandle exec = ProcessHandle.current().parent().get();
@@ -287,4 +288,69 @@ fn a_cache_cleaner_costs_no_file() {
     assert!(running.finish().contains("part of the cache was deleted"));
     assert_eq!(text(&found_in_cache(&sandbox, "*/kept-*/new")[0]), "+");
     assert_eq!(tool(&sandbox, JAR, "count,n").succeeds().stdout, "+++");
+}
+
+/// Root may write to any directory, unless it gives up that power.
+fn bound_by_permissions(sandbox: &Sandbox, tool: Process) -> Process {
+    if Process::new("id").arg("-u").succeeds().stdout.trim() != "0" {
+        return tool;
+    }
+    let tool = tool.into_command();
+    let limited = Process::new("setpriv").words("--inh-caps=-all --bounding-set=-dac_override,-dac_read_search");
+    limited.current_dir(sandbox.root()).arg(tool.get_program()).args(tool.get_args())
+}
+
+#[test]
+fn a_read_only_directory_arrives_or_is_kept() {
+    let elsewhere = tempfile::tempdir_in(if cfg!(target_os = "linux") { "/dev/shm" } else { "/tmp" }).unwrap();
+    for is_elsewhere in [false, true] {
+        let sandbox = installed();
+        if is_elsewhere {
+            symlink(elsewhere.path(), sandbox.path("the cache")).unwrap();
+        }
+        sandbox.write("far/n", "old");
+        let run = |steps| bound_by_permissions(&sandbox, tool(&sandbox, JAR, steps)).succeeds();
+        let output = run("count,a/b/n read-only,a/b read-only,a count,../../far/n read-only,../../far count,z");
+        let kept = kept(&output.stderr, "far");
+        assert_eq!(run("count,a/b/n count,z").stdout, "++++");
+        assert_eq!(text(kept.join("n")), "+");
+        for folder in [sandbox.path("home/lib/a"), sandbox.path("home/lib/a/b"), kept] {
+            assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o555);
+            fs::set_permissions(folder, fs::Permissions::from_mode(0o755)).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_moved_onto_itself_is_restored_or_reported() {
+    let sandbox = installed();
+    let real = sandbox.write("home/lib/conf", "old").canonicalize().unwrap();
+    let step = format!("move,conf,{}", real.display());
+    let output = tool(&sandbox, JAR, "count,conf").arg(&step).succeeds().stderr_has("has been restored");
+    assert_eq!((output.stderr.lines().count(), text(&real)), (1, "old+".to_owned()));
+
+    Waiting::start(tool(&sandbox, JAR, "").arg(&step).arg("wait")).kill(&sandbox);
+    tool(&sandbox, JAR, "").succeeds().stderr_has("it is now a link to itself");
+}
+
+#[test]
+fn a_running_program_is_known_after_a_cache_cleaner_took_its_file() {
+    let sandbox = installed();
+    sandbox.write("in/n", "+");
+    let running = Waiting::start(tool(&sandbox, CLASSES, "wait count,n"));
+    fs::remove_file(&found_in_cache(&sandbox, "*/users/*")[0]).unwrap();
+    tool(&sandbox, CLASSES, "").succeeds();
+    running.finish();
+    assert_eq!(sandbox.text("in/n"), "++");
+}
+
+#[test]
+fn a_directory_that_is_made_afresh_arrives_once_the_old_one_has_gone() {
+    let sandbox = installed();
+    sandbox.write("home/lib/out/old", "");
+    let output = tool(&sandbox, JAR, "delete,out count,out/new").succeeds();
+    assert_eq!(text(kept(&output.stderr, "lib/out").join("new")), "+");
+    fs::remove_dir_all(sandbox.path("home/lib/out")).unwrap();
+    tool(&sandbox, JAR, "count,out/new").succeeds();
+    assert_eq!(sandbox.text("home/lib/out/new"), "+");
 }

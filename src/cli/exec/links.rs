@@ -171,6 +171,11 @@ fn second_name(home: &Path, link: &Path) -> PathBuf {
     home.join(SECOND_NAMES).join(short_hash(link.as_os_str().as_encoded_bytes()))
 }
 
+/// Undoes the move of a link, unless something else has taken its place.
+pub fn put_back(home: &Path, link: &Path) {
+    let _ = fs::hard_link(second_name(home, link), link);
+}
+
 /// Whether the link that has gone from `link` still exists somewhere on the same file system.
 #[cfg(unix)]
 pub fn has_other_name(home: &Path, link: &Path) -> bool {

@@ -19,6 +19,7 @@ mod mirror;
 mod page;
 mod program;
 mod renamed;
+mod rescue;
 mod runtime_module;
 mod saved;
 mod transfer;
@@ -115,10 +116,12 @@ pub fn execute(args: Args, jobs: Option<NonZeroUsize>, console: &Console) -> Res
     command.args(java.into_arguments(|text| mirror.save_arguments(text))?);
     let home = mirror.home.clone();
     let user = User::join(&home).map_err(|cause| Error::io(&home, cause))?;
+    let held = rescue::hold_linked_files(&home);
     drop(mirror);
 
     // The page may be written to `/dev/stdout`.
     let ended = launch::run(&mut command, &user.lock, page.is_some());
+    rescue::restore(held, &home, console);
     let returned = saved::return_after(user, &home, console);
     if let Err(error) = &returned {
         console.error(format_args!("{error}; the files that the program saved are still in {}", home.display()));

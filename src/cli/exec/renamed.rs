@@ -27,8 +27,8 @@ pub fn fill_links(home: &Path, changes: &Changes) -> Result<BTreeSet<PathBuf>> {
     let mut copied = BTreeSet::new();
     for link in moved {
         let Some(original) = changes.stood_for(&link).filter(|it| it.is_file()) else { continue };
-        let filled = fs::canonicalize(&original).and_then(|file| transfer::replace_with_copy(&link, &file));
-        filled.map_err(|cause| Error::io(&link, cause))?;
+        let fill = || transfer::replace_with_copy(&link, &fs::canonicalize(&original)?);
+        transfer::with_writable_parent(&link, fill).map_err(|cause| Error::io(&link, cause))?;
         copied.insert(original);
     }
     Ok(copied)

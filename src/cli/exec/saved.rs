@@ -15,7 +15,7 @@ use walkdir::WalkDir;
 use super::changes::{self, Changes, Created, Place, Start};
 use super::mirror::{self, Mirror, OUTPUT};
 use super::users::{self, Usage, User};
-use super::{links, renamed, transfer};
+use super::{links, renamed, rescue, transfer};
 use crate::cli::Console;
 use crate::store::{STAGING, Staging, same_content};
 use crate::{Error, Result};
@@ -44,7 +44,7 @@ pub fn return_after(user: User, home: &Path, console: &Console) -> Result<()> {
 /// For a mirror whose last `exec` may have been killed.
 pub fn return_if_abandoned(home: &Path, console: &Console) -> Result<()> {
     // Asked twice, so as not to wait for a mirror that needs nothing.
-    if Usage::of(home) != Usage::Abandoned {
+    if Usage::by_files(home) != Usage::Abandoned {
         return Ok(());
     }
     let _lock = Staging::acquire(home.join(STAGING), &|| {})?;
@@ -97,20 +97,42 @@ impl Return<'_> {
                 left alone, so the program will see it again; delete it if it should be gone";
             self.report(place, message);
         }
-        self.set_aside_woven_code()?;
+        let gone = changes.missing.iter().chain(changes.created.iter().map(|created| &created.place));
+        for place in gone.filter(|place| rescue::leads_to_itself(&place.original)) {
+            let message = "the program moved this file's link over it, so it is now a link to itself and what it held \
+                is lost; restore it from a backup, and run this program without `exec`";
+            self.report(place, message);
+        }
+        // One file that is stuck must not hold up the others.
+        let mut failures = Vec::new();
+        let mut stuck = Vec::new();
+        for place in self.woven_code() {
+            let reason = "it may be an instrumented copy, or part of an update that the program made to itself";
+            if let Err(error) = self.set_aside(&place, &reason) {
+                failures.push(error);
+                stuck.push(place.copy);
+            }
+        }
         for created in changes.created.iter().filter(|it| it.place.copy.symlink_metadata().is_ok()) {
-            self.move_back(created).or_else(|cause| self.set_aside(&created.place, &cause))?;
+            if !stuck.iter().any(|code| code.starts_with(&created.place.copy)) {
+                failures.extend(self.move_back(created).or_else(|cause| self.set_aside(&created.place, &cause)).err());
+            }
         }
         for place in &changes.edited {
-            self.write_back(place).or_else(|cause| self.set_aside(place, &cause))?;
+            failures.extend(self.write_back(place).or_else(|cause| self.set_aside(place, &cause)).err());
         }
-        Ok(())
+        let last = failures.pop();
+        for error in failures {
+            self.console.error(error);
+        }
+        last.map_or(Ok(()), Err)
     }
 
-    fn set_aside_woven_code(&self) -> Result<()> {
+    /// The saved files that may be instrumented.
+    fn woven_code(&self) -> Vec<Place> {
         let changes = self.changes;
         if changes.created.is_empty() {
-            return Ok(());
+            return Vec::new();
         }
         let has_changed_itself = changes.edited.iter().chain(&changes.missing).any(|place| changes.is_code(place));
         let woven = changes.intact.iter().filter(|place| changes.is_code(place));
@@ -121,21 +143,15 @@ impl Return<'_> {
         };
         let folders = changes.created.iter().map(|created| &created.place.copy).filter(|path| !path.is_symlink());
         let files = folders.flat_map(WalkDir::new).flatten().filter(|entry| entry.file_type().is_file());
-        for copy in Vec::from_iter(files.map(walkdir::DirEntry::into_path)) {
-            if (has_changed_itself && holds_code(&copy) || is_duplicate(&copy))
-                && let Some(original) = Mirror::original_of(&changes.output, &copy)
-            {
-                let reason = "it may be an instrumented copy, or part of an update that the program made to itself";
-                self.set_aside(&Place { copy, original }, &reason)?;
-            }
-        }
-        Ok(())
+        let copies = files.map(walkdir::DirEntry::into_path);
+        let code = copies.filter(|copy| has_changed_itself && holds_code(copy) || is_duplicate(copy));
+        code.filter_map(|copy| Some(Place { original: Mirror::original_of(&changes.output, &copy)?, copy })).collect()
     }
 
     fn move_back(&self, created: &Created) -> io::Result<()> {
         let Place { copy, original } = &created.place;
         for link in renamed::links_within(copy) {
-            self.prepare_link(&link)?;
+            transfer::with_writable_parent(&link, || self.prepare_link(&link))?;
         }
         let Ok(existing) = original.symlink_metadata() else {
             original.parent().map_or(Ok(()), fs::create_dir_all)?;
@@ -151,7 +167,7 @@ impl Return<'_> {
         }
         // As when two programs have unpacked the same file.
         if !self.changes.was_linked(&created.place) && are_equal_files(copy, original) {
-            return fs::remove_file(copy);
+            return transfer::with_writable_parent(copy, || fs::remove_file(copy));
         }
         self.check_may_replace(created, &existing)?;
         transfer::relocate(copy, original)
@@ -281,12 +297,12 @@ fn merge(from: &Path, into: &Path) -> io::Result<()> {
         let (from, into) = (from.join(name), into.join(name));
         if is_folder(&from) && into.is_dir() { merge(&from, &into) } else { transfer::relocate(&from, &into) }?;
     }
-    fs::remove_dir(from)
+    transfer::with_writable_parent(from, || fs::remove_dir(from))
 }
 
 fn keep(home: &Path, path: &Path) -> io::Result<PathBuf> {
     let kept = kept_path(home, path)?;
-    fs::rename(path, &kept).map(|()| kept)
+    transfer::rename(path, &kept).map(|()| kept)
 }
 
 fn kept_path(home: &Path, path: &Path) -> io::Result<PathBuf> {
