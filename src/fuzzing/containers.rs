@@ -24,7 +24,7 @@ pub fn fuzz_archive(file: &Path) {
     if Archive::open(file).is_err() {
         return;
     }
-    fs::copy(file, "app.jar").unwrap();
+    super::copy_input(file, "app.jar");
     fs::create_dir_all("more").and_then(|()| fs::write("more/LICENSE", "more")).unwrap();
     for (weaver, inputs) in WEAVERS.iter().zip([&["app.jar"][..], &["app.jar", "more"]]) {
         let options = Options {
@@ -50,7 +50,8 @@ fn read_all(archive: &Path) -> crate::Result<()> {
 }
 
 pub fn fuzz_image(file: &Path) {
-    fs::create_dir_all("jdk/lib").and_then(|()| fs::copy(file, "jdk/lib/modules")).unwrap();
+    fs::create_dir_all("jdk/lib").unwrap();
+    super::copy_input(file, "jdk/lib/modules");
     let Ok(jdk) = Jdk::open(Some(Path::new("jdk"))) else { return };
     drop(jdk.find("no/such/Class"));
     for name in jdk.class_names().unwrap_or_default() {

@@ -63,3 +63,8 @@ fn fuzz_profile(file: &Path) {
         );
     }
 }
+
+/// The fuzzer's timer interrupts system calls, and `fs::copy` does not try again.
+fn copy_input(file: &Path, to: impl AsRef<Path>) {
+    fs::write(to, fs::read(file).unwrap()).unwrap();
+}

@@ -26,7 +26,7 @@ pub fn fuzz_rule_file(file: &Path) {
 
 pub fn fuzz_access_file(file: &Path) {
     for copy in ["accesswidener", "cfg"].map(|extension| file.with_extension(extension)) {
-        fs::copy(file, &copy).unwrap();
+        super::copy_input(file, &copy);
         load(&[copy]).into_iter().for_each(try_out);
     }
 }
